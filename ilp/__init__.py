@@ -1,0 +1,1 @@
+"""Inductive logic programming on SWI-Prolog."""

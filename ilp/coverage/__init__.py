@@ -1,0 +1,1 @@
+"""Which examples a clause covers: by Prolog query, and by columns."""

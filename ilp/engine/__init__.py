@@ -1,0 +1,1 @@
+"""The SWI-Prolog worker and its client."""

@@ -1,0 +1,72 @@
+"""What learners tell the outside while they run. They never print."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from ilp.logic.clauses import Clause
+
+
+class Event:
+    """The base of all events; a learner may add its own."""
+
+
+@dataclass(frozen=True)
+class Progress(Event):
+    message: str
+
+
+@dataclass(frozen=True)
+class Notice(Event):
+    """Something the user should know, shown once."""
+
+    message: str
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A refinement: the whole clause that it gives, the examples that covers, and its gain."""
+
+    clause: Clause
+    pos: int
+    neg: int
+    gain: float
+
+
+@dataclass(frozen=True)
+class Step(Event):
+    """One specialisation of `clause`, which covers `pos` and `neg`. The chosen candidate is first."""
+
+    clause: Clause
+    pos: int
+    neg: int
+    candidates: tuple[Candidate, ...]
+
+
+@dataclass(frozen=True)
+class ClauseFound(Event):
+    clause: Clause
+    pos: int
+    neg: int
+    remaining: int
+
+
+class Run:
+    """One learning run's clock and listener. A learner polls `over`, then returns its best so far."""
+
+    def __init__(
+        self, time_limit: float = 600, listener: Callable[[Event], None] | None = None, tracing: bool = False
+    ) -> None:
+        self.deadline = time.monotonic() + time_limit
+        self.tracing = tracing
+        """Whether anyone wants `Step` events, which cost time to build."""
+        self.interrupted = False
+        self._listener = listener
+
+    @property
+    def over(self) -> bool:
+        return self.interrupted or time.monotonic() >= self.deadline
+
+    def emit(self, event: Event) -> None:
+        if self._listener:
+            self._listener(event)

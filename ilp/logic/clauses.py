@@ -1,0 +1,78 @@
+"""Horn clauses. A literal is a `Struct`; a negation wraps a conjunction of them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+
+from ilp.logic.terms import Predicate, Struct, Term, Var, substitute, variables
+
+NOT = "\\+"
+CUT = Struct("!")
+
+
+def negation(*literals: Struct) -> Struct:
+    """`\\+ (A, B, ...)`."""
+    goal = literals[-1]
+    for literal in reversed(literals[:-1]):
+        goal = Struct(",", (literal, goal))
+    return Struct(NOT, (goal,))
+
+
+def is_negation(literal: Struct) -> bool:
+    return literal.name == NOT and len(literal.args) == 1
+
+
+def conjuncts(goal: Term) -> tuple[Struct, ...]:
+    """The literals of `A, B, ...`."""
+    if isinstance(goal, str):
+        return (Struct(goal),)
+    if not isinstance(goal, Struct):
+        return (Struct("call", (goal,)),)
+    if goal.predicate == (",", 2):
+        return conjuncts(goal.args[0]) + conjuncts(goal.args[1])
+    return (goal,)
+
+
+def atoms(body: Iterable[Struct]) -> Iterator[Struct]:
+    """Every goal that a body calls, those under negations included."""
+    for literal in body:
+        if is_negation(literal):
+            yield from atoms(conjuncts(literal.args[0]))
+        else:
+            yield literal
+
+
+def rename(literal: Struct, bindings: Mapping[Var, Term]) -> Struct:
+    return Struct(literal.name, tuple(substitute(arg, bindings) for arg in literal.args))
+
+
+@dataclass(frozen=True, slots=True)
+class Clause:
+    head: Struct
+    body: tuple[Struct, ...] = ()
+
+    @property
+    def size(self) -> int:
+        """Literals in all, the head included."""
+        return 1 + sum(1 for _ in atoms(self.body))
+
+    @property
+    def variables(self) -> tuple[Var, ...]:
+        """The distinct variables in order of first appearance."""
+        return tuple(dict.fromkeys(variables((self.head, *self.body))))
+
+    @property
+    def calls(self) -> frozenset[Predicate]:
+        return frozenset(goal.predicate for goal in atoms(self.body))
+
+    @property
+    def is_recursive(self) -> bool:
+        return self.head.predicate in self.calls
+
+    def substitute(self, bindings: Mapping[Var, Term]) -> Clause:
+        return Clause(rename(self.head, bindings), tuple(rename(goal, bindings) for goal in self.body))
+
+    def canonical(self) -> Clause:
+        """Variables numbered in order, so that variants compare equal."""
+        return self.substitute({variable: Var(number) for number, variable in enumerate(self.variables)})

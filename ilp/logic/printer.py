@@ -1,0 +1,115 @@
+"""The one place where terms and clauses become Prolog text."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Mapping
+
+from ilp.logic.clauses import Clause, conjuncts, is_negation
+from ilp.logic.terms import CONS, Predicate, String, Struct, Term, Var, variables
+
+_PLAIN = re.compile(r"[a-z][a-zA-Z0-9_]*")
+_SPECIAL = re.compile(r"""[\\'"\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff]""")
+_TESTS = {"=", "\\=", "==", "\\==", "<", ">", "=<", ">=", "=:=", "=\\=", "is", "@<", "@>", "@=<", "@>="}
+_INFIX = dict.fromkeys(_TESTS, 700) | {"+": 500, "-": 500, "*": 400, "/": 400}
+_ARGUMENT = 999
+
+
+def format_atom(name: str) -> str:
+    return name if _PLAIN.fullmatch(name) else _quote(name, "'")
+
+
+def format_predicate(predicate: Predicate) -> str:
+    """`name/arity`, safe inside a directive even when the name is an operator."""
+    return f"({format_atom(predicate.name)})/{predicate.arity}"
+
+
+def format_term(term: Term, names: Mapping[Var, str] | None = None, priority: int = _ARGUMENT) -> str:
+    if isinstance(term, str):
+        return format_atom(term)
+    if isinstance(term, int):
+        return str(term)
+    if isinstance(term, float):
+        return _format_float(term)
+    if isinstance(term, Var):
+        return names[term] if names is not None else f"_{term.id}"
+    if isinstance(term, String):
+        return _quote(term.text, '"')
+    if isinstance(term, tuple):
+        return "[" + ",".join(format_term(item, names) for item in term) + "]"
+    return _format_struct(term, names, priority)
+
+
+def variable_names(clause: Clause) -> dict[Var, str]:
+    """A, B, ... in order of appearance; `_` for a variable that occurs once."""
+    uses = Counter(variables((clause.head, *clause.body)))
+    shared = [variable for variable, count in uses.items() if count > 1]
+    letters = {v: chr(ord("A") + n % 26) + str(n // 26 or "") for n, v in enumerate(shared)}
+    return dict.fromkeys(uses, "_") | letters
+
+
+def format_clause(clause: Clause, width: int = 100) -> str:
+    """The clause with its full stop, on one line if that fits."""
+    names = variable_names(clause)
+    head = format_term(clause.head, names)
+    body = [format_term(literal, names) for literal in clause.body]
+    line = f"{head} :- {', '.join(body)}." if body else f"{head}."
+    return line if len(line) <= width or not body else f"{head} :-\n    " + ",\n    ".join(body) + "."
+
+
+def _format_struct(term: Struct, names: Mapping[Var, str] | None, priority: int) -> str:
+    if not term.args:
+        return "!" if term.name == "!" else format_atom(term.name)
+    if term.predicate == (CONS, 2):
+        items: list[str] = []
+        tail: Term = term
+        while isinstance(tail, Struct) and tail.predicate == (CONS, 2):
+            items.append(format_term(tail.args[0], names))
+            tail = tail.args[1]
+        return f"[{','.join(items)}|{format_term(tail, names)}]"
+    if is_negation(term) and isinstance(term.args[0], Struct) and priority == _ARGUMENT:
+        return "\\+ " + format_term(term.args[0], names)
+    if term.predicate == (",", 2) and all(isinstance(part, Struct) for part in term.args):
+        return "(" + ", ".join(format_term(goal, names) for goal in conjuncts(term)) + ")"
+    if term.name in _INFIX and len(term.args) == 2 and not any(isinstance(a, str) for a in term.args):
+        return _format_infix(term, names, priority)
+    if term.name in _TESTS and len(term.args) == 2:
+        return _format_infix(term, names, priority)
+    return f"{format_atom(term.name)}({','.join(format_term(arg, names) for arg in term.args)})"
+
+
+def _format_infix(term: Struct, names: Mapping[Var, str] | None, priority: int) -> str:
+    own = _INFIX[term.name]
+    left = _operand(term.args[0], names, own - (own == 700))
+    text = f"{left} {term.name} {_operand(term.args[1], names, own - 1)}"
+    return f"({text})" if own > priority else text
+
+
+def _operand(term: Term, names: Mapping[Var, str] | None, priority: int) -> str:
+    text = format_term(term, names, priority)
+    return f"({text})" if isinstance(term, str) and term in _WORD_OPERATORS else text
+
+
+_WORD_OPERATORS = frozenset(
+    "discontiguous dynamic initialization meta_predicate module_transparent multifile public table "  # noqa: SIM905
+    "thread_initialization thread_local volatile tnot as divmod div is mod rdiv rem tdiv xor".split()
+)
+
+
+def _format_float(value: float) -> str:
+    if math.isnan(value):
+        return "1.5NaN"
+    if math.isinf(value):
+        return "1.0Inf" if value > 0 else "-1.0Inf"
+    digits, mark, exponent = repr(float(value)).partition("e")
+    return (digits if "." in digits else digits + ".0") + mark + exponent
+
+
+def _quote(text: str, mark: str) -> str:
+    def escape(found: re.Match[str]) -> str:
+        char = found[0]
+        if char in "'\"":
+            return "\\" + char if char == mark else char
+        return "\\\\" if char == "\\" else f"\\x{ord(char):x}\\"
+
+    return mark + _SPECIAL.sub(escape, text) + mark

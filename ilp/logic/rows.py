@@ -1,0 +1,89 @@
+"""Ground tuples stored as integer ids, so that millions of them stay cheap."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ilp.errors import InputError
+from ilp.logic.terms import Row, Term, to_term
+
+Ids: TypeAlias = NDArray[np.int32]
+Mask: TypeAlias = NDArray[np.bool_]
+
+
+class Symbols:
+    """Numbers ground terms from 0. It only grows, so an id never changes."""
+
+    def __init__(self, distinct_terms: Iterable[Term] = ()) -> None:
+        self.terms: list[Term] = list(distinct_terms)
+        self._ids: dict[Term, int] = {}
+
+    def __len__(self) -> int:
+        return len(self.terms)
+
+    def extend(self, new_terms: Iterable[Term]) -> None:
+        """Append terms that are known to be distinct and new."""
+        self.terms.extend(new_terms)
+
+    def find(self, term: Term) -> int | None:
+        # The reverse map is built on demand: a large task may never need it.
+        if (known := len(self._ids)) < len(self.terms):
+            self._ids.update(zip(self.terms[known:], range(known, len(self.terms)), strict=True))
+        return self._ids.get(term)
+
+    def intern(self, term: Term) -> int:
+        found = self.find(term)
+        if found is None:
+            found = self._ids[term] = len(self.terms)
+            self.terms.append(term)
+        return found
+
+
+class Rows:
+    """Ground tuples of one arity: `ids` has a row for each, in the numbering of `symbols`."""
+
+    def __init__(self, ids: Ids, symbols: Symbols) -> None:
+        self.ids, self.symbols = ids, symbols
+
+    @classmethod
+    def of(cls, rows: Rows | Iterable[object], arity: int, symbols: Symbols) -> Rows:
+        """From Python tuples. With arity 1, a bare value stands for its tuple."""
+        if isinstance(rows, Rows):
+            return rows.renumbered(symbols)
+        flat: list[int] = []
+        count = 0
+        for row in rows:
+            values = row if isinstance(row, tuple) or (isinstance(row, list) and arity != 1) else (row,)
+            if len(values) != arity:
+                raise InputError(f"{row!r} has {len(values)} values where {arity} are expected")
+            flat.extend(symbols.intern(to_term(value)) for value in values)
+            count += 1
+        return cls(np.array(flat, np.int32).reshape(count, arity), symbols)
+
+    @property
+    def arity(self) -> int:
+        return int(self.ids.shape[1])
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __getitem__(self, index: int) -> Row:
+        return tuple(self.symbols.terms[number] for number in self.ids[index])
+
+    def __iter__(self) -> Iterator[Row]:
+        term = self.symbols.terms.__getitem__
+        return (tuple(map(term, row)) for row in self.ids.tolist())
+
+    def take(self, which: Mask | NDArray[np.integer] | Sequence[int] | slice) -> Rows:
+        return Rows(self.ids[which], self.symbols)
+
+    def renumbered(self, symbols: Symbols) -> Rows:
+        if symbols is self.symbols:
+            return self
+        used, inverse = np.unique(self.ids, return_inverse=True)
+        numbers = np.array([symbols.intern(self.symbols.terms[old]) for old in used.tolist()], np.int32)
+        return Rows(numbers[inverse].reshape(self.ids.shape), symbols)

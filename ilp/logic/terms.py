@@ -1,0 +1,111 @@
+"""Prolog terms as hashable Python values.
+
+An atom is a `str`, an integer an `int`, a float a `Real`, a proper list a `tuple`.
+A list with an open tail is built with `cons`.
+"""
+
+from __future__ import annotations
+
+import numbers
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
+
+from ilp.errors import InputError
+
+CONS = "[|]"
+
+
+class Real(float):
+    """A Prolog float. Unlike Python's, it differs from the integer of the same value."""
+
+    __slots__ = ()
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, float) and float(self) == float(other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    __hash__ = float.__hash__
+
+
+@dataclass(frozen=True, slots=True)
+class Var:
+    """A variable. The printer chooses names; `id` only tells variables apart."""
+
+    id: int
+
+
+@dataclass(frozen=True, slots=True)
+class String:
+    """A double-quoted SWI-Prolog string."""
+
+    text: str
+
+
+class Predicate(NamedTuple):
+    name: str
+    arity: int
+
+    def __str__(self) -> str:
+        return f"{self.name}/{self.arity}"
+
+
+@dataclass(frozen=True, slots=True)
+class Struct:
+    """A compound term or a goal. A goal of arity 0 has no `args`."""
+
+    name: str
+    args: tuple[Term, ...] = ()
+
+    @property
+    def predicate(self) -> Predicate:
+        return Predicate(self.name, len(self.args))
+
+
+Term: TypeAlias = "str | int | float | String | Var | Struct | tuple[Term, ...]"
+Row: TypeAlias = "tuple[Term, ...]"
+
+
+def cons(head: Term, tail: Term) -> Term:
+    """The list `[head|tail]`."""
+    return (head, *tail) if isinstance(tail, tuple) else Struct(CONS, (head, tail))
+
+
+def to_term(value: object) -> Term:
+    """The term for a user's Python value."""
+    if isinstance(value, str):
+        return str(value)
+    if isinstance(value, Var | Struct | String):
+        return value
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, numbers.Integral):
+        return int(value)
+    if isinstance(value, numbers.Real):
+        return Real(value)
+    if isinstance(value, list | tuple):
+        return tuple(map(to_term, value))
+    raise InputError(f"{value!r} has no Prolog form: use text, numbers and lists of them")
+
+
+def variables(term: Term) -> Iterator[Var]:
+    """Each occurrence of a variable, left to right."""
+    if isinstance(term, Var):
+        yield term
+    elif isinstance(term, Struct | tuple):
+        for part in term.args if isinstance(term, Struct) else term:
+            yield from variables(part)
+
+
+def substitute(term: Term, bindings: Mapping[Var, Term]) -> Term:
+    """`term` with its variables replaced, in one pass."""
+    if isinstance(term, Var):
+        return bindings.get(term, term)
+    if isinstance(term, tuple):
+        return tuple(substitute(part, bindings) for part in term)
+    if isinstance(term, Struct):
+        args = tuple(substitute(part, bindings) for part in term.args)
+        return cons(*args) if term.name == CONS and len(args) == 2 else Struct(term.name, args)
+    return term

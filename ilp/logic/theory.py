@@ -1,0 +1,61 @@
+"""What a learner proposes, and the measured program that users get."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from ilp.logic.clauses import Clause
+from ilp.logic.terms import Predicate, Row
+
+Reading = Literal["given negatives", "closed world", "positives only", "function"]
+
+
+@dataclass(frozen=True)
+class Hypothesis:
+    """A learner's result, before it is printed and measured."""
+
+    clauses: tuple[Clause, ...]
+    """In running order. Clauses for other predicates than the target are its helpers."""
+    reading: Reading = "given negatives"
+    tabled: bool = False
+    """The recursion could loop on cyclic data."""
+    notes: tuple[str, ...] = ()
+    """For the summary: a limit that cut the search short, or why nothing was learned."""
+    model: object = None
+    """The learner's own structure, such as a tree or weights."""
+
+
+@dataclass(frozen=True)
+class Counts:
+    """Examples that Prolog proved. `stuck` goals threw or hit a limit and are in neither count."""
+
+    pos: int
+    neg: int
+    stuck: int = 0
+
+
+@dataclass(frozen=True)
+class Theory:
+    """Learned rules. `str(theory)` is runnable Prolog; every count comes from running that text."""
+
+    target: Predicate
+    hypothesis: Hypothesis
+    text: str
+    examples: Counts
+    """How many positives and negatives there were."""
+    covered: Counts
+    covered_by_clause: tuple[Counts | None, ...] = ()
+    """Beside `clauses`; None for a helper."""
+    uncovered: tuple[Row, ...] = ()
+    """The first few positives that are not proved."""
+    notes: tuple[str, ...] = ()
+    events: tuple[object, ...] = field(default=(), repr=False, compare=False)
+
+    @property
+    def clauses(self) -> tuple[Clause, ...]:
+        return self.hypothesis.clauses
+
+    def __bool__(self) -> bool:
+        return bool(self.clauses)
+
+    def __str__(self) -> str:
+        return self.text

@@ -1,0 +1,1 @@
+"""What is to be learned: background, examples and bias."""

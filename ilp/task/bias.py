@@ -1,0 +1,91 @@
+"""The language that clauses are drawn from: as far as the user declared it, and completed."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from ilp.logic.terms import Predicate, Term
+
+Marker = Literal["+", "-", "#", "?"]
+"""Bound; new or bound; a constant; any of these (no direction was declared)."""
+
+
+@dataclass(frozen=True)
+class Mode:
+    """One way to call a predicate. A type of None is still to be inferred."""
+
+    name: str
+    markers: tuple[Marker, ...]
+    types: tuple[str | None, ...]
+    recall: int | None = None
+
+    @property
+    def predicate(self) -> Predicate:
+        return Predicate(self.name, len(self.markers))
+
+    @property
+    def inputs(self) -> tuple[int, ...]:
+        return tuple(place for place, marker in enumerate(self.markers) if marker == "+")
+
+
+@dataclass(frozen=True)
+class Limits:
+    """Bounds on a theory. None leaves one to the learner."""
+
+    max_body: int | None = None
+    max_vars: int | None = None
+    max_clauses: int | None = None
+    max_depth: int | None = None
+    """Literals between a variable and the head."""
+    min_precision: float | None = None
+    min_positives: int | None = None
+    max_negatives: int | None = None
+    """That one clause may cover."""
+
+
+@dataclass(frozen=True)
+class Bias:
+    """What the input declares. Every part is optional."""
+
+    head: Mode | None = None
+    modes: tuple[Mode, ...] = ()
+    predicates: frozenset[Predicate] | None = None
+    """The only predicates that bodies may call."""
+    recursion: bool | None = None
+    limits: Limits = Limits()
+    constants: Mapping[str, tuple[Term, ...]] | None = None
+    """By type, the only constants that rules may name."""
+    constants_by_mode: bool = False
+    """Aleph's reading: a predicate that has modes takes constants only at `#`."""
+    numeric: frozenset[str] | None = None
+    """The only types that take thresholds and comparisons."""
+    keys: frozenset[str] = frozenset()
+    """Types that name an example: never a constant, never a second variable."""
+    orders: Mapping[str, tuple[Term, ...]] = field(default_factory=dict)
+    """By type, constants from smallest up; recursion must descend."""
+    domains: Mapping[str, tuple[Term, ...]] = field(default_factory=dict)
+    """By type, its declared constants, over which the world is closed."""
+    partial: frozenset[Predicate] = frozenset()
+    """Tables known to be cut off at the edge of the world, so never negated."""
+
+
+@dataclass(frozen=True)
+class Language:
+    """A complete bias, from `infer_language`. Every type is named and every mode is safe to call.
+
+    A variable may fill any argument of its type. A table of facts with no declared direction has
+    one mode of all `?`; a predicate with rules has a mode for each binding pattern that works.
+    """
+
+    head: Mode
+    """`-` marks the outputs of a target that is a function of its other arguments."""
+    modes: tuple[Mode, ...]
+    """For the body. The target is not among them."""
+    recursion: bool
+    limits: Limits
+    constants: Mapping[str, tuple[Term, ...] | None]
+    """The types whose variables may be equated with a constant, and with which (None: any)."""
+    numeric: frozenset[str]
+    keys: frozenset[str]
+    orders: Mapping[str, tuple[Term, ...]]
+    partial: frozenset[Predicate]
