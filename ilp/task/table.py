@@ -1,12 +1,27 @@
-"""A table of attributes, as the table learners see it."""
+"""A table of attributes, as the table learners see it, and the task that it poses."""
 
-from dataclasses import dataclass
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ilp.logic.rows import Ids
-from ilp.logic.terms import Term
+from ilp.errors import InputError
+from ilp.logic.rows import Ids, Mask, Rows, Symbols
+from ilp.logic.terms import Predicate, Term
+from ilp.task.bias import Bias, Mode
+
+if TYPE_CHECKING:
+    from ilp.task.background import Background
+    from ilp.task.task import Task
+
+ROW = "row"
+"""The type of a row's name."""
+MOST_EXAMPLES = 20_000_000
+"""Rows times classes."""
 
 
 @dataclass(frozen=True)
@@ -19,9 +34,32 @@ class Column:
     numeric: bool
     """The values are quantities, not categories."""
 
+    @classmethod
+    def of(cls, name: str, cells: Iterable[Term | None], numeric: bool = False) -> Column:
+        """From one term a row; None is a missing value."""
+        symbols = Symbols()
+        codes = np.array([-1 if cell is None else symbols.intern(cell) for cell in cells], np.int32)
+        return cls(name, codes, tuple(symbols.terms), numeric)
+
+    @property
+    def predicate(self) -> Predicate:
+        return Predicate(self.name, 2)
+
     def numbers(self) -> NDArray[np.float64]:
         """A numeric column's cells, NaN where missing."""
         return np.array([*self.values, np.nan], np.float64)[self.codes]
+
+    def cells(self) -> list[Term | None]:
+        values = (*self.values, None)
+        return [values[code] for code in self.codes.tolist()]
+
+    def take(self, rows: Mask | NDArray[np.integer]) -> Column:
+        """Those rows, less the values that none of them holds."""
+        codes = self.codes[rows]
+        used = np.flatnonzero(np.bincount(codes + 1)[1:])
+        renumber = np.full(len(self.values) + 1, -1, np.int32)
+        renumber[used] = np.arange(len(used))
+        return replace(self, codes=renumber[codes], values=tuple(self.values[code] for code in used.tolist()))
 
 
 @dataclass(frozen=True)
@@ -29,3 +67,71 @@ class Table:
     row_names: tuple[Term, ...]
     features: tuple[Column, ...]
     label: Column | None = None
+
+    def __len__(self) -> int:
+        return len(self.row_names)
+
+    def take(self, rows: Mask | NDArray[np.integer]) -> Table:
+        names = tuple(self.row_names[row] for row in np.arange(len(self))[rows].tolist())
+        features = tuple(column.take(rows) for column in self.features)
+        return Table(names, features, self.label and self.label.take(rows))
+
+
+def table_background(table: Table) -> Background:
+    """A fact `column(Row, Value)` for each cell of the features that is not missing."""
+    from ilp.task.background import Background
+
+    symbols = Symbols()
+    rows = _ids(table.row_names, symbols)
+    facts: dict[str | Predicate, Rows] = {c.predicate: _facts(c, rows, symbols) for c in table.features}
+    return Background(facts, symbols=symbols)
+
+
+def table_task(table: Table, notices: Sequence[str] = ()) -> Task:
+    """Learn `label(Row, Class)`. A row's other classes are the negatives; a row with no class is no example."""
+    from ilp.task.task import Task
+
+    label = table.label
+    if label is None:
+        names = ", ".join(column.name for column in table.features)
+        raise InputError(f"name the column to learn with --target; the columns are {names}")
+    if not len(table):
+        raise InputError("the table has no rows")
+    if len(table) * len(label.values) > MOST_EXAMPLES:
+        raise InputError(
+            f"column {label.name} has {len(label.values):,} different values, too many to be classes; "
+            "group them into a few ranges or kinds first"
+        )
+    background = table_background(table)
+    symbols = background.symbols
+    rows, classes = _ids(table.row_names, symbols), _ids(label.values, symbols)
+    codes = label.codes[:, None]
+    row, other = np.nonzero((codes >= 0) & (codes != np.arange(len(classes))))
+    neg = Rows(np.column_stack([rows[row], classes[other]]), symbols)
+    pos = _facts(label, rows, symbols)
+    return Task(label.predicate, background, pos, neg, bias=_bias(table, label), table=table, notices=notices)
+
+
+def _ids(terms: Sequence[Term], symbols: Symbols) -> Ids:
+    return np.fromiter(map(symbols.intern, terms), np.int32, len(terms))
+
+
+def _facts(column: Column, rows: Ids, symbols: Symbols) -> Rows:
+    known = column.codes >= 0
+    return Rows(np.column_stack([rows[known], _ids(column.values, symbols)[column.codes[known]]]), symbols)
+
+
+def _bias(table: Table, label: Column) -> Bias:
+    """Each column has a type of its own, so rules test cells and never join one row to another."""
+
+    def mode(column: Column, numeric: bool) -> Mode:
+        return Mode(column.name, ("+", "-" if numeric else "#"), (ROW, f"{column.name}_value"), recall=1)
+
+    return Bias(
+        head=mode(label, False),
+        modes=tuple(mode(column, column.numeric) for column in table.features),
+        recursion=False,
+        constants_by_mode=True,
+        numeric=frozenset(f"{column.name}_value" for column in table.features if column.numeric),
+        keys=frozenset({ROW}),
+    )
