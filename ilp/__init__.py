@@ -1,1 +1,40 @@
-"""Inductive logic programming on SWI-Prolog."""
+"""Inductive logic programming on SWI-Prolog. Importing starts nothing: each name loads on first use."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ilp.api import learn as learn
+    from ilp.errors import EngineError as EngineError
+    from ilp.errors import IlpError as IlpError
+    from ilp.errors import InputError as InputError
+    from ilp.formats import load as load
+    from ilp.formats import load_all as load_all
+    from ilp.logic.theory import Theory as Theory
+    from ilp.task.background import Background as Background
+    from ilp.task.task import Task as Task
+
+__version__ = "0.1.0"
+
+_HOMES = {
+    "Background": "ilp.task.background",
+    "EngineError": "ilp.errors",
+    "IlpError": "ilp.errors",
+    "InputError": "ilp.errors",
+    "Task": "ilp.task.task",
+    "Theory": "ilp.logic.theory",
+    "learn": "ilp.api",
+    "load": "ilp.formats",
+    "load_all": "ilp.formats",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'ilp' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *_HOMES})

@@ -1,0 +1,58 @@
+"""The command line. A command's module loads only when it is run, so start-up stays short."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from types import ModuleType
+
+from ilp import __version__
+from ilp.errors import IlpError
+
+# Each has a module here with `add_arguments(parser)` and `run(args) -> int`.
+COMMANDS = {
+    "learn": "learn rules from examples and background knowledge",
+    "test": "score rules on examples",
+    "predict": "list what rules derive, or classify a table",
+    "explain": "show why a goal holds or fails",
+    "cv": "cross-validate a learner",
+    "convert": "write a task for another system",
+    "foil6": "stand in for FOIL6, reading its format and flags",
+    "doctor": "check that SWI-Prolog and the optional parts work",
+}
+BAD_INPUT, INTERRUPTED, BROKEN_PIPE = 2, 130, 141
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = list(sys.argv[1:] if argv is None else argv)
+    args = _parser(arguments[0] if arguments else None).parse_args(arguments)
+    try:
+        status: int = _command(args.command).run(args)
+        sys.stdout.flush()
+    except IlpError as error:
+        print(f"ilp: {error}", file=sys.stderr)
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        print("ilp: interrupted", file=sys.stderr)
+        return INTERRUPTED
+    except BrokenPipeError:
+        # Or Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return BROKEN_PIPE
+    return status
+
+
+def _command(name: str) -> ModuleType:
+    return import_module(f"ilp.cli.{name}")
+
+
+def _parser(chosen: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="ilp", description="Learn Prolog rules from examples.")
+    parser.add_argument("--version", action="version", version=f"ilp {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, purpose in COMMANDS.items():
+        command = commands.add_parser(name, help=purpose, description=f"{purpose[0].upper()}{purpose[1:]}.")
+        if name == chosen:
+            _command(name).add_arguments(command)
+    return parser

@@ -1,0 +1,75 @@
+"""The arguments that several commands share."""
+
+import argparse
+from pathlib import Path
+from typing import Any
+
+from ilp.learners.registry import LEARNERS, LIMITS, SEARCH
+
+_SETTINGS = {setting.name: setting for learner in LEARNERS.values() for setting in learner.settings}
+
+
+def add_inputs(parser: argparse.ArgumentParser) -> None:
+    """`args.inputs` and `args.targets`, a list, for `load_all`."""
+    parser.add_argument(
+        "inputs", nargs="+", metavar="INPUT", help="Prolog files, or a task in another format"
+    )
+    parser.add_argument(
+        "--target",
+        dest="targets",
+        action="append",
+        default=[],
+        metavar="NAME/ARITY|COLUMN",
+        help="the relation or column to learn (default: that of the examples)",
+    )
+
+
+def add_learning(parser: argparse.ArgumentParser) -> None:
+    """The options that `learning_keywords` turns into keywords of `ilp.learn`."""
+    add = parser.add_argument_group("learning").add_argument
+    add("--learner", choices=LEARNERS, default="foil", help="default: foil")
+    add("--time-limit", type=float, default=600, metavar="SECONDS", help="for the search (default: 600)")
+    add("--seed", type=int, default=0, metavar="N", help="for sampling and ties (default: 0)")
+    add("--search", choices=("auto", "greedy"), help="greedy is textbook FOIL")
+    add("--coverage", choices=("auto", "prolog"), help="prolog counts every candidate by query")
+    add("--start", type=Path, metavar="RULES", help="keep these rules and learn the rest")
+    _add_limits(parser)
+    _add_settings(parser)
+
+
+def learning_keywords(args: argparse.Namespace) -> dict[str, Any]:
+    """Keywords for `ilp.learn`. They pickle."""
+    names = ("learner", "time_limit", "seed", *sorted(LIMITS | SEARCH), *_SETTINGS)
+    return {name: value for name in names if (value := getattr(args, name)) is not None}
+
+
+def _add_limits(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("limits on the rules").add_argument
+    add("--max-body", type=int, metavar="N", help="literals in a clause's body")
+    add("--max-vars", type=int, metavar="N", help="variables in a clause")
+    add("--max-clauses", type=int, metavar="N", help="clauses in all")
+    add("--max-depth", type=int, metavar="N", help="literals between a variable and the head")
+    add("--min-precision", type=float, metavar="P", help="of each clause, from 0 to 1")
+    add("--min-positives", type=int, metavar="N", help="that each clause must cover")
+    add("--max-negatives", type=int, metavar="N", help="that each clause may cover")
+    for flag, purpose in (("--use", "call only these predicates"), ("--exclude", "never call these")):
+        add(flag, type=_names, action="extend", metavar="NAME[/ARITY],...", help=purpose)
+    add("--no-negation", dest="negation", action="store_false", default=None, help="no \\+ and no \\=")
+    add("--no-recursion", dest="recursion", action="store_false", default=None, help="no recursive clauses")
+
+
+def _add_settings(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("settings of single learners").add_argument
+    for name, setting in _SETTINGS.items():
+        owners = [key for key, learner in LEARNERS.items() if any(s.name == name for s in learner.settings)]
+        flag, purpose = "--" + name.replace("_", "-"), f"{', '.join(owners)}: {setting.help}"
+        if setting.kind is bool:
+            add(flag, action=argparse.BooleanOptionalAction, help=purpose)
+        elif setting.choices:
+            add(flag, choices=setting.choices, help=purpose)
+        else:
+            add(flag, type=setting.kind, metavar="N", help=purpose)
+
+
+def _names(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",") if name.strip()]

@@ -1,0 +1,48 @@
+"""Where a command's result goes. A file is replaced whole or not at all, and is never an input."""
+
+import os
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+
+from ilp.errors import InputError
+
+
+def check_output(path: Path | None, inputs: Iterable[str | Path]) -> None:
+    """Refuse, before any work is done, a path that cannot be written or that is one of the inputs."""
+    if path is None:
+        return
+    if path.is_dir():
+        raise InputError("is a folder: name a file to write", path)
+    if not path.parent.is_dir():
+        raise InputError(f"cannot be written: there is no folder {path.parent}", path)
+    if path.is_file() and any(Path(name).exists() and path.samefile(name) for name in inputs):
+        raise InputError("is an input and would be overwritten: name another file", path)
+
+
+def write_output(path: Path | None, text: str) -> None:
+    """To `path` atomically, or to standard output."""
+    if path is None:
+        sys.stdout.write(text)
+        return
+    try:
+        if path.exists() and not path.is_file():  # a device or a pipe, which must not be replaced
+            path.write_text(text, encoding="utf-8")
+        else:
+            _replace(path.resolve(), text)
+    except OSError as error:
+        raise InputError(f"cannot be written: {error.strerror}", path) from error
+
+
+def _replace(path: Path, text: str) -> None:
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".ilp-") as folder:
+        draft = Path(folder, path.name)
+        with draft.open("w", encoding="utf-8", newline="") as file:
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+        if path.exists():
+            shutil.copymode(path, draft)
+        draft.replace(path)

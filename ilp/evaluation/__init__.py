@@ -1,0 +1,1 @@
+"""Running rules in Prolog: measuring, testing, cross-validating and explaining them."""
