@@ -1,0 +1,38 @@
+"""Every task in kb/ gives rules that mean the same as its expected ones. See kb/README.md."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+from ilp.evaluation.emit import HEADING
+
+KB = Path(__file__).resolve().parents[2] / "kb"
+RUNS = [
+    pytest.param(expected, command, id=f"{expected.parent.name}: {command}")
+    for expected in sorted(KB.glob("*/*.expected"))
+    for command in re.findall(r"^% ilp (learn .*)", expected.read_text("utf-8"), re.MULTILINE)
+]
+
+
+def test_every_folder_has_a_task():
+    assert {run.values[0].parent for run in RUNS} == {path for path in KB.iterdir() if path.is_dir()}
+
+
+@pytest.mark.parametrize(("expected", "command"), RUNS)
+def test_learns_the_expected_rules(expected, command, cli, swipl):
+    done = cli(*shlex.split(command), "--standalone", cwd=expected.parent)
+    assert done.returncode == 0, done.stderr
+    rules = expected.read_text("utf-8")
+    background = done.stdout[: done.stdout.rindex(HEADING)]
+    queries = re.findall(r"^% \?- (.*)\.$", rules, re.MULTILINE) or [most_general_goal(rules, swipl)]
+    for query in queries:
+        wanted = swipl.answers(query, background + rules)
+        assert wanted
+        assert swipl.answers(query, done.stdout) == wanted, done.stdout[len(background) :]
+
+
+def most_general_goal(rules, swipl):
+    first = re.search(r"^[^%:\s].*?(?=\s*:-|\.$)", rules, re.MULTILINE)[0]
+    return swipl(f"functor({first}, Name, Arity), functor(Goal, Name, Arity), writeq(Goal)")
