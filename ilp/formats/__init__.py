@@ -1,0 +1,41 @@
+"""One module a format. Each has `read(sources, targets) -> list[Task]` and is imported only when used."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ilp.errors import InputError
+from ilp.formats.detect import detect
+
+if TYPE_CHECKING:
+    from ilp.task.task import Task
+
+
+def load(*inputs: object, target: str | None = None) -> Task:
+    """The task in some files, a folder, a data frame or an array. Of several tasks, the first."""
+    first, *others = load_all(*inputs, targets=[] if target is None else [target])
+    if not others:
+        return first
+    names = ", ".join(str(task.target) for task in others)
+    return first.replace(notices=(*first.notices, f"taking {first.target}; the input also asks for {names}"))
+
+
+def load_all(*inputs: object, targets: Sequence[str] = ()) -> list[Task]:
+    """A task for each of `targets` or, with none, for each target that the input itself names."""
+    if not inputs:
+        raise InputError("no input was given")
+    targets = list(dict.fromkeys(map(str, targets)))
+    paths = [Path(given).expanduser() for given in inputs if isinstance(given, str | os.PathLike)]
+    if len(paths) < len(inputs):
+        if len(inputs) > 1:
+            raise InputError("give files, or one data frame, or one dict of data frames by name")
+        from ilp.formats.frames import frame_tasks
+
+        return frame_tasks(inputs[0], targets)
+    sources = detect(paths, targets)
+    tasks: list[Task] = import_module(f"ilp.formats.{sources.format}").read(sources, targets)
+    return tasks

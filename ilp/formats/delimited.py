@@ -1,0 +1,66 @@
+"""CSV and TSV."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator
+from itertools import islice
+from pathlib import Path
+
+from ilp.errors import InputError
+from ilp.formats.cells import Mark
+from ilp.formats.columns import Sheet
+from ilp.formats.grid import Grid, grid_sheet
+from ilp.formats.text import read_text
+
+# Each delimiter, the least likely to occur inside cells first, with the decimal mark that goes with it.
+_MARKS: dict[str, Mark] = {"\t": ".", ";": ",", "|": ".", ",": "."}
+_EXCEL_HINT = re.compile(r'"?sep=(.)"?\n')
+_SAMPLE = 1 << 16
+
+
+def read_sheet(path: Path, expected: Collection[str] = (), header: bool = True) -> Sheet:
+    text = read_text(path)
+    if hint := _EXCEL_HINT.match(text):
+        text = text[hint.end() - 1 :]
+    delimiter = hint[1] if hint else find_delimiter(text)
+    if '"' in text:  # blanks after a closing quote
+        text = re.sub(rf'(?<=[^"{re.escape(delimiter)}\s]") +(?=[{re.escape(delimiter)}\n]|\Z)', "", text)
+
+    def line(index: int) -> int:
+        return next(islice(_starts(text, delimiter), index, None))
+
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
+    rows: list[list[str]] = []
+    try:
+        rows.extend(reader)
+    except csv.Error as error:
+        raise InputError(_explain(error), path, line(len(rows))) from None
+    grid = Grid(rows, path, line, _MARKS.get(delimiter, "."), sure_of_mark=delimiter == ",")
+    return grid_sheet(path.stem, grid, expected, header)
+
+
+def find_delimiter(text: str) -> str:
+    """The one that splits most lines into equally many cells."""
+
+    def agreement(delimiter: str) -> int:
+        rows = csv.reader(io.StringIO(text[:_SAMPLE]), delimiter=delimiter, skipinitialspace=True)
+        return max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)
+
+    best = max(_MARKS, key=agreement)
+    return best if agreement(best) else ","
+
+
+def _starts(text: str, delimiter: str) -> Iterator[int]:
+    """The line on which each row starts: a quoted cell may span several."""
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    yield 1
+    for _ in reader:
+        yield reader.line_num + 1
+
+
+def _explain(error: csv.Error) -> str:
+    if "field limit" in str(error):
+        return f"a quote is not closed, or a cell is over the limit of {csv.field_size_limit():,} characters"
+    return 'a quoted cell is not closed where it should be; inside one, write a quote as ""'

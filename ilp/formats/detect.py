@@ -1,0 +1,95 @@
+"""Which format some paths hold, and which files belong to it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from ilp.errors import InputError
+from ilp.formats.text import read_text
+
+TABLE_SUFFIXES = frozenset({".csv", ".tsv", ".tab", ".arff", ".parquet", ".pq", ".xlsx", ".xlsm"})
+C45_SUFFIXES = frozenset({".names", ".data", ".test"})
+SQLITE_SUFFIXES = frozenset({".db", ".db3", ".sqlite", ".sqlite3"})
+GRAPH_PARTS = frozenset({"facts", "train", "valid", "dev", "test"})
+_FORMATS = (
+    {".d": "foil6", ".b": "aleph", ".f": "aleph", ".n": "aleph", ".txt": "triples", ".triples": "triples"}
+    | dict.fromkeys(TABLE_SUFFIXES | C45_SUFFIXES, "tables")
+    | dict.fromkeys(SQLITE_SUFFIXES, "database")
+)
+_UNREAD = {".xls": "xlsx", ".ods": "xlsx", ".numbers": "xlsx", ".json": "CSV", ".jsonl": "CSV"}
+
+
+@dataclass(frozen=True)
+class Sources:
+    format: str
+    """The module that reads them."""
+    files: tuple[Path, ...]
+    programs: tuple[Path, ...]
+    """Prolog files."""
+
+
+def detect(paths: Sequence[Path], targets: Sequence[str] = ()) -> Sources:
+    files = list(dict.fromkeys(file for path in paths for file in _expand(path)))
+    formats = {file: _format(file, targets) for file in files}
+    data = tuple(file for file in files if formats[file])
+    programs = tuple(file for file in files if not formats[file])
+    kinds = {formats[file] for file in data} or {"popper"}  # plain Prolog is a Popper task with no bias
+    tables = {file.with_suffix("") if suffix(file) in C45_SUFFIXES else file for file in data}
+    if kinds <= {"tables", "database"} and (len(tables) > 1 or programs):
+        kinds = {"database"}
+    if len(kinds) > 1:
+        other = next(file for file in data if formats[file] != formats[data[0]])
+        raise InputError(f"{data[0]} and {other} are in formats that cannot be read together")
+    return Sources(kinds.pop(), data, programs)
+
+
+def suffix(path: Path) -> str:
+    return path.suffix.lower()
+
+
+def _format(file: Path, targets: Sequence[str]) -> str:
+    """The empty name for a Prolog program."""
+    if suffix(file) in _UNREAD:
+        raise InputError(f"{file.suffix} files are not read: save it as {_UNREAD[suffix(file)]}", file)
+    if suffix(file) in (".txt", ".tsv", ".csv"):
+        from ilp.formats.triples import holds_triples
+
+        return "triples" if holds_triples(file, targets) else "tables"
+    if suffix(file) in _FORMATS:
+        return _FORMATS[suffix(file)]
+    is_bias = "bias" in file.stem.lower() or suffix(file) == ".lp"
+    return "popper" if is_bias and re.search(r"^[^%\n]*\b(head|body)_pred\(", read_text(file), re.M) else ""
+
+
+def _expand(path: Path) -> list[Path]:
+    if path.is_dir():
+        return _folder(path)
+    if path.exists():
+        return [path]
+    for ending in (".b", ".names", ".pl"):
+        if (file := path.with_name(path.name + ending)).is_file():
+            return [file]
+    raise InputError("no such file or folder", path)
+
+
+def _folder(folder: Path) -> list[Path]:
+    try:
+        files = sorted(f for f in folder.iterdir() if f.is_file() and not f.name.startswith((".", "~$")))
+    except OSError as error:
+        raise InputError(error.strerror or str(error), folder) from None
+    named = {file.name.lower(): file for file in files}
+    if "exs.pl" in named or "bk.pl" in named:
+        return [named[name] for name in ("bk.pl", "exs.pl", "bias.pl") if name in named]
+    if parts := [file for file in files if suffix(file) == ".txt" and file.stem.lower() in GRAPH_PARTS]:
+        return parts
+    for endings in ({".b"}, TABLE_SUFFIXES, {".d"}, {".names"}, SQLITE_SUFFIXES):
+        found = [file for file in files if suffix(file) in endings]
+        if len(found) == 1 or (found and endings is TABLE_SUFFIXES):
+            return found
+        if found:
+            raise InputError(f"holds several tasks; name one: {', '.join(f.name for f in found)}", folder)
+    raise InputError(
+        "this folder has no bk.pl and exs.pl, Aleph .b file, tables or train.txt: name the files to read",
+        folder,
+    )

@@ -1,0 +1,76 @@
+"""Tables held in memory: pandas, Polars and Arrow frames, and NumPy arrays."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ilp.errors import InputError
+from ilp.formats.cells import column, number_term, value_column
+from ilp.formats.columns import Sheet, assemble, column_names
+from ilp.task.table import Column, Table
+
+if TYPE_CHECKING:
+    from ilp.task.task import Task
+
+
+def to_table(frame_or_array: object, target: str | None = None, features: Collection[str] = ()) -> Table:
+    """With no `target` the table has no label. `features` are columns that must not be taken for ids."""
+    return assemble(frame_columns(frame_or_array), target, features)
+
+
+def frame_tasks(frame: object, targets: Sequence[str]) -> list[Task]:
+    """Of one table, or of a dict of frames in which each is a relation."""
+    if isinstance(frame, Mapping) and all(hasattr(part, "columns") for part in frame.values()):
+        from ilp.formats.database import database_tasks
+
+        return database_tasks(
+            [Sheet(str(name), frame_columns(part)) for name, part in frame.items()], targets
+        )
+    from ilp.formats.tables import sheet_tasks
+
+    return sheet_tasks(Sheet("table", frame_columns(frame)), targets)
+
+
+def frame_columns(frame: Any) -> list[Column]:
+    """Every column, in order. Those of a plain array are x0, x1, ..."""
+    header, series = _split(frame)
+    if len({len(cells) for cells in series}) > 1:
+        raise InputError("the columns differ in length")
+    return [_column(name, cells) for name, cells in zip(column_names(header), series, strict=True)]
+
+
+def _split(frame: Any) -> tuple[Sequence[object], Sequence[Any]]:
+    if hasattr(frame, "collect_schema"):  # Polars, lazy or not
+        frame = frame.lazy().collect()
+        return frame.columns, frame.get_columns()
+    if hasattr(frame, "column_names"):  # Arrow
+        return frame.column_names, frame.columns
+    if isinstance(frame, Mapping) or hasattr(frame, "columns"):  # pandas
+        pairs = list(frame.items())
+        return [f"x{name}" if isinstance(name, int) else name for name, _ in pairs], [
+            cells for _, cells in pairs
+        ]
+    array = frame if isinstance(frame, np.ndarray) else np.array(frame, object)
+    if array.dtype.names:
+        return array.dtype.names, [array[name] for name in array.dtype.names]
+    if array.ndim != 2:
+        raise InputError(
+            f"expected a path, a data frame or an array of rows, not this {type(frame).__name__}"
+        )
+    return [f"x{place}" for place in range(array.shape[1])], list(array.T)
+
+
+def _column(name: str, cells: Any) -> Column:
+    dtype = getattr(cells, "dtype", None)
+    if isinstance(dtype, np.dtype) and dtype.kind in "iuf":
+        distinct, codes = np.unique(np.asarray(cells), return_inverse=True)
+        terms = list(map(number_term, distinct.tolist())) if dtype.kind == "f" else distinct.tolist()
+        return column(name, codes.astype(np.int32), terms)
+    convert = next((how for how in ("to_pylist", "to_list", "tolist") if hasattr(cells, how)), None)
+    categories = str(dtype).lower().startswith(("categor", "enum"))
+    return value_column(
+        name, getattr(cells, convert)() if convert else list(cells), False if categories else None
+    )

@@ -1,0 +1,124 @@
+"""Knowledge graphs: head, relation and tail on each line."""
+
+from __future__ import annotations
+
+import csv
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ilp.errors import InputError
+from ilp.formats.cells import factorize
+from ilp.formats.detect import GRAPH_PARTS, Sources, suffix
+from ilp.formats.relations import choose_predicate
+from ilp.formats.text import fold, listing, read_text
+from ilp.logic.rows import Ids, Rows, Symbols
+from ilp.logic.terms import Predicate
+from ilp.task.bias import Bias
+
+if TYPE_CHECKING:
+    from ilp.task.task import Task
+
+_HEADER = re.compile(
+    r"(head|subject|source|h|s) (relation|predicate|label|type|r|p) (tail|object|target|t|o)"
+)
+_INTEGERS = re.compile(r"(?:(?:0|[1-9][0-9]{0,17})\n)*+")
+_HELD_OUT = re.compile(r"(?:.*[-_.])?(test|valid|dev)")
+
+
+@dataclass(frozen=True)
+class Graph:
+    """The triples of each relation, over one numbering. Validation triples are in neither part."""
+
+    facts: Mapping[Predicate, Rows]
+    test: Mapping[Predicate, Rows]
+    symbols: Symbols
+
+
+def read(sources: Sources, targets: Sequence[str]) -> list[Task]:
+    from ilp.task.background import Background
+    from ilp.task.task import Task
+
+    graph = read_graph(sources.files)
+    if not targets:
+        names = listing(predicate.name for predicate in graph.facts)
+        raise InputError(f"name the relation to learn with --target; there are: {names}", sources.files[0])
+    background = Background({**graph.facts}, files=sources.programs, symbols=graph.symbols)
+    known = background.predicates() if sources.programs else graph.facts
+    nothing = Rows(np.empty((0, 2), np.int32), graph.symbols)
+    tasks = []
+    for wanted in targets:
+        target = choose_predicate(wanted, known, sources.files[0])
+        test = (graph.test[target], nothing) if target in graph.test else None
+        tasks.append(
+            Task(target, background, graph.facts.get(target), bias=Bias(numeric=frozenset()), test=test)
+        )
+    return tasks
+
+
+def read_graph(files: Sequence[Path]) -> Graph:
+    """Beside other files, those named test, valid or dev are held out."""
+    parts = {file: found[1] if (found := _HELD_OUT.fullmatch(file.stem.lower())) else "" for file in files}
+    known = [file for file in files if not parts[file]]
+    tests = [file for file in files if parts[file] == "test"] if known else []
+    fields = [field for file in known or files for field in _fields(file)]
+    size = len(fields) // 3
+    fields += [field for file in tests for field in _fields(file)]
+    relations, names = factorize(fields[1::3])
+    del fields[1::3]
+    codes, entities = factorize(fields)
+    # Entities are names. They become integers only if all can, without losing a leading zero.
+    symbols = Symbols(map(int, entities) if _INTEGERS.fullmatch("\n".join(entities) + "\n") else entities)
+    pairs = codes.reshape(-1, 2)
+    facts, test = (_by_relation(pairs[part], relations[part], names, symbols) for part in np.s_[:size, size:])
+    return Graph(facts, test, symbols)
+
+
+def holds_triples(file: Path, targets: Sequence[str]) -> bool:
+    """Whether a text file is a graph rather than a table with a header."""
+    if suffix(file) == ".csv" and not targets:
+        return False
+    with file.open("rb") as stream:
+        if suffix(file) != ".txt" and len(re.split(rb"[,;\t]", stream.readline(1 << 16))) > 3:
+            return False  # spares reading a large table twice
+    try:
+        fields = _fields(file, keep_header=True)
+    except InputError:
+        return suffix(file) == ".txt" and file.stem.lower() in GRAPH_PARTS and "\t" in read_text(file)
+    first, relations = [fold(field) for field in fields[:3]], set(map(fold, set(fields[4::3])))
+    wanted = {fold(target.removesuffix("/2")) for target in targets}
+    if wanted & set(first) - relations - {first[1] if suffix(file) == ".txt" and not relations else ""}:
+        return False
+    return bool(wanted & relations or first[1] in relations or suffix(file) == ".txt")
+
+
+def _fields(file: Path, keep_header: bool = False) -> list[str]:
+    """Three for each triple."""
+    text = read_text(file)
+    lines = [line for line in map(str.strip, text.split("\n")) if line and not line.startswith("# ")]
+    if not lines:
+        raise InputError("holds no triples", file)
+    if "\t" in lines[0]:
+        rows = [line.split("\t") for line in lines]
+    elif delimiter := next((mark for mark in ",;" if lines[0].count(mark) >= 2), None):
+        rows = [next(csv.reader([line[: csv.field_size_limit()]], delimiter=delimiter)) for line in lines]
+    else:
+        rows = [line.split() for line in lines]
+    fields = [field.strip() for row in rows for field in row]
+    if set(map(len, rows)) != {3} or not all(fields):
+        bad = next(n for n, row in enumerate(rows) if len(row) != 3 or not all(map(str.strip, row)))
+        number = list(map(str.strip, text.split("\n"))).index(lines[bad]) + 1
+        raise InputError("expected a head, a relation and a tail, separated by tabs", file, number)
+    return fields[3:] if not keep_header and _HEADER.fullmatch(" ".join(fields[:3]).lower()) else fields
+
+
+def _by_relation(pairs: Ids, relations: Ids, names: Sequence[str], symbols: Symbols) -> dict[Predicate, Rows]:
+    order = np.argsort(relations, kind="stable")
+    groups = np.split(pairs[order], np.cumsum(np.bincount(relations, minlength=len(names)))[:-1])
+    return {
+        Predicate(name, 2): Rows(ids, symbols) for name, ids in zip(names, groups, strict=False) if len(ids)
+    }
