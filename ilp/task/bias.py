@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from ilp.logic.rows import Ids
 from ilp.logic.terms import Predicate, Term
 
 Marker = Literal["+", "-", "#", "?"]
@@ -89,3 +90,5 @@ class Language:
     keys: frozenset[str]
     orders: Mapping[str, tuple[Term, ...]]
     partial: frozenset[Predicate]
+    values: Mapping[str, Ids] = field(default_factory=dict, compare=False, repr=False)
+    """By type, the sorted ids that it holds in the tables and the examples."""

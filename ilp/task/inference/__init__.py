@@ -1,0 +1,114 @@
+"""Complete a partial or empty bias from the data."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+
+from ilp.logic.terms import Predicate, Term
+from ilp.task.bias import Bias, Language, Limits, Mode
+from ilp.task.inference.columns import Column, Lexicon, Relation
+from ilp.task.inference.declared import body_templates, merge_compatible, overridden, undeclared
+from ilp.task.inference.probing import Prober, all_answers
+from ilp.task.inference.roles import Roles
+from ilp.task.inference.types import Types
+from ilp.task.task import Task
+
+
+def infer_language(
+    task: Task,
+    *,
+    use: Collection[Predicate] | None = None,
+    exclude: Collection[Predicate] = frozenset(),
+    limits: Limits = Limits(),  # noqa: B008
+    recursion: bool = True,
+) -> Language:
+    """The language that the task's bias declares, with whatever it leaves open read off the data."""
+    bias = merge_compatible(task.bias)
+    lexicon = Lexicon(task.background.symbols)
+    rows = task.pos.ids if task.neg is None else np.concatenate([task.pos.ids, task.neg.ids])
+    examples = Relation.of(task.target, rows, lexicon)
+    head = bias.head or undeclared(task.target)
+    templates = body_templates(task, bias, use, exclude)
+    tables = _tables(task, templates, lexicon)
+    known = [
+        (head, examples),
+        *((mode, tables[mode.predicate]) for mode in templates if mode.predicate in tables),
+    ]
+
+    types = Types(examples, list(tables.values()), _declared_types(known))
+    head = _typed(head, examples, types)[0]
+    modes = _body_modes(task, templates, tables, types)
+    listed = [(mode, tables[mode.predicate]) for mode in modes if mode.predicate in tables]
+    roles = Roles(types, head, examples, task.pos.ids, modes, listed)
+    open_types = _open_types(bias, head, modes)
+    return Language(
+        head=roles.directed_head(),
+        modes=modes,
+        recursion=recursion and bias.recursion is not False,
+        limits=overridden(bias.limits, limits),
+        constants=_constants(bias, roles, open_types),
+        numeric=roles.numeric & open_types if bias.numeric is None else bias.numeric,
+        keys=bias.keys or roles.keys & open_types,
+        orders=bias.orders,
+        partial=bias.partial,
+        values={name: values.ids for name, values in types.values.items()},
+    )
+
+
+def _tables(task: Task, templates: Sequence[Mode], lexicon: Lexicon) -> dict[Predicate, Relation]:
+    """The facts, and the answers of those rules that need no input and have something left to infer."""
+    usable = task.usable()
+    unsettled = {mode.predicate for mode in templates if task.neg is None or not _is_complete(mode)}
+    tables = {}
+    for predicate in dict.fromkeys(mode.predicate for mode in templates if mode.predicate in usable):
+        if usable[predicate].kind == "facts":
+            tables[predicate] = Relation.of(predicate, task.background.table(predicate), lexicon)
+        elif predicate in unsettled and (rows := all_answers(task, predicate)) is not None:
+            tables[predicate] = Relation.of(predicate, rows, lexicon)
+    return tables
+
+
+def _declared_types(known: Sequence[tuple[Mode, Relation]]) -> dict[Column, str]:
+    declared: dict[Column, str] = {}
+    for mode, relation in known:
+        for name, marker, column in zip(mode.types, mode.markers, relation.columns, strict=True):
+            if name is not None and (column not in declared or marker != "#"):
+                declared[column] = name
+    return declared
+
+
+def _body_modes(
+    task: Task, templates: Sequence[Mode], tables: Mapping[Predicate, Relation], types: Types
+) -> tuple[Mode, ...]:
+    unlisted = [mode for mode in templates if mode.predicate not in tables and not _is_complete(mode)]
+    found = Prober(task, types).modes(unlisted) if unlisted else {}
+    for mode in templates:
+        if table := tables.get(mode.predicate):
+            found[mode] = _typed(mode, table, types) if len(table.rows) else []
+    return tuple(dict.fromkeys(mode for template in templates for mode in found.get(template, [template])))
+
+
+def _typed(mode: Mode, relation: Relation, types: Types) -> list[Mode]:
+    places = zip(mode.types, relation.columns, strict=True)
+    choices = [types.of(column) if name is None else [name] for name, column in places]
+    return [replace(mode, types=names) for names in product(*choices)]
+
+
+def _is_complete(mode: Mode) -> bool:
+    return None not in mode.types and "?" not in mode.markers
+
+
+def _open_types(bias: Bias, head: Mode, modes: Sequence[Mode]) -> set[str]:
+    """The types whose use is ours to decide. Aleph's modes say all there is to say about theirs."""
+    declared = {mode.predicate for mode in bias.modes if "?" not in mode.markers or "#" in mode.markers}
+    if bias.constants_by_mode and bias.modes:
+        return {str(name) for mode in modes if mode.predicate not in declared for name in mode.types}
+    return {str(name) for mode in (head, *modes) for name in mode.types}
+
+
+def _constants(bias: Bias, roles: Roles, open_types: set[str]) -> Mapping[str, tuple[Term, ...] | None]:
+    if bias.constants is not None:
+        return {name: terms for name, terms in bias.constants.items() if terms}
+    return {name: terms for name, terms in roles.constants().items() if name in open_types - bias.keys}

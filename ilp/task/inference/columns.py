@@ -1,0 +1,154 @@
+"""What each argument of each relation holds: the evidence that types are inferred from."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ilp.logic.rows import Ids, Symbols
+from ilp.logic.terms import Predicate, Real, Struct, Term
+
+ATOM, INTEGER, FLOAT, COMPOUND = range(4)
+UNKNOWN = "?"
+LIST = "list"
+_KINDS: dict[type, int] = {int: INTEGER, Real: FLOAT, float: FLOAT, tuple: COMPOUND, Struct: COMPOUND}
+_HUGE = 1e300
+
+
+def distinct(ids: Ids) -> Ids:
+    """Sorted distinct ids, in linear time when there are many."""
+    if len(ids) > 1000 and ids.max() < 16 * len(ids):
+        return np.flatnonzero(np.bincount(ids)).astype(np.int32)
+    return np.array(sorted(set(ids.tolist())), np.int32)
+
+
+class Lexicon:
+    """The kind and the numeric value of each symbol, as arrays."""
+
+    def __init__(self, symbols: Symbols) -> None:
+        self.symbols = symbols
+        self.kinds: NDArray[np.int8] = np.empty(0, np.int8)
+        self.numbers: NDArray[np.float64] = np.empty(0)
+        self.unknown = -1
+
+    def column(self, *cells: Ids) -> Column:
+        self._catch_up()
+        return Column(self, cells[0] if len(cells) == 1 else np.concatenate([np.empty(0, np.int32), *cells]))
+
+    def union(self, columns: Iterable[Column]) -> Column:
+        return self.column(*(column.ids for column in columns))
+
+    def of_terms(self, terms: Iterable[Term]) -> Column:
+        return self.column(np.fromiter(map(self.symbols.intern, terms), np.int32))
+
+    def _catch_up(self) -> None:
+        known = len(self.kinds)
+        if not (terms := self.symbols.terms[known:]):
+            return
+        kinds = np.array([_KINDS.get(kind, ATOM) for kind in map(type, terms)], np.int8)
+        numeric = np.flatnonzero((kinds == INTEGER) | (kinds == FLOAT))
+        numbers = np.full(len(terms), np.nan)
+        found = [terms[index] for index in numeric.tolist()]
+        try:
+            numbers[numeric] = found
+        except OverflowError:  # Prolog's integers are unbounded
+            numbers[numeric] = np.clip(np.array(found, object), -_HUGE, _HUGE)
+        if UNKNOWN in terms:
+            self.unknown = known + terms.index(UNKNOWN)
+        self.kinds, self.numbers = np.append(self.kinds, kinds), np.append(self.numbers, numbers)
+
+
+@dataclass(eq=False)
+class Column:
+    """The cells of one argument, or the values of one type."""
+
+    lexicon: Lexicon
+    cells: Ids
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @cached_property
+    def ids(self) -> Ids:
+        return distinct(self.cells)
+
+    @cached_property
+    def terms(self) -> list[Term]:
+        return [self.lexicon.symbols.terms[number] for number in self.ids.tolist()]
+
+    @cached_property
+    def by_kind(self) -> tuple[Ids, ...]:
+        """The distinct atoms, integers, floats and compounds. The mark for "unknown" is none of them."""
+        known = self.ids[self.ids != self.lexicon.unknown]
+        kinds = self.lexicon.kinds[known]
+        return tuple(known[kinds == kind] for kind in range(4))
+
+    @cached_property
+    def numbers(self) -> NDArray[np.float64]:
+        numbers = self.lexicon.numbers[self.ids]
+        return np.sort(numbers[np.isfinite(numbers)])
+
+    @cached_property
+    def shapes(self) -> tuple[Hashable, ...]:
+        """`LIST` and the functors of the compounds."""
+        terms = (self.lexicon.symbols.terms[number] for number in self.by_kind[COMPOUND].tolist())
+        return tuple(dict.fromkeys(term.predicate if isinstance(term, Struct) else LIST for term in terms))
+
+    @property
+    def all_integers(self) -> bool:
+        return 0 < len(self) == len(self.by_kind[INTEGER])
+
+    @property
+    def all_numbers(self) -> bool:
+        return 0 < len(self) == len(self.by_kind[INTEGER]) + len(self.by_kind[FLOAT])
+
+    def shared(self, other: Column) -> int:
+        """How many values the two have in common."""
+        few, many = sorted((self.ids, other.ids), key=len)
+        if len(few) > 1000:
+            return int(np.isin(few, many, kind="table").sum())
+        return int((many.take(many.searchsorted(few), mode="clip") == few).sum()) if len(few) else 0
+
+    def within(self, other: Column) -> float:
+        """The share of these values that `other` holds."""
+        return self.shared(other) / max(len(self), 1)
+
+    def elements(self) -> Column:
+        """The items of the lists here."""
+        lists = (term for term in self.terms if isinstance(term, tuple)) if LIST in self.shapes else ()
+        return self.lexicon.of_terms(dict.fromkeys(item for items in lists for item in items))
+
+
+@dataclass(eq=False)
+class Relation:
+    """The examples, a table of facts, or all the answers of a predicate with rules."""
+
+    predicate: Predicate
+    rows: Ids
+    columns: tuple[Column, ...]
+
+    @classmethod
+    def of(cls, predicate: Predicate, rows: Ids, lexicon: Lexicon) -> Relation:
+        return cls(predicate, rows, tuple(lexicon.column(cells) for cells in rows.T))
+
+    @cached_property
+    def is_arithmetic(self) -> bool:
+        """A table of a fixed step, an order or a sum over one range of integers, like succ/2 or lt/2."""
+        if len(self.columns) < 2 or len(self.rows) < 2 or not all(c.all_integers for c in self.columns):
+            return False
+        first, second, *rest = self.columns[0].lexicon.numbers[self.rows].T
+        if rest:
+            sums = (first + second, first - second, first * second)
+            return len(rest) == 1 and any((rest[0] == result).all() for result in sums)
+        step = second - first
+        size = max(map(len, self.columns))
+        dense = size >= 3 and len(self.rows) >= size * (size + 1) // 2
+        return bool((step == step[0]).all() and step[0] != 0) or (dense and self._square())
+
+    def _square(self) -> bool:
+        first, second = self.columns
+        return first.shared(second) >= max(len(first), len(second)) - 1

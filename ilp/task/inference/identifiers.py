@@ -1,0 +1,114 @@
+"""Which columns of integers name things rather than measure them.
+
+Example 7 and a score of 7 are the same term, so overlap says nothing. What tells them apart is that
+a column of identifiers looks like a sample of all the identifiers, while a quantity bunches at the
+low end or fills the range of an arithmetic table.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ilp.task.inference.columns import Column, Relation
+
+
+def identifier_columns(head: Relation, relations: Sequence[Relation]) -> list[Column]:
+    """The columns that hold what the examples' first argument names, if that is an identifier."""
+    if not head.columns or not (named := head.columns[0]).all_integers:
+        return []
+    lexicon = named.lexicon
+    scales = [lexicon.union(relation.columns) for relation in relations if relation.is_arithmetic]
+    tables = [r for r in relations if len(r.columns) > 1 and not r.is_arithmetic]
+    anchors = _anchors(named, tables, relations, scales)
+    if not anchors:
+        return []
+    ids = lexicon.union([named, *anchors])
+    if any(ids.within(scale) == 1 and scale.within(ids) >= 0.8 for scale in scales):
+        return []  # The examples are about the numbers themselves.
+    found = dict.fromkeys([named, *anchors])
+    for _ in range(2):  # The far end of a link may bring in identifiers that no example mentions.
+        for table in (head, *tables):
+            for place, column in enumerate(table.columns):
+                if column not in found and _identifies(table, place, ids, scales, found):
+                    found[column] = None
+        ids = lexicon.union(found)
+    return list(found)
+
+
+def is_property_of(column: Column, ids: Column, quantities: Sequence[Column]) -> bool:
+    """Whether a unary table lists identifiers, as `terminal/1` does and `int/1` or `five/1` do not."""
+    if not column.all_integers or column.within(ids) < 0.5:
+        return False
+    if not any(column.within(quantity) >= 0.5 for quantity in quantities):
+        return len(column) > 1 or not quantities
+    return len(column) > 1 and column.within(ids) >= 0.9 and _is_sample(column, ids) and not _is_run(column)
+
+
+def _anchors(
+    named: Column, tables: Sequence[Relation], relations: Sequence[Relation], scales: Sequence[Column]
+) -> list[Column]:
+    """The columns that describe most of the examples."""
+    firsts = [table.columns[0] for table in tables if table.columns[0].all_integers]
+    covering = [column for column in firsts if named.within(column) >= 0.8]
+    unexplained = [column for column in covering if not _on_scale(column, scales)]
+    if covering:
+        return unexplained or [min(covering, key=len)]
+    others = [column for table in tables for column in table.columns if column.all_integers]
+    alike = [column for column in others if min(named.within(column), column.within(named)) >= 0.5]
+    if alike or scales:
+        return [column for column in alike if column in firsts or not _on_scale(column, scales)]
+    properties = [r.columns[0] for r in relations if len(r.columns) == 1 and r.columns[0].all_integers]
+    described = [column for column in (*firsts, *properties) if len(column) > 1 and column.shared(named)]
+    numbered = len(named) >= 0.5 * (named.numbers[-1] - named.numbers[0])
+    return [named] if described and (numbered or firsts) else []
+
+
+def _identifies(
+    table: Relation, place: int, ids: Column, scales: Sequence[Column], found: dict[Column, None]
+) -> bool:
+    column = table.columns[place]
+    if not column.all_integers:
+        return False
+    inside = column.within(ids)
+    if place == 0:
+        if _on_scale(column, scales) and not (inside == 1 and _is_sample(column, ids)):
+            return False
+        return inside >= 0.5 and (_span(column, ids) >= 0.25 or _is_sample(column, ids))
+    if _on_scale(column, scales):
+        return False
+    if ids.within(column) >= 0.5 or (inside >= 0.3 and _span(column, ids) >= 0.6 and len(column) > 2):
+        return True
+    return table.columns[0] in found and _is_hierarchy(table, place)
+
+
+def _on_scale(column: Column, scales: Sequence[Column]) -> bool:
+    return any(column.within(scale) == 1 for scale in scales)
+
+
+def _span(column: Column, ids: Column) -> float:
+    """The share of the identifiers that lie between the column's least and greatest."""
+    low = ids.numbers.searchsorted(column.numbers[0])
+    return float(ids.numbers.searchsorted(column.numbers[-1], side="right") - low) / len(ids)
+
+
+def _is_sample(column: Column, ids: Column) -> bool:
+    """Could so many random draws all fall within this span?"""
+    return bool(len(column) * _span(column, ids) ** (len(column) - 1) >= 0.05)
+
+
+def _is_run(column: Column) -> bool:
+    steps = np.diff(column.numbers)
+    return bool((steps == steps[0]).all())
+
+
+def _is_hierarchy(table: Relation, place: int) -> bool:
+    """Links that lead upwards without a cycle, as from employees to bosses. Ages would form one."""
+    below, above = table.columns[0], table.columns[place]
+    if len(above) < 5 or above.within(below) < 0.5:
+        return False
+    end = int(max(below.ids[-1], above.ids[-1])) + 1
+    parent = np.full(end + 1, end, np.int32)
+    parent[below.cells] = above.cells
+    for _ in range(len(below).bit_length()):
+        parent = parent[parent]
+    return bool((parent == end).all())

@@ -1,0 +1,139 @@
+"""What each type is for: naming an example, measuring, or classifying."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from math import prod
+
+import numpy as np
+
+from ilp.logic.rows import Ids
+from ilp.logic.terms import Term
+from ilp.task.bias import Marker, Mode
+from ilp.task.inference.columns import COMPOUND, FLOAT, LIST, UNKNOWN, Column, Relation
+from ilp.task.inference.types import Types
+
+MANY = 8
+"""Fewer values than this say too little about how a column is used."""
+
+
+@dataclass
+class Roles:
+    types: Types
+    head: Mode
+    examples: Relation
+    positives: Ids
+    modes: Sequence[Mode]
+    tables: Sequence[tuple[Mode, Relation]]
+    """Each mode whose answers are all known, with them."""
+
+    @cached_property
+    def keys(self) -> frozenset[str]:
+        """The head's first type, if the background describes each of its values apart from the others."""
+        name, values = str(self.head.types[0]), self.examples.columns[0]
+        if self._is_linked(name) or values.shapes or (values.all_numbers and not self._names_things(name)):
+            return frozenset()
+        described = [(mode, table) for mode, table in self.tables if name in mode.types]
+        if any(len(mode.types) > 1 and mode.types[0] != name for mode, _ in described):
+            return frozenset()
+        for mode, table in described:
+            for other, column in zip(mode.types[1:], table.columns[1:], strict=True):
+                if _joins_examples(table, column) and not (values.all_integers and other in self.head.types):
+                    return frozenset()
+        return frozenset([name] if described else [])
+
+    @cached_property
+    def numeric(self) -> frozenset[str]:
+        return frozenset(
+            name
+            for name, values in self.types.values.items()
+            if values.all_numbers and len(values) > 2 and not self._names_things(name)
+        )
+
+    def constants(self) -> dict[str, tuple[Term, ...] | None]:
+        found: dict[str, tuple[Term, ...] | None] = {}
+        for name, values in self.types.values.items():
+            if values.shapes and len(values.by_kind[COMPOUND]) == len(values):
+                if LIST in values.shapes:
+                    found[name] = ((),)
+                elif name not in self.head.types:
+                    found[name] = None
+            elif self._is_category(name, values):
+                unknown = (values.ids == values.lexicon.unknown).any()
+                found[name] = tuple(term for term in values.terms if term != UNKNOWN) if unknown else None
+        return found
+
+    def directed_head(self) -> Mode:
+        """The head with a direction for each place: an output where the positives show a function."""
+        markers = self.head.markers
+        loose = [place for place, marker in enumerate(markers) if marker == "?"]
+        if "-" in markers or len(markers) < 2 or not loose:
+            output = None
+        else:
+            lists = [bool(column.shapes) for column in self.examples.columns]
+            loose.sort(key=lambda place: (lists[place] and sum(lists) == 1, -place))
+            output = next((place for place in loose if self._is_output(place, place == loose[0])), None)
+        directed: list[Marker] = [
+            m if m != "?" else "-" if p == output else "+" for p, m in enumerate(markers)
+        ]
+        return replace(self.head, markers=tuple(directed))
+
+    def _is_output(self, place: int, usual: bool) -> bool:
+        inputs = [column for other, column in enumerate(self.examples.columns) if other != place]
+        count = len(self.positives)
+        names = [str(name) for other, name in enumerate(self.head.types) if other != place]
+        space = prod(len(self.types.values[name]) for name in names)
+        # Inputs drawn from an endless type never repeat; from a small one they must have had the chance to.
+        endless = any(column.shapes for column in inputs) or set(names) <= self.numeric
+        if self.head.types[place] in self.keys or not (
+            (endless and usual) or count * (count - 1) >= 6 * space
+        ):
+            return False
+        return count <= space and not _has_repeats(np.delete(self.positives, place, axis=1))
+
+    def _is_linked(self, name: str) -> bool:
+        return any(mode.types.count(name) > 1 for mode in (self.head, *self.modes))
+
+    def _names_things(self, name: str) -> bool:
+        """An identifier of the examples, or of parts that each have one row that lists them."""
+        if name in self.types.identifiers:
+            return True
+        values = self.types.values[name]
+        if values.all_numbers and len(values) < 0.9 * np.ptp(values.numbers) or len(values.by_kind[FLOAT]):
+            return False
+        listed = (
+            column
+            for mode, table in self.tables
+            if len(mode.types) > 1 and mode.types.count(name) == 1
+            for other, column in zip(mode.types[1:], table.columns[1:], strict=True)
+            if other == name
+        )
+        return any(len(column.cells) == len(column) >= max(MANY, 0.9 * len(values)) for column in listed)
+
+    def _is_category(self, name: str, values: Column) -> bool:
+        if not len(values) or name in self.keys or self._names_things(name):
+            return False
+        if values.all_numbers:
+            return len(values.by_kind[FLOAT]) == 0 or len(values) <= 2 * MANY
+        if name not in self.head.types or self.keys:
+            return True
+        # A value in the head would single out examples, unless many of them share each one.
+        place = self.head.types.index(name)
+        return not self._is_linked(name) and place > 0 and len(self.positives) >= 2 * len(values)
+
+
+def _joins_examples(table: Relation, column: Column) -> bool:
+    """Whether each value here belongs to a few examples, as a paper does to its authors."""
+    if len(column.numbers) or len(column) < MANY:
+        return False
+    owners = len(column.cells) / len(column)
+    return 1 < owners < min(MANY, len(table.columns[0]) / 2) and _has_repeats(_pairs(table, column)[:, 1:])
+
+
+def _pairs(table: Relation, column: Column) -> Ids:
+    return np.unique(np.column_stack([table.columns[0].cells, column.cells]), axis=0)
+
+
+def _has_repeats(rows: Ids) -> bool:
+    ordered = np.sort(rows, axis=0) if rows.shape[1] == 1 else rows[np.lexsort(rows.T)]
+    return bool((ordered[1:] == ordered[:-1]).all(axis=1).any())

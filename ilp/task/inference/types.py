@@ -1,0 +1,162 @@
+"""Group columns into types: two columns have one type when a join between them can mean something."""
+
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+
+import numpy as np
+
+from ilp.task.inference.columns import ATOM, FLOAT, INTEGER, LIST, Column, Relation, distinct
+from ilp.task.inference.identifiers import identifier_columns, is_property_of
+
+Link = tuple[Column, Column]
+
+
+class Types:
+    """The named types of a task. Columns with a declared type keep it and draw the others to it."""
+
+    def __init__(self, head: Relation, relations: Sequence[Relation], declared: Mapping[Column, str]) -> None:
+        self.lexicon = head.columns[0].lexicon
+        self.values: dict[str, Column] = {}
+        self.identifiers: set[str] = set()
+        """Types of integers that name things."""
+        self._of: dict[Column, str] = dict(declared)
+        for name in dict.fromkeys(declared.values()):
+            self.values[name] = self.lexicon.union(c for c in declared if declared[c] == name)
+        named = identifier_columns(head, relations)
+        self._infer(head, relations, named)
+        if named and self._of[named[0]] not in (self._of[c] for c in self._of if _measures(c, named, head)):
+            self.identifiers.add(self._of[named[0]])
+
+    def of(self, column: Column) -> list[str]:
+        """The column's type. A set of numbers such as `small/1` has each type that holds them."""
+        if column in self._of:
+            return [self._of[column]]
+        quantities = self.quantities()
+        found = [name for name in quantities if column.shared(self.values[name])]
+        holders = [self.values[name] for name in quantities]
+        ids = [name for name in self.identifiers if is_property_of(column, self.values[name], holders)]
+        if ids:
+            found = [name for name in found if column.within(self.values[name]) >= 0.9]
+        return ids + found or quantities or [self.add("number", column)]
+
+    def of_outputs(self, column: Column) -> list[str]:
+        """The known types that a rule's answers belong to."""
+        if column.all_numbers:
+            return [name for name in self.quantities() if column.shared(self.values[name])]
+        return [name for name, values in self.values.items() if _alike(column, values)]
+
+    def quantities(self) -> list[str]:
+        return [n for n, values in self.values.items() if len(values.numbers) and n not in self.identifiers]
+
+    def add(self, name: str, values: Column) -> str:
+        """A new type, under this name or a numbered one."""
+        names = (f"{name}_{number}" if number > 1 else name for number in range(1, len(self.values) + 2))
+        name = next(free for free in names if free not in self.values)
+        self.values[name] = values
+        return name
+
+    def _infer(self, head: Relation, relations: Sequence[Relation], named: Sequence[Column]) -> None:
+        typed = [r for r in relations if len(r.columns) > 1 or not r.columns[0].all_numbers]
+        owners = {column: relation for relation in (head, *typed) for column in relation.columns}
+        if all(column in self._of for column in owners):
+            if len(items := self.lexicon.union(c.elements() for c in owners)) and not self.of_outputs(items):
+                self.add("item", items)
+            return
+        items = self.lexicon.union(column.elements() for column in owners)
+        columns = [*owners, *(c for c in self._of if c not in owners), *([items] if len(items) else [])]
+        for group in _groups(columns, _links(columns, head, relations, named)):
+            known = list(dict.fromkeys(self._of[column] for column in group if column in self._of))
+            free = [column for column in group if column not in self._of]
+            if not known:
+                values = self.lexicon.union(group)
+                self._of.update(dict.fromkeys(group, self.add(_name(group, values, owners, named), values)))
+                continue
+            for column in free:
+                name = self._of[column] = max(known, key=lambda n: _similarity(column, self.values[n]))
+                self.values[name] = self.lexicon.union([self.values[name], column])
+
+
+def _measures(column: Column, named: Sequence[Column], head: Relation) -> bool:
+    """A declared type that also holds a further number of the head is no identifier."""
+    return column in head.columns and column not in named
+
+
+def _links(
+    columns: Sequence[Column], head: Relation, relations: Sequence[Relation], named: Sequence[Column]
+) -> Iterator[Link]:
+    yield from _sharing(columns, ATOM)
+    shapes: dict[Hashable, Column] = {}
+    yield from ((shapes.setdefault(shape, column), column) for column in columns for shape in column.shapes)
+    yield from ((named[0], column) for column in named)
+    quantities = [column for column in columns if column not in named and len(column.numbers)]
+    yield from _sharing([column for column in quantities if not len(column.by_kind[FLOAT])], INTEGER)
+    yield from _similar_ranges(quantities)
+    for relation in relations:
+        if relation.is_arithmetic:
+            yield from ((relation.columns[0], column) for column in relation.columns)
+    numbers = [column for column in head.columns if column in quantities and column.all_integers]
+    yield from ((numbers[0], column) for column in numbers)
+
+
+def _sharing(columns: Sequence[Column], kind: int) -> Iterator[Link]:
+    """Columns with a value of this kind in common."""
+    last_seen = np.zeros(len(columns[0].lexicon.kinds) if columns else 0, np.int32)
+    for number, column in enumerate(columns, 1):
+        ids = column.by_kind[kind]
+        yield from ((columns[other - 1], column) for other in distinct(last_seen[ids]).tolist() if other)
+        last_seen[ids] = number
+
+
+def _similar_ranges(columns: Sequence[Column]) -> Iterator[Link]:
+    """Measurements seldom repeat, but those that can be compared cover much the same range."""
+    low, high = (np.array([column.numbers[end] for column in columns]) for end in (0, -1))
+    for number, column in enumerate(columns):
+        common = np.minimum(high, high[number]) - np.maximum(low, low[number])
+        whole = np.maximum(high, high[number]) - np.minimum(low, low[number])
+        yield from ((column, columns[other]) for other in np.flatnonzero((2 * common >= whole)[:number]))
+
+
+def _groups(columns: Sequence[Column], links: Iterable[Link]) -> list[list[Column]]:
+    leader = {column: column for column in columns}
+
+    def find(column: Column) -> Column:
+        while leader[column] is not column:
+            leader[column] = leader[leader[column]]
+            column = leader[column]
+        return column
+
+    for one, other in links:
+        leader[find(other)] = find(one)
+    groups: dict[Column, list[Column]] = {}
+    for column in columns:
+        groups.setdefault(find(column), []).append(column)
+    return list(groups.values())
+
+
+def _alike(one: Column, other: Column) -> bool:
+    atoms = np.isin(one.by_kind[ATOM], other.by_kind[ATOM]).any()
+    return bool(atoms) or any(shape in other.shapes for shape in one.shapes)
+
+
+def _similarity(one: Column, other: Column) -> float:
+    shared = one.shared(other)
+    return shared / max(len(one) + len(other) - shared, 1)
+
+
+def _name(
+    group: Sequence[Column], values: Column, owners: Mapping[Column, Relation], named: Sequence[Column]
+) -> str:
+    """Only for the reader: a unary table that lists the whole type, or else what the type holds."""
+    tables = [(column, owners[column]) for column in group if column in owners]
+    for column, table in tables[1:]:
+        if len(table.columns) == 1 and len(column) == len(values) > 1:
+            return table.predicate.name
+    if named and named[0] in group:
+        return "id"
+    if values.all_numbers:
+        return "number"
+    if LIST in values.shapes:
+        return LIST
+    if not tables:
+        return "item"
+    column, table = next(((c, t) for c, t in tables[1:] if len(t.columns) > 1), tables[0])
+    return f"{table.predicate.name}_{table.columns.index(column) + 1}"
