@@ -1,0 +1,84 @@
+"""The literals that textbook FOIL may add to a clause."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations
+
+from ilp.logic import clauses
+from ilp.logic.clauses import Clause, is_negation
+from ilp.logic.terms import Struct, Term, Var, variables
+from ilp.task.bias import Language, Mode
+
+VariableTypes = Mapping[Var, str]
+Constants = Mapping[Mode, Sequence[tuple[Term, ...]]]
+"""For a mode with `#` places, the tuples of constants that may fill them."""
+
+
+def candidate_literals(
+    clause: Clause, types: VariableTypes, language: Language, negation: bool, constants: Constants | None = None
+) -> Iterator[tuple[Struct, VariableTypes]]:
+    """`q(V1..Vr)` and `X = Y`, then their negations, each with the types of the variables that it binds.
+
+    `types` has the variables bound so far. A literal uses at least one of them.
+    """
+    atoms = dict.fromkeys(
+        (literal, mode.predicate, tuple(new.items()))
+        for mode in language.modes
+        for literal, new in mode_literals(mode, clause, types, language, (constants or {}).get(mode, ()))
+    )
+    pairs = [(x, y) for x, y in combinations(types, 2) if types[x] == types[y]]
+    yield from ((literal, dict(new)) for literal, _, new in atoms)
+    yield from ((Struct("=", pair), {}) for pair in pairs)
+    if negation:
+        negatable = dict.fromkeys(atom for atom, predicate, _ in atoms if predicate not in language.partial)
+        yield from ((clauses.negation(atom), {}) for atom in negatable)
+        yield from ((Struct("\\=", pair), {}) for pair in pairs)
+
+
+def mode_literals(
+    mode: Mode,
+    clause: Clause,
+    types: VariableTypes,
+    language: Language,
+    constants: Sequence[tuple[Term, ...]] = (),
+) -> Iterator[tuple[Struct, VariableTypes]]:
+    """Each way to fill a mode's places, within the limits on variables and their depth."""
+    limits, depths = language.limits, _depths(clause)
+    first = 1 + max((variable.id for variable in clause.variables), default=-1)
+    room = len(mode.markers) if limits.max_vars is None else limits.max_vars - len(clause.variables)
+    places = [(marker, str(name)) for marker, name in zip(mode.markers, mode.types, strict=True) if marker != "#"]
+    for chosen, new in _arguments(places, types, language.keys, first):
+        old = [variable for variable in chosen if variable not in new]
+        if not old or len(new) > max(room, 0):
+            continue
+        if new and limits.max_depth is not None and max(depths[v] for v in old) >= limits.max_depth:
+            continue
+        for values in constants if "#" in mode.markers else [()]:
+            filling, fixed = iter(chosen), iter(values)
+            args = tuple(next(fixed) if marker == "#" else next(filling) for marker in mode.markers)
+            if (literal := Struct(mode.name, args)) not in clause.body:
+                yield literal, new
+
+
+def _arguments(
+    places: Sequence[tuple[str, str]], types: VariableTypes, keys: frozenset[str], first: int
+) -> Iterator[tuple[tuple[Var, ...], dict[Var, str]]]:
+    """Old variables before new ones, so that ties go to the literal that binds least."""
+    if not places:
+        yield (), {}
+        return
+    marker, name = places[-1]
+    for earlier, new in _arguments(places[:-1], types, keys, first):
+        yield from (((*earlier, variable), new) for variable in types if types[variable] == name)
+        if marker != "+" and not (name in keys and name in types.values()):
+            yield from (((*earlier, variable), new) for variable in new if new[variable] == name)
+            fresh = Var(first + len(new))
+            yield (*earlier, fresh), {**new, fresh: name}
+
+
+def _depths(clause: Clause) -> dict[Var, int]:
+    depths = dict.fromkeys(variables(clause.head), 0)
+    for literal in clause.body:
+        if not is_negation(literal):
+            depth = 1 + max((depths[v] for v in variables(literal) if v in depths), default=0)
+            depths = dict.fromkeys(variables(literal), depth) | depths
+    return depths
