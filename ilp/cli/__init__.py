@@ -17,6 +17,7 @@ COMMANDS = {
     "predict": "list what rules derive, or classify a table",
     "explain": "show why a goal holds or fails",
     "cv": "cross-validate a learner",
+    "bias": "print the types and modes that learning would use, as declarations to edit",
     "convert": "write a task for another system",
     "foil6": "stand in for FOIL6, reading its format and flags",
     "doctor": "check that SWI-Prolog and the optional parts work",

@@ -54,8 +54,8 @@ class Bias:
     """The only predicates that bodies may call."""
     recursion: bool | None = None
     limits: Limits = Limits()
-    constants: Mapping[str, tuple[Term, ...]] | None = None
-    """By type, the only constants that rules may name."""
+    constants: Mapping[str, tuple[Term, ...] | None] | None = None
+    """By type, the only constants that rules may name (None: any of that type)."""
     constants_by_mode: bool = False
     """Aleph's reading: a predicate that has modes takes constants only at `#`."""
     numeric: frozenset[str] | None = None

@@ -32,7 +32,7 @@ def body_templates(
 
 
 def _is_library(task: Task, predicate: Predicate) -> bool:
-    return task.background.engine.call("ilp_query", "callable_predicate", *predicate) == "true"
+    return task.background.engine.call("ilp_inspect", "defined", *predicate) == "true"
 
 
 def overridden(declared: Limits, given: Limits) -> Limits:
