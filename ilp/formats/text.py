@@ -11,6 +11,7 @@ from ilp.errors import IlpError, InputError
 MAX_BYTES = 2**31
 MAX_CELLS = 200_000_000
 MAX_COLUMNS = 20_000
+MAX_ARITY = 1_000
 MAX_NESTING = 200
 _PACKAGES = {"arff": "liac-arff", "excel": "openpyxl", "parquet": "pyarrow", "popper": "clingo"}
 

@@ -1,0 +1,144 @@
+"""Several tables, in files or in SQLite. Each is a relation, and a wide one is a relation for each column."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from ilp.errors import InputError
+from ilp.formats import sqlite
+from ilp.formats.cells import text_term
+from ilp.formats.columns import Sheet, is_reference, is_unique
+from ilp.formats.detect import SQLITE_SUFFIXES, Sources, suffix
+from ilp.formats.relations import choose_predicate
+from ilp.formats.schema import Schema
+from ilp.formats.tables import read_sheets, sheet_tasks
+from ilp.formats.text import fold, listing
+from ilp.logic.rows import Rows, Symbols
+from ilp.logic.terms import Predicate
+from ilp.task.background import Background
+from ilp.task.bias import Bias, Mode
+from ilp.task.table import MOST_EXAMPLES, Column
+from ilp.task.task import Task
+
+_WIDEST = 4  # a wider table is of no use as one literal
+
+
+@dataclass(frozen=True)
+class _Relation:
+    name: str
+    sheet: Sheet
+    columns: tuple[Column, ...]
+    is_attribute: bool = False
+    """It gives one column's value for each row."""
+
+    @property
+    def predicate(self) -> Predicate:
+        return Predicate(self.name, len(self.columns))
+
+    def rows(self, symbols: Symbols) -> Rows:
+        """A tuple with a missing value is an absent fact."""
+        ids = np.column_stack(
+            [np.array([*map(symbols.intern, c.values), -1], np.int32)[c.codes] for c in self.columns]
+        )
+        return Rows(ids[(ids >= 0).all(axis=1)], symbols)
+
+
+def read(sources: Sources, targets: Sequence[str]) -> list[Task]:
+    sheets: list[Sheet] = []
+    for file in sources.files:
+        found = sqlite.read_sheets(file) if suffix(file) in SQLITE_SUFFIXES else read_sheets(file)
+        sheets += [replace(found[0], name=file.stem)] if suffix(file) == ".xlsx" and len(found) == 1 else found
+    return database_tasks(sheets, targets, sources.programs)
+
+
+def database_tasks(sheets: Sequence[Sheet], targets: Sequence[str], programs: Sequence[Path] = ()) -> list[Task]:
+    wanted = {fold(name) for target in targets for name in (target, target.rpartition("/")[0])}
+    if len(sheets) == 1 and not programs and fold(sheets[0].name) not in wanted:
+        return sheet_tasks(sheets[0], targets)
+    _check_headers(sheets)
+    schema = Schema(sheets)
+    relations = _named([r for sheet in sheets for r in _relations(sheet, schema, wanted)])
+    if not targets:
+        raise InputError(f"name the table or column to learn with --target; there are: {listing(relations)}")
+    symbols = Symbols()
+    facts = {predicate: relation.rows(symbols) for predicate, relation in relations.items()}
+    background = Background({**facts}, files=programs, symbols=symbols)
+    modes = {predicate: _mode(relation, schema) for predicate, relation in relations.items()}
+    bias = Bias(modes=tuple(modes.values()), identifiers=schema.types)
+    notices = [notice for sheet in sheets for notice in sheet.notices]
+    qualified = {fold(f"{r.sheet.name}.{r.columns[-1].name}"): p for p, r in relations.items() if r.is_attribute}
+    tasks = []
+    for name in targets:
+        target = qualified.get(fold(name)) or choose_predicate(name, background.predicates(), None)
+        head, neg = modes.get(target), None
+        if head and relations[target].is_attribute and head.types[1] is None:
+            head, neg = replace(head, markers=("+", "#")), _other_classes(target, facts[target])
+        tasks.append(Task(target, background, facts.get(target), neg, bias=replace(bias, head=head), notices=notices))
+    return tasks
+
+
+def _relations(sheet: Sheet, schema: Schema, wanted: set[str]) -> Iterator[_Relation]:
+    key = schema.keys.get(sheet.name)
+    rest = tuple(column for column in sheet.columns if column is not key)
+    is_target = fold(sheet.name) in wanted
+    has_target = not is_target and any({fold(c.name), fold(f"{sheet.name}.{c.name}")} & wanted for c in rest)
+    has_target = has_target and not wanted & {fold(name) for name in schema.names}
+    gaps = any((column.codes < 0).any() for column in rest)
+    if len(rest) > 1 and not has_target and (is_target or schema.is_link(sheet)):
+        yield _Relation(sheet.name, sheet, rest)
+    elif not has_target and (len(sheet.columns) <= 2 or not (key or gaps or len(rest) > _WIDEST)):
+        yield _Relation(sheet.name, sheet, tuple(sheet.columns))
+    else:
+        key = key or _row_names(sheet)
+        yield _Relation(sheet.name, sheet, (key,))
+        yield from (_Relation(c.name, sheet, (key, c), is_attribute=True) for c in rest if c is not key)
+
+
+def _row_names(sheet: Sheet) -> Column:
+    first = sheet.columns[0]
+    if is_unique(first) and (is_reference(first.name) or not first.numeric):
+        return first
+    names = tuple(f"{sheet.name}_{number}" for number in range(1, len(first.codes) + 1))
+    return Column("", np.arange(len(names), dtype=np.int32), names, numeric=False)
+
+
+def _named(relations: Sequence[_Relation]) -> dict[Predicate, _Relation]:
+    """A column's name is prefixed with its table's where it would clash."""
+    uses = Counter(relation.name for relation in relations)
+    named: dict[Predicate, _Relation] = {}
+    for relation in relations:
+        if relation.is_attribute and uses[relation.name] > 1:
+            relation = replace(relation, name=f"{relation.sheet.name}_{relation.name}")
+        if named.setdefault(relation.predicate, relation) is not relation:
+            raise InputError(f"two tables give the relation {relation.predicate}", relation.sheet.source)
+    return named
+
+
+def _mode(relation: _Relation, schema: Schema) -> Mode:
+    types = tuple(schema.type_of(relation.sheet, column) for column in relation.columns)
+    return Mode(relation.name, ("?",) * len(types), types)
+
+
+def _other_classes(target: Predicate, labels: Rows) -> Rows:
+    """So that a row with no label is no negative example."""
+    classes = np.unique(labels.ids[:, 1])
+    if len(labels) * len(classes) > MOST_EXAMPLES:
+        raise InputError(f"column {target.name} has {len(classes):,} different values, too many to be classes")
+    row, other = np.nonzero(labels.ids[:, 1:] != classes)
+    return Rows(np.column_stack([labels.ids[row, 0], classes[other]]), labels.symbols)
+
+
+def _check_headers(sheets: Sequence[Sheet]) -> None:
+    """Without a header, a file would silently lose its first tuple."""
+    values = {value for sheet in sheets for c in sheet.columns if not c.numeric for value in c.values}
+    for sheet in sheets:
+        names = [text_term(column.name) for column in sheet.columns]
+        if sheet.source and suffix(sheet.source) not in SQLITE_SUFFIXES:
+            if all(name in values or not isinstance(name, str) for name in names):
+                message = f"the first line ({listing(names)}) looks like data: add a header that names the columns"
+                raise InputError(message, sheet.source, 1)
