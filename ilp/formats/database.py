@@ -52,11 +52,15 @@ def read(sources: Sources, targets: Sequence[str]) -> list[Task]:
     sheets: list[Sheet] = []
     for file in sources.files:
         found = sqlite.read_sheets(file) if suffix(file) in SQLITE_SUFFIXES else read_sheets(file)
-        sheets += [replace(found[0], name=file.stem)] if suffix(file) == ".xlsx" and len(found) == 1 else found
+        sheets += (
+            [replace(found[0], name=file.stem)] if suffix(file) == ".xlsx" and len(found) == 1 else found
+        )
     return database_tasks(sheets, targets, sources.programs)
 
 
-def database_tasks(sheets: Sequence[Sheet], targets: Sequence[str], programs: Sequence[Path] = ()) -> list[Task]:
+def database_tasks(
+    sheets: Sequence[Sheet], targets: Sequence[str], programs: Sequence[Path] = ()
+) -> list[Task]:
     wanted = {fold(name) for target in targets for name in (target, target.rpartition("/")[0])}
     if len(sheets) == 1 and not programs and fold(sheets[0].name) not in wanted:
         return sheet_tasks(sheets[0], targets)
@@ -71,14 +75,18 @@ def database_tasks(sheets: Sequence[Sheet], targets: Sequence[str], programs: Se
     modes = {predicate: _mode(relation, schema) for predicate, relation in relations.items()}
     bias = Bias(modes=tuple(modes.values()), identifiers=schema.types)
     notices = [notice for sheet in sheets for notice in sheet.notices]
-    qualified = {fold(f"{r.sheet.name}.{r.columns[-1].name}"): p for p, r in relations.items() if r.is_attribute}
+    qualified = {
+        fold(f"{r.sheet.name}.{r.columns[-1].name}"): p for p, r in relations.items() if r.is_attribute
+    }
     tasks = []
     for name in targets:
         target = qualified.get(fold(name)) or choose_predicate(name, background.predicates(), None)
         head, neg = modes.get(target), None
         if head and relations[target].is_attribute and head.types[1] is None:
             head, neg = replace(head, markers=("+", "#")), _other_classes(target, facts[target])
-        tasks.append(Task(target, background, facts.get(target), neg, bias=replace(bias, head=head), notices=notices))
+        tasks.append(
+            Task(target, background, facts.get(target), neg, bias=replace(bias, head=head), notices=notices)
+        )
     return tasks
 
 
@@ -128,7 +136,9 @@ def _other_classes(target: Predicate, labels: Rows) -> Rows:
     """So that a row with no label is no negative example."""
     classes = np.unique(labels.ids[:, 1])
     if len(labels) * len(classes) > MOST_EXAMPLES:
-        raise InputError(f"column {target.name} has {len(classes):,} different values, too many to be classes")
+        raise InputError(
+            f"column {target.name} has {len(classes):,} different values, too many to be classes"
+        )
     row, other = np.nonzero(labels.ids[:, 1:] != classes)
     return Rows(np.column_stack([labels.ids[row, 0], classes[other]]), labels.symbols)
 
@@ -140,5 +150,7 @@ def _check_headers(sheets: Sequence[Sheet]) -> None:
         names = [text_term(column.name) for column in sheet.columns]
         if sheet.source and suffix(sheet.source) not in SQLITE_SUFFIXES:
             if all(name in values or not isinstance(name, str) for name in names):
-                message = f"the first line ({listing(names)}) looks like data: add a header that names the columns"
+                message = (
+                    f"the first line ({listing(names)}) looks like data: add a header that names the columns"
+                )
                 raise InputError(message, sheet.source, 1)

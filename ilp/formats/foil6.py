@@ -34,7 +34,9 @@ def text_tasks(
     chosen = [relations[choose_predicate(wanted, relations, source)] for wanted in targets]
     chosen = chosen or [relation for relation in relations.values() if relation.is_target]
     if not chosen:
-        raise InputError("every relation has a star: remove one, or name the one to learn with --target", source)
+        raise InputError(
+            "every relation has a star: remove one, or name the one to learn with --target", source
+        )
     learnable = [relation for relation in chosen if len(_inside(relation.pos))]
     if not learnable:
         raise InputError(f"{chosen[0].name} has no positive tuples to learn from", source)
@@ -108,6 +110,8 @@ def _head_markers(target: Relation) -> list[Marker]:
     """Keys restrict calls and not the head, so a `-` is an output only if the tuples are a function."""
     for key in target.keys:
         inputs = target.pos[:, [mark != "-" for mark in key]]
-        if 0 < inputs.shape[1] < len(key) and len(np.unique(inputs, axis=0)) == len(np.unique(target.pos, axis=0)):
+        if 0 < inputs.shape[1] < len(key) and len(np.unique(inputs, axis=0)) == len(
+            np.unique(target.pos, axis=0)
+        ):
             return ["-" if mark == "-" else "+" for mark in key]
     return ["+" if target.keys else "?" for _ in target.types]

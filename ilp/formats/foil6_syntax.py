@@ -206,7 +206,9 @@ class _Parser:
     def _block_end(self, start: int) -> tuple[int, int, bool]:
         """Where the lines after `start` end, where reading resumes, and whether negatives follow."""
         mark = _BLOCK_END.search(self.text, start)
-        return (mark.start(), mark.end(), bool(mark[1])) if mark else (len(self.text) - 1, len(self.text), False)
+        return (
+            (mark.start(), mark.end(), bool(mark[1])) if mark else (len(self.text) - 1, len(self.text), False)
+        )
 
     def _block(self, relation: Relation, start: int) -> tuple[Ids, int, bool]:
         end, resume, more = self._block_end(start)
@@ -226,11 +228,16 @@ class _Parser:
         if "\\" in lines:
             return None
         tokens, arity = Tokens(lines.replace(", ", ",") if " " in lines else lines), len(relation.types)
-        if len(tokens.ends) % arity or (tokens.ends_line.reshape(-1, arity) != (np.arange(arity) == arity - 1)).any():
+        if (
+            len(tokens.ends) % arity
+            or (tokens.ends_line.reshape(-1, arity) != (np.arange(arity) == arity - 1)).any()
+        ):
             return None
         places = np.arange(len(tokens.ends)).reshape(-1, arity).T
         try:
-            columns = [self.ids[t.name].find(tokens, at) for t, at in zip(relation.types, places, strict=True)]
+            columns = [
+                self.ids[t.name].find(tokens, at) for t, at in zip(relation.types, places, strict=True)
+            ]
         except KeyError:
             return None
         return np.column_stack(columns)
@@ -247,7 +254,9 @@ class _Parser:
         if (opening := _OPENING.match(line)) and opening[3] and set(_names(opening[3])) <= set(self.types):
             self._fail(f"a line with just a full stop must end the tuples of {relation.name}", at)
         if len(names) < len(relation.types):
-            self._fail(f"this tuple has {len(names)} of the {len(relation.types)} values of {relation.name}", at)
+            self._fail(
+                f"this tuple has {len(names)} of the {len(relation.types)} values of {relation.name}", at
+            )
         if len(names) > len(relation.types):
             self.surplus.setdefault(relation.name, at)
         for name, kind in zip(names, relation.types, strict=False):

@@ -60,7 +60,9 @@ class Schema:
 def _key(sheet: Sheet) -> Column | None:
     """Declared, or called `id`, or called after its own table."""
     for column in sheet.columns:
-        named = column.name.lower() in ("id", "_id") or (is_reference(column.name) and _names(column.name, sheet.name))
+        named = column.name.lower() in ("id", "_id") or (
+            is_reference(column.name) and _names(column.name, sheet.name)
+        )
         if is_unique(column) and (column.name == sheet.key if sheet.key else named):
             return column
     return None

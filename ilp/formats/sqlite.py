@@ -36,4 +36,6 @@ def _sheet(connection: sqlite3.Connection, table: str, path: Path) -> Sheet:
     keys = connection.execute("SELECT name FROM pragma_table_info(?) WHERE pk", (table,)).fetchall()
     references = connection.execute('SELECT "from", "table" FROM pragma_foreign_key_list(?)', (table,))
     columns = [value_column(name, values) for name, values in zip(names, cells, strict=True)]
-    return Sheet(table, columns, path, key=keys[0][0] if len(keys) == 1 else None, references=dict(references))
+    return Sheet(
+        table, columns, path, key=keys[0][0] if len(keys) == 1 else None, references=dict(references)
+    )

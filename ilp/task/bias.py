@@ -62,6 +62,8 @@ class Bias:
     """The only types that take thresholds and comparisons."""
     keys: frozenset[str] = frozenset()
     """Types that name an example: never a constant, never a second variable."""
+    identifiers: frozenset[str] = frozenset()
+    """Types that name things, even with numbers: never a constant, never a threshold."""
     orders: Mapping[str, tuple[Term, ...]] = field(default_factory=dict)
     """By type, constants from smallest up; recursion must descend."""
     domains: Mapping[str, tuple[Term, ...]] = field(default_factory=dict)
