@@ -61,10 +61,14 @@ def read_sheets(path: Path, expected: Collection[str] = ()) -> list[Sheet]:
 
 
 def sheet_tasks(sheet: Sheet, targets: Sequence[str]) -> list[Task]:
+    """No target is a feature of another: when one is unknown, so are the rest."""
+    wanted = targets or [sheet.label or _evident_label(sheet)]
+    tables = [assemble(sheet.columns, target, source=sheet.source) for target in wanted]
+    labels = {table.label.name for table in tables if table.label}
     tasks = []
-    for target in targets or [sheet.label or _evident_label(sheet)]:
-        table = assemble(sheet.columns, target, source=sheet.source)
-        kept = {column.name for column in (*table.features, table.label) if column}
+    for table in tables:
+        table = replace(table, features=tuple(c for c in table.features if c.name not in labels))
+        kept = labels | {column.name for column in table.features}
         ids = [column.name for column in sheet.columns if column.name not in kept]
         notices = [f"Not a feature, since it only tells rows apart: {listing(ids)}"] if ids else []
         try:

@@ -49,6 +49,8 @@ class Theory:
     """The first few positives that are not proved."""
     notes: tuple[str, ...] = ()
     events: tuple[object, ...] = field(default=(), repr=False, compare=False)
+    interrupted: bool = False
+    """Ctrl-C ended the search."""
 
     @property
     def clauses(self) -> tuple[Clause, ...]:
