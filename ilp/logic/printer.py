@@ -4,9 +4,10 @@ import math
 import re
 from collections import Counter
 from collections.abc import Mapping
+from decimal import Decimal
 
 from ilp.logic.clauses import Clause, conjuncts, is_negation
-from ilp.logic.terms import CONS, Predicate, String, Struct, Term, Var, variables
+from ilp.logic.terms import CONS, Predicate, String, Struct, Term, Var, Verbatim, variables
 
 _PLAIN = re.compile(r"[a-z][a-zA-Z0-9_]*")
 _SPECIAL = re.compile(r"""[\\'"\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff]""")
@@ -28,13 +29,13 @@ def format_term(term: Term, names: Mapping[Var, str] | None = None, priority: in
     if isinstance(term, str):
         return format_atom(term)
     if isinstance(term, int):
-        return str(term)
+        return str(term) if term.bit_length() < 2000 else str(Decimal(term))  # `str` refuses the longest.
     if isinstance(term, float):
         return _format_float(term)
     if isinstance(term, Var):
         return names[term] if names is not None else f"_{term.id}"
     if isinstance(term, String):
-        return _quote(term.text, '"')
+        return term.text if isinstance(term, Verbatim) else _quote(term.text, '"')
     if isinstance(term, tuple):
         return "[" + ",".join(format_term(item, names) for item in term) + "]"
     return _format_struct(term, names, priority)

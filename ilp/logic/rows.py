@@ -87,3 +87,23 @@ class Rows:
         used, inverse = np.unique(self.ids, return_inverse=True)
         numbers = np.array([symbols.intern(self.symbols.terms[old]) for old in used.tolist()], np.int32)
         return Rows(numbers[inverse].reshape(self.ids.shape), symbols)
+
+
+def row_keys(ids: Ids) -> NDArray[np.int64]:
+    """A number for each row, equal where the rows are. Keys from separate calls do not compare."""
+    keys, span = np.zeros(len(ids), np.int64), 1
+    base = int(ids.max(initial=0)) + 1
+    for column in ids.T:
+        if span * base >= 2**63:
+            keys, span = np.unique(keys, return_inverse=True)[1], len(ids)
+        keys, span = keys * base + column, span * base
+    return keys
+
+
+def distinct_rows(ids: Ids) -> Ids:
+    """The first of each set of equal rows, in their order."""
+    keys = row_keys(ids)
+    ordered = np.sort(keys)
+    if (ordered[1:] != ordered[:-1]).all():
+        return ids
+    return ids[np.sort(np.unique(keys, return_index=True)[1])]

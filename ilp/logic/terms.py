@@ -44,6 +44,11 @@ class String:
     text: str
 
 
+@dataclass(frozen=True, slots=True)
+class Verbatim(String):
+    """A constant that Python only passes on, as its Prolog text: a rational, a dict, a very deep term."""
+
+
 class Predicate(NamedTuple):
     name: str
     arity: int

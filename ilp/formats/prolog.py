@@ -1,0 +1,76 @@
+"""Plain Prolog files: `pos/1` and `neg/1` hold the examples, and the rest is background."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from ilp.engine.wire import decode_ids
+from ilp.errors import InputError
+from ilp.formats.declarations import declarations, declared_bias
+from ilp.logic.builtins import is_protected
+from ilp.logic.rows import Rows
+from ilp.logic.terms import Predicate
+from ilp.task.background import Background, split_indicator
+from ilp.task.task import Task, find_target, listing
+
+__all__ = ["declarations", "declared_bias", "load_prolog", "prolog_task"]
+
+Places = dict[Predicate, tuple[str | None, int | None]]
+
+
+def load_prolog(files: Sequence[str | Path], target: str | None = None) -> Task:
+    """The task in `files`. With `target`, that predicate's own answers are the positives if `pos/1` has none."""
+    name, arity = split_indicator(target or "")
+    redefines = [Predicate(name, arity)] if arity and is_protected(Predicate(name, arity)) else []
+    background = Background(files=files, redefines=redefines)
+    try:
+        return prolog_task(background, target)
+    except BaseException:
+        background.close()
+        raise
+
+
+def prolog_task(background: Background, target: str | Predicate | None = None) -> Task:
+    """The task for one target of a background that may hold examples and declarations."""
+    pos, neg = (_example_predicates(background, sign) for sign in ("pos", "neg"))
+    if target is None:
+        chosen = _only_target(background, pos, neg)
+    else:
+        chosen = find_target(target, dict.fromkeys([*pos, *background.predicates()]))
+    bias, notices = declarations(background, chosen)
+    if others := [predicate for predicate in pos | neg if predicate != chosen]:
+        notices.append(f"The examples of {listing(others)} are not used: the target is {chosen}.")
+    positives = _examples(background, "pos", chosen) if chosen in pos else None
+    negatives = _examples(background, "neg", chosen) if chosen in neg else None
+    return Task(chosen, background, positives, negatives, bias=bias, notices=notices)
+
+
+def _example_predicates(background: Background, sign: str) -> Places:
+    """The predicates that have examples of this sign, each with the place of its first."""
+    if Predicate(sign, 1) in background.predicates():
+        return {}
+    found = background.engine.ask("ilp_facts", "example_predicates", sign).result
+    return {Predicate(name, arity): background.engine.place(file, line) for name, arity, file, line in found}
+
+
+def _examples(background: Background, sign: str, target: Predicate) -> Rows:
+    reply = background.engine.ask("ilp_facts", "send_examples", sign, *target)
+    return Rows(decode_ids(reply.data).reshape(reply.result, target.arity), background.symbols)
+
+
+def _only_target(background: Background, pos: Places, neg: Places) -> Predicate:
+    places = pos | {predicate: place for predicate, place in neg.items() if predicate not in pos}
+    if len(places) > 1:
+        first, second, *_ = places
+        raise InputError(
+            f"this example is of {second}, but an earlier one is of {first}: mend it, or choose one with --target",
+            *places[second],
+        )
+    if pos:
+        return next(iter(pos))
+    defined = [predicate for predicate in background.predicates() if predicate.arity]
+    choices = f", one of {listing(defined)}" if defined else ""
+    raise InputError(
+        f"no {'positive ' if neg else ''}examples: add facts such as pos(uncle(tom,bob)), "
+        f"or name the predicate to learn with --target NAME/ARITY{choices}",
+        ", ".join(map(str, background.files)) or None,
+    )

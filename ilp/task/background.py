@@ -1,0 +1,183 @@
+"""Background knowledge: tuples from Python, Prolog text and Prolog files."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ilp.engine.client import Engine
+from ilp.engine.knowledge import Knowledge, absolute
+from ilp.engine.wire import decode_ids
+from ilp.errors import InputError
+from ilp.logic.builtins import is_protected, is_reserved
+from ilp.logic.printer import format_atom, format_predicate, format_term
+from ilp.logic.rows import Ids, Rows, Symbols, distinct_rows
+from ilp.logic.terms import Predicate, Struct, Var, variables
+from ilp.task.predicates import PredicateInfo, analyse
+
+
+class Background:
+    """What rules may call. Its Prolog worker starts on first use, and ends with it or on leaving a `with`.
+
+    `facts` maps a name, or `name/arity`, to rows. They are loaded first, then `files`, then `program`.
+    `redefines` names the built-ins, such as `length/2`, that the files may define.
+    """
+
+    def __init__(
+        self,
+        facts: Mapping[str, Any] | Mapping[Predicate, Any] | Mapping[str | Predicate, Any] | None = None,
+        program: str = "",
+        files: Sequence[str | Path] | str | Path = (),
+        *,
+        symbols: Symbols | None = None,
+        redefines: Collection[Predicate] = (),
+    ) -> None:
+        self.symbols = Symbols() if symbols is None else symbols
+        self.program = program
+        self.files = (files,) if isinstance(files, str | os.PathLike) else tuple(files)
+        self._tables = _fact_tables((facts or {}).items(), self.symbols)
+        paths = {absolute(file): os.fspath(file) for file in self.files}
+        self._knowledge = Knowledge(dict(self._tables), paths, program, tuple(redefines))
+        self._predicates: Mapping[Predicate, PredicateInfo] | None = None
+        if self.files or program:
+            self._tables = {}  # The text may add to them.
+        else:
+            self._predicates = {p: PredicateInfo("facts", len(rows)) for p, rows in self._tables.items()}
+
+    @cached_property
+    def engine(self) -> Engine:
+        return Engine(self.symbols, self._knowledge)
+
+    def start(self, ahead: Sequence[Ids] = ()) -> None:
+        """Start and load the worker without waiting, and send it the examples that it will prove."""
+        self.engine.start(ahead)
+
+    def close(self) -> None:
+        """End the worker. Using the background again starts another."""
+        self.engine.close()
+
+    def __enter__(self) -> Background:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __getstate__(self) -> dict[str, object]:
+        return {name: value for name, value in vars(self).items() if name != "engine"}
+
+    @property
+    def has_text(self) -> bool:
+        """Whether any of it is Prolog text, which only the worker can read."""
+        return bool(self.files or self.program)
+
+    def predicates(self) -> Mapping[Predicate, PredicateInfo]:
+        """The user's predicates in source order, less those that hold examples and declarations."""
+        if self._predicates is None:
+            self._predicates = analyse(self.engine.ask("ilp_inspect", "predicates").result)
+        return self._predicates
+
+    def defines(self, predicate: Predicate) -> bool:
+        """Whether a rule can call it, be it the user's, a library's or built in."""
+        return (
+            predicate in self.predicates() or self.engine.call("ilp_inspect", "defined", *predicate) == "true"
+        )
+
+    def table(self, predicate: Predicate) -> Ids:
+        """The distinct rows, in source order, of a predicate whose kind is `facts`."""
+        if predicate not in self._tables:
+            if self.predicates()[predicate].kind != "facts":
+                raise ValueError(f"{predicate} has rules, so it is no table")
+            reply = self.engine.ask("ilp_facts", "send_table", *predicate)
+            self._tables[predicate] = distinct_rows(
+                decode_ids(reply.data).reshape(reply.result, predicate.arity)
+            )
+        return self._tables[predicate]
+
+    def notices(self) -> Sequence[str]:
+        """What the user should know of how the text loaded, such as a directive that failed."""
+        return self.engine.notices() if self.has_text else ()
+
+    def loaded_files(self) -> list[Path]:
+        """`files`, and all that they include or load."""
+        nested = self.engine.ask("ilp_inspect", "loaded_files").result if self.has_text else ()
+        return [Path(file) for file in dict.fromkeys([*self._knowledge.files, *nested])]
+
+    def consultable(self, target: Predicate) -> bool:
+        """Whether plain `swipl` loads `files` and then rules for `target` as we do, and without complaint."""
+        if self._knowledge.facts or self.program or target in self.predicates() or self.notices():
+            return False
+        return not self.files or self.engine.call("ilp_inspect", "plain_prolog") == "true"
+
+    def source(self, without: Collection[Predicate] = ()) -> str:
+        """The background as one Prolog text, less examples, declarations and the predicates `without`."""
+        if self.has_text:
+            return str(self.engine.ask("ilp_source", "source_text", tuple(map(tuple, without))).result.text)
+        kept = {predicate: rows for predicate, rows in self._tables.items() if predicate not in without}
+        # A redefinition must precede every clause that could call the built-in.
+        heads = [Struct(p.name, (Var(0),) * p.arity) for p in kept if is_protected(p)]
+        lines = [f":- redefine_system_predicate({format_term(head, {Var(0): '_'})}).\n" for head in heads]
+        return "".join([*lines, *(self._facts_text(predicate, rows) for predicate, rows in kept.items())])
+
+    def _facts_text(self, predicate: Predicate, rows: Ids) -> str:
+        if not len(rows):
+            return f":- dynamic({format_predicate(predicate)}).\n"
+        name = format_atom(predicate.name)
+        if not predicate.arity:
+            return f"{name}.\n"
+        texts = {number: format_term(self.symbols.terms[number]) for number in np.unique(rows).tolist()}
+        return "".join(f"{name}({','.join(map(texts.__getitem__, row))}).\n" for row in rows.tolist())
+
+
+def split_indicator(text: str) -> tuple[str, int | None]:
+    """The name in `name/arity` or `name`, unquoted, and the arity if there is one."""
+    name, slash, arity = (part.strip() for part in text.rpartition("/"))
+    if not (slash and name and arity.isdecimal()):
+        name, arity = text, ""
+    if len(name) > 2 and name[0] == name[-1] == "'":
+        name = name[1:-1].replace("''", "'")
+    return name, int(arity) if arity else None
+
+
+def ground_rows(key: str | Predicate, rows: Any, symbols: Symbols) -> tuple[Predicate, Ids]:
+    """The predicate that `key` names and its distinct rows. Without an arity, the first row gives it."""
+    name, arity = split_indicator(key) if isinstance(key, str) else key
+    if isinstance(rows, str | bytes) or not isinstance(rows, Iterable):
+        raise InputError(f"{key}: a list of tuples is expected, not {rows!r}")
+    if isinstance(rows, Rows):
+        if arity not in (None, rows.arity):
+            raise InputError(f"{key}: its rows have {rows.arity} values")
+        return Predicate(name, rows.arity), distinct_rows(rows.renumbered(symbols).ids)
+    if hasattr(rows, "to_numpy"):  # Iterating over a data frame would give its column names.
+        rows = np.asarray(rows, object)
+    listed = rows.tolist() if isinstance(rows, np.ndarray) else list(rows)
+    if isinstance(rows, set | frozenset):  # Their order differs from run to run.
+        listed.sort(key=repr)
+    if arity is None:
+        if not listed:
+            raise InputError(f"{key} has no rows to tell its arity by: name it as {key}/ARITY")
+        arity = len(listed[0]) if isinstance(listed[0], tuple | list) else 1
+    known = len(symbols)
+    try:
+        ids = Rows.of(listed, arity, symbols).ids
+    except InputError as error:
+        raise InputError(f"{name}/{arity}: {error}") from None
+    if any(
+        True for term in symbols.terms[known:] if not isinstance(term, str | int) for _ in variables(term)
+    ):
+        raise InputError(f"{name}/{arity}: a row has a variable, and must be ground")
+    return Predicate(name, arity), distinct_rows(ids)
+
+
+def _fact_tables(facts: Iterable[tuple[str | Predicate, Any]], symbols: Symbols) -> dict[Predicate, Ids]:
+    tables: dict[Predicate, Ids] = {}
+    for key, rows in facts:
+        predicate, ids = ground_rows(key, rows, symbols)
+        if is_reserved(predicate):
+            raise InputError(f"{predicate} is part of Prolog's own language and cannot hold facts: rename it")
+        tables[predicate] = distinct_rows(np.vstack([tables[predicate], ids])) if predicate in tables else ids
+    return tables

@@ -1,0 +1,152 @@
+"""A learning task: a target, its examples, a background and a bias."""
+
+from __future__ import annotations
+
+import copy
+import difflib
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ilp.engine.client import ERROR, NONGROUND, OK
+from ilp.errors import InputError
+from ilp.logic.printer import format_term
+from ilp.logic.rows import Ids, Rows, row_keys
+from ilp.logic.terms import Predicate, Struct
+from ilp.task.background import Background, ground_rows, split_indicator
+from ilp.task.bias import Bias
+from ilp.task.predicates import PredicateInfo
+
+if TYPE_CHECKING:
+    from ilp.task.table import Table
+
+
+class Task:
+    """`pos` and `neg` are distinct rows in the background's numbering.
+
+    With no `pos`, the target's own answers in the background are the positives. With no `neg`, the world is closed.
+    """
+
+    def __init__(
+        self,
+        target: str | Predicate,
+        background: Background,
+        pos: Rows | Iterable[object] | None = None,
+        neg: Rows | Iterable[object] | None = None,
+        *,
+        bias: Bias = Bias(),  # noqa: B008
+        table: Table | None = None,
+        test: tuple[Rows, Rows] | None = None,
+        notices: Sequence[str] = (),
+    ) -> None:
+        if not isinstance(background, Background):
+            raise InputError(f"the background must be an ilp.Background, not a {type(background).__name__}")
+        self.background, self.bias, self.table = background, bias, table
+        if pos is None:
+            self.target = find_target(target, background.predicates())
+            positives = _own_answers(self.target, background)
+        else:
+            self.target, positives = ground_rows(target, pos, background.symbols)
+        self.pos = Rows(positives, background.symbols)
+        self.neg = None if neg is None else self._rows(neg)
+        self.test = test and (test[0].renumbered(background.symbols), test[1].renumbered(background.symbols))
+        found = (*background.notices(), *notices, *self._left_out(), *self._contradictions())
+        self.notices = tuple(dict.fromkeys(found))
+
+    def _rows(self, rows: Rows | Iterable[object]) -> Rows:
+        return Rows(ground_rows(self.target, rows, self.background.symbols)[1], self.background.symbols)
+
+    def __repr__(self) -> str:
+        negatives = "closed world" if self.neg is None else f"{len(self.neg)} negatives"
+        return f"<Task {self.target}: {len(self.pos)} positives, {negatives}>"
+
+    def usable(self) -> Mapping[Predicate, PredicateInfo]:
+        """The background less the target and what depends on it, which would leak the answers or loop."""
+        predicates = self.background.predicates()
+        banned = {self.target} | {sign for sign in _EXAMPLES if sign not in predicates}
+        return {
+            p: info for p, info in predicates.items() if p != self.target and banned.isdisjoint(info.calls)
+        }
+
+    def replace(self, **changes: Any) -> Task:
+        """A copy with some fields changed. It shares the background and its worker."""
+        if unknown := changes.keys() - vars(self).keys():
+            raise TypeError(f"a task has no field {min(unknown)!r}")
+        if changes.keys() & {"target", "background"}:
+            return Task(**vars(self) | changes)
+        task = copy.copy(self)
+        vars(task).update(changes)
+        task.notices = tuple(dict.fromkeys(task.notices))
+        for name in ("pos", "neg"):
+            if changes.get(name) is not None:
+                setattr(task, name, self._rows(changes[name]))
+        return task
+
+    def _left_out(self) -> list[str]:
+        usable = self.usable()
+        names = [str(p) for p in self.background.predicates() if p not in usable and p != self.target]
+        return (
+            [f"Left out of the background for depending on {self.target}: {', '.join(names)}."]
+            if names
+            else []
+        )
+
+    def _contradictions(self) -> list[str]:
+        if self.neg is None or not len(self.pos) or not len(self.neg):
+            return []
+        keys = row_keys(np.vstack([self.pos.ids, self.neg.ids]))
+        ordered = np.sort(keys)
+        both = ordered[1:][ordered[1:] == ordered[:-1]]
+        if not len(both):
+            return []
+        first = format_term(Struct(self.target.name, self.pos[int(np.isin(keys, both).argmax())]))
+        if len(both) == len(self.pos):
+            raise InputError(f"every positive example is also a negative one, such as {first}")
+        others = f" and {len(both) - 1} more are" if len(both) > 1 else " is"
+        return [f"{first}{others} given as both positive and negative, so no rules can be exact."]
+
+
+_EXAMPLES = (Predicate("pos", 1), Predicate("neg", 1))
+
+
+def find_target(target: str | Predicate, known: Collection[Predicate]) -> Predicate:
+    """The one of `known` that `name/arity`, or a name alone, means."""
+    name, arity = split_indicator(target) if isinstance(target, str) else target
+    named = [predicate for predicate in known if predicate.name == name]
+    matches = [predicate for predicate in named if arity in (None, predicate.arity)]
+    if len(matches) == 1:
+        return matches[0]
+    if matches:
+        raise InputError(f"the target {name} could be {' or '.join(map(str, matches))}: say which")
+    names = difflib.get_close_matches(name.lower(), {predicate.name.lower() for predicate in known})
+    if near := named or [
+        predicate for close in names for predicate in known if predicate.name.lower() == close
+    ]:
+        raise InputError(f"unknown target {target}: did you mean {' or '.join(map(str, near))}?")
+    raise InputError(f"unknown target {target}: the input has {listing(known) or 'no predicates'}")
+
+
+def listing(predicates: Collection[Predicate], most: int = 12) -> str:
+    names = [str(predicate) for predicate in predicates]
+    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
+
+
+def _own_answers(target: Predicate, background: Background) -> Ids:
+    if background.predicates()[target].kind == "facts":
+        rows = background.table(target)
+    else:
+        _, rows, [status] = background.engine.all_answers(target)
+        if status != OK:
+            causes = {
+                NONGROUND: "has answers with variables",
+                ERROR: background.engine.troubles().get(target),
+            }
+            cause = causes.get(status, "loops or has endless answers")
+            raise InputError(
+                f"{target} {cause} when called with unbound arguments, so its answers cannot be the examples: "
+                "give pos(...) facts instead"
+            )
+    if not len(rows):
+        raise InputError(f"no examples: {target} has no answers in the background")
+    return rows

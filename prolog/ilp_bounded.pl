@@ -1,0 +1,152 @@
+:- module(ilp_bounded,
+          [ bounded/3,                  % :Goal, +Inferences, -Outcome
+            guard_module/1,             % +Module
+            begin_request/3,            % +Number, +Skipped, +Cutoff
+            watch/1,                    % +Place
+            watchdog/3                  % +Control, +Patience, :Report
+          ]).
+:- set_module(base(system)).
+
+/** <module> Running goals that may loop, throw or hang
+
+An inference limit stops most. A goal that hangs without inferring, as in sleep/1, is
+reported by the watchdog thread; Python then starts a new worker and repeats the request,
+naming the goals to skip by their serial numbers.
+*/
+
+:- meta_predicate
+    bounded(0, +, -),
+    watchdog(+, +, 1).
+
+:- dynamic skipped/1.
+
+%!  bounded(:Goal, +Inferences, -Outcome) is det.
+%
+%   Run Goal once. Outcome is `true`, keeping its bindings, `false`, `limit` or error(Ball).
+%   Calls may nest.
+
+bounded(Goal, Inferences, Outcome) :-
+    get_flag(ilp_serial, Last),
+    Serial is Last+1,
+    set_flag(ilp_serial, Serial),
+    (   skipped(Serial)
+    ->  Outcome = limit
+    ;   get_flag(ilp_watched, Outer),
+        set_flag(ilp_watched, Serial),
+        limited(Goal, Inferences, Found),
+        set_flag(ilp_watched, Outer),
+        Outcome = Found
+    ).
+
+% Counting as well shows up a goal that caught the limit and carried on.
+limited(Goal, Inferences, Outcome) :-
+    statistics(inferences, Before),
+    (   catch(call_with_inference_limit(Goal, Inferences, Result), Ball, true)
+    ->  Found = true
+    ;   Found = false
+    ),
+    statistics(inferences, After),
+    (   ( Result == inference_limit_exceeded ; After-Before > Inferences+20 )
+    ->  Outcome = limit
+    ;   var(Ball)
+    ->  Outcome = Found
+    ;   is_limit(Ball)
+    ->  Outcome = limit
+    ;   Outcome = error(Ball)
+    ).
+
+is_limit(inference_limit_exceeded).
+is_limit(error(resource_error(_), _)).
+
+%!  guard_module(+Module) is det.
+%
+%   In Module, halt/0,1 throws ilp(halt), and catch/3 lets that and the limits through.
+
+guard_module(Module) :-
+    override(Module, halt, ilp_bounded:halted),
+    override(Module, halt(_), ilp_bounded:halted),
+    override(Module, catch(Goal, Catcher, Recovery),
+             system:catch(Module:Goal, Catcher, ilp_bounded:recover(Catcher, Module:Recovery))).
+
+override(Module, Head, Body) :-
+    redefine_system_predicate(Module:Head),
+    assertz(Module:(Head :- Body)).
+
+halted :-
+    (   source_location(File, Line) -> true ; File-Line = none-0 ),
+    nb_setval(ilp_halted, File-Line),
+    throw(ilp(halt)).
+
+recover(Ball, Recovery) :-
+    (   ( Ball == inference_limit_exceeded ; Ball == ilp(halt) )
+    ->  throw(Ball)
+    ;   call(Recovery)
+    ).
+
+%!  begin_request(+Number, +Skipped, +Cutoff) is det.
+%
+%   Number bounded goals from 1 again. Those in Skipped, and all from Cutoff on unless
+%   it is `none`, are not run and count as `limit`.
+
+begin_request(Number, Skipped, Cutoff) :-
+    set_flag(ilp_serial, 0),
+    set_flag(ilp_watched, 0),
+    set_flag(ilp_request, Number),
+    retractall(skipped(_)),
+    (   Skipped == [] -> true ; assertz((skipped(Serial) :- memberchk(Serial, Skipped))) ),
+    (   Cutoff == none -> true ; assertz((skipped(Serial) :- Serial >= Cutoff)) ).
+
+%!  watch(+Place) is det.
+%
+%   Loading has reached Place, which is File:Line, or is over if Place is `none`.
+
+watch(none) :-
+    set_flag(ilp_watched, 0).
+watch(File:Line) :-
+    set_flag(ilp_line, Line),
+    set_flag(ilp_watched, File).
+
+%!  watchdog(+Control, +Patience, :Report) is det.
+%
+%   Patience is GoalSeconds-DirectiveSeconds. Wait until one goal or directive has run longer,
+%   then call Report with goal(Serial) or directive(File, Line). Time is counted in naps, so that
+%   suspending the computer is no stall. Meanwhile, a request whose number arrives on the stream
+%   Control is hurried: its remaining goals are skipped.
+
+watchdog(Control, Patience, Report) :-
+    watchdog(idle, 0, Control, Patience, Report).
+
+watchdog(Before, Waited, Control, Patience, Report) :-
+    Nap = 0.25,
+    (   wait_for_input([Control], [_], Nap) -> hurry(Control) ; true ),
+    running(Now),
+    (   Now \== Before
+    ->  watchdog(Now, 0, Control, Patience, Report)
+    ;   Now = _-Running,
+        overdue(Running, Waited, Patience)
+    ->  call(Report, Running)
+    ;   Longer is Waited+Nap,
+        watchdog(Now, Longer, Control, Patience, Report)
+    ).
+
+hurry(Control) :-
+    read_string(Control, "\n", "", _, Line),
+    number_string(Request, Line),
+    assertz((skipped(_) :- get_flag(ilp_request, Request))).
+
+running((Request-Serial)-Running) :-
+    get_flag(ilp_request, Request),
+    get_flag(ilp_serial, Serial),
+    get_flag(ilp_watched, Watched),
+    get_flag(ilp_line, Line),
+    (   Watched == 0 -> Running = idle
+    ;   integer(Watched) -> Running = goal(Watched)
+    ;   Running = directive(Watched, Line)
+    ).
+
+% A large background earns its goals more time, as it does more inferences.
+overdue(goal(_), Waited, Seconds-_) :-
+    statistics(codes, Codes),
+    Waited >= Seconds + Codes/500_000.
+overdue(directive(_, _), Waited, _-Seconds) :-
+    Waited >= Seconds.

@@ -1,0 +1,220 @@
+:- module(ilp_inspect,
+          [ predicates/1,               % -Descriptions
+            declarations/1,             % -Declarations
+            loaded_files/1,             % -Files
+            plain_prolog/1,             % -Boolean
+            defined/3,                  % +Name, +Arity, -Boolean
+            background_predicate/1      % ?Module:Head
+          ]).
+:- set_module(base(system)).
+:- use_module(library(lists), [member/2, nth1/3]).
+:- use_module(ilp_kb).
+:- use_module(ilp_bounded).
+:- use_module(ilp_load).
+
+/** <module> What the background defines, calls and declares
+*/
+
+%!  background_predicate(?Predicate) is nondet.
+%
+%   Predicate is Module:Head, defined by the user, and holds neither examples nor declarations.
+
+background_predicate(Module:Head) :-
+    user_predicate(Module:Head),
+    \+ ( Module == user, set_aside(Head) ).
+
+set_aside(pos(_)) :- holds_examples(pos(_)).
+set_aside(neg(_)) :- holds_examples(neg(_)).
+set_aside(modeh(_, _)).
+set_aside(modeb(_, _)).
+set_aside(determination(_, _)).
+set_aside(mode(_, _)) :-
+    forall(clause(user:mode(Recall, Goal), _), ( ( Recall == (*) ; integer(Recall) ), compound(Goal) )).
+set_aside(set(_, _)) :-
+    once(( clause(user:set(Key, Value), true), atom(Key), setting(Key, Value) )).
+
+% Facts such as pos(3) are about numbers, not examples.
+holds_examples(Head) :-
+    arg(1, Head, Goal),
+    (   clause(user:Head, _)
+    ->  ( compound(Goal) ; var(Goal), bounded(user:Head, 100_000, true), compound(Goal) )
+    ;   true
+    ).
+
+setting(Key, Value) :-
+    (   memberchk(Key, [ clauselength, i, noise, minpos, minacc, nodes, depth, verbosity, minscore ])
+    ->  number(Value)
+    ;   memberchk(Key, [evalfn, search])
+    ).
+
+%!  predicates(-Descriptions) is det.
+%
+%   In source order, p(Module, Name, Arity, Visible, Kind, Clauses, Calls) for each background
+%   predicate. Visible says whether `user` can call it. Calls lists [Module, Name, Arity] for the
+%   goals of its bodies, with the module `system` for all that the user did not define.
+
+predicates(Descriptions) :-
+    findall(File, loaded_file(File), Files),
+    findall(Place-Description,
+            (   background_predicate(Predicate),
+                source_place(Predicate, Files, Place),
+                description(Predicate, Description)
+            ),
+            Pairs),
+    msort(Pairs, Sorted),
+    findall(Description, member(_-Description, Sorted), Descriptions).
+
+source_place(Predicate, Files, Number-Line) :-
+    (   predicate_property(Predicate, file(File)),
+        nth1(Number, Files, File),
+        predicate_property(Predicate, line_count(Line))
+    ->  true
+    ;   Number-Line = last-0
+    ).
+
+description(Module:Head, p(Module, Name, Arity, Visible, Kind, Clauses, Calls)) :-
+    functor(Head, Name, Arity),
+    (   home(user, Head, Module) -> Visible = true ; Visible = false ),
+    predicate_property(Module:Head, number_of_clauses(Clauses)),
+    (   predicate_property(Module:Head, number_of_rules(0))
+    ->  Calls = [],
+        (   \+ predicate_property(Module:Head, tabled),
+            \+ ( Module:Head, \+ ground(Head) )
+        ->  Kind = facts
+        ;   Kind = rules
+        )
+    ;   Kind = rules,
+        findall(Call, ( body(Module:Head, Body), calls(Body, Module, Call) ), All),
+        sort(All, Calls)
+    ).
+
+body(Predicate, Body) :-
+    (   predicate_property(Predicate, ssu)
+    ->  rule(Predicate, (Left => Right)),
+        (   Left = (_, Guard) -> Body = (Guard, !, Right) ; Body = (!, Right) )
+    ;   clause(Predicate, Body),
+        Body \== true
+    ).
+
+% The user's module whose definition a call in Context reaches. Nothing is autoloaded to find out.
+home(Context, Head, Module) :-
+    default_module(Context, Seen),
+    '$c_current_predicate'(_, Seen:Head),
+    '$get_predicate_attribute'(Seen:Head, defined, 1),
+    !,
+    (   predicate_property(Seen:Head, imported_from(From)) -> Module = From ; Module = Seen ),
+    user_predicate(Module:Head).
+
+calls(Goal, _, [system, call, 1]) :-
+    var(Goal),
+    !.
+calls(Module:Goal, _, Call) :-
+    !,
+    (   atom(Module) -> calls(Goal, Module, Call) ; Call = [system, call, 1] ).
+calls(_^Goal, Context, Call) :-
+    !,
+    calls(Goal, Context, Call).
+calls(Goal, Context, Call) :-
+    callable(Goal),
+    functor(Goal, Name, Arity),
+    functor(Head, Name, Arity),
+    (   (   home(Context, Head, Module) -> Call = [Module, Name, Arity] ; Call = [system, Name, Arity] )
+    ;   meta_goal(Goal, Context, Inner),
+        calls(Inner, Context, Call)
+    ).
+
+% A goal handed to a user's predicate, declared or not, may be called there.
+meta_goal(Goal, Context, Inner) :-
+    compound(Goal),
+    functor(Goal, Name, Arity),
+    functor(Head, Name, Arity),
+    (   Name/Arity == catch/3
+    ->  ( arg(1, Goal, Inner) ; arg(3, Goal, Inner) )
+    ;   Name == (>>)
+    ->  arg(2, Goal, Inner)
+    ;   memberchk(Name, [clause, retract])
+    ->  arg(1, Goal, Inner)
+    ;   home(Context, Head, Module)
+    ->  arg(_, Goal, Closure),
+        callable(Closure),
+        functor(Closure, Called, _),
+        current_predicate(Called, Context:Inner),
+        \+ predicate_property(Module:Head, number_of_rules(0)),
+        home(Context, Inner, _)
+    ;   predicate_property(Context:Head, meta_predicate(Spec)),
+        arg(Place, Spec, Extra),
+        arg(Place, Goal, Closure),
+        extended(Extra, Closure, Inner)
+    ).
+
+extended(^, Goal, Goal).
+extended(//, Body, Goal) :-
+    (   callable(Body) -> catch(dcg_translate_rule((start --> Body), (_ :- Goal)), _, fail) ; true ).
+extended(Extra, Closure, Goal) :-
+    integer(Extra),
+    (   ( Extra =:= 0 ; var(Closure) )
+    ->  Goal = Closure
+    ;   Closure = Module:Plain
+    ->  Goal = Module:Inner,
+        extended(Extra, Plain, Inner)
+    ;   callable(Closure),
+        Closure =.. Parts,
+        length(More, Extra),
+        '$append'(Parts, More, All),
+        Goal =.. All
+    ).
+
+%!  declarations(-Declarations) is det.
+%
+%   [Term, File, Line] for each of Aleph's declarations, be it a directive or a clause.
+
+declarations(Declarations) :-
+    findall([Term, File, Line], declared(Term, File, Line), Declarations).
+
+declared(Term, File, Line) :-
+    declaration(Term, File, Line).
+declared(Term, File, Line) :-
+    member(Term, [modeh(_, _), modeb(_, _), mode(_, _), determination(_, _), set(_, _)]),
+    user_predicate(user:Term),
+    set_aside(Term),
+    clause(user:Term, Body, Clause),
+    (   clause_property(Clause, file(File)), clause_property(Clause, line_count(Line))
+    ->  true
+    ;   File-Line = none-0
+    ),
+    bounded(findall(Term, user:Body, Terms), 1_000_000, true),
+    member(Term, Terms).
+
+%!  loaded_files(-Files) is det.
+%
+%   Every file of the background, those that others include or load among them.
+
+loaded_files(Files) :-
+    findall(File, ( loaded_file(File), exists_file(File) ), Files).
+
+%!  plain_prolog(-Boolean) is det.
+%
+%   Whether swipl can load the files with no help: they run none of Aleph's directives, do not
+%   use its operator `#`, and do not spread examples or declarations over several files.
+
+plain_prolog(Boolean) :-
+    (   needs_help -> Boolean = false ; Boolean = true ).
+
+needs_help :-
+    declaration(_, _, _).
+needs_help :-
+    declared(Term, _, _),
+    sub_term(Part, Term),
+    subsumes_term(#(_), Part),
+    \+ directive(_, op(_, _, #)).
+needs_help :-
+    member(Head, [pos(_), neg(_), modeh(_, _), modeb(_, _), determination(_, _)]),
+    findall(File, ( loaded_file(File), source_file(user:Head, File) ), [_, _|_]).
+
+%!  defined(+Name, +Arity, -Boolean) is det.
+%
+%   Whether a body can call the predicate, be it the user's, a library's or built in.
+
+defined(Name, Arity, Boolean) :-
+    functor(Head, Name, Arity),
+    (   predicate_property(user:Head, visible) -> Boolean = true ; Boolean = false ).
