@@ -1,0 +1,124 @@
+"""The examples of a task, grouped by their inputs, for one direction of the target."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import zip_longest
+from typing import TypeAlias
+
+from ilp.learners.foil.recursion.expressions import OTHER, STUCK, TRUE, Expression, Value, one
+from ilp.learners.foil.recursion.operations import Signature, split
+from ilp.learners.foil.recursion.programs import Head
+from ilp.logic.rows import Ids
+from ilp.logic.terms import Struct, Term
+
+Node: TypeAlias = tuple[Value, ...]
+"""The inputs of a call of the target."""
+DEEPEST = 250
+
+
+@dataclass(eq=False)
+class Query:
+    """A call of the target, with the outputs that it should and should not give."""
+
+    inputs: Node
+    terms: Sequence[Term]
+    """Every term, by id."""
+    pos: list[Value] = field(default_factory=list)
+    neg: list[Value] = field(default_factory=list)
+    _kept: dict[Value, Value] = field(default_factory=dict)
+
+    def _terms(self, values: Sequence[Value]) -> list[Term]:
+        return [self.terms[term_id] for value in values for term_id in value if term_id >= 0]
+
+    @property
+    def depth(self) -> int:
+        """How deep a recursion may go: as far as the largest term can be counted down."""
+        return min(DEEPEST, 2 + sum(map(extent, self._terms([*self.inputs, *self.pos[:1], *self.neg[:1]]))))
+
+    @property
+    def bulk(self) -> int:
+        return sum(map(extent, self._terms(self.inputs)))
+
+    def abstract(self, value: Value) -> Value:
+        """`value` if an example's output may be built from it, else OTHER. This keeps proofs few."""
+        if value not in self._kept:
+            kept = value in (STUCK, OTHER) or self._may_lead(self._terms([value])[0])
+            self._kept[value] = value if kept else OTHER
+        return self._kept[value]
+
+    def _may_lead(self, term: Term) -> bool:
+        outputs = self._terms(self.pos + self.neg)
+        if isinstance(term, int | float):
+            numbers = list(_numbers((*self._terms(self.inputs), *outputs))) or [0]
+            return abs(term) <= (max(1, *numbers) if min(numbers) >= 0 else sum(map(abs, numbers)))
+        if isinstance(term, tuple):
+            return any(isinstance(whole, tuple) and _is_subsequence(term, whole) for whole in outputs)
+        return any(weight(term) <= weight(whole) for whole in outputs)
+
+
+class Problem:
+    """A head and its queries, smallest first, those with a positive and those without in turn."""
+
+    def __init__(self, signature: Signature, output: int | None, pos: Ids, neg: Ids) -> None:
+        self.signature, self.meter = signature, signature.meter
+        places = tuple(place for place in range(len(signature.head)) if place != output)
+        gives = frozenset() if output is None else signature.head[output]
+        inputs = tuple(Expression(signature.head[place]) for place in places)
+        self.head = Head(
+            signature.task.target.name, places, output, inputs, (Expression(gives), Expression(gives))
+        )
+        self._by_inputs: dict[Node, Query] = {}
+        self.add(pos, neg)
+        queries = sorted(self._by_inputs.values(), key=lambda query: query.bulk)
+        self.positive = [query for query in queries if query.pos]
+        turns = zip_longest(self.positive, (query for query in queries if not query.pos))
+        self.queries = [query for turn in turns for query in turn if query]
+
+    def add(self, pos: Ids, neg: Ids) -> list[Query]:
+        """The queries that hold these examples."""
+        found = []
+        for rows, positive in ((pos, True), (neg, False)):
+            for row in rows.tolist():
+                inputs = tuple(one(row[place]) for place in self.head.places)
+                query = self._by_inputs.setdefault(inputs, Query(inputs, self.signature.symbols.terms))
+                output = TRUE if self.head.output is None else one(row[self.head.output])
+                if output not in (outputs := query.pos if positive else query.neg):
+                    outputs.append(output)
+                    query._kept.clear()
+                found.append(query)
+        return list(dict.fromkeys(found))
+
+    def insist(self, pos: Ids, neg: Ids) -> None:
+        """Move examples to the front, where every search meets them."""
+        self.queries = list(dict.fromkeys(self.add(pos, neg) + self.queries))
+
+
+def weight(term: Term) -> int:
+    """Symbols in a term."""
+    if isinstance(term, tuple):
+        return 1 + sum(map(weight, term))
+    return 1 + sum(map(weight, split(term)[1]))
+
+
+def extent(term: Term) -> int:
+    """A number's magnitude, a list's length, and the sum of both over other terms."""
+    if isinstance(term, int):
+        return abs(term)
+    if isinstance(term, tuple):
+        return len(term) + sum(extent(item) for item in term if isinstance(item, tuple))
+    if isinstance(term, Struct):
+        nested = any(isinstance(arg, Struct) for arg in term.args)
+        return 1 + sum(extent(arg) for arg in term.args if not (nested and isinstance(arg, int)))
+    return 0
+
+
+def _numbers(term: Term) -> Iterator[float]:
+    if isinstance(term, int | float):
+        yield term
+    for part in term if isinstance(term, tuple) else split(term)[1]:
+        yield from _numbers(part)
+
+
+def _is_subsequence(part: Sequence[Term], whole: Sequence[Term]) -> bool:
+    rest = iter(whole)
+    return all(item in rest for item in part)

@@ -1,0 +1,169 @@
+"""A program as the search sees it, and its translation into clauses."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
+from typing import NamedTuple, TypeAlias
+
+from ilp.learners.foil.recursion.expressions import Call, Expression, calls_of
+from ilp.learners.foil.recursion.operations import split
+from ilp.logic.clauses import Clause, negation, rename
+from ilp.logic.terms import Struct, Term, Var, substitute, variables
+
+Descent: TypeAlias = tuple[Expression, ...]
+"""The inputs of a recursive call."""
+
+
+@dataclass(frozen=True, eq=False)
+class Head:
+    """The target in one direction, with the variables that its clauses start from."""
+
+    name: str
+    places: tuple[int, ...]
+    """Where the inputs are."""
+    output: int | None
+    inputs: tuple[Expression, ...]
+    results: tuple[Expression, ...]
+    """The outputs of a clause's first and second recursive calls."""
+
+    def literal(self, inputs: Sequence[Term], output: Term) -> Struct:
+        args = list(inputs)
+        if self.output is not None:
+            args.insert(self.output, output)
+        return Struct(self.name, tuple(args))
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    """What a clause computes, without the tests that say when. A base rule has no descents."""
+
+    head: Head
+    descents: tuple[Descent, ...]
+    output: Expression
+
+    @cached_property
+    def variables(self) -> tuple[Expression, ...]:
+        """Those that one use of the rule fixes."""
+        arguments = (argument for descent in self.descents for argument in descent)
+        return (*self.head.inputs, *arguments, *self.head.results[: len(self.descents)], self.output)
+
+    @cached_property
+    def calls(self) -> frozenset[Call]:
+        return calls_of(self.variables)
+
+    @property
+    def is_tail_recursive(self) -> bool:
+        return bool(self.descents) and self.output is self.head.results[0]
+
+
+class Test(NamedTuple):
+    """`left` has a value, or one that `right` has too."""
+
+    left: Expression
+    right: Expression | None = None
+    negated: bool = False
+    surcharge: float = 0
+    """Beyond its literals, for what is easy to find by chance."""
+
+    @property
+    def sides(self) -> tuple[Expression, ...]:
+        return (self.left,) if self.right is None else (self.left, self.right)
+
+
+class Guarded(NamedTuple):
+    """One clause."""
+
+    rule: Rule
+    guard: tuple[Test, ...] = ()
+
+    @property
+    def size(self) -> float:
+        calls = self.rule.calls | calls_of(side for test in self.guard for side in test.sides)
+        return 1 + len(self.rule.descents) + len(calls) + sum(test.surcharge for test in self.guard)
+
+
+Program: TypeAlias = tuple[Guarded, ...]
+
+
+def to_clauses(program: Program) -> tuple[Clause, ...]:
+    """Base clauses first."""
+    ordered = sorted(program, key=lambda clause: len(clause.rule.descents))
+    return tuple(_Writer(clause).write() for clause in ordered)
+
+
+class _Writer:
+    """Lays out a clause's literals so that each has its inputs, and folds equations into the terms."""
+
+    def __init__(self, clause: Guarded) -> None:
+        self.rule, self.guard = clause
+        self.head = self.rule.head
+        self.fresh = map(Var, count())
+        self.terms: dict[Expression, Term] = {
+            e: next(self.fresh) for e in self.head.inputs + self.head.results
+        }
+        self.body: list[Struct] = []
+        self.equations: list[tuple[Term, ...]] = []
+
+    def write(self) -> Clause:
+        late = [t for t in self.guard if any(side.leaves & {*self.head.results} for side in t.sides)]
+        for test in self.guard:
+            if test not in late:
+                self._test(test)
+        for descent, result in zip(self.rule.descents, self.head.results, strict=False):
+            self.body.append(self.head.literal(list(map(self._term, descent)), self.terms[result]))
+        for test in late:
+            self._test(test)
+        head = self.head.literal([self.terms[e] for e in self.head.inputs], self._term(self.rule.output))
+        bindings: dict[Var, Term] = {}
+        for left, right in self.equations:
+            _unify(left, right, bindings)
+        return Clause(rename(head, bindings), tuple(dict.fromkeys(rename(g, bindings) for g in self.body)))
+
+    def _term(self, expression: Expression) -> Term:
+        if expression in self.terms:
+            return self.terms[expression]
+        literal, outputs = self._literal(expression)
+        assert expression.operation
+        if expression.operation.is_pattern:
+            self.equations.append(literal.args)
+        else:
+            self.body.append(literal)
+        if expression.determinate:
+            self.terms.update(zip(expression.operation(*expression.args), outputs, strict=True))
+        elif expression in self.rule.variables:
+            self.terms[expression] = outputs[expression.place]
+        return outputs[expression.place]
+
+    def _literal(self, expression: Expression) -> tuple[Struct, list[Term]]:
+        operation = expression.operation
+        assert operation
+        outputs: list[Term] = [next(self.fresh) for _ in operation.results]
+        inputs = list(map(self._term, expression.args))
+        return operation.literal(inputs, outputs[: len(operation.gives)]), outputs
+
+    def _test(self, test: Test) -> None:
+        if not test.negated:
+            sides = tuple(map(self._term, test.sides))
+            self.equations += [sides] if test.right else []
+        elif test.right is None:
+            self.body.append(negation(self._literal(test.left)[0]))
+        elif test.left.determinate or test.left in self.rule.variables:
+            self.body.append(Struct("\\==", (self._term(test.left), self._term(test.right))))
+        else:
+            literal, outputs = self._literal(test.left)
+            self.equations.append((outputs[test.left.place], self._term(test.right)))
+            self.body.append(negation(literal))
+
+
+def _unify(left: Term, right: Term, bindings: dict[Var, Term]) -> None:
+    """Extend `bindings`, whose values stay free of bound variables. The terms have a common instance."""
+    left, right = substitute(left, bindings), substitute(right, bindings)
+    if isinstance(right, Var):
+        left, right = right, left
+    if not isinstance(left, Var):
+        for parts in zip(split(left)[1], split(right)[1], strict=False):
+            _unify(*parts, bindings)
+    elif left not in variables(right):
+        bindings.update({variable: substitute(term, {left: right}) for variable, term in bindings.items()})
+        bindings[left] = right
