@@ -1,20 +1,29 @@
 """The literals that textbook FOIL may add to a clause."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import combinations
+from dataclasses import replace
+from itertools import combinations, islice, product
+
+import numpy as np
 
 from ilp.logic import clauses
 from ilp.logic.clauses import Clause, is_negation
 from ilp.logic.terms import Struct, Term, Var, variables
-from ilp.task.bias import Language, Mode
+from ilp.task.bias import Language, Marker, Mode
+from ilp.task.task import Task
 
+MOST_CONSTANTS = 10_000
 VariableTypes = Mapping[Var, str]
 Constants = Mapping[Mode, Sequence[tuple[Term, ...]]]
 """For a mode with `#` places, the tuples of constants that may fill them."""
 
 
 def candidate_literals(
-    clause: Clause, types: VariableTypes, language: Language, negation: bool, constants: Constants | None = None
+    clause: Clause,
+    types: VariableTypes,
+    language: Language,
+    negation: bool,
+    constants: Constants | None = None,
 ) -> Iterator[tuple[Struct, VariableTypes]]:
     """`q(V1..Vr)` and `X = Y`, then their negations, each with the types of the variables that it binds.
 
@@ -23,7 +32,7 @@ def candidate_literals(
     atoms = dict.fromkeys(
         (literal, mode.predicate, tuple(new.items()))
         for mode in language.modes
-        for literal, new in mode_literals(mode, clause, types, language, (constants or {}).get(mode, ()))
+        for literal, new in _mode_literals(mode, clause, types, language, (constants or {}).get(mode, ()))
     )
     pairs = [(x, y) for x, y in combinations(types, 2) if types[x] == types[y]]
     yield from ((literal, dict(new)) for literal, _, new in atoms)
@@ -34,7 +43,34 @@ def candidate_literals(
         yield from ((Struct("\\=", pair), {}) for pair in pairs)
 
 
-def mode_literals(
+def recursive_literals(
+    clause: Clause, types: VariableTypes, language: Language
+) -> Iterator[tuple[Struct, VariableTypes]]:
+    """Calls of the target itself. Only an output may be a new variable."""
+    markers: tuple[Marker, ...] = tuple("-" if marker == "-" else "+" for marker in language.head.markers)
+    return _mode_literals(replace(language.head, markers=markers), clause, types, language)
+
+
+def constant_fillers(task: Task, language: Language) -> Constants:
+    """What each `#` may stand for: the values that a table has there, or else those of its type."""
+    fillers = {}
+    for mode in language.modes:
+        if not (places := [place for place, marker in enumerate(mode.markers) if marker == "#"]):
+            continue
+        if (info := task.usable().get(mode.predicate)) and info.kind == "facts":
+            rows = np.unique(task.background.table(mode.predicate)[:, places], axis=0).tolist()
+        else:
+            # A threshold's own type, like `float` in `gteq(+charge,#float)`, may have no values.
+            given = [
+                language.values[str(mode.types[p])] for p in mode.inputs if mode.types[p] in language.values
+            ]
+            domains = (language.values.get(str(mode.types[p]), given[-1] if given else ()) for p in places)
+            rows = list(islice(product(*domains), MOST_CONSTANTS))
+        fillers[mode] = [tuple(task.background.symbols.terms[number] for number in row) for row in rows]
+    return fillers
+
+
+def _mode_literals(
     mode: Mode,
     clause: Clause,
     types: VariableTypes,
@@ -45,7 +81,9 @@ def mode_literals(
     limits, depths = language.limits, _depths(clause)
     first = 1 + max((variable.id for variable in clause.variables), default=-1)
     room = len(mode.markers) if limits.max_vars is None else limits.max_vars - len(clause.variables)
-    places = [(marker, str(name)) for marker, name in zip(mode.markers, mode.types, strict=True) if marker != "#"]
+    places = [
+        (marker, str(name)) for marker, name in zip(mode.markers, mode.types, strict=True) if marker != "#"
+    ]
     for chosen, new in _arguments(places, types, language.keys, first):
         old = [variable for variable in chosen if variable not in new]
         if not old or len(new) > max(room, 0):
