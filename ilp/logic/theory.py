@@ -22,6 +22,8 @@ class Hypothesis:
     """For the summary: a limit that cut the search short, or why nothing was learned."""
     model: object = None
     """The learner's own structure, such as a tree or weights."""
+    outputs: tuple[int, ...] = ()
+    """The places that a function computes, if not just the last."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,7 @@ class Theory:
     """Learned rules. `str(theory)` is runnable Prolog; every count comes from running that text."""
 
     target: Predicate
+    """What the text defines: the task's target, unless that is a built-in and had to be renamed."""
     hypothesis: Hypothesis
     text: str
     examples: Counts
@@ -51,6 +54,8 @@ class Theory:
     events: tuple[object, ...] = field(default=(), repr=False, compare=False)
     interrupted: bool = False
     """Ctrl-C ended the search."""
+    sampled_from: int = 0
+    """If the negatives counted are only a sample of the closed world's, how many that has."""
 
     @property
     def clauses(self) -> tuple[Clause, ...]:
