@@ -76,3 +76,38 @@ class Clause:
     def canonical(self) -> Clause:
         """Variables numbered in order, so that variants compare equal."""
         return self.substitute({variable: Var(number) for number, variable in enumerate(self.variables)})
+
+
+def independent_parts(clause: Clause) -> list[tuple[Struct, ...]]:
+    """The body as groups of literals that share no variable but the head's, each in its order."""
+    head = set(variables(clause.head))
+    groups: list[tuple[list[int], set[Var]]] = []
+    for place, literal in enumerate(clause.body):
+        places, local = [place], set(variables(literal)) - head
+        for group in [group for group in groups if group[1] & local]:
+            groups.remove(group)
+            places, local = places + group[0], local | group[1]
+        groups.append((places, local))
+    return [tuple(clause.body[place] for place in places) for places in sorted(sorted(g[0]) for g in groups)]
+
+
+def folded(clause: Clause) -> Clause:
+    """The clause with each `X = Y` and `X = c` written into the arguments instead."""
+    head, body = _fold(clause.head, clause.body, frozenset())
+    return Clause(head, body)
+
+
+def _fold(head: Struct, body: tuple[Struct, ...], outer: frozenset[Var]) -> tuple[Struct, tuple[Struct, ...]]:
+    for place, literal in enumerate(body):
+        if literal.predicate == ("=", 2):
+            for var, value in (literal.args[::-1], literal.args):
+                if isinstance(var, Var) and var not in outer and var not in variables(value):
+                    rest = (rename(other, {var: value}) for other in (*body[:place], *body[place + 1 :]))
+                    return _fold(rename(head, {var: value}), tuple(dict.fromkeys(rest)), outer)
+    shared = outer.union(variables((head, *(goal for goal in body if not is_negation(goal)))))
+
+    def inside(literal: Struct) -> Struct:
+        inner = _fold(head, conjuncts(literal.args[0]), shared)[1]
+        return negation(*inner) if inner else literal
+
+    return head, tuple(inside(literal) if is_negation(literal) else literal for literal in body)

@@ -1,0 +1,13 @@
+"""The compiled kernel where it was built, else its NumPy twin."""
+
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
+
+COMPILED = find_spec("ilp.coverage.compiled_kernel") is not None
+
+if TYPE_CHECKING or not COMPILED:
+    from ilp.coverage.numpy_kernel import KeyIndex, count, project, tally
+else:
+    from ilp.coverage.compiled_kernel import KeyIndex, count, project, tally
+
+__all__ = ["COMPILED", "KeyIndex", "count", "project", "tally"]

@@ -1,0 +1,87 @@
+"""The inner loops of coverage in plain NumPy: the reference for `compiled_kernel`, and its fallback.
+
+A table of bindings has a column for each variable. `owner` says, in ascending order, which example
+each row belongs to. A cover is the set of examples, as bits.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ilp.coverage.bits import Bits, pack, unpack
+from ilp.logic.rows import Ids, Mask
+
+
+class KeyIndex:
+    """Numbers distinct rows of `width` integers from 0, in order of arrival."""
+
+    def __init__(self, width: int) -> None:
+        self.width = width
+        self.keys: Ids = np.empty((0, width), np.int32)
+        self._sort()
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    def add(self, keys: Ids) -> Ids:
+        """The number of each key, new ones included."""
+        new = keys[self.find(keys) < 0]
+        if len(new):
+            first = np.unique(self._scalars(new), return_index=True)[1]
+            self.keys = np.concatenate([self.keys, new[np.sort(first)]])
+            self._sort()
+        return self.find(keys)
+
+    def find(self, keys: Ids) -> Ids:
+        """The number of each key, or -1."""
+        if not len(self):
+            return np.full(len(keys), -1, np.int32)
+        wanted = self._scalars(keys)
+        places = np.minimum(np.searchsorted(self._sorted, wanted), len(self) - 1)
+        return np.where(self._sorted[places] == wanted, self._order[places], -1).astype(np.int32)
+
+    def _sort(self) -> None:
+        scalars = self._scalars(self.keys)
+        self._order = np.argsort(scalars)
+        self._sorted = scalars[self._order]
+
+    def _scalars(self, keys: Ids) -> NDArray[np.generic]:
+        padded = np.zeros((len(keys), max(2, self.width)), np.int32)
+        padded[:, : self.width] = keys
+        return padded.view(np.int64 if self.width <= 2 else f"V{4 * self.width}")[:, 0]
+
+
+def project(truth: Mask, owner: Ids, words: int) -> tuple[Bits, Bits]:
+    """For each row of `truth`: the examples where it holds of some binding, and of every binding."""
+    covers = np.zeros((2, len(truth), 64 * words), np.bool_)
+    if truth.size:
+        examples, starts = np.unique(owner, return_index=True)
+        covers[0][:, examples] = np.logical_or.reduceat(truth, starts, axis=1)
+        covers[1][:, examples] = np.logical_and.reduceat(truth, starts, axis=1)
+    return pack(covers[0]), pack(covers[1])
+
+
+def tally(
+    index: KeyIndex, holds: Bits, columns: Ids, tuples: Ids, owner: Ids, words: int
+) -> tuple[Ids, Bits, Bits]:
+    """Try many tests on each tuple of columns at once.
+
+    `holds` has the tests that are true of each key of `index`, then an empty row for other keys.
+    Gives the (tuple, test) pairs that are ever true, and `project` of each.
+    """
+    pairs, somes, everys = [np.empty((0, 2), np.int32)], [], []
+    for choice, chosen in enumerate(tuples):
+        true_here = holds[index.find(columns[chosen].T)]
+        truth = unpack(true_here, 64 * holds.shape[1]).T
+        tests = np.flatnonzero(truth.any(axis=1))
+        some, every = project(truth[tests], owner, words)
+        pairs.append(np.column_stack([np.full_like(tests, choice), tests]).astype(np.int32))
+        somes.append(some)
+        everys.append(every)
+    none = np.empty((0, words), np.uint64)
+    return np.concatenate(pairs), np.concatenate([none, *somes]), np.concatenate([none, *everys])
+
+
+def count(covers: Bits, mask: Bits) -> Ids:
+    """How many of the examples in `mask` each cover has."""
+    counts: Ids = np.bitwise_count(covers & mask).sum(axis=1, dtype=np.int32)
+    return counts

@@ -1,0 +1,132 @@
+"""Each predicate's answers, indexed by the arguments that a call binds."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ilp.coverage.kernel import KeyIndex
+from ilp.engine.client import OK, Engine
+from ilp.logic.rows import Ids, Mask
+from ilp.logic.terms import Predicate
+from ilp.task.background import PredicateInfo
+from ilp.task.task import Task
+
+NULL = -1
+"""In a column: no value. As a group: a key with no answers."""
+
+
+class Relation:
+    """Answers grouped by key. The arrays by group end in an extra entry, which group NULL picks."""
+
+    def __init__(self, index: KeyIndex, counts: Ids, outputs: Ids) -> None:
+        self.index = index
+        self.doubtful: Mask = np.zeros(len(counts) + 1, np.bool_)
+        """The call threw, hit a limit or left a variable: it is neither true nor false."""
+        self._pairs = KeyIndex(1 + outputs.shape[1])
+        self._store(counts, outputs)
+
+    @classmethod
+    def of_table(cls, table: Ids, bound: tuple[int, ...]) -> "Relation":
+        index = KeyIndex(len(bound))
+        groups = index.add(table[:, bound])
+        outputs = np.delete(table, bound, axis=1)
+        if len(index) < len(table):
+            outputs = outputs[np.argsort(groups, kind="stable")]
+        return cls(index, np.bincount(groups).astype(np.int32), outputs)
+
+    def groups(self, keys: Ids) -> Ids:
+        return self.index.find(keys)
+
+    def only_answers(self, groups: Ids) -> Ids:
+        """The outputs of a function, NULL where it has none."""
+        return self._outputs[np.where(self.counts[groups] > 0, self._starts[groups], NULL)]
+
+    def join(self, groups: Ids) -> tuple[NDArray[np.intp], Ids]:
+        """A row for each answer: which of `groups` it belongs to, and its outputs."""
+        counts = self.counts[groups]
+        rows = np.repeat(np.arange(len(groups)), counts)
+        if self.functional:
+            return rows, self._outputs[self._starts[groups[rows]]]
+        shift = self._starts[groups] - (np.cumsum(counts) - counts)
+        return rows, self._outputs[np.arange(len(rows)) + shift[rows]]
+
+    def contains(self, groups: Ids, outputs: Ids) -> Mask:
+        """Whether each row of `outputs` is among its group's answers."""
+        if not outputs.shape[1]:
+            return self.counts[groups] > 0
+        if (known := len(self._pairs)) < len(self._outputs) - 1:
+            owners = np.repeat(np.arange(len(self.counts), dtype=np.int32), self.counts)
+            self._pairs.add(np.column_stack([owners[known:], self._outputs[known:-1]]))
+        return self._pairs.find(np.column_stack([groups, outputs])) != NULL
+
+    def _store(self, counts: Ids, outputs: Ids) -> None:
+        self.counts: Ids = np.append(counts, np.int32(0))
+        self.functional = bool(self.counts.max() <= 1)
+        self.fan_out = max(1.0, len(outputs) / max(1, np.count_nonzero(counts)))
+        self._starts = np.cumsum(self.counts) - self.counts
+        self._outputs: Ids = np.concatenate([outputs, np.full((1, outputs.shape[1]), NULL, np.int32)])
+
+
+class RuleRelation(Relation):
+    """A predicate with rules. Prolog is asked once for each new key, and the answers are kept."""
+
+    def __init__(self, engine: Engine, predicate: Predicate, bound: tuple[int, ...]) -> None:
+        outputs = np.empty((0, predicate.arity - len(bound)), np.int32)
+        super().__init__(KeyIndex(len(bound)), np.empty(0, np.int32), outputs)
+        self._engine, self._predicate, self._bound = engine, predicate, bound
+
+    def groups(self, keys: Ids) -> Ids:
+        groups = self.index.find(keys)
+        new = np.flatnonzero(groups == NULL)
+        new = new[(keys[new] != NULL).all(axis=1)]
+        if len(new):
+            known = len(self.index)
+            groups[new] = self.index.add(keys[new])
+            answers = self._engine.answers(self._predicate, self._bound, self.index.keys[known:])
+            counts = np.bincount(answers.owner, minlength=len(self.index) - known).astype(np.int32)
+            self.doubtful = np.concatenate([self.doubtful[:-1], answers.status != OK, [False]])
+            self._store(np.append(self.counts[:-1], counts), np.vstack([self._outputs[:-1], answers.outputs]))
+        return groups
+
+
+class Relations:
+    """The relations of one task. The target's is the table of positives."""
+
+    def __init__(self, task: Task) -> None:
+        self.task = task
+        self.symbols = task.background.symbols
+        self.predicates: Mapping[Predicate, PredicateInfo] = task.background.predicates()
+        self._relations: dict[tuple[Predicate, tuple[int, ...]], Relation] = {}
+        self._numbers = np.full(1, np.nan)
+
+    def is_table(self, predicate: Predicate) -> bool:
+        known = self.predicates.get(predicate)
+        return predicate == self.task.target or (known is not None and known.kind == "facts")
+
+    def table(self, predicate: Predicate) -> Ids:
+        return self.task.pos.ids if predicate == self.task.target else self.task.background.table(predicate)
+
+    def get(self, predicate: Predicate, bound: tuple[int, ...]) -> Relation:
+        if (predicate, bound) not in self._relations:
+            self._relations[predicate, bound] = (
+                Relation.of_table(self.table(predicate), bound)
+                if self.is_table(predicate)
+                else RuleRelation(self.task.background.engine, predicate, bound)
+            )
+        return self._relations[predicate, bound]
+
+    @property
+    def prolog_calls(self) -> int:
+        return sum(len(each.index) for each in self._relations.values() if isinstance(each, RuleRelation))
+
+    def numbers(self, ids: Ids) -> NDArray[np.float64]:
+        """The value of each term; NaN for NULL and for what is not a number."""
+        if new := self.symbols.terms[len(self._numbers) - 1 :]:
+            values = [term if _fits_a_float(term) else np.nan for term in new]
+            self._numbers = np.concatenate([self._numbers[:-1], np.array([*values, np.nan], np.float64)])
+        return self._numbers[ids]
+
+
+def _fits_a_float(term: object) -> bool:
+    return isinstance(term, float) or (isinstance(term, int) and abs(term) <= 2**53)

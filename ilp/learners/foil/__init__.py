@@ -1,0 +1,63 @@
+"""FOIL: sequential covering, with clauses grown from general to specific by information gain."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ilp.coverage.bits import size_of
+from ilp.learners.events import ClauseFound, Run
+from ilp.learners.foil.judge import Verdict
+from ilp.learners.foil.problem import Problem
+from ilp.learners.foil.search import Search
+from ilp.learners.foil.selection import union
+from ilp.learners.options import Options
+from ilp.logic.clauses import Clause
+from ilp.logic.theory import Hypothesis, Reading
+from ilp.task.inference import infer_language
+from ilp.task.task import Task
+
+
+def learn(task: Task, options: Options, run: Run) -> Hypothesis:
+    if task.table is not None:
+        from ilp.learners import classes
+
+        return classes.learn(task, options, run)
+    if options.search == "greedy":
+        from ilp.learners.foil import greedy
+
+        return greedy.learn(task, options, run)
+    problem = _problem(task, options)
+    best = Search(problem, run).search()
+    for found in best.theory:
+        for step in found.steps:
+            run.emit(step)
+    reading: Reading = "given negatives"
+    if task.neg is None:
+        reading = "positives only" if best.fit.wrong else "closed world"
+    return Hypothesis(best.clauses, reading, best.tabled, tuple(_notes(problem, best)))
+
+
+def find_clauses(task: Task, options: Options, run: Run) -> list[Clause]:
+    """Good clauses without recursion, to serve as features: the best theory's, then those with most gain."""
+    search = Search(_problem(task, replace(options, recursion=False)), run)
+    best = [clause for clause in search.search().clauses if not clause.is_recursive]
+    return list(dict.fromkeys((*best, *search.workspace.runners_up(24))))
+
+
+def _problem(task: Task, options: Options) -> Problem:
+    language = infer_language(
+        task, use=options.use, exclude=options.exclude, limits=options.limits, recursion=options.recursion
+    )
+    return Problem(task, language, options)
+
+
+def _notes(problem: Problem, best: Verdict) -> Iterator[str]:
+    if best.fit.exact:
+        return
+    limits = problem.language.limits
+    if met := [f"--{name.replace('_', '-')} {getattr(limits, name)}" for name in sorted(problem.limits_met)]:
+        yield f"These limits cut the search short: {', '.join(met)}."
+    if not best.theory:
+        if not problem.language.modes:
+            yield "No background predicate can be used in a rule."
+        else:
+            yield "No clause tells the positives from the negatives well enough to be worth its length."

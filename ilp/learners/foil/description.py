@@ -1,0 +1,124 @@
+"""Description length: what a theory costs to write down, and what its errors cost to list."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from math import log2
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ilp.logic.clauses import Clause, conjuncts, is_negation
+from ilp.logic.terms import Struct, Term, Var, variables
+from ilp.task.bias import Language
+
+# Costs are in literals. An equality is cheap because it is folded into the arguments.
+CONSTANT = 0.5
+NEGATION = 0.3
+EQUALITY = 0.2
+UNBOUND = 0.1
+
+RARE = 0.15
+"""Below this share of positives, a clause is worth having even when it is wrong more often than right."""
+MOST_FOR_EXACTNESS = 64
+"""The literals that an exact theory may spend beyond what description length alone allows."""
+
+
+def body_cost(literals: Iterable[Struct]) -> float:
+    cost = 0.0
+    for literal in literals:
+        if is_negation(literal):
+            cost += NEGATION + max(1, body_cost(conjuncts(literal.args[0])))
+        elif literal.predicate == ("=", 2):
+            cost += _constants(literal.args) or EQUALITY
+        elif literal.predicate != ("number", 1):
+            cost += 1 + _constants(literal.args) + NEGATION * (literal.name == "\\=")
+    return cost
+
+
+def clause_cost(clause: Clause) -> float:
+    head = list(variables(clause.head))
+    positive = tuple(goal for goal in clause.body if not is_negation(goal) and goal.name != "\\=")
+    unbound = len(set(head).difference(variables(positive)))
+    repeats = len(head) - len(set(head))
+    return 1 + body_cost(clause.body) + _constants(clause.head.args) + EQUALITY * repeats + UNBOUND * unbound
+
+
+def _constants(args: Iterable[Term]) -> float:
+    return CONSTANT * sum(not isinstance(arg, Var) for arg in args)
+
+
+@dataclass(frozen=True)
+class Fit:
+    """A theory's cost, the positives that it misses and the negatives that it covers."""
+
+    cost: float
+    missed: int
+    wrong: int
+
+    @property
+    def exact(self) -> bool:
+        return not self.missed and not self.wrong
+
+
+@dataclass(frozen=True)
+class Code:
+    """Measures theories in bits, on `pos` positives and `neg` negatives."""
+
+    pos: int
+    neg: int
+    rare: bool
+    literal_bits: float
+
+    @classmethod
+    def of(cls, language: Language, pos: int, neg: int, closed_world: bool) -> Code:
+        predicates = len({mode.predicate for mode in language.modes})
+        return cls(pos, neg, closed_world or pos < RARE * (pos + neg), 3 + log2(predicates + 2) / 2)
+
+    def on(self, pos: int, neg: int) -> Code:
+        """The same code for a sample."""
+        return replace(self, pos=pos, neg=neg)
+
+    def error_bits(self, missed: ArrayLike, wrong: ArrayLike) -> NDArray[np.float64]:
+        """The bits that tell a reader who has the theory which examples are positive."""
+        missed, wrong = np.asarray(missed, np.float64), np.asarray(wrong, np.float64)
+        total = float(self.pos + self.neg)
+        if not self.rare:
+            errors = missed + wrong
+            return _choice_bits(total, np.minimum(errors, total / 2)) + errors / 2
+        covered = self.pos - missed + wrong
+        bits = _choice_bits(covered, wrong) + _choice_bits(total - covered, missed)
+        informative = (self.pos - missed) * total >= self.pos * covered
+        return np.where(informative, bits, np.inf)
+
+    def bits(self, fit: Fit) -> float:
+        return self.literal_bits * fit.cost + float(self.error_bits(fit.missed, fit.wrong))
+
+    def price_of_exactness(self, fit: Fit) -> float:
+        """The most that an exact theory may cost and still be preferred to `fit`.
+
+        Much real data is clean, so errors count for more than their bits; the more so when many
+        positives are missed, which noise in a few labels would not explain.
+        """
+        if fit.exact:
+            return fit.cost
+        errors = float(self.error_bits(fit.missed, fit.wrong)) / self.literal_bits
+        unexplained = fit.missed / self.pos
+        benefit_of_doubt = errors * (0.25 + 3 * unexplained) + 10 * (not fit.cost)
+        return fit.cost + errors + min(benefit_of_doubt, MOST_FOR_EXACTNESS)
+
+    def better(self, one: Fit, other: Fit) -> bool:
+        if one.exact:
+            return one.cost < self.price_of_exactness(other) - 1e-6
+        if other.exact:
+            return other.cost >= self.price_of_exactness(one) - 1e-6
+        return self.bits(one) < self.bits(other) - 1e-6
+
+
+def _choice_bits(total: ArrayLike, chosen: NDArray[np.float64]) -> NDArray[np.float64]:
+    """total * H(chosen / total), which is about log2 C(total, chosen)."""
+    total = np.maximum(total, 1)
+    share = np.clip(chosen / total, 1e-300, 1 - 1e-16)
+    bits: NDArray[np.float64] = -chosen * np.log2(share) - (total - chosen) * np.log1p(-share) / np.log(2)
+    return bits

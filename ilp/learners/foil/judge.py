@@ -1,0 +1,143 @@
+"""Turns the clauses that a window suggests into a theory that has been measured on the evidence."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ilp.engine.client import FAILED, PROVED, STUCK
+from ilp.learners.foil.description import Fit, clause_cost
+from ilp.learners.foil.evidence import Evidence, distinct
+from ilp.learners.foil.pool import Found
+from ilp.learners.foil.problem import Problem
+from ilp.learners.foil.selection import Selector, fewest_bits, fewest_errors, fit_of
+from ilp.learners.foil.window import Window
+from ilp.logic.clauses import Clause
+from ilp.logic.printer import format_clause, format_predicate
+from ilp.logic.terms import variables
+
+RUN_ON = 300
+"""Examples of each sign on which Prolog runs a recursive theory."""
+
+
+@dataclass(frozen=True)
+class Verdict:
+    theory: tuple[Found, ...]
+    fit: Fit
+    tabled: bool = False
+
+    @property
+    def clauses(self) -> tuple[Clause, ...]:
+        return tuple(each.clause for each in self.theory)
+
+
+class Judge:
+    def __init__(self, problem: Problem, evidence: Evidence) -> None:
+        self._problem, self._evidence = problem, evidence
+
+    def choose(
+        self, theories: Sequence[Sequence[Found]], spare: Sequence[Found], searched: Window
+    ) -> Verdict:
+        """The best theory from these clauses. The limits on coverage are applied here, to true counts."""
+        problem, evidence = self._problem, self._evidence
+        offered = {each.clause: each for theory in (*theories, spare) for each in theory}
+        window, measured = evidence.measure(list(offered.values()))
+        given = [each for each in measured if each.clause in problem.options.start]
+        while True:
+            usable = [each for each in measured if each not in given and self._usable(each, window)]
+            starts = [
+                [each for each in usable if each.clause in {c.clause for c in theory}] for theory in theories
+            ]
+            best = self._best(usable, given, starts, window)
+            recursive = [each for each in best.theory if each.clause.is_recursive]
+            if not recursive:
+                general = [
+                    each for each in usable if not _is_fact(each.clause) and not each.clause.is_recursive
+                ]
+                if any(_is_fact(each.clause) for each in best.theory if each not in given):
+                    return self._best(general, given, [], window)
+                return best
+            bases = [
+                each for each in usable if not each.clause.is_recursive and not window.counts(each.cover)[1]
+            ]
+            run = self._run_best(best, sorted(bases, key=lambda each: each.cost)[:3], given, searched)
+            suspects = [each for each in recursive if each not in given]
+            if run is not None or not suspects:
+                return run or replace(best, tabled=True)
+            problem.banned.add(max(suspects, key=lambda each: each.cost).clause.canonical())
+
+    def run(self, clauses: Sequence[Clause], tabled: bool, examples: Window) -> Fit | None:
+        """The fit when Prolog runs the program, scaled up to the evidence; None if a goal sticks."""
+        task, code = self._problem.task, self._evidence.code
+        directive = [f":- table {format_predicate(task.target)}."] if tabled else []
+        text = "\n".join([*directive, *map(format_clause, clauses), ""])
+        engine = task.background.engine
+        # A program that loops is slow to refute, so it gets a few examples first.
+        for rows in (examples.examples[:: max(1, len(examples) // 8)], examples.examples):
+            outcomes = engine.prove(text, task.target, rows)
+            if (outcomes == STUCK).any():
+                return None
+        missed = np.count_nonzero(outcomes[examples.is_positive] != PROVED) * code.pos / len(examples.pos)
+        wrong = np.count_nonzero(outcomes[~examples.is_positive] != FAILED)
+        wrong *= 1 if self._evidence.implicit else code.neg / max(1, len(examples.neg))
+        return Fit(sum(map(clause_cost, clauses)), round(missed), round(wrong))
+
+    def trial_examples(self, searched: Window) -> Window:
+        some, sample = self._evidence.some, self._evidence.sample
+        pos = distinct(some(searched.pos, RUN_ON), some(sample.pos, RUN_ON))
+        return Window(pos, distinct(some(searched.neg, RUN_ON), some(sample.neg, RUN_ON)))
+
+    def _usable(self, found: Found, window: Window) -> bool:
+        pos, neg = window.counts(found.cover)
+        problem, code = self._problem, self._evidence.code
+        pos_in_all, neg_in_all = pos * problem.pos / code.pos, neg * problem.neg / max(1, code.neg)
+        allowed = pos > 0 and found.clause.canonical() not in problem.banned
+        return allowed and problem.accepts(pos_in_all, neg_in_all)
+
+    def _best(
+        self, usable: list[Found], given: list[Found], starts: list[list[Found]], window: Window
+    ) -> Verdict:
+        code, most = self._evidence.code, self._problem.language.limits.max_clauses
+        selector = Selector(usable, window, given, most)
+        short, exact = (selector.best(loss, starts) for loss in (fewest_bits(code), fewest_errors))
+        theory = exact if code.better(fit_of(exact, window), fit_of(short, window)) else short
+        if most is not None and len(theory) >= most:
+            self._problem.limits_met.add("max_clauses")
+        return Verdict(tuple(theory), fit_of(theory, window))
+
+    def _run_best(
+        self, promised: Verdict, bases: list[Found], given: list[Found], searched: Window
+    ) -> Verdict | None:
+        """Run a recursive theory with a few more base clauses, then drop each clause that it can spare."""
+        examples, code = self.trial_examples(searched), self._evidence.code
+
+        def verdict(theory: list[Found]) -> Verdict | None:
+            theory = sorted(theory, key=lambda each: each.clause.is_recursive)
+            clauses = [each.clause for each in theory]
+            tabled = any(clause.is_recursive for clause in clauses)
+            fit = self.run(clauses, tabled, examples)
+            return fit and Verdict(
+                tuple(theory), replace(fit, wrong=max(fit.wrong, promised.fit.wrong)), tabled
+            )
+
+        best = verdict(list(dict.fromkeys((*promised.theory, *bases))))
+        for clause in sorted(
+            best.theory if best else (), key=lambda each: (each in promised.theory, -each.cost)
+        ):
+            assert best is not None
+            shorter = (
+                None if clause in given else verdict([each for each in best.theory if each is not clause])
+            )
+            if shorter and (shorter.fit.missed <= best.fit.missed or code.better(shorter.fit, best.fit)):
+                best = shorter
+        if best is None or best.fit.missed + best.fit.wrong > 2 * (promised.fit.missed + promised.fit.wrong):
+            return None
+        most = self._problem.language.limits.max_clauses
+        return best if most is None or len(best.theory) <= most else None
+
+
+def _is_fact(clause: Clause) -> bool:
+    """A clause for one example only memorises it, unless it is the base of a recursion."""
+    return not any(variables(clause.head))

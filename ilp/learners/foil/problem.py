@@ -1,0 +1,44 @@
+"""What every stage of the default search shares."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ilp.coverage.columns import ColumnCoverage
+from ilp.coverage.query import QueryCoverage
+from ilp.learners.foil.description import Code
+from ilp.learners.options import Options
+from ilp.logic.clauses import Clause
+from ilp.task.bias import Language
+from ilp.task.closed_world import ClosedWorld
+from ilp.task.task import Task
+
+
+class Problem:
+    def __init__(self, task: Task, language: Language, options: Options) -> None:
+        self.task, self.language, self.options = task, language, options
+        self.rng = np.random.default_rng(options.seed)
+        columns = ColumnCoverage(task)
+        self.relations = columns.relations
+        used = (self.relations.predicates.get(mode.predicate) for mode in language.modes)
+        self.by_query = options.coverage == "prolog" or any(info and info.changes_database for info in used)
+        self.coverage = QueryCoverage(task) if self.by_query else columns
+        self.world = ClosedWorld(task, language) if task.neg is None else None
+        self.pos = len(task.pos)
+        self.neg = self.world.size - self.pos if self.world else len(task.neg or ())
+        self.code = Code.of(language, self.pos, self.neg, closed_world=self.world is not None)
+        self.limits_met: set[str] = set()
+        """The limits that have refused a clause."""
+        self.banned: set[Clause] = set()
+        """Recursive clauses that did not do in Prolog what looking up promised."""
+
+    def accepts(self, pos: float, neg: float) -> bool:
+        """Whether a clause with this coverage is within the user's limits."""
+        limits = self.language.limits
+        broken = {
+            "min_positives": pos < (limits.min_positives or 0),
+            "max_negatives": limits.max_negatives is not None and neg > limits.max_negatives,
+            "min_precision": pos < (limits.min_precision or 0) * (pos + neg),
+        }
+        self.limits_met.update(name for name, is_broken in broken.items() if is_broken)
+        return not any(broken.values())

@@ -1,0 +1,32 @@
+"""Proposes the specialisations of a clause, each with the examples that it covers."""
+
+from ilp.learners.foil.effort import Meter
+from ilp.learners.foil.problem import Problem
+from ilp.learners.foil.refinement.by_columns import ColumnRefiner
+from ilp.learners.foil.refinement.calls import Vocabulary
+from ilp.learners.foil.refinement.lookups import Lookups
+from ilp.learners.foil.refinement.parts import Refiner
+from ilp.learners.foil.refinement.table_tests import TableTests
+from ilp.learners.foil.refinement.tests import Tester
+from ilp.learners.foil.refinement.variables import Variables
+from ilp.learners.foil.window import Window
+
+
+class Refiners:
+    """Gives the refiner for a window and a reach. The latest is kept, with all that it has worked out."""
+
+    def __init__(self, problem: Problem, meter: Meter) -> None:
+        self._problem, self._meter = problem, meter
+        self._vocabulary = Vocabulary(problem.language, problem.relations)
+        self._tables: dict[tuple[str, ...], TableTests] = {}
+        self._latest: tuple[Window, int, Refiner] | None = None
+
+    def get(self, window: Window, reach: int) -> Refiner:
+        if self._latest is None or self._latest[:2] != (window, reach):
+            self._latest = (window, reach, self._make(window, reach))
+        return self._latest[2]
+
+    def _make(self, window: Window, reach: int) -> Refiner:
+        language = self._problem.language
+        lookups = Lookups(self._vocabulary, Variables(language.head, language.partial), window, self._meter)
+        return ColumnRefiner(lookups, Tester(lookups, self._tables), reach, self._problem.options.negation)

@@ -1,0 +1,162 @@
+"""Running calls on a frame: determinate ones to widen it, the others to give it more rows."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from math import log2
+
+import numpy as np
+
+from ilp.coverage.relations import NULL
+from ilp.learners.foil.effort import Meter
+from ilp.learners.foil.refinement.calls import Call, Vocabulary, head_inputs
+from ilp.learners.foil.refinement.frame import Frame
+from ilp.learners.foil.refinement.variables import Variable, Variables
+from ilp.learners.foil.window import Window
+from ilp.logic.rows import Ids, Mask
+from ilp.logic.terms import Struct, Var
+
+PROLOG_CALL = 4000
+"""In units of work."""
+MOST_CELLS = 1 << 24
+"""The memory budget of one frame, or of one batch of lookups."""
+
+
+@dataclass(frozen=True)
+class Generated:
+    """A frame extended by `literal`, which can have several answers a row."""
+
+    frame: Frame
+    literal: Struct
+    inputs: list[Variable]
+    outputs: tuple[Variable, ...]
+    cost: float
+
+
+class Lookups:
+    def __init__(self, vocabulary: Vocabulary, variables: Variables, window: Window, meter: Meter) -> None:
+        self.vocabulary, self.variables, self.window, self.meter = vocabulary, variables, window, meter
+        self._head_inputs = head_inputs(vocabulary.language.head)
+        self._most_depth = vocabulary.language.limits.max_depth or 64
+        self._ranks: dict[str, Ids] = {}
+
+    def groups(self, call: Call, frame: Frame, tuples: Ids) -> tuple[Mask, Ids]:
+        """The tuples of columns on which the call is usable, and for those, each row's group of answers."""
+        usable = self._may_recurse(call, frame, tuples) if call.recursive else np.ones(len(tuples), np.bool_)
+        tuples, relation = tuples[usable], call.relation
+        keys = call.values(frame.columns, tuples, call.keyed)
+        known = len(relation.index)
+        groups = relation.groups(keys).reshape(len(tuples), len(frame.owner))
+        self.meter.charge(12, 12 * keys.size + PROLOG_CALL * (len(relation.index) - known))
+        if call.recursive:
+            groups[self._calls_itself(call, frame, tuples)] = NULL
+        if call.by_prolog:
+            certain = ~relation.doubtful[groups].any(axis=1)
+            usable[usable], groups = certain, groups[certain]
+        return usable, groups
+
+    def widen(self, frame: Frame, depth: int, most: int) -> None:
+        """Offer the columns that cost up to `depth` literals: all that cost one, and `most` dearer ones."""
+        positive_rows = int(np.searchsorted(frame.owner, len(self.window.pos)))
+        room = min(2048, MOST_CELLS // max(1, len(frame.owner)))
+        for debt in range(depth):
+            found = []
+            for call in self.vocabulary.producers:
+                if frame.has_new(call.input_types) and call.relation.functional:
+                    tuples = frame.tuples(call.input_types, min(room, 2 * most), debt)[0]
+                    found.append(self._determinate(call, frame, tuples, positive_rows))
+            # Taking from each predicate in turn keeps one from filling the frame.
+            turns = sorted((each for batch in found for each in enumerate(batch)), key=lambda each: each[0])
+            for _, (call, places, values) in turns:
+                if len(frame.variables) >= room:
+                    frame.complete = False
+                    return
+                inputs = [frame.variables[place] for place in places]
+                if max(each.depth for each in inputs) < self._most_depth:
+                    frame.offer(self.variables.apply(call, inputs)[1], values, places)
+                    self.meter.charge(6, 4 * values.size)
+            if not debt:
+                room = min(room, len(frame.variables) + most)
+            elif not turns:
+                return
+        frame.complete = False
+
+    def generate(self, frame: Frame, bound: Collection[Var], most: int, rows: int) -> Iterator[Generated]:
+        """Extend the frame by each of the `most` cheapest literals that have several answers."""
+        choices = []
+        for call in self.vocabulary.producers:
+            if frame.has_new(call.input_types) and not call.relation.functional:
+                tuples, debts = frame.tuples(call.input_types, most)
+                spread = log2(call.relation.fan_out) / 4
+                for places, debt in zip(tuples.tolist(), debts.tolist(), strict=True):
+                    if not self._is_hub(call, [frame.variables[place] for place in places]):
+                        choices.append((debt + spread, len(choices), call, places, debt))
+        for *_, call, places, debt in sorted(choices)[:most]:
+            inputs = [frame.variables[place] for place in places]
+            if self.meter.over or max(each.depth for each in inputs) >= self._most_depth:
+                continue
+            usable, groups = self.groups(call, frame, np.array([places], np.int32))
+            counts = call.relation.counts[groups.ravel()]
+            if not usable[0] or not counts[frame.owner < len(self.window.pos)].any():
+                continue
+            if counts.sum() > min(rows, MOST_CELLS // (16 + len(frame.variables))):
+                continue
+            parents, values = call.relation.join(groups[0])
+            extended = frame.take(parents)
+            literal, outputs = self.variables.apply(call, inputs, bound)
+            for variable, column in zip(outputs, values.T, strict=True):
+                extended.add(variable, column)
+            self.meter.charge(30, 3 * extended.columns.size)
+            yield Generated(extended, literal, inputs, outputs, call.cost + debt)
+
+    def _determinate(
+        self, call: Call, frame: Frame, tuples: Ids, positive_rows: int
+    ) -> list[tuple[Call, list[int], Ids]]:
+        if not len(tuples):
+            return []
+        usable, groups = self.groups(call, frame, tuples)
+        if not call.relation.functional:  # Rules have only now shown a second answer.
+            return []
+        values = call.relation.only_answers(groups)
+        wanted = (values[:, :positive_rows, 0] != NULL).any(axis=1)
+        return [(call, *each) for each in zip(tuples[usable][wanted].tolist(), values[wanted], strict=True)]
+
+    def _is_hub(self, call: Call, inputs: list[Variable]) -> bool:
+        """Going from a shared value, such as a colour, to all that have it only mixes unrelated examples."""
+        if all(each.depth == 0 for each in inputs) and len(self.window.pos) < 64:
+            return False
+        if any(each.type in self.vocabulary.language.keys for each in inputs):
+            return False
+        return call.relation.fan_out > max(16, 2 * len(call.relation.index))
+
+    def _may_recurse(self, call: Call, frame: Frame, tuples: Ids) -> Mask:
+        """A call's inputs come from the head's inputs, and differ from them by a step or by a swap."""
+        wanted = np.array(self._head_inputs)
+        given = tuples[:, [call.inputs.index(place) for place in self._head_inputs]]
+        sources = np.array([each.sources for each in frame.variables], object)[given]
+        from_inputs = ((sources & ~sum(1 << place for place in self._head_inputs)) == 0).all(axis=1)
+        stepped = ((given != wanted) & ((sources >> wanted.astype(object)) & 1 != 0)).any(axis=1)
+        swapped = (given != wanted).any(axis=1) & (np.sort(given, axis=1) == wanted).all(axis=1)
+        allowed: Mask = from_inputs & (stepped | swapped)
+        kinds = [frame.variables[place].type for place in self._head_inputs]
+        if all(kind in self.vocabulary.language.orders for kind in kinds):
+            allowed[allowed] = self._descends(frame, given[allowed], kinds)
+        return allowed
+
+    def _descends(self, frame: Frame, given: Ids, kinds: list[str]) -> Mask:
+        """Whether some argument is always earlier than the head's, in the order declared for its type."""
+        descends = np.zeros(len(given), np.bool_)
+        for places, place, kind in zip(given.T, self._head_inputs, kinds, strict=True):
+            if kind not in self._ranks:
+                symbols = self.vocabulary.relations.symbols
+                order = [symbols.intern(term) for term in self.vocabulary.language.orders[kind]]
+                self._ranks[kind] = np.full(max(order, default=0) + 2, -1, np.int32)
+                self._ranks[kind][order] = np.arange(len(order))
+            before, after = (self._ranks[kind].take(frame.columns[at], mode="clip") for at in (place, places))
+            descends |= ((after < before) | (frame.columns[places] == NULL)).all(axis=1)
+        return descends
+
+    def _calls_itself(self, call: Call, frame: Frame, tuples: Ids) -> Mask:
+        same = [frame.columns[tuples[:, call.inputs.index(p)]] == frame.columns[p] for p in self._head_inputs]
+        return np.asarray(np.all(same, axis=0))

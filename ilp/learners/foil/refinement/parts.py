@@ -1,0 +1,56 @@
+"""A clause under construction, as independent parts.
+
+Literals that share no variable but the head's never need one table of bindings. Each such part is
+refined alone, once, and serves every clause that has it: a clause covers what all its parts cover.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ilp.coverage.bits import Bits
+from ilp.coverage.kernel import KeyIndex
+from ilp.logic.clauses import Clause
+from ilp.logic.terms import Struct
+
+Part = tuple[Struct, ...]
+
+
+@dataclass(frozen=True)
+class Opening:
+    """A part extended by a literal that brings new variables, whether or not it gains anything."""
+
+    part: Part
+    cover: Bits
+    rows: int
+
+
+@dataclass(frozen=True)
+class Refinements:
+    """Specialisations of one part: the cover of each, the cost that it adds, and how to build it."""
+
+    covers: Bits
+    costs: NDArray[np.float64]
+    build: Callable[[int], Part]
+    openings: Sequence[Opening] = field(default=())
+
+    def useful(self, positives: Bits) -> Refinements:
+        """The cheapest for each cover that has a positive."""
+        kept = np.flatnonzero((self.covers & positives).any(axis=1))
+        kept = kept[np.argsort(self.costs[kept], kind="stable")]
+        numbers = KeyIndex(2 * len(positives)).add(self.covers[kept].view(np.int32))
+        kept = kept[np.diff(np.maximum.accumulate(numbers), prepend=-1) > 0]
+        build = self.build
+        return Refinements(self.covers[kept], self.costs[kept], lambda n: build(int(kept[n])), self.openings)
+
+
+class Refiner(Protocol):
+    def refine(self, parts: Sequence[Part]) -> Iterator[tuple[tuple[Part, ...], Refinements]]:
+        """Groups of refinements, each with the parts that it leaves as they are."""
+
+    def clause(self, parts: Sequence[Part]) -> Clause: ...

@@ -1,0 +1,115 @@
+"""One round of search on a window: cover the positives, then choose the best theory from all clauses met."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ilp.coverage.bits import pack, size_of, unpack
+from ilp.learners.covering import cover
+from ilp.learners.foil.beam import CONSISTENT, Aim, Beam
+from ilp.learners.foil.description import MOST_FOR_EXACTNESS
+from ilp.learners.foil.effort import Effort, Meter
+from ilp.learners.foil.pool import Found, Pool
+from ilp.learners.foil.problem import Problem
+from ilp.learners.foil.pruning import prune
+from ilp.learners.foil.refinement import Refiners
+from ilp.learners.foil.screen import Screen
+from ilp.learners.foil.selection import Loss, Selector, fewest_bits, fewest_errors, fit_of, union
+from ilp.learners.foil.window import Window
+from ilp.learners.information import foil_gain
+from ilp.logic.clauses import Clause
+from ilp.logic.rows import Mask
+
+
+class Workspace:
+    """What the rounds on one window share: its refinements and its pool."""
+
+    def __init__(
+        self, problem: Problem, refiners: Refiners, window: Window, meter: Meter, known: Sequence[Found]
+    ) -> None:
+        self.window, self.pool = window, Pool()
+        self._problem, self._refiners, self._meter = problem, refiners, meter
+        self._screen = Screen(problem, window, meter)
+        self._pruned: dict[Found, Found] = {}
+        self._given = list(map(self._screen.given, problem.options.start))
+        self._known = []
+        for each in known:
+            if each.clause not in problem.options.start and (
+                found := self._screen.measure(each.clause, each)
+            ):
+                self._known.append(self.pool.add(found))
+                self._screen.bases += () if each.clause.is_recursive else (each.clause,)
+
+    def search(self, effort: Effort, resume: bool) -> list[list[Found]]:
+        """The best theories, best first. With `resume`, the known clauses that still hold are a start."""
+        beam = Beam(
+            self._refiners.get(self.window, effort.reach), self._screen, self.pool, self._meter, effort.width
+        )
+        code, window = self._screen.code, self.window
+        head_start = [each for each in self._known if resume and not window.counts(each.cover)[1]]
+        exact = self._select(fewest_errors, self._cover(beam, CONSISTENT, head_start))
+        short = self._select(fewest_bits(code), exact)
+        if not fit_of(short, window).exact:
+            balance = min(1, code.pos / max(1, code.neg)) if code.rare else 1
+            tolerant = self._cover(beam, Aim(1.5 * balance, 0.5), [])
+            short = self._select(fewest_bits(code), short, tolerant, self._known)
+            exact = self._select(fewest_errors, exact)
+        return [exact, short] if code.better(fit_of(exact, window), fit_of(short, window)) else [short, exact]
+
+    def usable(self) -> list[Found]:
+        return [each for each in self.pool if self._screen.fits(each)]
+
+    def runners_up(self, most: int) -> list[Clause]:
+        """The clauses in the pool with the most gain for their length."""
+        code = self._screen.code
+
+        def merit(found: Found) -> float:
+            gain = foil_gain(*self.window.counts(found.cover), code.pos, code.neg)
+            return float(gain) - code.literal_bits * found.cost
+
+        best = sorted((each for each in self.usable() if merit(each) > 0), key=merit, reverse=True)
+        return [self.pruned(each).clause for each in best[:most]]
+
+    def _cover(self, beam: Beam, aim: Aim, start: list[Found]) -> list[Found]:
+        """Sequential covering. It gives up once the clauses are too small for the theory to be believed."""
+        window, code, theory = self.window, self._screen.code, self._given + start
+        ceiling = MOST_FOR_EXACTNESS + float(code.error_bits(code.pos, 0)) / code.literal_bits
+
+        def find(remaining: Mask) -> tuple[Found, Mask] | None:
+            self._screen.bases = tuple(each.clause for each in theory if not each.clause.is_recursive)
+            found = None if self._meter.over else beam.grow(pack(remaining), aim)
+            if found is None:
+                return None
+            theory.append(found)
+            left = size_of(pack(remaining) & ~found.cover)
+            forecast = found.cost * left / (remaining.sum() - left)
+            hopeless = aim is CONSISTENT and sum(each.cost for each in theory) + forecast > ceiling
+            return None if hopeless else (found, unpack(found.cover, len(window)))
+
+        cover(unpack(window.positives & ~union(theory, window), len(window)), find, self._meter.run)
+        return theory
+
+    def _select(self, loss: Loss, *starts: Sequence[Found]) -> list[Found]:
+        """Choose, prune the chosen, and choose again, until the choice is of pruned clauses."""
+        for _ in range(4):
+            usable = self.usable()
+            if loss is fewest_errors:
+                usable = [each for each in usable if not self.window.counts(each.cover)[1]]
+            starts = tuple([each for each in start if self._screen.fits(each)] for start in starts)
+            selector = Selector(usable, self.window, self._given, self._problem.language.limits.max_clauses)
+            chosen = selector.best(loss, starts)
+            self._meter.charge(2 * len(usable), selector.work)
+            theory = self._given + [self.pruned(each) for each in chosen if each not in self._given]
+            if theory == chosen:
+                break
+            starts = (theory,)
+        return theory
+
+    def pruned(self, found: Found) -> Found:
+        if found not in self._pruned:
+            pruned, met = prune(found, self._screen, self._problem)
+            self._pruned[found] = self._pruned[pruned] = pruned
+            self.pool.remove(found)
+            for each in (pruned, *met):
+                self.pool.add(each)
+        return self._pruned[found]

@@ -1,0 +1,91 @@
+"""Decides which clauses may be used: within the user's limits, and with recursion that gets somewhere."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ilp.coverage.bits import Bits, pack, size_of
+from ilp.engine.client import FAILED, PROVED
+from ilp.learners.foil.description import Code, clause_cost
+from ilp.learners.foil.effort import Meter
+from ilp.learners.foil.grounding import grounded
+from ilp.learners.foil.pool import Found
+from ilp.learners.foil.problem import Problem
+from ilp.learners.foil.window import Window
+from ilp.logic.clauses import Clause, atoms, folded
+from ilp.logic.terms import variables
+from ilp.task.bias import Limits
+
+
+class Screen:
+    def __init__(self, problem: Problem, window: Window, meter: Meter) -> None:
+        self.window, self._problem, self._meter = window, problem, meter
+        self.code: Code = problem.code.on(len(window.pos), len(window.neg))
+        self.bases: tuple[Clause, ...] = ()
+        """The plain clauses chosen so far, on which a recursion may rest."""
+        self._grounded: dict[tuple[Clause, tuple[Clause, ...]], Bits] = {}
+
+    def admit(self, clause: Clause, cover: Bits) -> Bits | None:
+        """The cover that the clause may claim, or None if it is refused."""
+        problem = self._problem
+        if problem.language.limits != Limits():
+            broken = list(broken_limits(folded(clause), problem.language.limits))
+            problem.limits_met.update(broken)
+            if broken:
+                return None
+        if not clause.is_recursive:
+            return cover
+        key = (clause.canonical(), self.bases)
+        if folded(clause).canonical() in problem.banned:
+            return None
+        if key not in self._grounded:
+            self._grounded[key] = pack(
+                grounded(clause, self.bases, problem, self.window.pos, self._meter), self.window.words
+            )
+        sound = cover & (self._grounded[key] | self.window.negatives)
+        return (
+            sound
+            if 2 * size_of(sound & self.window.positives) >= size_of(cover & self.window.positives)
+            else None
+        )
+
+    def measure(self, clause: Clause, like: Found | None = None) -> Found | None:
+        """Count a clause that did not come from the beam. A goal that sticks counts against it."""
+        outcomes = self._problem.coverage.outcomes([clause], self.window.examples)[0]
+        self._meter.charge(25 * clause.size, 50 * clause.size * len(outcomes))
+        if ((outcomes != PROVED) & (outcomes != FAILED)).any():
+            return None
+        cover = self.admit(clause, pack(outcomes == PROVED))
+        return (
+            None if cover is None else Found(clause, cover, clause_cost(clause), like.steps if like else ())
+        )
+
+    def given(self, clause: Clause) -> Found:
+        """One of the user's own rules, which no limit applies to."""
+        outcomes = self._problem.coverage.outcomes([clause], self.window.examples)[0]
+        return Found(clause, pack(outcomes == PROVED), clause_cost(clause))
+
+    def fits(self, found: Found) -> bool:
+        """Whether the clause may be in a theory as it stands."""
+        problem, window = self._problem, self.window
+        if problem.language.limits == Limits():
+            return True
+        pos, neg = window.counts(found.cover)
+        # A window of a closed world is rich in near misses, so its negatives stand only for themselves.
+        weight = 1 if problem.world else problem.neg / max(1, len(window.neg))
+        return problem.accepts(pos * problem.pos / len(window.pos), neg * weight)
+
+
+def broken_limits(clause: Clause, limits: Limits) -> Iterator[str]:
+    depths = dict.fromkeys(variables(clause.head), 0)
+    for goal in atoms(clause.body):
+        depth = 1 + max((depths[var] for var in variables(goal) if var in depths), default=0)
+        depths = dict.fromkeys(variables(goal), depth) | depths
+    measures = {
+        "max_body": clause.size - 1,
+        "max_vars": len(depths),
+        "max_depth": max(depths.values(), default=0),
+    }
+    for name, value in measures.items():
+        if (limit := getattr(limits, name)) is not None and value > limit:
+            yield name

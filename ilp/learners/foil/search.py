@@ -1,0 +1,167 @@
+"""The default search: rounds of ever wider beam search, each checked on all the examples, while they pay."""
+
+from __future__ import annotations
+
+import os, sys, time
+from dataclasses import replace
+from math import inf
+
+import numpy as np
+
+from ilp.learners.events import Progress, Run
+from ilp.learners.foil import recursion
+from ilp.learners.foil.description import Fit, clause_cost
+from ilp.learners.foil.effort import ROUNDS, SECOND, Effort, Meter
+from ilp.learners.foil.evidence import FIRST_WINDOW, Evidence, distinct
+from ilp.learners.foil.judge import Judge, Verdict
+from ilp.learners.foil.pool import Found
+from ilp.learners.foil.problem import Problem
+from ilp.learners.foil.refinement import Refiners
+from ilp.learners.foil.round import Workspace
+from ilp.learners.foil.selection import fit_of
+from ilp.learners.foil.window import Window
+from ilp.logic.terms import Struct
+
+PATIENCE = 4 * SECOND
+"""Work without improvement after which an inexact theory is accepted."""
+SECOND_LOOK = 0.15 * SECOND
+"""The least work spent on finding a smaller theory than an exact one."""
+MOST_REDRAWS = 10
+COUNTEREXAMPLES = 100
+LARGEST_WINDOW = 12_000
+DEBUG = os.environ.get("ILP_DEBUG")
+
+
+class Search:
+    def __init__(self, problem: Problem, run: Run) -> None:
+        self._problem, self._run, self._meter = problem, run, Meter(run)
+        self._evidence = Evidence(problem)
+        self._judge = Judge(problem, self._evidence)
+        self._refiners = Refiners(problem, self._meter)
+        self.best = Verdict((), Fit(0, self._evidence.code.pos, 0))
+        self._induced = False
+        self._redraws = 0
+        self._open(self._evidence.window(FIRST_WINDOW), [])
+
+    def search(self) -> Verdict:
+        meter = self._meter
+        if _has_structure(self._problem):
+            self._induce()
+            meter.limit = SECOND_LOOK if self.best.fit.exact else inf
+        for number, effort in enumerate(ROUNDS):
+            self._run.emit(Progress(f"Round {number + 1}: a beam of {effort.width}"))
+            before, spent = self.best.fit, meter.spent
+            self._round(effort)
+            if not self.best.fit.exact or len(self.best.theory) > 1:
+                self._induce()
+            if self._gained(before):
+                meter.limit = meter.spent + max(meter.spent, SECOND_LOOK if self.best.fit.exact else PATIENCE)
+            elif self.best.fit.exact:
+                break
+            elif meter.limit == inf:
+                meter.limit = meter.spent + PATIENCE
+            if meter.over or (self.best.fit.exact and self.best.fit.cost < 3):
+                break
+            if not self.best.fit.exact:
+                self._enlarge(meter.spent - spent)
+        return self.best
+
+    def _round(self, effort: Effort) -> None:
+        """Search the window; while its theory fails on examples outside it, bring some of those in."""
+        resume = False
+        while True:
+            window, t0 = self.workspace.window, time.process_time()
+            theories = self.workspace.search(effort, resume)
+            verdict = self._judge.choose([*theories, self._plain_best()], self._spare(theories[0]), window)
+            missed, wrong = self._evidence.errors([each.clause for each in theories[0]])
+            inside = fit_of(theories[0], window)
+            fresh = self._with(missed, wrong)
+            believed = 20 * (inside.missed + inside.wrong) <= len(window.pos) or self._evidence.implicit
+            if verdict.fit.exact and not verdict.tabled:
+                errors = self._evidence.errors(verdict.clauses)
+                verdict = replace(verdict, fit=Fit(verdict.fit.cost, *map(len, errors)))
+            self._consider(verdict)
+            if DEBUG:
+                print(
+                    f"# {effort} window {len(window.pos)}+{len(window.neg)} work {self._meter.spent / SECOND:.2f} cpu {time.process_time() - t0:.2f} in {inside} other {fit_of(theories[1], window)} all {verdict.fit} pool {len(list(self.workspace.pool))}",
+                    file=sys.stderr,
+                )
+                if DEBUG == "2":
+                    from ilp.logic.printer import format_clause
+
+                    for each in theories[0]:
+                        print(
+                            "     ",
+                            format_clause(each.clause, 300),
+                            window.counts(each.cover),
+                            file=sys.stderr,
+                        )
+            if verdict.fit.exact or len(fresh) == len(window) or not believed or self._meter.over:
+                return
+            if self._redraws >= (MOST_REDRAWS if inside.exact else 2):
+                return
+            self._redraws, resume = self._redraws + 1, True
+            self._open(fresh, theories[0])
+
+    def _with(self, missed: np.ndarray, wrong: np.ndarray) -> Window:
+        window, some = self.workspace.window, self._evidence.some
+        pos = distinct(window.pos, some(missed, COUNTEREXAMPLES))
+        return Window(pos, distinct(window.neg, some(wrong, COUNTEREXAMPLES)))
+
+    def _enlarge(self, round_work: float) -> None:
+        """Noise is best seen through with more examples: take as many as a round can afford."""
+        size = len(self.workspace.window)
+        wanted = min(LARGEST_WINDOW, int(size * max(1, 2 * SECOND / round_work)))
+        if wanted > 1.5 * size and size < len(self._evidence.sample) and not self._evidence.implicit:
+            self._open(self._evidence.window(wanted), self._plain_best())
+
+    def _open(self, window: Window, known: list[Found]) -> None:
+        self.workspace = Workspace(self._problem, self._refiners, window, self._meter, known)
+
+    def _spare(self, theory: list[Found]) -> list[Found]:
+        """Clauses that the window did not choose, but that all the examples might."""
+        window, usable = self.workspace.window, self.workspace.usable()
+        if any(each.clause.is_recursive for each in theory):
+            plain = [e for e in usable if not e.clause.is_recursive and not window.counts(e.cover)[1]]
+            return [self.workspace.pruned(each) for each in sorted(plain, key=lambda each: each.cost)[:4]]
+        return []
+
+    def _plain_best(self) -> list[Found]:
+        """The best theory's clauses, unless they came from `_induce` and have no cover to go by."""
+        return [each for each in self.best.theory if len(each.cover)]
+
+    def _induce(self) -> None:
+        """Once, try recursion that the examples are too sparse to show by lookup."""
+        problem = self._problem
+        if (
+            self._induced
+            or problem.options.start
+            or not (problem.language.recursion or _has_structure(problem))
+        ):
+            return
+        self._induced = True
+        found = recursion.induce(problem.task, problem.language, problem.options, self._run)
+        if found and (
+            fit := self._judge.run(
+                found.clauses, found.tabled, self._judge.trial_examples(self.workspace.window)
+            )
+        ):
+            theory = tuple(
+                Found(clause, np.empty(0, np.uint64), clause_cost(clause)) for clause in found.clauses
+            )
+            self._consider(Verdict(theory, fit, found.tabled))
+
+    def _consider(self, verdict: Verdict) -> None:
+        if self._evidence.code.better(verdict.fit, self.best.fit):
+            self.best = verdict
+
+    def _gained(self, before: Fit) -> bool:
+        """Whether the best theory is better by more than chance would make it."""
+        now, code = self.best.fit, self._evidence.code
+        if now.exact:
+            return not before.exact or now.cost < before.cost - 0.5
+        return code.bits(now) < 0.98 * code.bits(before) - 2
+
+
+def _has_structure(problem: Problem) -> bool:
+    return any(isinstance(term, Struct | tuple) for row in problem.task.pos.take(slice(20)) for term in row)

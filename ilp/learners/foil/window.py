@@ -1,0 +1,24 @@
+"""The examples that one round of search works on."""
+
+import numpy as np
+
+from ilp.coverage.bits import Bits, pack, size_of, word_count
+from ilp.logic.rows import Ids
+
+
+class Window:
+    """Positives, then negatives. A cover is a set of positions in `examples`."""
+
+    def __init__(self, pos: Ids, neg: Ids) -> None:
+        self.pos, self.neg = pos, neg
+        self.examples = np.concatenate([pos, neg])
+        self.words = word_count(len(self))
+        self.is_positive = np.arange(len(self)) < len(pos)
+        self.positives, self.negatives = pack(self.is_positive), pack(~self.is_positive)
+        self.everything = self.positives | self.negatives
+
+    def __len__(self) -> int:
+        return len(self.examples)
+
+    def counts(self, cover: Bits) -> tuple[int, int]:
+        return size_of(cover & self.positives), size_of(cover & self.negatives)
