@@ -4,18 +4,25 @@ from __future__ import annotations
 
 import signal
 import threading
-from collections.abc import Callable, Iterator
+import time
+import warnings
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from importlib import import_module
 from typing import Any
 
+from ilp.errors import InputError
 from ilp.evaluation.measure import finish
-from ilp.learners.configure import configure
-from ilp.learners.events import Event, Notice, Run
+from ilp.learners.configure import check_keywords, configure
+from ilp.learners.events import Event, Notice, Progress, Run
 from ilp.learners.registry import LEARNERS
+from ilp.logic.terms import Predicate
 from ilp.logic.theory import Theory
 from ilp.task.task import Task
+
+_LEAST_COUNTING_SECONDS = 25
+_COUNT_CUT_SHORT = "The final count was cut short, so its figures may be too low. `ilp test` counts in full."
 
 
 def learn(
@@ -29,14 +36,18 @@ def learn(
     standalone: bool = False,
     **keywords: Any,
 ) -> Theory:
-    """Learn rules for `task.target`. `str(theory)` is runnable Prolog, and false if nothing was learned.
+    """Learn rules for `task.target`. `str(theory)` is runnable Prolog; the theory is false if it has no clause.
 
     The time limit and Ctrl-C end the search with the best theory so far. `listener` gets each event
     as it happens; with `trace`, these include each step of the search, and are kept in `theory.events`.
     `keywords` are the command line's options (`max_body=3`, `negation=False`); one that the learner
     cannot honour raises `InputError`.
     """
-    options = configure(task, learner, seed, keywords)
+    if not isinstance(task, Task):
+        raise InputError(f"learn needs an ilp.Task, such as ilp.load gives, not a {type(task).__name__}")
+    if not len(task.pos):
+        raise InputError(f"there are no positive examples of {task.target}")
+    options = configure(task, seed, check_keywords(learner, time_limit=time_limit, seed=seed, **keywords))
     events: list[Event] = []
 
     def record(event: Event) -> None:
@@ -45,42 +56,62 @@ def learn(
         if listener:
             listener(event)
 
-    run = Run(time_limit, record, tracing=trace)
-    task.background.start()
-    with _interruptible(run):
-        hypothesis = import_module(LEARNERS[learner].module).learn(task, options, run)
-        notes = [
-            *task.notices,
-            *(e.message for e in events if isinstance(e, Notice)),
-            *_why_stopped(run, time_limit),
-        ]
-        theory = finish(task, hypothesis, standalone=standalone)
-    return replace(theory, notes=tuple(dict.fromkeys((*notes, *theory.notes))), events=tuple(events))
+    task.background.start([rows.ids for rows in (task.pos, task.neg) if rows is not None])
+    search = Run(time_limit, record, tracing=trace)
+    with _stoppable(task, search):
+        hypothesis = import_module(LEARNERS[learner].module).learn(task, options, search)
+    stopped = list(_why_stopped(search))
+
+    count = Run(max(time_limit, _LEAST_COUNTING_SECONDS), listener)
+    with _stoppable(task, count):
+        count.emit(Progress("Running the rules in Prolog"))
+        theory = finish(task, hypothesis, options, standalone=standalone, remarks=stopped)
+    if count.over and theory.covered.stuck:
+        notes = (*theory.notes, _COUNT_CUT_SHORT)
+        theory = replace(theory, text=f"{theory.text}\n% {_COUNT_CUT_SHORT}\n", notes=notes)
+
+    trouble = list(_warning(task.background.engine.troubles()))
+    if trouble and not listener:
+        warnings.warn(trouble[0].removeprefix("Warning: "), stacklevel=2)
+    notices = (event.message for event in events if isinstance(event, Notice))
+    return replace(
+        theory,
+        notes=tuple(dict.fromkeys((*task.notices, *notices, *trouble, *theory.notes))),
+        events=tuple(events),
+        interrupted=search.interrupted or count.interrupted,
+    )
 
 
-def _why_stopped(run: Run, time_limit: float) -> Iterator[str]:
+def _why_stopped(run: Run) -> Iterator[str]:
     if run.interrupted:
-        yield "Interrupted: this is the best theory so far."
-    elif run.over:
-        yield f"The time limit of {time_limit:g} s was reached: this is the best theory so far."
+        yield "The search was interrupted: this is the best theory so far."
+    elif time.monotonic() >= run.deadline:
+        yield "The search reached its time limit: this is the best theory so far."
+
+
+def _warning(troubles: Mapping[Predicate, str]) -> Iterator[str]:
+    if troubles:
+        listed = "; ".join(f"{predicate} {trouble}" for predicate, trouble in sorted(troubles.items()))
+        yield f"Warning: in the background, {listed}. No call that failed to finish was taken as true or false."
 
 
 @contextmanager
-def _interruptible(run: Run) -> Iterator[None]:
-    """The first Ctrl-C asks the search to stop; the second is an ordinary KeyboardInterrupt."""
-    if (
-        threading.current_thread() is not threading.main_thread()
-        or signal.getsignal(signal.SIGINT) is not signal.default_int_handler
-    ):
-        yield
-        return
+def _stoppable(task: Task, run: Run) -> Iterator[None]:
+    """Prolog gives up when `run` is over. One Ctrl-C ends the run; a second is an ordinary KeyboardInterrupt."""
 
-    def stop(*_: object) -> None:
+    def interrupt(*_: object) -> None:
         run.interrupted = True
         signal.signal(signal.SIGINT, signal.default_int_handler)
 
-    signal.signal(signal.SIGINT, stop)
+    ours = (
+        threading.current_thread() is threading.main_thread()
+        and signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    )
+    if ours:
+        signal.signal(signal.SIGINT, interrupt)
     try:
-        yield
+        with task.background.engine.until(lambda: run.over):
+            yield
     finally:
-        signal.signal(signal.SIGINT, signal.default_int_handler)
+        if ours:
+            signal.signal(signal.SIGINT, signal.default_int_handler)

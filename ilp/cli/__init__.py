@@ -1,6 +1,7 @@
 """The command line. A command's module loads only when it is run, so start-up stays short."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -28,6 +29,9 @@ BAD_INPUT, INTERRUPTED, BROKEN_PIPE = 2, 130, 141
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv)
     args = _parser(arguments[0] if arguments else None).parse_args(arguments)
+    args.arguments = arguments[1:]
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # as the rules declare, whatever the locale
     try:
         status: int = _command(args.command).run(args)
         sys.stdout.flush()
@@ -41,6 +45,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         # Or Python would complain again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return BROKEN_PIPE
+    except OSError as error:
+        print(f"ilp: {error}", file=sys.stderr)
+        return BAD_INPUT
     return status
 
 

@@ -1,11 +1,24 @@
 """`ilp learn`: rules to standard output or a file, and everything else to standard error."""
 
+from __future__ import annotations
+
 import argparse
 import sys
+import time
+from collections.abc import Sequence
+from contextlib import ExitStack
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from ilp.cli.arguments import add_inputs, add_learning, learning_keywords
-from ilp.cli.output import check_output, write_output
+from ilp.cli.output import check_output, input_files, write_output
+from ilp.cli.running import how_to_run
+from ilp.engine import prestart
+
+if TYPE_CHECKING:
+    from ilp.task.task import Task
+
+NOTHING_LEARNED = 1
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,17 +30,49 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from ilp.api import learn
-    from ilp.formats import load
+    started = time.monotonic()
+    prestart()  # Prolog boots while the imports below load NumPy.
+    from ilp.formats import load_all
+    from ilp.learners.configure import check_keywords
+    from ilp.report.progress import Console
 
-    check_output(args.output, args.inputs)
-    task = load(*args.inputs, target=args.targets[0] if args.targets else None)
-    with task.background:
-        listener = (lambda event: print(event, file=sys.stderr)) if args.trace else None
-        theory = learn(
-            task, listener=listener, trace=args.trace, standalone=args.standalone, **learning_keywords(args)
-        )
-    if theory:
-        write_output(args.output, str(theory))
-    print(f"{theory.covered} of {theory.examples}", *theory.notes, sep="\n", file=sys.stderr)
-    return 0 if theory else 1
+    keywords = learning_keywords(args)
+    check_keywords(**keywords)
+    named = [*args.inputs, *([args.start] if args.start else [])]
+    check_output(args.output, named)
+    with ExitStack() as stack:
+        with Console(sys.stderr, trace=args.trace) as console:
+            tasks = load_all(*args.inputs, targets=args.targets)
+            for task in tasks:
+                stack.enter_context(task.background)
+            if args.output and args.output.is_file():
+                check_output(args.output, input_files(args.inputs, args.targets, tasks))
+            keywords["time_limit"] = _time_left(args.time_limit, started)
+            text, summary = _learn(
+                tasks, listener=console, trace=args.trace, standalone=args.standalone, **keywords
+            )
+        if text:
+            write_output(args.output, text)
+            summary += how_to_run(args, tasks)
+    print(*[""] * (bool(text) and args.output is None), *summary, sep="\n", file=sys.stderr)
+    return 0 if text else NOTHING_LEARNED
+
+
+def _time_left(limit: float, started: float) -> float:
+    """Reading the input counts against the limit, but never leaves the search with nothing."""
+    return max(limit - (time.monotonic() - started), limit / 2)
+
+
+def _learn(tasks: Sequence[Task], **keywords: Any) -> tuple[str, list[str]]:
+    """The rules, empty if there are none, and the lines of their summary."""
+    from ilp.api import learn
+    from ilp.report.summary import summary_lines
+
+    if len(tasks) == 1:
+        theory = learn(tasks[0], **keywords)
+        return str(theory) if theory else "", list(summary_lines(tasks[0], theory))
+    from ilp.learners.several import learn_several
+
+    program = learn_several(tasks, learn, **keywords)
+    summaries = (summary_lines(t, program.theories[t.target]) for t in tasks if t.target in program.theories)
+    return str(program), [*(line for lines in summaries for line in (*lines, "")), *program.notes]

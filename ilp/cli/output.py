@@ -1,13 +1,35 @@
 """Where a command's result goes. A file is replaced whole or not at all, and is never an input."""
 
+from __future__ import annotations
+
 import os
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ilp.errors import InputError
+
+if TYPE_CHECKING:
+    from ilp.task.task import Task
+
+
+def input_files(inputs: Sequence[str], targets: Sequence[str], tasks: Iterable[Task]) -> list[Path]:
+    """All that was read for the tasks: in folders, beside a stem, or included by Prolog files."""
+    from ilp.formats.detect import detect
+
+    sources = detect([Path(name).expanduser() for name in inputs], targets)
+    companions = [
+        file.with_suffix(ending)
+        for file in sources.files
+        for endings in ((".b", ".f", ".n"), (".names", ".data", ".test"))
+        if file.suffix in endings
+        for ending in endings
+    ]
+    loaded = [file for task in tasks for file in task.background.loaded_files()]
+    return [*sources.files, *sources.programs, *companions, *loaded]
 
 
 def check_output(path: Path | None, inputs: Iterable[str | Path]) -> None:
@@ -18,6 +40,8 @@ def check_output(path: Path | None, inputs: Iterable[str | Path]) -> None:
         raise InputError("is a folder: name a file to write", path)
     if not path.parent.is_dir():
         raise InputError(f"cannot be written: there is no folder {path.parent}", path)
+    if not os.access(path if path.exists() else path.parent, os.W_OK):
+        raise InputError("cannot be written: permission denied", path)
     if path.is_file() and any(Path(name).exists() and path.samefile(name) for name in inputs):
         raise InputError("is an input and would be overwritten: name another file", path)
 
@@ -26,6 +50,7 @@ def write_output(path: Path | None, text: str) -> None:
     """To `path` atomically, or to standard output."""
     if path is None:
         sys.stdout.write(text)
+        sys.stdout.flush()
         return
     try:
         if path.exists() and not path.is_file():  # a device or a pipe, which must not be replaced

@@ -1,22 +1,149 @@
-"""What a hypothesis covers, as counted by Prolog running its text."""
+"""From a learner's hypothesis to a theory: print it, run that text in Prolog, and comment what it covers."""
 
 from __future__ import annotations
 
-from ilp.engine.client import PROVED
-from ilp.evaluation.emit import emit
-from ilp.logic.theory import Counts, Hypothesis, Theory
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from ilp.engine.client import PROVED, STUCK
+from ilp.evaluation import wording
+from ilp.evaluation.counting import MOST_ENUMERATED, Consulted, Proofs, consult
+from ilp.evaluation.emit import call_pattern, declare_encoding, emit, grouped, renamed, substitute_name
+from ilp.evaluation.unbound import Arranger, Places, outputs
+from ilp.learners.options import Options
+from ilp.logic.builtins import is_reserved
+from ilp.logic.clauses import Clause
+from ilp.logic.terms import Predicate
+from ilp.logic.theory import Counts, Hypothesis, Reading, Theory
+from ilp.task.closed_world import ClosedWorld
+from ilp.task.inference import infer_language
 from ilp.task.task import Task
 
+_UNCOVERED_SHOWN = 10
 
-def finish(task: Task, hypothesis: Hypothesis, *, standalone: bool = False) -> Theory:
-    """Print the hypothesis, run that text in Prolog, and count what it proves."""
-    text = emit(task.target, hypothesis)
-    examples = Counts(len(task.pos), len(task.neg or ()))
-    if not hypothesis.clauses:
-        return Theory(task.target, hypothesis, "", examples, Counts(0, 0), notes=hypothesis.notes)
-    prove = task.background.engine.prove
-    pos = int((prove(text, task.target, task.pos.ids) == PROVED).sum())
-    neg = int((prove(text, task.target, task.neg.ids) == PROVED).sum()) if task.neg else 0
+
+def finish(
+    task: Task,
+    hypothesis: Hypothesis,
+    options: Options = Options(),  # noqa: B008
+    *,
+    standalone: bool = False,
+    remarks: Sequence[str] = (),
+) -> Theory:
+    """The theory that users get. With `standalone`, its text begins with the background.
+
+    `remarks` go into its notes and under the heading of its text.
+    """
+    engine = task.background.engine
+    target = emitted_name(task)
+    hypothesis = grouped(renamed(hypothesis, task.target, target) if target != task.target else hypothesis)
+    uses = engine.ask("ilp_measure", "name_uses", *target).result
+    text_of = partial(emit, target, imported="imported" in uses, operator="operator" in uses)
+    hypothesis = replace(hypothesis, reading=_reading(task, hypothesis))
+    world = None
+    if hypothesis.reading in ("closed world", "positives only"):
+        world = ClosedWorld(task, infer_language(task, use=options.use, exclude=options.exclude))
+
+    arranger = Arranger(task, target, hypothesis, options, world)
+    hypothesis, needs = arranger.arranged(text_of(arranger.draft()))
+    with consult(engine, text_of(hypothesis), target) as rules:
+        theory = _counted(task, hypothesis, rules, world, frozenset().union(*needs), options.seed)
+
+    renaming = []
+    if target != task.target:
+        renaming = [
+            f"{task.target} is built in and cannot be redefined safely, so the rules define {target}."
+        ]
+    text = text_of(
+        hypothesis,
+        remarks=[*wording.coverage(theory, of_table=task.table is not None), *renaming, *remarks],
+        comments=list(_comments(theory, needs)),
+    )
     if standalone:
-        text += "\n" + task.background.source(without=[task.target])
-    return Theory(task.target, hypothesis, text, examples, Counts(pos, neg), notes=hypothesis.notes)
+        text = task.background.source(without=[task.target]) + "\n" + text
+    return replace(theory, text=declare_encoding(text), notes=(*hypothesis.notes, *renaming, *remarks))
+
+
+def emitted_name(task: Task) -> Predicate:
+    """The target, or another name where redefining a built-in would break Prolog or the background."""
+    target, background = task.target, task.background
+    predicates = background.predicates()
+    called = target not in predicates and any(target in info.calls for info in predicates.values())
+    if is_reserved(target) or (called and background.defines(target)):
+        return substitute_name(target, predicates)
+    return target
+
+
+def _reading(task: Task, hypothesis: Hypothesis) -> Reading:
+    if task.neg and hypothesis.reading != "function":
+        return "given negatives"
+    unstated = task.neg is None and hypothesis.reading == "given negatives"
+    return "closed world" if unstated else hypothesis.reading
+
+
+def _counted(
+    task: Task, hypothesis: Hypothesis, rules: Consulted, world: ClosedWorld | None, needed: Places, seed: int
+) -> Theory:
+    """A theory with its figures and no text yet."""
+    sampled_from = 0
+    if hypothesis.reading == "function":
+        pos, neg = rules.first_answers(task.pos.ids, outputs(rules.target, hypothesis))
+        negatives = 0
+    elif world is None:
+        others = task.pos.ids[:0] if task.neg is None else task.neg.ids
+        pos, neg, negatives = rules.proofs(task.pos.ids), rules.proofs(others), len(others)
+    else:
+        rng = np.random.default_rng(seed)
+        pos, negatives = rules.proofs(task.pos.ids), world.size - len(task.pos)
+        suspects = rules.suspects(world, task.pos.ids[pos.outcomes == PROVED], rng, needed)
+        if suspects is None:
+            suspects = world.sample(MOST_ENUMERATED, rng)
+            sampled_from, negatives = negatives, len(suspects)
+        neg = rules.proofs(suspects)
+    return Theory(
+        rules.target,
+        hypothesis,
+        text="",
+        examples=Counts(len(task.pos), negatives),
+        covered=Counts(pos.count(), neg.count(), pos.count(STUCK) + neg.count(STUCK)),
+        covered_by_clause=tuple(_by_clause(hypothesis.clauses, rules.target, pos, neg)),
+        uncovered=tuple(task.pos.take(np.flatnonzero(pos.outcomes != PROVED)[:_UNCOVERED_SHOWN])),
+        sampled_from=sampled_from,
+    )
+
+
+def _by_clause(
+    clauses: Sequence[Clause], target: Predicate, pos: Proofs, neg: Proofs
+) -> Iterator[Counts | None]:
+    number = -1
+    for clause in clauses:
+        number += clause.head.predicate == target
+        counted = clause.head.predicate == target and not _only_lists(clause)
+        yield Counts(pos.of_clause(number), neg.of_clause(number)) if counted else None
+
+
+def _only_lists(clause: Clause) -> bool:
+    """It runs only for an unbound argument, so never for an example."""
+    return bool(clause.body) and clause.body[0].predicate == ("var", 1)
+
+
+def _comments(theory: Theory, needs: Sequence[Places]) -> Iterator[str]:
+    listing = any(_only_lists(clause) for clause in theory.clauses if clause.head.predicate == theory.target)
+    previous = None
+    for clause, counts, needed in zip(theory.clauses, theory.covered_by_clause, needs, strict=True):
+        predicate = clause.head.predicate
+        if counts is not None:
+            mode = call_pattern(
+                predicate, ["+" if place in needed else "?" for place in range(predicate.arity)]
+            )
+            yield wording.clause_coverage(theory, counts) + (
+                f"; needs mode {mode}" if needed and not listing else ""
+            )
+        elif predicate == theory.target:
+            yield "only lists the values of an unbound argument"
+        else:
+            yield "helper: covers no example by itself" if predicate != previous else ""
+        previous = predicate

@@ -1,0 +1,69 @@
+"""The `swipl` command that ends the summary. Pasted into a shell, it always works."""
+
+from __future__ import annotations
+
+import argparse
+import itertools
+import os
+import re
+import shlex
+import shutil
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ilp.task.task import Task
+
+_PROLOG_SUFFIXES = (".pl", ".prolog")
+
+
+def how_to_run(args: argparse.Namespace, tasks: Sequence[Task]) -> Iterator[str]:
+    background = tasks[0].background
+    beside = not args.standalone and all(background.consultable(task.target) for task in tasks)
+    files = [Path(file) for file in background.files] if beside else []
+    saved = args.output if args.output and args.output.is_file() else None
+    if saved and (beside or args.standalone):
+        yield "Run the rules with:"
+        yield f"  {_swipl([*files, saved])}"
+        return
+    path = saved or _unused_name(tasks[0].target.name)
+    more = [] if beside or args.standalone else ["--standalone"]
+    if more:
+        yield "swipl cannot consult this input beside the rules. --standalone saves them with their background:"
+    else:
+        yield "Save the rules and run them with:"
+    again = [*_program(), args.command, *more, *_with_output(args.arguments, None if saved else path)]
+    yield f"  {shlex.join(again)} && {_swipl([*files, path])}"
+
+
+def _swipl(files: Sequence[Path]) -> str:
+    """swipl takes an argument for a file to load only if it looks like one."""
+    names = [os.path.join(".", file) if str(file).startswith("-") else str(file) for file in files]
+    if all(name.endswith(_PROLOG_SUFFIXES) for name in names):
+        return shlex.join(["swipl", *names])
+    from ilp.logic.printer import format_term
+
+    return shlex.join(["swipl", "-g", f"consult({format_term(tuple(names))})"])
+
+
+def _program() -> list[str]:
+    """How to start this very installation."""
+    started = Path(sys.argv[0])
+    if started.name != "ilp":
+        return [sys.executable, "-m", "ilp"]
+    found = shutil.which("ilp", path=os.environ.get("ILP_USER_PATH"))
+    return ["ilp" if found and started.samefile(found) else str(started)]
+
+
+def _with_output(arguments: Sequence[str], output: Path | None) -> list[str]:
+    """The last `-o` wins, but nothing after `--` is an option."""
+    end = arguments.index("--") if "--" in arguments else len(arguments)
+    return [*arguments[:end], *(("-o", str(output)) if output else ()), *arguments[end:]]
+
+
+def _unused_name(target: str) -> Path:
+    stem = re.sub(r"\W+", "_", target)[:60]
+    names = (Path(f"{stem}_rules{number if number > 1 else ''}.pl") for number in itertools.count(1))
+    return next(name for name in names if not name.exists())

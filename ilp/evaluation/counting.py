@@ -1,0 +1,162 @@
+"""Runs a consulted program on examples: what it proves, and with which clauses, in one pass."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from math import prod
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ilp.engine.client import FAILED, OK, PROVED, STUCK, Engine
+from ilp.engine.wire import decode_ids
+from ilp.logic.rows import Ids, Mask, distinct_rows, row_keys
+from ilp.logic.terms import Predicate
+from ilp.task.closed_world import ClosedWorld
+
+MOST_ENUMERATED = 50_000
+"""A closed world of no more negatives is run in full. It is also the size of a sample."""
+_CHECKED = 1_000
+_MOST_ANSWERS = 20_000_000
+_ASKING_SECONDS = 20
+
+
+@dataclass(frozen=True)
+class Proofs:
+    outcomes: NDArray[np.int8]
+    """FAILED, PROVED or STUCK for each row."""
+    rows: NDArray[np.intp]
+    clauses: NDArray[np.integer]
+    """The target's clause number `clauses[i]` proves row `rows[i]`."""
+
+    def count(self, outcome: int = PROVED) -> int:
+        return int(np.count_nonzero(self.outcomes == outcome))
+
+    def of_clause(self, number: int) -> int:
+        return int(np.count_nonzero(self.clauses == number))
+
+
+@dataclass(frozen=True)
+class Consulted:
+    """Rules, learned or hand-written, loaded beside the background. From `consult`."""
+
+    engine: Engine
+    module: str
+    target: Predicate
+
+    def proofs(self, rows: Ids) -> Proofs:
+        """A clause below a cut counts only for the rows that reach it."""
+        settings = ((self.module, *self.target), self.engine.inferences)
+        pieces = (rows[start : start + 51_200] for start in range(0, len(rows), 51_200))
+        replies = (self.engine.ask("ilp_measure", "covering", *settings, rows=piece) for piece in pieces)
+        marks = decode_ids(b"".join(reply.data for reply in replies))
+        is_end = marks < 0
+        named = np.flatnonzero(~is_end)
+        owners = named - np.arange(len(named))
+        ends = marks[is_end]
+        outcomes = np.array([STUCK, PROVED, FAILED, FAILED], np.int8)[ends]
+        outcomes[owners] = PROVED
+        return Proofs(outcomes, owners, marks[named])
+
+    def first_answers(self, rows: Ids, outputs: Collection[int]) -> tuple[Proofs, Proofs]:
+        """Judge a function on its positives: the rows that are a first answer, and the first answers that are wrong.
+
+        The second has an outcome for each distinct input.
+        """
+        arity = self.target.arity
+        bound = tuple(place for place in range(arity) if place not in outputs)
+        inputs = distinct_rows(rows[:, bound])
+        self.engine.call("ilp_measure", "number_clauses", (self.module, *self.target))
+        found = self.engine.first_answers(self.module, Predicate("$clause", arity + 1), bound, inputs)
+        answers = _whole_rows(bound, inputs[found.owner], found.outputs[:, :-1])
+        clauses = np.array([self.engine.symbols.terms[n] for n in found.outputs[:, -1].tolist()], np.int32)
+        right = _among(answers, rows)
+        matched = _among(rows, answers)
+        outcomes = np.where(matched, PROVED, FAILED).astype(np.int8)
+        outcomes[_among(rows[:, bound], inputs[found.status != OK])] = STUCK
+        wrong = np.full(len(inputs), FAILED, np.int8)
+        wrong[found.owner[~right]] = PROVED
+        return (
+            Proofs(outcomes, _positions(answers[right], rows), clauses[right]),
+            Proofs(wrong, found.owner[~right].astype(np.intp), clauses[~right]),
+        )
+
+    def suspects(
+        self, world: ClosedWorld, proved: Ids, rng: np.random.Generator, needed: Collection[int] = ()
+    ) -> Ids | None:
+        """Negatives of a closed world that include all that the rules prove, or None if they cannot be listed.
+
+        A large world is never enumerated: the rules are asked for their answers, with the `needed`
+        places bound. These are trusted only if they hold the `proved` positives, and all that the rules
+        prove of a sample of negatives.
+        """
+        few = world.sample(MOST_ENUMERATED + 1, rng)
+        if len(few) <= MOST_ENUMERATED:
+            return few
+        checks = np.vstack([few[:_CHECKED], world.near_misses(_CHECKED, rng)])
+        outcomes = self.proofs(checks).outcomes
+        if (outcomes == STUCK).any():
+            return None
+        known = np.vstack([proved, checks[outcomes == PROVED]])
+        deadline = time.monotonic() + _ASKING_SECONDS
+        for bound in dict.fromkeys(tuple(sorted({*needed, *more})) for more in self._extra_places()):
+            answers = self._answers(world, bound, deadline)
+            if answers is not None and _among(known, answers).all():
+                return answers[world.is_negative(answers)]
+        return None
+
+    def _extra_places(self) -> Iterator[Collection[int]]:
+        places = range(self.target.arity)
+        yield ()
+        yield from ((place,) for place in places)
+        yield from (set(places) - {place} for place in places)
+        yield places
+
+    def _answers(self, world: ClosedWorld, bound: tuple[int, ...], deadline: float) -> Ids | None:
+        """All answers for every combination of values at the `bound` places, a growing batch at a time."""
+        domains = [world.domains[place] for place in bound]
+        total = prod(map(len, domains))
+        if total > _MOST_ANSWERS // 10:
+            return None
+        batches, start = [], 0
+        while start < total:
+            numbers = np.arange(start, min(total, start + min(start + 4, 10_000)))
+            inputs = np.empty((len(numbers), len(bound)), np.int32)
+            start += len(numbers)
+            for column, domain in enumerate(domains):
+                numbers, rank = np.divmod(numbers, len(domain))
+                inputs[:, column] = domain[rank]
+            found = self.engine.answers(self.target, bound, inputs, self.module)
+            batches.append(_whole_rows(bound, inputs[found.owner], found.outputs))
+            if (found.status != OK).any() or sum(map(len, batches)) > _MOST_ANSWERS:
+                return None
+            if start < total and time.monotonic() > deadline:
+                return None
+        return np.vstack(batches)
+
+
+@contextmanager
+def consult(engine: Engine, text: str, target: Predicate) -> Iterator[Consulted]:
+    with engine.program(text) as module:
+        yield Consulted(engine, module, target)
+
+
+def _whole_rows(bound: tuple[int, ...], inputs: Ids, outputs: Ids) -> Ids:
+    rows = np.empty((len(inputs), len(bound) + outputs.shape[1]), np.int32)
+    rows[:, bound] = inputs
+    rows[:, [place for place in range(rows.shape[1]) if place not in bound]] = outputs
+    return rows
+
+
+def _among(rows: Ids, others: Ids) -> Mask:
+    keys = row_keys(np.vstack([rows, others]))
+    return np.isin(keys[: len(rows)], keys[len(rows) :])
+
+
+def _positions(rows: Ids, among: Ids) -> NDArray[np.intp]:
+    keys = row_keys(np.vstack([rows, among]))
+    order = keys[len(rows) :].argsort()
+    return order[keys[len(rows) :].searchsorted(keys[: len(rows)], sorter=order)]

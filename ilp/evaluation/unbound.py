@@ -1,0 +1,151 @@
+"""Makes a hypothesis answer queries with unbound arguments, and finds the mode it needs where it cannot."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from itertools import chain
+
+import numpy as np
+
+from ilp.evaluation.ordering import INEQUALITIES, UNIFY, Ordered, is_test, localise, order
+from ilp.learners.options import Options
+from ilp.logic.clauses import CUT, Clause, atoms, is_negation
+from ilp.logic.terms import Predicate, Struct, Var, variables
+from ilp.logic.theory import Hypothesis
+from ilp.task.closed_world import ClosedWorld
+from ilp.task.task import Task
+
+Places = frozenset[int]
+_TRIAL_EXAMPLES = 200
+
+
+class Arranger:
+    """`world` is the closed world, where that supplies the negatives."""
+
+    def __init__(
+        self,
+        task: Task,
+        target: Predicate,
+        hypothesis: Hypothesis,
+        options: Options,
+        world: ClosedWorld | None,
+    ) -> None:
+        self._task, self._target, self._options, self._world = task, target, options, world
+        self._predicates = task.usable()
+        self._tables = {predicate for predicate, info in self._predicates.items() if info.kind == "facts"}
+        clauses = tuple(map(localise, hypothesis.clauses))
+        own = [clause for clause in clauses if clause.head.predicate == target]
+        self._keeps_order = hypothesis.reading == "function" or any(map(self._order_matters, own))
+        datalog = (
+            not self._keeps_order and any(c.is_recursive for c in own) and all(map(self._is_datalog, own))
+        )
+        self._hypothesis = replace(hypothesis, clauses=clauses, tabled=hypothesis.tabled or datalog)
+        # Tabled Datalog ends in any order of literals, and gives every answer if each clause does.
+        if datalog and not any(order(clause, (), {*self._tables, target}).starved for clause in own):
+            self._tables.add(target)
+
+    def arranged(self, draft: str) -> tuple[Hypothesis, tuple[Places, ...]]:
+        """The hypothesis, and beside its clauses the places that each needs bound. `draft` is the text of `draft()`."""
+        with self._task.background.engine.program(draft) as module:
+            pairs = [self._arrange(clause, module) for clause in self._hypothesis.clauses]
+        return replace(self._hypothesis, clauses=tuple(c for c, _ in pairs)), tuple(p for _, p in pairs)
+
+    def draft(self) -> Hypothesis:
+        """The hypothesis with each test after its binders, which needs no trial."""
+        clauses = (
+            order(c, (), self._tables).clause if self._movable(c) else c for c in self._hypothesis.clauses
+        )
+        return replace(self._hypothesis, clauses=tuple(clauses))
+
+    def _movable(self, clause: Clause) -> bool:
+        return clause.head.predicate == self._target and not self._keeps_order
+
+    def _arrange(self, clause: Clause, module: str) -> tuple[Clause, Places]:
+        everything = frozenset(range(clause.head.predicate.arity))
+        if clause.head.predicate != self._target:
+            return clause, frozenset()
+        if self._keeps_order:
+            computes = self._hypothesis.reading == "function" or self._task.table is not None
+            return clause, everything - set(outputs(self._target, self._hypothesis) if computes else ())
+        clause = self._guarded(clause)
+        if found := self._working(clause, frozenset(), module):
+            return found, frozenset()
+        best, needed = clause, everything
+        for place in sorted(everything, reverse=True):
+            if len(needed) > 1 and (found := self._working(clause, needed - {place}, module)):
+                best, needed = found, needed - {place}
+        return best, needed
+
+    def _working(self, clause: Clause, bound: Places, module: str) -> Clause | None:
+        """An order of `clause` that answers rightly with only those places bound."""
+        given = set(variables(tuple(clause.head.args[place] for place in bound)))
+        orders = [order(clause, given, self._tables, calls_wait=wait) for wait in (False, True)]
+        sure = (o.clause for o in orders if not o.starved)
+        tried = (o.clause for o in dict.fromkeys(orders) if self._passes_trial(o, bound, module))
+        return next(chain(sure, tried), None)
+
+    def _passes_trial(self, ordered: Ordered, bound: Places, module: str) -> bool:
+        """Only a trial shows whether rules can generate an argument. A test never can."""
+        if any(is_test(literal) for literal, _ in ordered.starved):
+            return False
+        examples = tuple(self._task.pos.take(slice(None, None, len(self._task.pos) // _TRIAL_EXAMPLES + 1)))
+        head, body = ordered.clause.head, ordered.clause.body
+        engine = self._task.background.engine
+        return engine.call("ilp_measure", "generates", module, head, body, tuple(bound), examples) == "true"
+
+    def _guarded(self, clause: Clause) -> Clause:
+        """Where only negations mention an argument, a table that lists its whole type can generate it."""
+        if self._task.table is not None or clause.canonical() in map(Clause.canonical, self._options.start):
+            return clause
+        binders = tuple(literal for literal in clause.body if not is_test(literal))
+        negations = tuple(g for g in clause.body if is_negation(g) or g.predicate in INEQUALITIES)
+        loose = set(variables(negations)) - set(variables(binders))
+        guards = {
+            arg: Struct(table.name, (arg,))
+            for place, arg in enumerate(clause.head.args)
+            if isinstance(arg, Var) and arg in loose and (table := self._type_table(place))
+        }
+        longer = Clause(clause.head, (*guards.values(), *clause.body))
+        most = self._options.limits.max_body or self._task.bias.limits.max_body
+        return longer if most is None or longer.size - 1 <= most else clause
+
+    def _type_table(self, place: int) -> Predicate | None:
+        table = self._task.background.table
+        examples = [rows.ids[:, place] for rows in (self._task.pos, self._task.neg) if rows is not None]
+        values = self._world.domains[place] if self._world else np.concatenate(examples)
+        fitting = (p for p in self._allowed_tables() if np.isin(values, table(p)).all())
+        return min(fitting, key=lambda predicate: len(table(predicate)), default=None)
+
+    def _allowed_tables(self) -> Iterator[Predicate]:
+        bias, options = self._task.bias, self._options
+        only = [names for names in (options.use, bias.predicates) if names is not None]
+        for predicate, info in self._predicates.items():
+            listed = predicate not in options.exclude and all(predicate in names for names in only)
+            if predicate.arity == 1 and info.kind == "facts" and listed:
+                yield predicate
+
+    def _order_matters(self, clause: Clause) -> bool:
+        infos = (self._predicates.get(predicate) for predicate in clause.calls)
+        return _has_control(clause.body) or any(info.changes_database for info in infos if info)
+
+    def _is_datalog(self, clause: Clause) -> bool:
+        """It builds no new terms, so it has finitely many answers, and it never negates its own relation."""
+        goals = list(atoms(clause.body))
+        plain = all(
+            goal.predicate in self._tables or goal.predicate in (UNIFY, self._target) or is_test(goal)
+            for goal in goals
+        )
+        args = [arg for goal in (clause.head, *goals) for arg in goal.args]
+        flat = all(isinstance(arg, Var) or next(variables(arg), None) is None for arg in args)
+        negated = {goal.predicate for goal in atoms(filter(is_negation, clause.body))}
+        return plain and flat and self._target not in negated
+
+
+def outputs(target: Predicate, hypothesis: Hypothesis) -> tuple[int, ...]:
+    return hypothesis.outputs or (target.arity - 1,)
+
+
+def _has_control(body: Collection[Struct]) -> bool:
+    """A cut or a disjunction, around which nothing may move."""
+    return any(literal == CUT or literal.name in (";", "->", "*->", "|") for literal in body)

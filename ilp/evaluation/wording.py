@@ -1,0 +1,46 @@
+"""How counts read, in the comments of the rules and in the summary."""
+
+from ilp.logic.theory import Counts, Theory
+
+
+def quantity(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def clause_coverage(theory: Theory, counts: Counts) -> str:
+    if theory.hypothesis.reading == "function":
+        return f"gives the first answer rightly for {quantity(counts.pos, 'example')}, wrongly for {counts.neg:,}"
+    kind = "unlabelled tuple" if theory.hypothesis.reading == "positives only" else "negative"
+    others = quantity(counts.neg, f"sampled {kind}" if theory.sampled_from else kind)
+    return f"covers {quantity(counts.pos, 'positive')}, {others}"
+
+
+def coverage(theory: Theory, *, of_table: bool = False) -> list[str]:
+    """Sentences on what the whole theory proves, and on what was counted as negative."""
+    examples, covered, reading = theory.examples, theory.covered, theory.hypothesis.reading
+    right = f"{covered.pos:,} of"
+    if of_table:
+        lines = [f"They classify {right} {quantity(examples.pos, 'training row')} correctly."]
+    elif reading == "function":
+        lines = [
+            f"Their first answer is right for {right} {quantity(examples.pos, 'example')}"
+            f" and wrong for {covered.neg:,}.",
+            "The target was read as a function: any other output for an example's input is wrong.",
+        ]
+    else:
+        kind = "unlabelled tuple" if reading == "positives only" else "negative"
+        others = quantity(examples.neg, f"sampled {kind}" if theory.sampled_from else kind)
+        lines = [f"They prove {right} {quantity(examples.pos, 'positive')} and {covered.neg:,} of {others}."]
+    if reading in _READINGS and not of_table:
+        lines.append(_READINGS[reading])
+    if theory.sampled_from:
+        lines.append(f"The sample is random, from {theory.sampled_from:,} tuples in all.")
+    if covered.stuck:
+        lines.append(f"{quantity(covered.stuck, 'goal')} threw or hit a limit, and counted as not proved.")
+    return lines
+
+
+_READINGS = {
+    "closed world": "Closed world: every other tuple over the arguments' types was taken as negative.",
+    "positives only": "Positives only: the closed world did not fit, so other tuples were taken as unlabelled.",
+}

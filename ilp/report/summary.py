@@ -1,0 +1,35 @@
+"""What `ilp learn` says when it is done."""
+
+from collections.abc import Iterator
+
+from ilp.evaluation import wording
+from ilp.logic.printer import format_term
+from ilp.logic.terms import Struct
+from ilp.logic.theory import Theory
+from ilp.task.task import Task
+
+_SHOWN = 5
+
+
+def summary_lines(task: Task, theory: Theory) -> Iterator[str]:
+    if theory:
+        yield f"Learned {wording.quantity(len(theory.clauses), 'clause')} for {theory.target}."
+        yield from wording.coverage(theory, of_table=task.table is not None)
+    else:
+        yield f"Nothing was learned for {task.target}."
+        if not theory.hypothesis.notes:
+            yield _reason(task)
+    yield from theory.notes
+    if theory.uncovered:
+        goals = [format_term(Struct(task.target.name, row)) for row in theory.uncovered[:_SHOWN]]
+        more = theory.examples.pos - theory.covered.pos - len(goals)
+        yield "Misclassified:" if task.table is not None and theory else "Not covered:"
+        yield from (f"  {goal if len(goal) < 200 else goal[:200] + '...'}" for goal in goals)
+        if more:
+            yield f"  and {more:,} more"
+
+
+def _reason(task: Task) -> str:
+    if not task.usable():
+        return "The background has no predicate that a rule could call."
+    return "No clause that was tried told the positives from the other tuples. More background may help."
