@@ -36,7 +36,7 @@ def learn(
     standalone: bool = False,
     **keywords: Any,
 ) -> Theory:
-    """Learn rules for `task.target`. `str(theory)` is runnable Prolog; the theory is false if it has no clause.
+    """Learn rules for `task.target`. `str(theory)` is runnable Prolog; a theory with no clause is false.
 
     The time limit and Ctrl-C end the search with the best theory so far. `listener` gets each event
     as it happens; with `trace`, these include each step of the search, and are kept in `theory.events`.
@@ -92,12 +92,12 @@ def _why_stopped(run: Run) -> Iterator[str]:
 def _warning(troubles: Mapping[Predicate, str]) -> Iterator[str]:
     if troubles:
         listed = "; ".join(f"{predicate} {trouble}" for predicate, trouble in sorted(troubles.items()))
-        yield f"Warning: in the background, {listed}. No call that failed to finish was taken as true or false."
+        yield f"Warning: in the background, {listed}. No unfinished call was taken as true or false."
 
 
 @contextmanager
 def _stoppable(task: Task, run: Run) -> Iterator[None]:
-    """Prolog gives up when `run` is over. One Ctrl-C ends the run; a second is an ordinary KeyboardInterrupt."""
+    """Prolog gives up when `run` is over. One Ctrl-C ends the run; a second raises KeyboardInterrupt."""
 
     def interrupt(*_: object) -> None:
         run.interrupted = True

@@ -31,7 +31,7 @@ def shared():
 
 @pytest.fixture(scope="session")
 def cli():
-    """`cli("learn", path, stdin="", cwd=ROOT, env={})` runs the real command and gives its CompletedProcess."""
+    """`cli("learn", path, stdin="", cwd=ROOT, env={})` runs the real command: a CompletedProcess."""
 
     def run(*arguments, stdin="", cwd=ROOT, env=None, timeout=120):
         return subprocess.run(

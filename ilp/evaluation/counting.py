@@ -62,9 +62,9 @@ class Consulted:
         return Proofs(outcomes, owners, marks[named])
 
     def first_answers(self, rows: Ids, outputs: Collection[int]) -> tuple[Proofs, Proofs]:
-        """Judge a function on its positives: the rows that are a first answer, and the first answers that are wrong.
+        """Judge a function on its positives.
 
-        The second has an outcome for each distinct input.
+        Gives the rows that are a first answer, and the distinct inputs whose first answer is wrong.
         """
         arity = self.target.arity
         bound = tuple(place for place in range(arity) if place not in outputs)
@@ -87,7 +87,7 @@ class Consulted:
     def suspects(
         self, world: ClosedWorld, proved: Ids, rng: np.random.Generator, needed: Collection[int] = ()
     ) -> Ids | None:
-        """Negatives of a closed world that include all that the rules prove, or None if they cannot be listed.
+        """Negatives of a closed world that include all that the rules prove; None if there is no listing.
 
         A large world is never enumerated: the rules are asked for their answers, with the `needed`
         places bound. These are trusted only if they hold the `proved` positives, and all that the rules

@@ -46,7 +46,7 @@ class Arranger:
             self._tables.add(target)
 
     def arranged(self, draft: str) -> tuple[Hypothesis, tuple[Places, ...]]:
-        """The hypothesis, and beside its clauses the places that each needs bound. `draft` is the text of `draft()`."""
+        """The hypothesis, and the places that each clause needs bound. Takes the text of `draft()`."""
         with self._task.background.engine.program(draft) as module:
             pairs = [self._arrange(clause, module) for clause in self._hypothesis.clauses]
         return replace(self._hypothesis, clauses=tuple(c for c, _ in pairs)), tuple(p for _, p in pairs)

@@ -9,7 +9,7 @@ def quantity(number: int, noun: str) -> str:
 
 def clause_coverage(theory: Theory, counts: Counts) -> str:
     if theory.hypothesis.reading == "function":
-        return f"gives the first answer rightly for {quantity(counts.pos, 'example')}, wrongly for {counts.neg:,}"
+        return f"answers first for {quantity(counts.pos, 'example')} rightly, {counts.neg:,} wrongly"
     kind = "unlabelled tuple" if theory.hypothesis.reading == "positives only" else "negative"
     others = quantity(counts.neg, f"sampled {kind}" if theory.sampled_from else kind)
     return f"covers {quantity(counts.pos, 'positive')}, {others}"
@@ -42,5 +42,5 @@ def coverage(theory: Theory, *, of_table: bool = False) -> list[str]:
 
 _READINGS = {
     "closed world": "Closed world: every other tuple over the arguments' types was taken as negative.",
-    "positives only": "Positives only: the closed world did not fit, so other tuples were taken as unlabelled.",
+    "positives only": "Positives only: no closed world fits, so other tuples were taken as unlabelled.",
 }

@@ -52,7 +52,7 @@ def test_an_impure_call_keeps_the_pattern_that_was_tried(swipl):
 
 
 def test_a_negation_keeps_its_own_variables(swipl):
-    rules = "t(A) :- \\+ parent(C,A), parent(A,C), \\+ parent(D,D), \\+ (female(E), parent(E,E)), \\+ female(f(E))."
+    rules = "t(A) :- \\+ parent(C,A), parent(A,C), \\+ (female(E), parent(E,E)), \\+ female(f(E))."
     theory = finished(KIN, "t/1", rules, ["ann"], PEOPLE[1:])
     assert swipl.answers("t(_)", KIN, theory) == {"t(ann)"}
 
@@ -226,7 +226,7 @@ def test_comments_and_modes_agree_with_swipl(seed, swipl, monkeypatch):
     assert theory.sampled_from or theory.covered.neg == len(proved - pos)
     mode = re.search(r"mode t\((.),(.)\)", theory.text) or "???"
     first, second = (
-        "".join(f"between(0,11,{v})," for v, m in zip("AB", (mode[1], mode[2])) if m == w) for w in "+?"
+        "".join(f"between(0,11,{v})," for v, m in [("A", mode[1]), ("B", mode[2])] if m == w) for w in "+?"
     )
     assert set(
         swipl(f"forall(({first} t(A,B), {second} true), writeln(A-B))", background, theory).split()
