@@ -1,5 +1,6 @@
 """Every task in kb/ gives rules that mean the same as its expected ones. See kb/README.md."""
 
+import json
 import re
 import shlex
 from pathlib import Path
@@ -35,4 +36,5 @@ def test_learns_the_expected_rules(expected, command, cli, swipl):
 
 def most_general_goal(rules, swipl):
     first = re.search(r"^[^%:\s].*?(?=\s*:-|\.$)", rules, re.MULTILINE)[0]
-    return swipl(f"functor({first}, Name, Arity), functor(Goal, Name, Arity), writeq(Goal)")
+    head = f"term_string(Head, {json.dumps(first, ensure_ascii=False)})"
+    return swipl(f"{head}, functor(Head, Name, Arity), functor(Goal, Name, Arity), write_canonical(Goal)")
