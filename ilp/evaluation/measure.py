@@ -16,6 +16,7 @@ from ilp.evaluation.unbound import Arranger, Places, outputs
 from ilp.learners.options import Options
 from ilp.logic.builtins import is_reserved
 from ilp.logic.clauses import Clause
+from ilp.logic.rows import Rows
 from ilp.logic.terms import Predicate
 from ilp.logic.theory import Counts, Hypothesis, Reading, Theory
 from ilp.task.closed_world import ClosedWorld
@@ -108,11 +109,22 @@ def _counted(
         hypothesis,
         text="",
         examples=Counts(len(task.pos), negatives),
-        covered=Counts(pos.count(), neg.count(), pos.count(STUCK) + neg.count(STUCK)),
+        covered=_covered(pos, neg),
         covered_by_clause=tuple(_by_clause(hypothesis.clauses, rules.target, pos, neg)),
         uncovered=tuple(task.pos.take(np.flatnonzero(pos.outcomes != PROVED)[:_UNCOVERED_SHOWN])),
         sampled_from=sampled_from,
+        tested=_tested(*task.test, hypothesis, rules) if task.test else None,
     )
+
+
+def _tested(pos: Rows, neg: Rows, hypothesis: Hypothesis, rules: Consulted) -> tuple[Counts, Counts]:
+    if hypothesis.reading == "function":
+        return Counts(len(pos), 0), _covered(*rules.first_answers(pos.ids, outputs(rules.target, hypothesis)))
+    return Counts(len(pos), len(neg)), _covered(rules.proofs(pos.ids), rules.proofs(neg.ids))
+
+
+def _covered(pos: Proofs, neg: Proofs) -> Counts:
+    return Counts(pos.count(), neg.count(), pos.count(STUCK) + neg.count(STUCK))
 
 
 def _by_clause(

@@ -56,6 +56,8 @@ class Theory:
     """Ctrl-C ended the search."""
     sampled_from: int = 0
     """If the negatives counted are only a sample of the closed world's, how many that has."""
+    tested: tuple[Counts, Counts] | None = None
+    """As `examples` and `covered`, for the test cases that came with the input."""
 
     @property
     def clauses(self) -> tuple[Clause, ...]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ilp.evaluation import wording
 from ilp.logic.printer import format_term
 from ilp.logic.terms import Struct
-from ilp.logic.theory import Theory
+from ilp.logic.theory import Counts, Theory
 from ilp.task.task import Task
 
 _SHOWN = 5
@@ -15,6 +15,10 @@ def summary_lines(task: Task, theory: Theory) -> Iterator[str]:
     if theory:
         yield f"Learned {wording.quantity(len(theory.clauses), 'clause')} for {theory.target}."
         yield from wording.coverage(theory, of_table=task.table is not None)
+        if theory.tested:
+            yield _test_line(
+                *theory.tested, by_answer=bool(task.table) or theory.hypothesis.reading == "function"
+            )
     else:
         yield f"Nothing was learned for {task.target}."
         if not theory.hypothesis.notes:
@@ -27,6 +31,17 @@ def summary_lines(task: Task, theory: Theory) -> Iterator[str]:
         yield from (f"  {goal if len(goal) < 200 else goal[:200] + '...'}" for goal in goals)
         if more:
             yield f"  and {more:,} more"
+
+
+def _test_line(cases: Counts, covered: Counts, *, by_answer: bool) -> str:
+    if by_answer:
+        figures = f"{covered.pos:,} of {cases.pos:,} right"
+    else:
+        figures = f"{covered.pos:,} of {wording.quantity(cases.pos, 'positive')}"
+        figures += (
+            f" and {covered.neg:,} of {wording.quantity(cases.neg, 'negative')}" * bool(cases.neg) + " proved"
+        )
+    return f"On the input's test cases: {figures}" + (f"; {covered.stuck:,} stuck." if covered.stuck else ".")
 
 
 def _reason(task: Task) -> str:

@@ -32,7 +32,7 @@ def ilp(tmp_path, monkeypatch, capsys):
 @pytest.mark.parametrize(
     ("arguments", "text", "message"),
     [
-        ("task.pl", "a(1).\n\na(2 3).\n", "task.pl:3: syntax error"),
+        ("task.pl", "a(1).\n\na(b c).\n", "task.pl:3: syntax error"),
         ("task.pl", REVERSED + ":- halt.\n", "task.pl:2: halt"),
         ("missing.pl", "", "missing.pl: no such file"),
         ("task.pl", EDGES, "--target"),

@@ -68,7 +68,8 @@ def test_impure_background_is_run_as_prolog_runs_it(swipl):
 
 def test_a_limit_is_not_false_under_a_negation():
     program = "odd(X) :- X mod 2 =:= 1, !.\nodd(X) :- odd(X)."
-    theory = learned("even/1", range(0, 12, 2), range(1, 12, 2), program)
+    with pytest.warns(UserWarning, match="odd/1 loops"):
+        theory = learned("even/1", range(0, 12, 2), range(1, 12, 2), program)
     assert not any(("odd", 1) in clause.calls for clause in theory.clauses)
 
 
