@@ -28,5 +28,8 @@ def run(args: argparse.Namespace) -> int:
     write_output(args.output, format_language(language))
     called = {mode.predicate for mode in language.modes}
     if unused := [str(predicate) for predicate in task.usable() if predicate not in called]:
-        print(f"Not declared, or with no safe way to call them: {', '.join(unused)}", file=sys.stderr)
+        print(
+            f"Left out, as undeclared, unrelated to the target or unsafe to call: {', '.join(unused)}",
+            file=sys.stderr,
+        )
     return 0

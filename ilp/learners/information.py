@@ -15,7 +15,7 @@ def entropy(counts: ArrayLike) -> NDArray[np.float64]:
 
 
 def foil_gain(pos: int, neg: int, pos_before: int, neg_before: int) -> float:
-    """p * (log2(p/(p+n)) - log2(P/(P+N))), for a literal that leaves p of P positives and n of N negatives."""
+    """p * (log2(p/(p+n)) - log2(P/(P+N))), where a literal leaves p of P positives and n of N negatives."""
     if pos == 0:
         return 0.0
     return pos * (log2(pos / (pos + neg)) - log2(pos_before / (pos_before + neg_before)))

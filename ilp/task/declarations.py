@@ -42,7 +42,9 @@ def with_setting(bias: Bias, key: str, value: Term) -> Bias:
         case "constants", tuple(items):
             return replace(bias, constants=dict(_listing(key, item) for item in items))
         case "orders", tuple(items):
-            return replace(bias, orders={name: order or () for name, order in (_listing(key, i) for i in items)})
+            return replace(
+                bias, orders={name: order or () for name, order in (_listing(key, i) for i in items)}
+            )
         case "numeric", tuple(items) if all(isinstance(item, str) for item in items):
             return replace(bias, numeric=frozenset(map(str, items)))
         case "keys", tuple(items) if all(isinstance(item, str) for item in items):
@@ -94,7 +96,9 @@ def _predicate(item: Term) -> Predicate:
 
 
 def _format_mode(declaration: str, mode: Mode) -> str:
-    places = ", ".join(marker + _operand(str(name)) for marker, name in zip(mode.markers, mode.types, strict=True))
+    places = ", ".join(
+        marker + _operand(str(name)) for marker, name in zip(mode.markers, mode.types, strict=True)
+    )
     return f"{declaration}({mode.recall or '*'}, {format_atom(mode.name)}({places}))"
 
 

@@ -49,5 +49,8 @@ def test_a_goal_that_is_stuck_is_not_false_under_a_negation(task, name):
 
 
 def test_the_predicate_at_fault_is_named(task):
-    assert outcomes(task, "t(X,_) :- endless(X,Z), Z < 0. t(X,_) :- prints(X).") == [[STUCK] * 3, [PROVED] * 3]
+    assert outcomes(task, "t(X,_) :- endless(X,Z), Z < 0. t(X,_) :- prints(X).") == [
+        [STUCK] * 3,
+        [PROVED] * 3,
+    ]
     assert set(task.background.engine.troubles()) == {("endless", 2), ("prints", 1)}

@@ -9,7 +9,13 @@ import numpy as np
 from ilp.logic.terms import Predicate, Term
 from ilp.task.bias import Bias, Language, Limits, Mode
 from ilp.task.inference.columns import Column, Lexicon, Relation
-from ilp.task.inference.declared import body_templates, merge_compatible, overridden, undeclared
+from ilp.task.inference.declared import (
+    allows_recursion,
+    body_templates,
+    merge_compatible,
+    overridden,
+    undeclared,
+)
 from ilp.task.inference.probing import Prober, all_answers
 from ilp.task.inference.roles import Roles
 from ilp.task.inference.types import Types
@@ -38,19 +44,20 @@ def infer_language(
     ]
 
     types = Types(examples, list(tables.values()), _declared_types(known))
+    types.identifiers |= bias.identifiers & types.values.keys()
     head = _typed(head, examples, types)[0]
-    modes = _body_modes(task, templates, tables, types)
+    modes = _connected(head, _body_modes(task, templates, tables, types), bias)
     listed = [(mode, tables[mode.predicate]) for mode in modes if mode.predicate in tables]
     roles = Roles(types, head, examples, task.pos.ids, modes, listed)
     open_types = _open_types(bias, head, modes)
     return Language(
         head=roles.directed_head(),
         modes=modes,
-        recursion=recursion and bias.recursion is not False,
+        recursion=recursion and allows_recursion(bias, task.target, templates),
         limits=overridden(bias.limits, limits),
         constants=_constants(bias, roles, open_types),
         numeric=roles.numeric & open_types if bias.numeric is None else bias.numeric,
-        keys=bias.keys or roles.keys & open_types,
+        keys=bias.keys if bias.keys or bias.constants_by_mode else roles.keys,
         orders=bias.orders,
         partial=bias.partial,
         values={name: values.ids for name, values in types.values.items()},
@@ -90,6 +97,15 @@ def _body_modes(
     return tuple(dict.fromkeys(mode for template in templates for mode in found.get(template, [template])))
 
 
+def _connected(head: Mode, modes: Sequence[Mode], bias: Bias) -> tuple[Mode, ...]:
+    """The declared modes, and the others that a chain of literals can link to the head."""
+    reached, count = set(head.types), 0
+    while count < (count := len(reached)):
+        reached.update(*(mode.types for mode in modes if not reached.isdisjoint(mode.types)))
+    declared = set(bias.modes)
+    return tuple(mode for mode in modes if mode in declared or not reached.isdisjoint(mode.types))
+
+
 def _typed(mode: Mode, relation: Relation, types: Types) -> list[Mode]:
     places = zip(mode.types, relation.columns, strict=True)
     choices = [types.of(column) if name is None else [name] for name, column in places]
@@ -110,5 +126,5 @@ def _open_types(bias: Bias, head: Mode, modes: Sequence[Mode]) -> set[str]:
 
 def _constants(bias: Bias, roles: Roles, open_types: set[str]) -> Mapping[str, tuple[Term, ...] | None]:
     if bias.constants is not None:
-        return {name: terms for name, terms in bias.constants.items() if terms}
+        return {name: terms for name, terms in bias.constants.items() if terms != ()}
     return {name: terms for name, terms in roles.constants().items() if name in open_types - bias.keys}

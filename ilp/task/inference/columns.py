@@ -117,6 +117,11 @@ class Column:
         """The share of these values that `other` holds."""
         return self.shared(other) / max(len(self), 1)
 
+    def likeness(self, other: Column) -> float:
+        """The share of the values of either that both hold."""
+        shared = self.shared(other)
+        return shared / max(len(self) + len(other) - shared, 1)
+
     def elements(self) -> Column:
         """The items of the lists here."""
         lists = (term for term in self.terms if isinstance(term, tuple)) if LIST in self.shapes else ()

@@ -1,15 +1,16 @@
 """What the declarations say, before the data is looked at."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from ilp.logic.terms import Predicate, Term
-from ilp.task.bias import Bias, Limits, Mode
+from ilp.task.bias import Bias, Limits, Marker, Mode
 from ilp.task.task import Task
 
 
 def undeclared(predicate: Predicate) -> Mode:
-    return Mode(predicate.name, ("?",) * predicate.arity, (None,) * predicate.arity)
+    loose: tuple[Marker, ...] = ("?",)
+    return Mode(predicate.name, loose * predicate.arity, (None,) * predicate.arity)
 
 
 def body_templates(
@@ -26,13 +27,16 @@ def body_templates(
         for predicate in {**dict.fromkeys(usable), **named}
         if predicate.arity > 0 and predicate != task.target and predicate not in exclude
         if all(only is None or predicate in only for only in (bias.predicates, use))
-        if predicate in usable or (predicate not in defined and _is_library(task, predicate))
+        if predicate in usable or (predicate not in defined and task.background.defines(predicate))
     ]
     return [mode for predicate in allowed for mode in declared.get(predicate, [undeclared(predicate)])]
 
 
-def _is_library(task: Task, predicate: Predicate) -> bool:
-    return task.background.engine.call("ilp_inspect", "defined", *predicate) == "true"
+def allows_recursion(bias: Bias, target: Predicate, templates: Sequence[Mode]) -> bool:
+    """Where Aleph's modes are given for every predicate, the target needs one too."""
+    if bias.constants_by_mode and bias.modes and set(templates) <= set(bias.modes):
+        return bias.recursion is not False and any(mode.predicate == target for mode in bias.modes)
+    return bias.recursion is not False
 
 
 def overridden(declared: Limits, given: Limits) -> Limits:
@@ -53,10 +57,10 @@ def merge_compatible(bias: Bias) -> Bias:
     def mode(old: Mode) -> Mode:
         return replace(old, types=tuple(name and leader.get(name, name) for name in old.types))
 
-    def pooled(by_type: Mapping[str, tuple[Term, ...]]) -> dict[str, tuple[Term, ...]]:
+    def pooled(by_type: Mapping[str, tuple[Term, ...] | None]) -> dict[str, tuple[Term, ...]]:
         pools: dict[str, dict[Term, None]] = {}
-        for name in sorted(by_type, key=lambda name: -len(by_type[name])):  # The fullest order leads.
-            pools.setdefault(leader.get(name, name), {}).update(dict.fromkeys(by_type[name]))
+        for name in sorted(by_type, key=lambda name: -len(by_type[name] or ())):  # The fullest order leads.
+            pools.setdefault(leader.get(name, name), {}).update(dict.fromkeys(by_type[name] or ()))
         return {name: tuple(pool) for name, pool in pools.items()}
 
     return replace(

@@ -32,12 +32,19 @@ def identifier_columns(head: Relation, relations: Sequence[Relation]) -> list[Co
                 if column not in found and _identifies(table, place, ids, scales, found):
                     found[column] = None
         ids = lexicon.union(found)
+    if any(sum(column in found for column in table.columns) > 1 for table in tables):
+        # In a graph, an argument of the head that resembles no quantity may be a few of the nodes.
+        quantities = [column for table in tables for column in table.columns if column not in found]
+        for column in head.columns:
+            unlike = all(column.likeness(quantity) < 0.3 for quantity in quantities)
+            if unlike and column.within(ids) == 1 and not _on_scale(column, scales):
+                found[column] = None
     return list(found)
 
 
 def is_property_of(column: Column, ids: Column, quantities: Sequence[Column]) -> bool:
     """Whether a unary table lists identifiers, as `terminal/1` does and `int/1` or `five/1` do not."""
-    if not column.all_integers or column.within(ids) < 0.5:
+    if not column.all_integers or column.within(ids) < (0.5 if len(column) > 4 else 1):
         return False
     if not any(column.within(quantity) >= 0.5 for quantity in quantities):
         return len(column) > 1 or not quantities
@@ -74,7 +81,7 @@ def _identifies(
         if _on_scale(column, scales) and not (inside == 1 and _is_sample(column, ids)):
             return False
         return inside >= 0.5 and (_span(column, ids) >= 0.25 or _is_sample(column, ids))
-    if _on_scale(column, scales):
+    if _on_scale(column, scales) or any(column.likeness(s) > column.likeness(ids) for s in scales):
         return False
     if ids.within(column) >= 0.5 or (inside >= 0.3 and _span(column, ids) >= 0.6 and len(column) > 2):
         return True
@@ -104,7 +111,7 @@ def _is_run(column: Column) -> bool:
 def _is_hierarchy(table: Relation, place: int) -> bool:
     """Links that lead upwards without a cycle, as from employees to bosses. Ages would form one."""
     below, above = table.columns[0], table.columns[place]
-    if len(above) < 5 or above.within(below) < 0.5:
+    if len(above) < 5 or above.within(below) < 0.9:
         return False
     end = int(max(below.ids[-1], above.ids[-1])) + 1
     parent = np.full(end + 1, end, np.int32)

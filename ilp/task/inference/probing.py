@@ -1,6 +1,6 @@
 """Find out how a predicate with rules may be called, by calling it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, combinations, islice, product
 
@@ -43,7 +43,11 @@ class Prober:
         self._tried: set[Call] = set()
         self._found: dict[Mode, list[Mode]] = {}
         self._silent: dict[Mode, list[Mode]] = {}
-        """Safe tests that held for no sample. Kept only for want of better."""
+        """Safe modes that held for no sample. Kept only for want of better."""
+        self._unanswered: list[Call] = []
+        self._reached: dict[str, Column] = {}
+        """By type, the compounds that rules have made, such as states a move away from an example."""
+        self._trials: dict[Mode, tuple[Ids, Answers]] = {}
 
     def modes(self, templates: Sequence[Mode]) -> dict[Mode, list[Mode]]:
         """For each partly declared mode, the complete ones that work."""
@@ -54,10 +58,31 @@ class Prober:
                     self._probe(template)
                 if len(self.types.values) == known:
                     break
+            for call in list(self._unanswered):
+                if any(name in self._reached for name in call[2]):
+                    self._try(call, SAMPLE, self._reached)
         for template in templates:
             if not self._found.get(template) and not self._silent.get(template):
                 self._last_chance(template)
-        return {t: self._found.get(t) or self._silent.get(t, [])[:4] for t in templates}
+        return {t: self._needed(t) or list(dict.fromkeys(self._silent.get(t, [])))[:4] for t in templates}
+
+    def _needed(self, template: Mode) -> list[Mode]:
+        """The modes found, less those that only run backwards what another predicate does forwards."""
+        found = self._found[template]
+        kept = [mode for mode in found if not any(set(other.inputs) < set(mode.inputs) for other in found)]
+        if not any(map(_is_forward, kept)) or self._reads_facts(template.predicate):
+            return kept
+        forward = [mode for mode in self._trials if _is_forward(mode) and mode.name != template.name]
+        return [mode for mode in kept if _is_forward(mode) or not any(self._same(mode, f) for f in forward)]
+
+    def _same(self, one: Mode, other: Mode) -> bool:
+        """Whether `other` gives the same outputs for the inputs that `one` was tried on."""
+        if _signature(one) != _signature(other):
+            return False
+        inputs, mine = self._trials[one]
+        with self.task.background.engine.probing():
+            theirs = self._ask(other.predicate, other.inputs, inputs)
+        return theirs is not None and len(_rows(mine) & _rows(theirs)) >= 0.9 * len(mine.owner)
 
     def _probe(self, template: Mode) -> None:
         found = self._found.setdefault(template, [])
@@ -86,27 +111,35 @@ class Prober:
     def _reads_facts(self, predicate: Predicate) -> bool:
         known = self.task.background.predicates()
         calls = known[predicate].calls if predicate in known else ()
-        return any(callee in known and known[callee].kind == "facts" for callee in calls)
+        return any(c in known and known[c].kind == "facts" and known[c].clauses > 1 for c in calls)
 
-    def _try(self, call: Call, count: int) -> None:
+    def _try(self, call: Call, count: int, instead: Mapping[str, Column] | None = None) -> None:
         template, bound, typing = call
         if not all(len(self.types.values.get(name, ())) for name in typing):
             return
-        inputs = _sample([self.types.values[name] for name in typing], count)
+        inputs = _sample([(instead or {}).get(name) or self.types.values[name] for name in typing], count)
         answers = self._ask(template.predicate, bound, inputs[:FIRST_LOOK])
         if answers is not None and len(inputs) > FIRST_LOOK:
             answers = self._ask(template.predicate, bound, inputs)
         if answers is None:
             return
         free = [place for place in range(len(template.markers)) if place not in bound]
-        if len(answers.owner):
-            outputs = [self.types.lexicon.column(cells) for cells in answers.outputs.T]
-            if not all(map(self._is_plain, outputs)):
-                return
-            choices = [self._output_types(call, *output) for output in zip(free, outputs, strict=True)]
-            self._found[template] += [_mode(call, names) for names in islice(product(*choices), 4)]
-        elif all(names := [template.types[place] for place in free]):
-            self._silent.setdefault(template, []).append(_mode(call, names))
+        outputs = {place: self.types.lexicon.column(answers.outputs[:, n]) for n, place in enumerate(free)}
+        if not len(answers.owner):
+            self._unanswered.append(call)
+            if all(names := [template.types[place] for place in free]):
+                self._silent.setdefault(template, []).append(_mode(call, names))
+        elif all(map(self._is_plain, outputs.values())):
+            self._accept(call, outputs, (inputs, answers))
+
+    def _accept(self, call: Call, outputs: Mapping[int, Column], trial: tuple[Ids, Answers]) -> None:
+        choices = [self._output_types(call, place, column) for place, column in outputs.items()]
+        for names in islice(product(*choices), 4):
+            self._found[call[0]].append(mode := _mode(call, names))
+            self._trials[mode] = trial
+            for name, column in zip(names, outputs.values(), strict=True):
+                if column.shapes:
+                    self._reached[name] = self.types.lexicon.union([column, self._reached.get(name, column)])
 
     def _ask(self, predicate: Predicate, bound: tuple[int, ...], inputs: Ids) -> Answers | None:
         answers = self.task.background.engine.answers(predicate, bound, inputs)
@@ -162,6 +195,19 @@ def _sample(columns: Sequence[Column], count: int) -> Ids:
             rows[0, place], rows[-1, place] = column.ids[numbers.argmin()], column.ids[numbers.argmax()]
     unique = list(dict.fromkeys(map(tuple, rows.tolist())))
     return np.array(unique, np.int32).reshape(len(unique), len(columns))
+
+
+def _is_forward(mode: Mode) -> bool:
+    return mode.inputs == tuple(range(len(mode.inputs)))
+
+
+def _signature(mode: Mode) -> list[tuple[Marker, str | None]]:
+    """The types of the inputs, then those of the outputs."""
+    return sorted(zip(mode.markers, mode.types, strict=True), key=lambda place: place[0])
+
+
+def _rows(answers: Answers) -> set[tuple[int, ...]]:
+    return set(map(tuple, np.column_stack([answers.owner, answers.outputs]).tolist()))
 
 
 def _is_nested(term: Term) -> bool:

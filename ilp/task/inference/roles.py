@@ -99,7 +99,7 @@ class Roles:
         if name in self.types.identifiers:
             return True
         values = self.types.values[name]
-        if values.all_numbers and len(values) < 0.9 * np.ptp(values.numbers) or len(values.by_kind[FLOAT]):
+        if len(values.by_kind[FLOAT]) or (values.all_numbers and len(values) < 0.9 * np.ptp(values.numbers)):
             return False
         listed = (
             column
@@ -115,7 +115,7 @@ class Roles:
             return False
         if values.all_numbers:
             return len(values.by_kind[FLOAT]) == 0 or len(values) <= 2 * MANY
-        if name not in self.head.types or self.keys:
+        if name not in self.head.types or self.keys or values.within(self.types.items) >= 0.5:
             return True
         # A value in the head would single out examples, unless many of them share each one.
         place = self.head.types.index(name)

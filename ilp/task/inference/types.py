@@ -18,12 +18,15 @@ class Types:
         self.values: dict[str, Column] = {}
         self.identifiers: set[str] = set()
         """Types of integers that name things."""
+        self.items = self.lexicon.union(c.elements() for r in (head, *relations) for c in r.columns)
+        """The items of all the lists."""
         self._of: dict[Column, str] = dict(declared)
         for name in dict.fromkeys(declared.values()):
             self.values[name] = self.lexicon.union(c for c in declared if declared[c] == name)
         named = identifier_columns(head, relations)
         self._infer(head, relations, named)
-        if named and self._of[named[0]] not in (self._of[c] for c in self._of if _measures(c, named, head)):
+        # A declared type that also holds a quantity of the head is no identifier.
+        if named and self._of[named[0]] not in (self._of[c] for c in head.columns if c not in named):
             self.identifiers.add(self._of[named[0]])
 
     def of(self, column: Column) -> list[str]:
@@ -58,11 +61,10 @@ class Types:
         typed = [r for r in relations if len(r.columns) > 1 or not r.columns[0].all_numbers]
         owners = {column: relation for relation in (head, *typed) for column in relation.columns}
         if all(column in self._of for column in owners):
-            if len(items := self.lexicon.union(c.elements() for c in owners)) and not self.of_outputs(items):
-                self.add("item", items)
+            if len(self.items) and not self.of_outputs(self.items):
+                self.add("item", self.items)
             return
-        items = self.lexicon.union(column.elements() for column in owners)
-        columns = [*owners, *(c for c in self._of if c not in owners), *([items] if len(items) else [])]
+        columns = [*dict.fromkeys([*owners, *self._of]), *([self.items] if len(self.items) else [])]
         for group in _groups(columns, _links(columns, head, relations, named)):
             known = list(dict.fromkeys(self._of[column] for column in group if column in self._of))
             free = [column for column in group if column not in self._of]
@@ -71,13 +73,8 @@ class Types:
                 self._of.update(dict.fromkeys(group, self.add(_name(group, values, owners, named), values)))
                 continue
             for column in free:
-                name = self._of[column] = max(known, key=lambda n: _similarity(column, self.values[n]))
+                name = self._of[column] = max(known, key=lambda n: column.likeness(self.values[n]))
                 self.values[name] = self.lexicon.union([self.values[name], column])
-
-
-def _measures(column: Column, named: Sequence[Column], head: Relation) -> bool:
-    """A declared type that also holds a further number of the head is no identifier."""
-    return column in head.columns and column not in named
 
 
 def _links(
@@ -112,7 +109,8 @@ def _similar_ranges(columns: Sequence[Column]) -> Iterator[Link]:
     for number, column in enumerate(columns):
         common = np.minimum(high, high[number]) - np.maximum(low, low[number])
         whole = np.maximum(high, high[number]) - np.minimum(low, low[number])
-        yield from ((column, columns[other]) for other in np.flatnonzero((2 * common >= whole)[:number]))
+        similar = np.flatnonzero((2 * common >= whole)[:number])
+        yield from ((column, columns[other]) for other in similar.tolist())
 
 
 def _groups(columns: Sequence[Column], links: Iterable[Link]) -> list[list[Column]]:
@@ -137,26 +135,22 @@ def _alike(one: Column, other: Column) -> bool:
     return bool(atoms) or any(shape in other.shapes for shape in one.shapes)
 
 
-def _similarity(one: Column, other: Column) -> float:
-    shared = one.shared(other)
-    return shared / max(len(one) + len(other) - shared, 1)
-
-
 def _name(
     group: Sequence[Column], values: Column, owners: Mapping[Column, Relation], named: Sequence[Column]
 ) -> str:
-    """Only for the reader: a unary table that lists the whole type, or else what the type holds."""
-    tables = [(column, owners[column]) for column in group if column in owners]
-    for column, table in tables[1:]:
+    """Only for the reader: a unary table that lists the type, what it holds, or an attribute that gives it."""
+    head = next(iter(owners.values()))
+    tables = [(column, owners[column]) for column in group if owners.get(column, head) is not head]
+    for column, table in tables:
         if len(table.columns) == 1 and len(column) == len(values) > 1:
             return table.predicate.name
     if named and named[0] in group:
         return "id"
-    if values.all_numbers:
+    if len(values.numbers) * 2 > len(values):
         return "number"
     if LIST in values.shapes:
         return LIST
-    if not tables:
+    if any(column not in owners for column in group):
         return "item"
-    column, table = next(((c, t) for c, t in tables[1:] if len(t.columns) > 1), tables[0])
-    return f"{table.predicate.name}_{table.columns.index(column) + 1}"
+    attributes = (t for column, t in tables if t.columns[-1] is column and t.columns[0] not in group)
+    return "thing" if head.columns[0] in group else next((t.predicate.name for t in attributes), "value")
