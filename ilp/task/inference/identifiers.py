@@ -109,13 +109,8 @@ def _is_run(column: Column) -> bool:
 
 
 def _is_hierarchy(table: Relation, place: int) -> bool:
-    """Links that lead upwards without a cycle, as from employees to bosses. Ages would form one."""
+    """Links to lower numbers only, as from employees to bosses numbered from the top. Ages go both ways."""
     below, above = table.columns[0], table.columns[place]
-    if len(above) < 5 or above.within(below) < 0.9:
-        return False
-    end = int(max(below.ids[-1], above.ids[-1])) + 1
-    parent = np.full(end + 1, end, np.int32)
-    parent[below.cells] = above.cells
-    for _ in range(len(below).bit_length()):
-        parent = parent[parent]
-    return bool((parent == end).all())
+    numbers = below.lexicon.numbers
+    descends = (numbers[above.cells] < numbers[below.cells]).all()
+    return bool(descends) and len(above) >= 5 and above.within(below) >= 0.8
