@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,8 +22,10 @@ _HUGE = 1e300
 
 def distinct(ids: Ids) -> Ids:
     """Sorted distinct ids, in linear time when there are many."""
-    if len(ids) > 1000 and ids.max() < 16 * len(ids):
-        return np.flatnonzero(np.bincount(ids)).astype(np.int32)
+    if len(ids) > 100 and (top := int(ids.max())) < 500 * len(ids):
+        seen = np.zeros(top + 1, bool)
+        seen[ids] = True
+        return np.flatnonzero(seen).astype(np.int32)
     return np.array(sorted(set(ids.tolist())), np.int32)
 
 
@@ -49,10 +52,10 @@ class Lexicon:
         known = len(self.kinds)
         if not (terms := self.symbols.terms[known:]):
             return
-        kinds = np.array([_KINDS.get(kind, ATOM) for kind in map(type, terms)], np.int8)
+        kinds = np.frombuffer(bytes(map(_KINDS.get, map(type, terms), repeat(ATOM))), np.int8)
         numeric = np.flatnonzero((kinds == INTEGER) | (kinds == FLOAT))
         numbers = np.full(len(terms), np.nan)
-        found = [terms[index] for index in numeric.tolist()]
+        found = terms if len(numeric) == len(terms) else [terms[index] for index in numeric.tolist()]
         try:
             numbers[numeric] = found
         except OverflowError:  # Prolog's integers are unbounded
