@@ -69,7 +69,7 @@ class Regress:
                 name = str(mode.types[link.start]) if mode.predicate == link.predicate else None
                 if name and name == mode.types[link.end]:
                     pairs = self._listed(link) if self._is_table(link) else None
-                    if pairs is None and set(mode.inputs) <= {link.start}:
+                    if pairs is None and set(mode.inputs) <= {link.start} and name in self._language.values:
                         pairs = self._computed(link, name)
                     if pairs is not None and self._follows_order(pairs, name):
                         self._pairs[link] = pairs
