@@ -5,17 +5,19 @@ from contextlib import suppress
 import numpy as np
 
 from ilp.learners.events import Run
-from ilp.learners.foil.recursion.expressions import Exhausted
+from ilp.learners.foil.recursion.expressions import Budget, Exhausted
+from ilp.learners.foil.recursion.judge import Judge
 from ilp.learners.foil.recursion.operations import Signature, split
 from ilp.learners.foil.recursion.problem import Problem
-from ilp.learners.foil.recursion.search import Budget, Search
+from ilp.learners.foil.recursion.search import Search
 from ilp.learners.options import Options
 from ilp.logic.rows import Ids
+from ilp.logic.terms import Row
 from ilp.logic.theory import Hypothesis
 from ilp.task.bias import Language
 from ilp.task.task import Task
 
-WORK = 40_000_000
+WORK = 30_000_000
 MOST_EXAMPLES = 200
 
 
@@ -29,28 +31,39 @@ def induce(task: Task, language: Language, options: Options, run: Run) -> Hypoth
     structured = any(split(term)[0] for row in examples for term in row)
     if not task.target.arity or not len(pos) or not (structured or language.recursion):
         return None
-    signature = Signature(task, language, examples, Budget(WORK if structured else WORK // 40, run))
-    problems = [Problem(signature, output, pos, neg) for output in _outputs(task, language)]
-    search = Search(signature, problems, pos, neg, options.negation)
-    with suppress(Exhausted), task.background.engine.probing():
-        search.run()
-    if search.best is None:
+    budget = Budget(run)
+    signature = Signature(task, language, examples, budget, options.negation)
+    if not signature.operations:
         return None
+    judge = Judge(signature, pos, neg)
+    work = WORK if structured else WORK // 40
+    for output in _outputs(task, language, examples):
+        budget.limit, work = budget.spent + work, work // 4
+        with suppress(Exhausted), task.background.engine.probing():
+            Search(Problem(signature, output, pos, neg), judge).run()
+        if judge.best and not judge.best.score.errors:
+            break
+    if judge.best is None:
+        return None
+    clauses, tabled, score = judge.best
     if task.neg is not None:
-        return Hypothesis(search.best.clauses, "given negatives", search.best.tabled)
-    reading = "positives only" if search.best.score.spurious else "function"
-    return Hypothesis(search.best.clauses, reading, search.best.tabled)
+        return Hypothesis(clauses, "given negatives", tabled)
+    return Hypothesis(clauses, "positives only" if score.spurious else "function", tabled)
 
 
 def _sample(rows: Ids, rng: np.random.Generator) -> Ids:
     return rows if len(rows) <= MOST_EXAMPLES else rows[rng.choice(len(rows), MOST_EXAMPLES, replace=False)]
 
 
-def _outputs(task: Task, language: Language) -> list[int | None]:
+def _outputs(task: Task, language: Language, examples: list[Row]) -> list[int | None]:
     """The places to try as the output, likeliest first. With None, every argument is an input."""
     last = task.target.arity - 1
     declared = task.bias.head
     if declared and "?" not in declared.markers:
         return [max((place for place in range(last + 1) if place not in declared.inputs), default=None)]
     places: list[int | None] = [last, 0] if last else []
+    if last and all(
+        split(row[last])[0] and not any(split(term)[0] for term in row[:last]) for row in examples
+    ):
+        places.reverse()
     return places + ([None] if task.neg is not None or not last else [])

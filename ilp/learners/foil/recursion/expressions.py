@@ -1,13 +1,14 @@
-"""Background predicates seen as functions from sets of terms to sets of terms, and their compositions."""
+"""Literals seen as functions from sets of terms to sets of terms, and their compositions."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from functools import cache
 from itertools import product
-from typing import Protocol, TypeAlias
+from typing import TypeAlias
 
+from ilp.learners.events import Run
 from ilp.logic.terms import Struct, Term
 
 Value: TypeAlias = frozenset[int]
@@ -17,15 +18,17 @@ Types: TypeAlias = frozenset[str]
 """Two places may share a variable if their types intersect."""
 Call: TypeAlias = "tuple[Operation, tuple[Expression, ...]]"
 """One literal of a clause."""
+Solutions: TypeAlias = "list[Sequence[int]] | None"
+"""The rows of outputs of one call, or None if it is stuck."""
 
 NOTHING: Value = frozenset()
 TRUE: Value = frozenset({-1})
 """What a goal with no outputs gives."""
 OTHER: Value = frozenset({-2})
-"""Some term that cannot be part of the wanted output. It stands for all of them."""
+"""Any term that cannot be part of the wanted output."""
 STUCK: Value = frozenset({-3})
 """What a goal gives that throws or never ends."""
-MOST_ANSWERS = 400
+MOST_SOLUTIONS = 400
 
 
 @cache
@@ -41,9 +44,16 @@ class Exhausted(Exception):
     """The search has spent its work or its time."""
 
 
-class Meter(Protocol):
+class Budget:
+    """Counts work rather than time, so that a run repeats exactly. A unit is about one look-up."""
+
+    def __init__(self, run: Run) -> None:
+        self.run, self.spent, self.limit = run, 0, 0
+
     def spend(self, work: int) -> None:
-        """Count work, in units of about one dictionary look-up. May raise `Exhausted`."""
+        self.spent += work
+        if self.spent > self.limit or (work > 500 and self.run.over):
+            raise Exhausted
 
 
 class Operation:
@@ -52,26 +62,30 @@ class Operation:
     is_table = False
     is_pattern = False
 
-    def __init__(self, takes: Sequence[Types], gives: Sequence[Types], meter: Meter) -> None:
-        self.takes, self.gives, self.meter = tuple(takes), tuple(gives), meter
+    def __init__(self, takes: Sequence[Types], gives: Sequence[Types], budget: Budget) -> None:
+        self.takes, self.gives, self.budget = tuple(takes), tuple(gives), budget
         self.determinate = True
         """No input has had two answers so far."""
-        self.results: tuple[dict[tuple[Value, ...], Value], ...] = tuple({} for _ in gives or [None])
+        self.results: list[dict[tuple[Value, ...], Value]] = [{} for _ in range(max(1, len(gives)))]
         """For each output, its value by the inputs'. A test has one, which is TRUE or NOTHING."""
-        self._answers: dict[tuple[int, ...], list[Sequence[int]] | None] = {}
+        self._solutions: dict[tuple[int, ...], Solutions] = {}
         self._expressions: dict[tuple[Expression, ...], tuple[Expression, ...]] = {}
 
-    def solve(self, inputs: list[tuple[int, ...]]) -> list[list[Sequence[int]] | None]:
-        """The rows of outputs for each row of inputs, or None where the call is stuck."""
+    def solve(self, inputs: list[tuple[int, ...]]) -> list[Solutions]:
         raise NotImplementedError
 
     def literal(self, inputs: Sequence[Term], outputs: Sequence[Term]) -> Struct:
         raise NotImplementedError
 
+    @property
+    def combines(self) -> bool:
+        """It makes a term from several, as a sum or an append does, so it seldom meets an input twice."""
+        return len(self.takes) > 1 and bool(self.gives)
+
     def __call__(self, *args: Expression) -> tuple[Expression, ...]:
         """The outputs of the one literal that has these arguments."""
         if args not in self._expressions:
-            calls = frozenset({(self, args)}).union(*(arg.calls for arg in args))
+            calls = calls_of(args) | {(self, args)}
             leaves = frozenset[Expression]().union(*(arg.leaves for arg in args))
             self._expressions[args] = tuple(
                 Expression(types, self, args, place, calls, leaves)
@@ -82,30 +96,31 @@ class Operation:
     def fetch(self, keys: Iterable[tuple[Value, ...]]) -> None:
         """Put `keys` into `results`, with one batch of questions."""
         known = self.results[0]
-        new = [key for key in dict.fromkeys(keys) if key not in known]
-        rows = [row for key in new for row in product(*key) if min(row, default=0) >= 0]
-        self.meter.spend(12 * len(new) + 4 * len(rows))
-        if unasked := [row for row in dict.fromkeys(rows) if row not in self._answers]:
-            self._answers.update(zip(unasked, self.solve(unasked), strict=True))
-        for key in new:
-            for results, value in zip(self.results, self._values(key), strict=True):
+        new = [(key, list(product(*key))) for key in dict.fromkeys(keys) if key not in known]
+        rows = [row for _, rows in new for row in rows]
+        self.budget.spend(20 * len(new) + 4 * len(rows))
+        asked = self._solutions
+        if unasked := [row for row in dict.fromkeys(rows) if row not in asked and min(row, default=0) >= 0]:
+            asked.update(zip(unasked, self.solve(unasked), strict=True))
+        for key, rows in new:
+            for results, value in zip(self.results, self._values(key, rows), strict=True):
                 results[key] = value
 
-    def _values(self, key: tuple[Value, ...]) -> list[Value]:
+    def _values(self, key: tuple[Value, ...], rows: list[tuple[int, ...]]) -> list[Value]:
         width = len(self.results)
-        for mark in (NOTHING, STUCK, OTHER):
-            if mark in key:
-                return [mark] * width
+        if rows and rows[0] not in self._solutions:
+            return [STUCK if STUCK in key else OTHER] * width
         found: list[Sequence[int]] = []
-        for row in product(*key):
-            answers = self._answers[row]
-            if answers is None or len(answers) > MOST_ANSWERS:
+        for row in rows:
+            solutions = self._solutions[row]
+            if solutions is None or len(solutions) > MOST_SOLUTIONS:
                 return [STUCK] * width
-            self.determinate &= len(answers) < 2
-            found += answers
+            if len(solutions) > 1:
+                self.determinate = False
+            found += solutions
         if not found or not self.gives:
             return [TRUE if found else NOTHING] * width
-        return [one(ids[0]) if len(ids) == 1 else frozenset(ids) for ids in zip(*found, strict=True)]
+        return list(map(one, found[0]) if len(found) == 1 else map(frozenset, zip(*found, strict=True)))
 
 
 @dataclass(eq=False, slots=True)
@@ -118,7 +133,7 @@ class Expression:
     place: int = 0
     calls: frozenset[Call] = frozenset()
     """The literals that compute it."""
-    leaves: frozenset[Expression] = field(default=frozenset())
+    leaves: frozenset[Expression] = frozenset()
     """The given variables that it depends on."""
 
     def __post_init__(self) -> None:
@@ -132,100 +147,3 @@ class Expression:
 
 def calls_of(expressions: Iterable[Expression]) -> frozenset[Call]:
     return frozenset[Call]().union(*(expression.calls for expression in expressions))
-
-
-class Bindings:
-    """A table with a column for each expression that is asked for."""
-
-    def __init__(self, given: Sequence[Expression], rows: Sequence[Sequence[Value]]) -> None:
-        self.length = len(rows)
-        self.columns: dict[Expression, Column] = dict(zip(given, zip(*rows, strict=True), strict=True))
-
-    def keys(self, args: Sequence[Expression]) -> list[tuple[Value, ...]]:
-        return list(zip(*map(self.column, args), strict=True)) if args else [()] * self.length
-
-    def column(self, expression: Expression) -> Column:
-        if expression not in self.columns:
-            assert expression.operation
-            self.add(expression.operation, [expression.args])
-        return self.columns[expression]
-
-    def add(self, operation: Operation, choices: Sequence[tuple[Expression, ...]]) -> None:
-        """Compute the outputs of `operation` on each choice of arguments."""
-        operation.meter.spend((self.length + 20) * len(choices))
-        keys = [self.keys(args) for args in choices]
-        known = operation.results[0]
-        if missing := [key for column in keys for key in column if key not in known]:
-            operation.fetch(missing)
-        for args, column in zip(choices, keys, strict=True):
-            for output, results in zip(operation(*args), operation.results, strict=True):
-                self.columns.setdefault(output, tuple(map(results.__getitem__, column)))
-
-
-class Vocabulary:
-    """The expressions over a table's variables, smallest first, less those that repeat a column.
-
-    Size counts the literals that the clause does not have already.
-    """
-
-    def __init__(self, bindings: Bindings, operations: Sequence[Operation]) -> None:
-        self.bindings, self.operations = bindings, operations
-        given = list(bindings.columns)
-        self.free = calls_of(given)
-        self._sizes = [list(dict.fromkeys(part for whole in given for part in _parts(whole)))]
-        self._seen = {(e.types, bindings.column(e)) for e in self._sizes[0]}
-        self._extra: dict[Expression, frozenset[Call]] = dict.fromkeys(self._sizes[0], frozenset())
-
-    def of_size(self, size: int) -> list[Expression]:
-        while len(self._sizes) <= size:
-            self._sizes.append([e for operation in self.operations for e in self._apply(operation)])
-        return self._sizes[size]
-
-    def up_to(self, size: int) -> list[Expression]:
-        return [expression for smaller in range(size + 1) for expression in self.of_size(smaller)]
-
-    def choices(self, types: Sequence[Types], size: int) -> Iterator[tuple[Expression, ...]]:
-        """Each tuple of expressions of these types that takes exactly `size` literals in all."""
-        known = self.up_to(size)
-        fitting = [[e for e in known if e.types & wanted] for wanted in types]
-        return _choose(fitting, self._extra, frozenset(), size)
-
-    def _apply(self, operation: Operation) -> Iterator[Expression]:
-        choices = [
-            args
-            for args in self.choices(operation.takes, len(self._sizes) - 1)
-            if (operation, args) not in self.free
-        ]
-        self.bindings.add(operation, choices)
-        for args in choices:
-            for expression in operation(*args):
-                column = self.bindings.column(expression)
-                if (expression.types, column) not in self._seen and any(column) and STUCK not in column:
-                    self._seen.add((expression.types, column))
-                    self._extra[expression] = expression.calls - self.free
-                    yield expression
-
-
-def _parts(expression: Expression) -> Iterator[Expression]:
-    """Every variable that a clause gains by computing `expression`."""
-    for arg in expression.args:
-        yield from _parts(arg)
-    yield expression
-    if expression.operation and expression.operation.determinate:
-        yield from expression.operation(*expression.args)
-
-
-def _choose(
-    fitting: list[list[Expression]],
-    extra: Mapping[Expression, frozenset[Call]],
-    used: frozenset[Call],
-    size: int,
-) -> Iterator[tuple[Expression, ...]]:
-    if not fitting:
-        if len(used) == size:
-            yield ()
-        return
-    for expression in fitting[0]:
-        if len(together := used | extra[expression]) <= size:
-            for rest in _choose(fitting[1:], extra, together, size):
-                yield (expression, *rest)

@@ -7,14 +7,14 @@ from itertools import combinations
 import numpy as np
 
 from ilp.engine.client import OK
-from ilp.learners.foil.recursion.expressions import Meter, Operation, Types
+from ilp.learners.foil.recursion.expressions import Budget, Operation, Solutions, Types
 from ilp.logic.rows import Symbols
 from ilp.logic.terms import CONS, Predicate, Row, Struct, Term, cons
 from ilp.task.bias import Language, Mode
 from ilp.task.task import Task
 
-ROUND_TRIP, QUESTION = 2000, 60
-"""The work of a batch, and of each call in it."""
+ROUND_TRIP, QUESTION, NEW_TERM = 3000, 40, 200
+"""The work of a batch, of each call in it, and of each term that it brings back."""
 MOST_FUNCTORS = 6
 
 
@@ -35,19 +35,20 @@ class Goal(Operation):
     """A predicate that Prolog answers, called with the `bound` places given."""
 
     def __init__(
-        self, task: Task, predicate: Predicate, types: Sequence[Types], bound: tuple[int, ...], meter: Meter
+        self, task: Task, predicate: Predicate, types: Sequence[Types], bound: tuple[int, ...], budget: Budget
     ) -> None:
         free = tuple(place for place in range(predicate.arity) if place not in bound)
-        super().__init__([types[place] for place in bound], [types[place] for place in free], meter)
+        super().__init__([types[place] for place in bound], [types[place] for place in free], budget)
         self.background, self.predicate, self.bound, self.free = task.background, predicate, bound, free
         info = task.background.predicates().get(predicate)
         self.is_table = info is not None and info.kind == "facts"
 
-    def solve(self, inputs: list[tuple[int, ...]]) -> list[list[Sequence[int]] | None]:
-        self.meter.spend(ROUND_TRIP + QUESTION * len(inputs))
+    def solve(self, inputs: list[tuple[int, ...]]) -> list[Solutions]:
+        self.budget.spend(ROUND_TRIP + QUESTION * len(inputs))
         rows = np.array(inputs, np.int32).reshape(len(inputs), len(self.bound))
+        known = len(self.background.symbols)
         answers = self.background.engine.answers(self.predicate, self.bound, rows)
-        self.meter.spend(QUESTION * len(answers.owner))
+        self.budget.spend(QUESTION * len(answers.owner) + NEW_TERM * (len(self.background.symbols) - known))
         found: list[list[Sequence[int]]] = [[] for _ in inputs]
         for owner, outputs in zip(answers.owner.tolist(), answers.outputs.tolist(), strict=True):
             found[owner].append(outputs)
@@ -64,12 +65,12 @@ class Destructor(Operation):
     is_pattern = True
 
     def __init__(
-        self, functor: Predicate, whole: Types, parts: Sequence[Types], symbols: Symbols, meter: Meter
+        self, functor: Predicate, whole: Types, parts: Sequence[Types], symbols: Symbols, budget: Budget
     ) -> None:
-        super().__init__([whole], parts, meter)
+        super().__init__([whole], parts, budget)
         self.functor, self.symbols = functor, symbols
 
-    def solve(self, inputs: list[tuple[int, ...]]) -> list[list[Sequence[int]] | None]:
+    def solve(self, inputs: list[tuple[int, ...]]) -> list[Solutions]:
         terms = (split(self.symbols.terms[whole]) for (whole,) in inputs)
         return [[list(map(self.symbols.intern, args))] if f == self.functor else [] for f, args in terms]
 
@@ -83,13 +84,13 @@ class Constructor(Operation):
     is_pattern = True
 
     def __init__(
-        self, functor: Predicate, whole: Types, parts: Sequence[Types], symbols: Symbols, meter: Meter
+        self, functor: Predicate, whole: Types, parts: Sequence[Types], symbols: Symbols, budget: Budget
     ) -> None:
-        super().__init__(parts, [whole], meter)
+        super().__init__(parts, [whole], budget)
         self.functor, self.symbols = functor, symbols
 
-    def solve(self, inputs: list[tuple[int, ...]]) -> list[list[Sequence[int]] | None]:
-        self.meter.spend(QUESTION * len(inputs))
+    def solve(self, inputs: list[tuple[int, ...]]) -> list[Solutions]:
+        self.budget.spend(QUESTION * len(inputs))
         terms = self.symbols.terms
         return [[[self.symbols.intern(build(self.functor, [terms[i] for i in row]))]] for row in inputs]
 
@@ -102,11 +103,11 @@ class Constant(Operation):
 
     is_pattern = True
 
-    def __init__(self, term: Term, types: Types, symbols: Symbols, meter: Meter) -> None:
-        super().__init__([], [types], meter)
+    def __init__(self, term: Term, types: Types, symbols: Symbols, budget: Budget) -> None:
+        super().__init__([], [types], budget)
         self.term, self.id = term, symbols.intern(term)
 
-    def solve(self, inputs: list[tuple[int, ...]]) -> list[list[Sequence[int]] | None]:
+    def solve(self, inputs: list[tuple[int, ...]]) -> list[Solutions]:
         return [[[self.id]]]
 
     def literal(self, inputs: Sequence[Term], outputs: Sequence[Term]) -> Struct:
@@ -116,8 +117,11 @@ class Constant(Operation):
 class Signature:
     """The types of the target's places, and every operation on them."""
 
-    def __init__(self, task: Task, language: Language, examples: Sequence[Row], meter: Meter) -> None:
-        self.task, self.language, self.meter = task, language, meter
+    def __init__(
+        self, task: Task, language: Language, examples: Sequence[Row], budget: Budget, negation: bool
+    ) -> None:
+        self.negation = negation
+        self.task, self.language, self.budget = task, language, budget
         self.symbols = task.background.symbols
         self._seen: dict[str, list[Term]] = defaultdict(list)
         for place, name in enumerate(language.head.types):
@@ -131,6 +135,7 @@ class Signature:
         for name, terms in self._seen.items():
             if self._open(name):
                 self.operations += self._patterns(self._types(name), terms, depth=2)
+        self.has_patterns = any(isinstance(operation, Destructor) for operation in self.operations)
 
     def takes_constants(self, types: Types, term: Term) -> bool:
         """Whether a rule may equate a variable of these types with `term`."""
@@ -161,7 +166,7 @@ class Signature:
             for free in combinations(either, count):
                 bound = tuple(sorted({*mode.inputs, *either} - {*free}))
                 if bound or not either or self._is_single(mode.predicate):
-                    yield Goal(self.task, mode.predicate, types, bound, self.meter)
+                    yield Goal(self.task, mode.predicate, types, bound, self.budget)
 
     def _is_single(self, predicate: Predicate) -> bool:
         info = self.task.background.predicates().get(predicate)
@@ -173,7 +178,7 @@ class Signature:
             numbers |= {"<number>"}
         if numbers:
             for name in ("=<", "<"):
-                yield Goal(self.task, Predicate(name, 2), [numbers, numbers], (0, 1), self.meter)
+                yield Goal(self.task, Predicate(name, 2), [numbers, numbers], (0, 1), self.budget)
 
     def _patterns(self, types: Types, terms: list[Term], depth: int) -> Iterator[Operation]:
         """Destructors, constructors and constants for `terms`, and for the terms inside them."""
@@ -182,11 +187,11 @@ class Signature:
             return
         for term in _landmarks(leaves, in_structure=bool(parts)):
             if parts or self.takes_constants(types, term):
-                yield Constant(term, types, self.symbols, self.meter)
+                yield Constant(term, types, self.symbols, self.budget)
         for functor, columns in parts.items() if depth else ():
             inner = [types if column is None else self._inner_types(column) for column in columns]
-            yield Destructor(functor, types, inner, self.symbols, self.meter)
-            yield Constructor(functor, types, inner, self.symbols, self.meter)
+            yield Destructor(functor, types, inner, self.symbols, self.budget)
+            yield Constructor(functor, types, inner, self.symbols, self.budget)
             for part_types, column in zip(inner, columns, strict=True):
                 if column is not None:
                     yield from self._patterns(part_types, column, depth - 1)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache, cached_property
 from itertools import zip_longest
 from typing import TypeAlias
 
@@ -25,42 +26,48 @@ class Query:
     """Every term, by id."""
     pos: list[Value] = field(default_factory=list)
     neg: list[Value] = field(default_factory=list)
-    _kept: dict[Value, Value] = field(default_factory=dict)
 
-    def _terms(self, values: Sequence[Value]) -> list[Term]:
-        return [self.terms[term_id] for value in values for term_id in value if term_id >= 0]
+    def __post_init__(self) -> None:
+        self.may_lead = cache(self._may_lead)
 
-    @property
+    @cached_property
     def depth(self) -> int:
-        """How deep a recursion may go: as far as the largest term can be counted down."""
-        return min(DEEPEST, 2 + sum(map(extent, self._terms([*self.inputs, *self.pos[:1], *self.neg[:1]]))))
+        """How deep a recursion may go: as far as the example's terms can be counted down."""
+        return min(DEEPEST, 2 + sum(map(extent, self._terms([*self.inputs, *(self.pos + self.neg)[:1]]))))
 
     @property
     def bulk(self) -> int:
         return sum(map(extent, self._terms(self.inputs)))
 
-    def abstract(self, value: Value) -> Value:
-        """`value` if an example's output may be built from it, else OTHER. This keeps proofs few."""
-        if value not in self._kept:
-            kept = value in (STUCK, OTHER) or self._may_lead(self._terms([value])[0])
-            self._kept[value] = value if kept else OTHER
-        return self._kept[value]
+    def _terms(self, values: Sequence[Value]) -> list[Term]:
+        return [self.terms[term_id] for value in values for term_id in value if term_id >= 0]
 
-    def _may_lead(self, term: Term) -> bool:
-        outputs = self._terms(self.pos + self.neg)
+    @cached_property
+    def _outputs(self) -> list[Term]:
+        return self._terms(self.pos + self.neg)
+
+    @cached_property
+    def _largest(self) -> float:
+        numbers = list(_numbers((1, *self._terms(self.inputs), *self._outputs)))
+        return max(numbers) if min(numbers) >= 0 else sum(map(abs, numbers))
+
+    def _may_lead(self, value: Value) -> bool:
+        """Whether a deeper call's output could grow into an example's. Ignoring the rest keeps proofs few."""
+        if value in (STUCK, OTHER):
+            return False
+        term = self.terms[min(value)]
         if isinstance(term, int | float):
-            numbers = list(_numbers((*self._terms(self.inputs), *outputs))) or [0]
-            return abs(term) <= (max(1, *numbers) if min(numbers) >= 0 else sum(map(abs, numbers)))
+            return abs(term) <= self._largest
         if isinstance(term, tuple):
-            return any(isinstance(whole, tuple) and _is_subsequence(term, whole) for whole in outputs)
-        return any(weight(term) <= weight(whole) for whole in outputs)
+            return any(isinstance(whole, tuple) and _is_subsequence(term, whole) for whole in self._outputs)
+        return any(weight(term) <= weight(whole) for whole in self._outputs)
 
 
 class Problem:
     """A head and its queries, smallest first, those with a positive and those without in turn."""
 
     def __init__(self, signature: Signature, output: int | None, pos: Ids, neg: Ids) -> None:
-        self.signature, self.meter = signature, signature.meter
+        self.signature, self.budget = signature, signature.budget
         places = tuple(place for place in range(len(signature.head)) if place != output)
         gives = frozenset() if output is None else signature.head[output]
         inputs = tuple(Expression(signature.head[place]) for place in places)
@@ -68,13 +75,14 @@ class Problem:
             signature.task.target.name, places, output, inputs, (Expression(gives), Expression(gives))
         )
         self._by_inputs: dict[Node, Query] = {}
-        self.add(pos, neg)
+        self._queries(pos, neg)
         queries = sorted(self._by_inputs.values(), key=lambda query: query.bulk)
         self.positive = [query for query in queries if query.pos]
+        self.depth = max(query.depth for query in self.positive)
         turns = zip_longest(self.positive, (query for query in queries if not query.pos))
         self.queries = [query for turn in turns for query in turn if query]
 
-    def add(self, pos: Ids, neg: Ids) -> list[Query]:
+    def _queries(self, pos: Ids, neg: Ids) -> list[Query]:
         """The queries that hold these examples."""
         found = []
         for rows, positive in ((pos, True), (neg, False)):
@@ -84,13 +92,12 @@ class Problem:
                 output = TRUE if self.head.output is None else one(row[self.head.output])
                 if output not in (outputs := query.pos if positive else query.neg):
                     outputs.append(output)
-                    query._kept.clear()
                 found.append(query)
         return list(dict.fromkeys(found))
 
     def insist(self, pos: Ids, neg: Ids) -> None:
         """Move examples to the front, where every search meets them."""
-        self.queries = list(dict.fromkeys(self.add(pos, neg) + self.queries))
+        self.queries = list(dict.fromkeys(self._queries(pos, neg) + self.queries))
 
 
 def weight(term: Term) -> int:

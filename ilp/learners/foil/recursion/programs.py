@@ -57,6 +57,23 @@ class Rule:
         return bool(self.descents) and self.output is self.head.results[0]
 
 
+class Skeleton:
+    """The recursive rules of a program."""
+
+    def __init__(self, *rules: Rule) -> None:
+        self.rules = rules
+        self.descents = tuple(dict.fromkeys(descent for rule in rules for descent in rule.descents))
+        self.passes_output = all(rule.is_tail_recursive for rule in rules)
+        self.tabled = self.passes_output and any(
+            operation.is_table and args for rule in rules for operation, args in rule.calls
+        )
+        """It walks over facts, which may have cycles, and makes no new terms on the way back."""
+
+    @property
+    def size(self) -> float:
+        return sum(Guarded(rule).size for rule in self.rules)
+
+
 class Test(NamedTuple):
     """`left` has a value, or one that `right` has too."""
 

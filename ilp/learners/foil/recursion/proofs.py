@@ -4,22 +4,20 @@ A guard only removes edges, so the graph decides all guards without running Prol
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import product
 from typing import NamedTuple, TypeAlias
 
-from ilp.learners.foil.recursion.expressions import OTHER, STUCK, TRUE, Bindings, Value, members
-from ilp.learners.foil.recursion.problem import DEEPEST, Node, Problem, Query
-from ilp.learners.foil.recursion.programs import Descent, Rule
+from ilp.learners.foil.recursion.expressions import OTHER, STUCK, TRUE, Value, members
+from ilp.learners.foil.recursion.problem import Node, Query
+from ilp.learners.foil.recursion.programs import Rule, Skeleton
+from ilp.learners.foil.recursion.unrolling import ABYSS, Calls, Unroller
+from ilp.learners.foil.recursion.vocabulary import Bindings
 
-ABYSS: Node = (STUCK,)
-"""Stands for a call that goes too deep, throws, or repeats an open one."""
-MOST_NODES = 300
-MOST_ANSWERS = 48
-"""Kept for one call of the target."""
-
-Calls: TypeAlias = dict[Node, dict[Descent, list[Node]]]
-"""The calls below one query, each after those that it makes."""
+GIVEN = 0
+"""The item that needs no proof: the abyss is stuck."""
+MOST_OUTPUTS = 40
+"""Told apart for one call of the target."""
 
 
 class Edge(NamedTuple):
@@ -32,82 +30,12 @@ class Edge(NamedTuple):
     premises: tuple[int, ...]
 
 
-class Unroller:
-    """Follows descents from queries down to where they fail."""
-
-    def __init__(self, problem: Problem) -> None:
-        self.problem = problem
-        self._below: dict[Descent, dict[Node, list[Node]]] = defaultdict(dict)
-        self._calls: dict[tuple[Query, tuple[Descent, ...], bool], Calls | None] = {}
-
-    def unroll(
-        self, queries: Sequence[Query], descents: tuple[Descent, ...], tabled: bool
-    ) -> list[Calls | None]:
-        """None for a query with too many calls below it."""
-        reached = {q: {q.inputs: None} for q in queries if (q, descents, tabled) not in self._calls}
-        frontier = {query: [query.inputs] for query in reached}
-        depths = {query: DEEPEST if tabled else query.depth for query in reached}
-        while frontier:
-            below = [self.below(descent, [n for ns in frontier.values() for n in ns]) for descent in descents]
-            for query, nodes in list(frontier.items()):
-                known = reached[query]
-                new = {c: None for table in below for node in nodes for c in table[node] if c not in known}
-                new.pop(ABYSS, None)
-                depths[query] -= 1
-                if new and depths[query] > 0 and len(known) <= MOST_NODES:
-                    known.update(new)
-                    frontier[query] = list(new)
-                else:
-                    del frontier[query]
-        for query, known in reached.items():
-            self.problem.meter.spend(40 * len(known) * len(descents))
-            fits = len(known) <= MOST_NODES
-            self._calls[query, descents, tabled] = (
-                self._order(query, known, descents, tabled) if fits else None
-            )
-        return [self._calls[query, descents, tabled] for query in queries]
-
-    def below(self, descent: Descent, nodes: Iterable[Node]) -> dict[Node, list[Node]]:
-        """A table of the calls that `descent` makes from each node, these included."""
-        table = self._below[descent]
-        if new := [node for node in dict.fromkeys(nodes) if node not in table]:
-            for node, values in zip(new, Bindings(self.problem.head.inputs, new).keys(descent), strict=True):
-                table[node] = [ABYSS] if STUCK in values else list(product(*map(members, values)))
-        return table
-
-    def _order(
-        self, query: Query, known: dict[Node, None], descents: tuple[Descent, ...], tabled: bool
-    ) -> Calls:
-        calls: Calls = {}
-        entered: set[Node] = set()
-
-        def visit(node: Node) -> Node:
-            if node not in known:
-                return ABYSS
-            if node in entered:
-                return node if tabled or node in calls else ABYSS
-            entered.add(node)
-            below = {}
-            for descent in descents:
-                below[descent] = list(map(visit, self._below[descent][node]))
-            calls[node] = below
-            return node
-
-        visit(query.inputs)
-        return calls
-
-
 class Proofs:
     """The graph. `pos`, `neg` and `stuck` are items; `spurious` has each query's unlisted outputs."""
 
-    def __init__(self, unroller: Unroller, bases: Sequence[Rule], rules: Sequence[Rule]) -> None:
-        self.unroller, self.bases, self.rules = unroller, bases, rules
-        self.meter = unroller.problem.meter
-        self.descents = tuple(dict.fromkeys(descent for rule in rules for descent in rule.descents))
-        self.passes_output = all(rule.is_tail_recursive for rule in rules)
-        self.tabled = self.passes_output and any(
-            operation.is_table and operation.takes for rule in rules for operation, _ in rule.calls
-        )
+    def __init__(self, unroller: Unroller, bases: Sequence[Rule], skeleton: Skeleton) -> None:
+        self.unroller, self.bases, self.skeleton, self.rules = unroller, bases, skeleton, skeleton.rules
+        self.problem, self.budget = unroller.problem, unroller.problem.budget
         self.queries: list[Query] = []
         self.edges: list[Edge] = []
         self.items = 0
@@ -117,9 +45,19 @@ class Proofs:
         self.missed = 0
         """Positives with no proof, which no guard can give them."""
 
-    def extend(self, queries: Sequence[Query]) -> None:
+    def grow(self, edges: int) -> bool:
+        """Take in the problem's next queries until there are so many edges. Whether any were left."""
+        rest = [query for query in self.problem.queries if query not in self.queries]
+        taken = 0
+        while taken < len(rest) and (len(self.edges) < edges or not taken):
+            count = 4 + len(self.queries) // 3
+            self._extend(rest[taken : taken + count])
+            taken += count
+        return bool(rest)
+
+    def _extend(self, queries: Sequence[Query]) -> None:
         """Derive every output of every call below `queries`, bottom up, in waves of one batch a rule."""
-        unrolled = self.unroller.unroll(queries, self.descents, self.tabled)
+        unrolled = self.unroller.unroll(queries, self.skeleton, self.problem.depth)
         charts = [_Chart(self, q, calls) for q, calls in zip(queries, unrolled, strict=True) if calls]
         for base in self.bases:
             self._apply(base, [(chart, node, node, ()) for chart in charts for node in chart.calls])
@@ -136,12 +74,12 @@ class Proofs:
     def _apply(self, rule: Rule, uses: "list[_Use]") -> None:
         if not uses:
             return
-        self.meter.spend(25 * len(uses))
+        self.budget.spend(40 * len(uses))
         outputs: Sequence[Value] = [TRUE] * len(uses)
         if rule.descents or rule.head.output is not None:
             outputs = Bindings(rule.variables[:-1], [row for _, _, row, _ in uses]).column(rule.output)
         for (chart, node, row, premises), output in zip(uses, outputs, strict=True):
-            for value in (STUCK,) if premises and STUCK in row else members(output):
+            for value in (STUCK,) if premises and STUCK in row else chart.typical(members(output)):
                 if (item := chart.item(node, value)) is not None:
                     chart.edges[node].append(Edge(item, rule, (*row, value), premises))
 
@@ -176,17 +114,24 @@ class _Chart:
                 for callees in product(*map(below.__getitem__, rule.descents)):
                     for callee in dict.fromkeys(callees):
                         self._callers[callee].append((node, rule, callees))
-        proofs.meter.spend(20 * len(calls) * len(proofs.rules))
+        proofs.budget.spend(20 * len(calls) * len(proofs.rules))
         if ABYSS in self._callers:
             self.outputs[ABYSS][STUCK] = GIVEN
             self.agenda.append((ABYSS, STUCK, GIVEN))
+
+    def typical(self, values: Sequence[Value]) -> Sequence[Value]:
+        """Of many outputs that are passed up unchanged, the examples' and two to stand for the rest."""
+        if len(values) < 3 or not self.proofs.skeleton.passes_output:
+            return values
+        others = [value for value in values if value not in self.listed]
+        return [*(value for value in values if value in self.listed), *others[:1], *others[1:][-1:]]
 
     def item(self, node: Node, value: Value) -> int | None:
         """The item for `value` as an output of `node`; None if it does not matter."""
         outputs = self.outputs[node]
         if value not in outputs and value not in self.listed:
-            plain = self.proofs.passes_output or len(outputs) >= MOST_ANSWERS
-            value = OTHER if plain else self.query.abstract(value)
+            plain = self.proofs.skeleton.passes_output or len(outputs) >= MOST_OUTPUTS
+            value = OTHER if plain or not self.query.may_lead(value) else value
             if value is OTHER and not self.query.pos:
                 return None
         if value not in outputs:
@@ -208,7 +153,3 @@ class _Chart:
                 options = [[(value, item)] if c == callee else self._done[c] for c in callees]
                 for (first, left), (second, right) in product(*options):
                     uses[rule].append((self, node, (*inputs, first, second), (left, right)))
-
-
-GIVEN = 0
-"""The item that needs no proof: the abyss is stuck."""

@@ -1,125 +1,137 @@
-"""Proposes skeletons, simplest first: the recursive rules of a program, before any guard."""
+"""Proposes skeletons by level: the number of distinct literals and of recursive calls in them."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import cache
-from itertools import combinations, islice, permutations
-from typing import TypeAlias
+from itertools import combinations, product
 
-from ilp.learners.foil.recursion.expressions import STUCK, Bindings, Expression, Vocabulary, calls_of, members
-from ilp.learners.foil.recursion.problem import Problem
-from ilp.learners.foil.recursion.programs import Descent, Rule
-from ilp.learners.foil.recursion.proofs import ABYSS, Unroller
-
-Skeleton: TypeAlias = tuple[Rule, ...]
+from ilp.learners.foil.recursion.expressions import STUCK, Expression, calls_of, members
+from ilp.learners.foil.recursion.problem import Node, weight
+from ilp.learners.foil.recursion.programs import Descent, Rule, Skeleton
+from ilp.learners.foil.recursion.unrolling import ABYSS, Unroller
+from ilp.learners.foil.recursion.vocabulary import Bindings, Vocabulary
 
 LONGEST_DESCENT = 3
 LONGEST_STEP = 4
-LONGEST_PATTERN = 5
-
-
-def level(skeleton: Skeleton) -> int:
-    """The choices that a skeleton takes: its distinct literals, and its recursive calls."""
-    return len(frozenset().union(*(rule.calls for rule in skeleton))) + sum(len(r.descents) for r in skeleton)
 
 
 class Skeletons:
-    def __init__(self, problem: Problem, unroller: Unroller) -> None:
-        self.problem, self.head, self.unroller = problem, problem.head, unroller
-        self.operations = [operation for operation in problem.signature.operations if operation.gives]
-        self.queries = problem.positive[:6] + problem.positive[6:][-6:]
+    def __init__(self, unroller: Unroller) -> None:
+        self.unroller, self.problem, self.head = unroller, unroller.problem, unroller.problem.head
+        self.operations = [operation for operation in self.problem.signature.operations if operation.gives]
+        self.queries = self.problem.positive[:12]
         self.starts = [query.inputs for query in self.queries]
-        self._inputs = Vocabulary(Bindings(self.head.inputs, self.starts), self.operations)
-        self._seen: set[tuple[tuple[tuple[frozenset[int], ...], ...], ...]] = set()
-        self.descents = cache(self._descents)
-        self.rules = cache(self._rules)
-        self.bases = cache(self._bases)
-        self._steps = cache(self._step_vocabulary)
+        self._inputs = Vocabulary(Bindings(self.head.inputs, self.starts), self.operations, LONGEST_DESCENT)
+        self._descents = cache(self._find_descents)
+        self._steps = cache(self._find_steps)
+        self._vocabulary = cache(self._step_vocabulary)
+        self._linear = cache(self._find_linear)
 
-    def at(self, wanted: int) -> Iterator[Skeleton]:
-        """One recursive rule, or two of one call each."""
-        yield from ((rule,) for rule in self.rules(wanted) if self._uses_results(rule))
-        linear = [rule for lower in range(2, wanted) for rule in self.rules(lower) if len(rule.descents) == 1]
-        for pair in combinations(linear, 2):
-            self.problem.meter.spend(3)
-            if len(pair[0].calls | pair[1].calls) + 2 == wanted and self._go_together(*pair):
-                yield pair
-
-    def _bases(self, size: int) -> list[Rule]:
+    def bases(self, size: int) -> list[Rule]:
         """The base rules of up to `size` literals."""
         if self.head.output is None:
             return [Rule(self.head, (), self.head.results[0])]
-        known = self._steps(0).up_to(size)
-        return [Rule(self.head, (), e) for e in known if e.types & self.head.results[0].types]
+        return [Rule(self.head, (), e) for e in self._vocabulary(0).up_to(size) if self._is_output(e)]
 
-    def _descents(self, size: int) -> list[Descent]:
-        """The ways to reach other inputs that can be taken twice running."""
-        found = []
-        for descent in self._inputs.choices([e.types for e in self.head.inputs], size):
-            if all(e.leaves for e in descent) and self._leads_on(descent):
-                found.append(descent)
-        return found
+    def single(self, level: int) -> Iterator[Skeleton]:
+        """One rule, with one recursive call or two."""
+        yield from (Skeleton(rule) for rule in self._linear(level) if self._uses_result(rule))
+        longest = min(level - 2, LONGEST_DESCENT - 1)
+        descents = [descent for size in range(1, longest + 1) for descent in self._descents(size)]
+        for pair in combinations(descents, 2):
+            self.problem.budget.spend(15)
+            if len(calls_of(pair[0] + pair[1])) <= longest:
+                yield from map(Skeleton, self._rules(pair, level))
+
+    def pairs(self, level: int, enough: Container[Rule]) -> Iterator[Skeleton]:
+        """Two rules of one call each. `enough` are the rules that prove the positives alone.
+
+        The usual pairs are a step taken only at times, and a choice of ways down. Others wait a level.
+        """
+        rules = [rule for lower in range(2, level) for rule in self._linear(lower)]
+        passing = [rule for rule in rules if rule.is_tail_recursive]
+        self.problem.budget.spend(2 * len(rules) * len(passing))
+        for (number, first), second in product(enumerate(passing), rules):
+            if first.descents == second.descents and first is not second:
+                late = not self._uses_result(second)
+            elif second.is_tail_recursive and second not in passing[: number + 1]:
+                late = self.head.output is not None and (first in enough or second in enough)
+            else:
+                continue
+            if len(first.calls | second.calls) + 2 + late == level:
+                yield Skeleton(first, second)
+        rules = [r for r in rules if self._uses_result(r) and r not in enough and len(r.calls) + 3 <= level]
+        self.problem.budget.spend(len(rules) ** 2)
+        for first, second in combinations(rules, 2):
+            usual = first.is_tail_recursive or second.is_tail_recursive
+            if len(first.calls | second.calls) + 3 == level and not (
+                usual and (first.descents == second.descents or first.output is second.output)
+            ):
+                yield Skeleton(first, second)
+
+    def _find_linear(self, level: int) -> list[Rule]:
+        descents = (d for size in range(1, min(level - 1, LONGEST_DESCENT) + 1) for d in self._descents(size))
+        return [rule for descent in descents for rule in self._rules((descent,), level)]
+
+    def _rules(self, descents: tuple[Descent, ...], level: int) -> list[Rule]:
+        used = calls_of(argument for descent in descents for argument in descent)
+        size = level - len(descents)
+        steps = self._steps(len(descents), size - len(used), min(size, LONGEST_STEP))
+        self.problem.budget.spend(3 * len(steps))
+        return [Rule(self.head, descents, step) for step in steps if len(used | step.calls) == size]
+
+    def _find_steps(self, count: int, least: int, most: int) -> list[Expression]:
+        """For a rule with `count` calls. With two, both results are needed."""
+        if self.head.output is None:
+            return [self.head.results[0]]
+        needed = set(self.head.results if count == 2 else ())
+        known = self._vocabulary(count).up_to(min(most, least + 1) if least else 0)
+        return [e for e in known if self._is_output(e) and needed <= e.leaves and e.leaves]
+
+    def _find_descents(self, size: int) -> list[Descent]:
+        choices = self._inputs.choices([e.types for e in self.head.inputs], size)
+        choices = [descent for descent in choices if self._is_plausible(descent)]
+        return [descent for descent in choices if self._leads_on(descent)]
+
+    def _is_plausible(self, descent: Descent) -> bool:
+        """Each argument comes from its own old value, and not all that change grow."""
+        changes = [(old, new) for old, new in zip(self.head.inputs, descent, strict=True) if old is not new]
+        if not all(old in new.leaves for old, new in changes):
+            return False
+        return not all(self._grows(old, new) for old, new in changes)
+
+    def _grows(self, old: Expression, new: Expression) -> bool:
+        terms, column = self.problem.signature.symbols.terms, self._inputs.bindings.column
+        pairs = ((min(a), min(b)) for a, b in zip(column(old), column(new), strict=True) if b)
+        return any(weight(terms[after]) > weight(terms[before]) for before, after in pairs)
 
     def _leads_on(self, descent: Descent) -> bool:
-        # An argument that changes must come from itself, or two could only trade places for ever.
-        if not any(
-            new is not old and old in new.leaves for new, old in zip(descent, self.head.inputs, strict=True)
-        ):
-            return False
+        """Whether it can be taken twice running, to somewhere new."""
         below = self.unroller.below(descent, self.starts)
         second = {node: start for start in self.starts for node in below[start][:4] if node != start}
-        if ABYSS in second:
-            return False
         self.unroller.below(descent, second)
         return any(new not in (node, start) for node, start in second.items() for new in below[node])
 
-    def _rules(self, wanted: int) -> list[Rule]:
-        found = []
-        for count in (1, 2):
-            for descents in self._calls(count, wanted - count):
-                used = calls_of(e for descent in descents for e in descent)
-                for step in self._outputs(count, min(wanted - count, LONGEST_STEP)):
-                    self.problem.meter.spend(3)
-                    if len(used | step.calls) + count == wanted:
-                        found.append(Rule(self.head, descents, step))
-        return found
-
-    def _calls(self, count: int, size: int) -> Iterator[tuple[Descent, ...]]:
-        longest = min(size, LONGEST_DESCENT if count == 1 else LONGEST_DESCENT - 1)
-        descents = [descent for smaller in range(1, longest + 1) for descent in self.descents(smaller)]
-        for chosen in combinations(descents, count):
-            self.problem.meter.spend(10)
-            if len(calls_of(e for descent in chosen for e in descent)) <= longest:
-                yield chosen
-
-    def _outputs(self, count: int, size: int) -> list[Expression]:
-        """Steps for a rule with `count` calls. With two, both results are needed."""
-        if self.head.output is None:
-            return [self.head.results[0]]
-        needed = set(self.head.results) if count == 2 else set()
-        known = self._steps(count).up_to(size)
-        return [e for e in known if e.types & self.head.results[0].types and needed <= e.leaves]
-
     def _step_vocabulary(self, count: int) -> Vocabulary:
-        """Over made-up rows: calls near the queries, with outputs that results may be like."""
-        nodes = list(self.starts)
-        for descent in self.descents(1)[:4]:
-            for calls in self.unroller.unroll(self.problem.positive[:2], (descent,), False):
-                nodes += list(calls or ())[:3]
-        nodes = list(dict.fromkeys(nodes))
-        rows = nodes
+        """On made-up rows: calls near the queries, with outputs that results may be like."""
+        nodes: list[Node] = list(self.starts)
+        for descent in self._descents(1)[:4]:
+            for calls in self.unroller.unroll(
+                self.queries[:2], Skeleton(Rule(self.head, (descent,), descent[0]))
+            ):
+                nodes += list(calls)[:3]
+        rows = nodes = list(dict.fromkeys(nodes))
         if count:
-            ends = [self._steps(0).bindings.column(base.output)[-1] for base in self.bases(1)]
-            known = [*(v for end in ends for v in members(end)[:1]), *(q.pos[0] for q in self.queries[:4])]
-            values = [value for value in dict.fromkeys(known) if value != STUCK]
-            results = list(islice(permutations(values * count, count), 60))
-            rows = [nodes[n % len(nodes)] + results[n * 7 % len(results)] for n in range(48)]
-        return Vocabulary(Bindings(self.head.inputs + self.head.results[:count], rows), self.operations)
+            ends = (self._vocabulary(0).bindings.column(base.output)[-1] for base in self.bases(1))
+            known = [*(v for end in ends for v in members(end)[:1]), *(q.pos[0] for q in self.queries[:6])]
+            results = list(product([value for value in dict.fromkeys(known) if value != STUCK], repeat=count))
+            rows = [
+                nodes[n % len(nodes)] + results[n * 37 % len(results)] for n in range(len(nodes) + 6 * count)
+            ]
+        bindings = Bindings(self.head.inputs + self.head.results[:count], rows)
+        return Vocabulary(bindings, self.operations, LONGEST_STEP)
 
-    def _uses_results(self, rule: Rule) -> bool:
+    def _is_output(self, expression: Expression) -> bool:
+        return bool(expression.types & self.head.results[0].types)
+
+    def _uses_result(self, rule: Rule) -> bool:
         return self.head.results[0] in rule.output.leaves
-
-    def _go_together(self, first: Rule, second: Rule) -> bool:
-        """A rule may drop its call's result only to choose between that and something else."""
-        if self._uses_results(first) and self._uses_results(second):
-            return True
-        return first.descents == second.descents and (first.is_tail_recursive or second.is_tail_recursive)

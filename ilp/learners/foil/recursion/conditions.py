@@ -1,0 +1,97 @@
+"""The tests that a guard may make, each with the rows on which it holds."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
+from operator import and_
+
+import numpy as np
+
+from ilp.learners.foil.recursion.expressions import OTHER, STUCK, Expression, Value
+from ilp.learners.foil.recursion.operations import Constant, Signature
+from ilp.learners.foil.recursion.programs import Rule, Test
+from ilp.learners.foil.recursion.vocabulary import Bindings, Vocabulary
+from ilp.logic.rows import Mask
+
+# Surcharges, in literals. They order tests of one size by how easily chance would give them.
+EQUATION, NEGATION, CONSTANT = 0.25, 0.75, 1.5
+MOST_CONSTANTS = 24
+
+
+class Tests:
+    """Sets of rows are integers with a byte for each row."""
+
+    def __init__(self, rule: Rule, rows: Sequence[Sequence[Value]], signature: Signature, size: int) -> None:
+        self.rule, self.signature, self.size = rule, signature, size
+        self.bindings = Bindings(rule.variables, rows)
+        self.vocabulary = Vocabulary(self.bindings, signature.operations, combining=size // 3)
+        known = self.vocabulary.up_to(size)
+        signature.budget.spend(len(known) * (60 + len(rows)))
+        self._all = _rows([True] * len(rows))
+        self._exists = {e: _rows(map(bool, self.bindings.column(e))) for e in known}
+        self._unknown = {e: _rows(map({OTHER, STUCK}.__contains__, self.bindings.column(e))) for e in known}
+
+    def distinct(self) -> tuple[list[Test | None], list[float], Mask]:
+        """No test, then the smallest for each set of rows; the literals that each adds; tests by rows."""
+        best: dict[int, tuple[Test | None, float]] = {self._all: (None, 0)}
+        for size in range(self.size + 1):
+            for test, rows in self._of_size(size):
+                if rows and (rows not in best or size + test.surcharge < best[rows][1]):
+                    best[rows] = test, size + test.surcharge
+        truth = np.frombuffer(b"".join(rows.to_bytes(self.bindings.length) for rows in best), bool)
+        return [t for t, _ in best.values()], [s for _, s in best.values()], truth.reshape(len(best), -1)
+
+    def _of_size(self, size: int) -> Iterator[tuple[Test, int]]:
+        vocabulary, extra = self.vocabulary, self.vocabulary.extra
+        for left in vocabulary.of_size(size) if size else ():
+            yield from self._both_ways(Test(left), self._exists[left], left.args)
+        typed = [e for e in vocabulary.up_to(size) if e.types]
+        self.signature.budget.spend(len(typed) ** 2)
+        for index, left in enumerate(typed):
+            for right in typed[:index]:
+                if left.types & right.types and len(extra[left] | extra[right]) == size:
+                    yield from self._equation(
+                        *sorted((left, right), key=self._is_single), EQUATION * (2 - bool(size))
+                    )
+        for left in vocabulary.of_size(size - 1) if size else ():
+            for constant in self._constants(left):
+                yield from self._equation(left, constant, CONSTANT)
+
+    def _equation(self, left: Expression, right: Expression, surcharge: float) -> Iterator[tuple[Test, int]]:
+        self.signature.budget.spend(60 + self.bindings.length // 2)
+        apart = _rows(map(frozenset.isdisjoint, self.bindings.column(left), self.bindings.column(right)))
+        if apart != self._all:
+            needs = [left, right] if self._is_single(left) else [*left.args, right]
+            yield from self._both_ways(Test(left, right, False, surcharge), self._all ^ apart, needs)
+
+    def _both_ways(self, test: Test, rows: int, needs: Sequence[Expression]) -> Iterator[tuple[Test, int]]:
+        """A test and its negation, which holds where what it `needs` has one value and the test fails."""
+        # Of a term that stands for many, either may be true.
+        unknown = self._unknown[test.left] | self._unknown.get(test.right or test.left, 0)
+        yield test, rows | unknown
+        if self.signature.negation and all(map(self._is_single, needs)):
+            defined = reduce(and_, (self._exists.get(need, self._all) for need in needs), self._all)
+            inequality = test.right is not None and self._is_single(test.left)
+            surcharge = NEGATION + max(test.surcharge, inequality)
+            yield Test(test.left, test.right, True, surcharge), defined & ~rows | unknown
+
+    def _is_single(self, expression: Expression) -> bool:
+        """Whether it has one value, given the rule's variables."""
+        operation = expression.operation
+        if operation is None or expression in self.rule.variables:
+            return True
+        return operation.determinate and all(map(self._is_single, expression.args))
+
+    def _constants(self, expression: Expression) -> Iterator[Expression]:
+        """The atomic terms that `expression` often takes."""
+        signature = self.signature
+        if expression.types and expression.leaves and self._is_single(expression):
+            for value, count in Counter(self.bindings.column(expression)).most_common(MOST_CONSTANTS):
+                if count > 2 and value and min(value) >= 0:
+                    term = signature.symbols.terms[min(value)]
+                    if isinstance(term, str | int) and signature.takes_constants(expression.types, term):
+                        yield Constant(term, expression.types, signature.symbols, signature.budget)()[0]
+
+
+def _rows(truth: Iterable[bool]) -> int:
+    return int.from_bytes(bytes(truth))

@@ -1,0 +1,118 @@
+"""Counts what a program proves after each possible change to it, in one pass over the graph of proofs.
+
+A move is a rule with one test, or with none. Each move is a bit, and each item gets the set of
+moves after which it still has a proof.
+"""
+
+from collections.abc import Collection, Sequence
+from functools import reduce
+from operator import or_
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ilp.learners.foil.recursion.conditions import Tests
+from ilp.learners.foil.recursion.expressions import Value
+from ilp.learners.foil.recursion.programs import Guarded, Program, Rule, Test
+from ilp.learners.foil.recursion.proofs import GIVEN, Proofs
+
+Floats: TypeAlias = NDArray[np.float64]
+
+
+class Counts(NamedTuple):
+    """By move: positives proved, negatives proved or stuck, and queries that get an unlisted output."""
+
+    pos: Floats
+    neg: Floats
+    spurious: Floats
+
+    @property
+    def wrong(self) -> Floats:
+        """An unlisted output is not known to be wrong, so it counts half."""
+        return self.neg + self.spurious / 2
+
+
+class Moves:
+    def __init__(self, proofs: Proofs, size: int) -> None:
+        self.proofs = proofs
+        tables: dict[Rule, dict[tuple[Value, ...], int]] = {}
+        for edge in proofs.edges:
+            tables.setdefault(edge.rule, {})[edge.row] = 0
+        self.moves: list[tuple[Rule, Test | None]] = []
+        self._spans: dict[Rule, int] = {}
+        added: list[float] = []
+        shares: list[float] = []
+        for rule, table in tables.items():
+            tests, sizes, truth = Tests(rule, list(table), proofs.problem.signature, size).distinct()
+            first = len(self.moves)
+            for row, bits in zip(table, np.packbits(truth.T, axis=1, bitorder="little"), strict=True):
+                table[row] = int.from_bytes(bits.tobytes(), "little") << first
+            self._spans[rule] = ((1 << len(tests)) - 1) << first
+            self.moves += [(rule, test) for test in tests]
+            added += sizes
+            shares += truth.mean(axis=1).tolist()
+        self.rules = list(tables)
+        self.number = {move: number for number, move in enumerate(self.moves)}
+        self.added = np.array(added)
+        """The literals that each move's test adds to its rule."""
+        self.sizes = self.added + np.repeat(
+            [Guarded(rule).size for rule in tables], [span.bit_count() for span in self._spans.values()]
+        )
+        self.share = np.array(shares)
+        """Of its rule's rows, those that each move lets through."""
+        self._edges = [(e.item, e.rule, tables[e.rule][e.row], e.premises) for e in proofs.edges]
+
+    def of(self, rules: Collection[Rule]) -> NDArray[np.bool_]:
+        """Which moves are for these rules."""
+        return _column_sums([self._spans[rule] for rule in rules], len(self.moves)) > 0
+
+    def now(self, program: Program) -> Counts:
+        """With no move made."""
+        return self._count(program, 1, (), ())
+
+    def as_tests(self, program: Program, clauses: Collection[int]) -> Counts:
+        """With each move's test added to whichever of these clauses has its rule."""
+        return self._count(program, len(self.moves), clauses, ())
+
+    def as_clauses(self, program: Program, rules: Sequence[Rule]) -> Counts:
+        """With each move for these rules added as a new clause."""
+        return self._count(program, len(self.moves), (), rules)
+
+    def _count(self, program: Program, width: int, opened: Collection[int], added: Sequence[Rule]) -> Counts:
+        every = (1 << width) - 1
+        clauses: dict[Rule, list[tuple[int, int]]] = {rule: [(0, 0)] * (rule in added) for rule in self.rules}
+        for n, (rule, guard) in enumerate(program):
+            needed = sum({1 << self.number[rule, test] for test in guard})
+            clauses[rule].append((needed, every & ~self._spans[rule] if n in opened else every))
+        proofs, proved = self.proofs, self._prove(clauses, every)
+        pos, neg = ([proved[item] for item in items] for items in (proofs.pos, proofs.neg))
+        spurious = [reduce(or_, map(proved.__getitem__, items)) for items in proofs.spurious]
+        return Counts(*(_column_sums(rows, width) for rows in (pos, neg, spurious)))
+
+    def _prove(self, clauses: dict[Rule, list[tuple[int, int]]], every: int) -> list[int]:
+        """Each clause is the tests that it needs, and the moves that leave it as it is."""
+        proved = [0] * (self.proofs.items + 1)
+        proved[GIVEN] = every
+        while True:
+            self.proofs.budget.spend(2 * len(self._edges) + 600)
+            before = proved[:]
+            for item, rule, holding, premises in self._edges:
+                for needed, unaffected in clauses[rule]:
+                    if holding & needed == needed:
+                        moves = every if unaffected is every else holding | unaffected
+                        for premise in premises:
+                            moves &= proved[premise]
+                        proved[item] |= moves
+            if not self.proofs.skeleton.tabled or before == proved:
+                return proved
+
+
+def _column_sums(rows: list[int], width: int) -> Floats:
+    if width == 1:
+        return np.array([float(sum(rows))])
+    length = (width + 7) // 8
+    packed = np.frombuffer(b"".join(row.to_bytes(length, "little") for row in rows), np.uint8)
+    bits = np.unpackbits(packed.reshape(len(rows), length), axis=1, count=width, bitorder="little")
+    sums: Floats = bits.sum(axis=0, dtype=np.float64)
+    return sums

@@ -1,0 +1,109 @@
+"""Evaluates expressions on a table of bindings, and lists those that differ on it."""
+
+from collections.abc import Iterator, Sequence
+
+from ilp.learners.foil.recursion.expressions import (
+    STUCK,
+    Call,
+    Column,
+    Expression,
+    Operation,
+    Types,
+    Value,
+    calls_of,
+)
+
+
+class Bindings:
+    """A table with a column for each expression that is asked for."""
+
+    def __init__(self, given: Sequence[Expression], rows: Sequence[Sequence[Value]]) -> None:
+        self.length = len(rows)
+        self.columns: dict[Expression, Column] = dict(zip(given, zip(*rows, strict=True), strict=True))
+
+    def keys(self, args: Sequence[Expression]) -> list[tuple[Value, ...]]:
+        return list(zip(*map(self.column, args), strict=True)) if args else [()] * self.length
+
+    def column(self, expression: Expression) -> Column:
+        if expression not in self.columns:
+            assert expression.operation
+            self.add(expression.operation, [expression.args])
+        return self.columns[expression]
+
+    def add(self, operation: Operation, choices: Sequence[tuple[Expression, ...]]) -> None:
+        """Compute the outputs of `operation` on each choice of arguments."""
+        operation.budget.spend((2 * self.length + 60) * len(choices))
+        keys = [self.keys(args) for args in choices]
+        known = operation.results[0]
+        if missing := [key for column in keys for key in column if key not in known]:
+            operation.fetch(missing)
+        for args, column in zip(choices, keys, strict=True):
+            for output, results in zip(operation(*args), operation.results, strict=True):
+                self.columns.setdefault(output, tuple(map(results.__getitem__, column)))
+
+
+class Vocabulary:
+    """The expressions over a table's variables, smallest first, less those that repeat a column.
+
+    Size counts the literals that the clause does not have already. Operations that combine terms
+    are applied only to arguments of fewer than `combining` literals.
+    """
+
+    def __init__(self, bindings: Bindings, operations: Sequence[Operation], combining: int) -> None:
+        self.bindings, self.operations, self.combining = bindings, operations, combining
+        given = list(bindings.columns)
+        self.free = calls_of(given)
+        self._sizes = [list(dict.fromkeys(part for whole in given for part in _parts(whole)))]
+        self._seen = {(e.types, bindings.column(e)) for e in self._sizes[0]}
+        self.extra: dict[Expression, frozenset[Call]] = dict.fromkeys(self._sizes[0], frozenset())
+        """The literals that each expression adds."""
+
+    def of_size(self, size: int) -> list[Expression]:
+        while len(self._sizes) <= size:
+            usable = [o for o in self.operations if len(self._sizes) <= self.combining or not o.combines]
+            self._sizes.append([expression for operation in usable for expression in self._apply(operation)])
+        return self._sizes[size]
+
+    def up_to(self, size: int) -> list[Expression]:
+        return [expression for smaller in range(size + 1) for expression in self.of_size(smaller)]
+
+    def choices(self, types: Sequence[Types], size: int) -> list[tuple[Expression, ...]]:
+        """Each tuple of expressions of these types that takes exactly `size` literals in all."""
+        known = self.up_to(size)
+        partial: list[tuple[tuple[Expression, ...], frozenset[Call]]] = [((), frozenset())]
+        for wanted in types:
+            fitting = [(e, self.extra[e]) for e in known if e.types & wanted]
+            self.operations[0].budget.spend(len(known) + 2 * len(partial) * len(fitting))
+            partial = [
+                ((*chosen, expression), together)
+                for chosen, used in partial
+                for expression, extra in fitting
+                if len(together := used | extra) <= size
+            ]
+        return [chosen for chosen, used in partial if len(used) == size]
+
+    def _apply(self, operation: Operation) -> Iterator[Expression]:
+        size = len(self._sizes) - 1
+        choices = [
+            args
+            for args in self.choices(operation.takes, size)
+            if (operation, args) not in self.free
+            if any(arg.leaves for arg in args) or not args or operation.is_pattern
+        ]
+        self.bindings.add(operation, choices)
+        for args in choices:
+            for expression in operation(*args):
+                column = self.bindings.column(expression)
+                if (expression.types, column) not in self._seen and any(column) and STUCK not in column:
+                    self._seen.add((expression.types, column))
+                    self.extra[expression] = expression.calls - self.free
+                    yield expression
+
+
+def _parts(expression: Expression) -> Iterator[Expression]:
+    """Every variable that a clause gains by computing `expression`."""
+    for arg in expression.args:
+        yield from _parts(arg)
+    yield expression
+    if expression.operation and expression.operation.determinate:
+        yield from expression.operation(*expression.args)
