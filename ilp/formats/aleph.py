@@ -1,15 +1,17 @@
 """Aleph's three files: background and modes in `.b`, positives in `.f`, negatives in `.n`."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
+
 from ilp.errors import InputError
 from ilp.formats.detect import Sources, suffix
-from ilp.formats.prolog import declared_bias
+from ilp.formats.prolog import declarations, prolog_task
 from ilp.formats.relations import choose_predicate
-from ilp.logic.printer import format_clause
-from ilp.logic.terms import Predicate, Row
+from ilp.formats.text import listing
+from ilp.logic.rows import Rows
+from ilp.logic.terms import Predicate
 from ilp.task.background import Background
 from ilp.task.task import Task
 
@@ -18,14 +20,26 @@ def read(sources: Sources, targets: Sequence[str]) -> list[Task]:
     programs, positives, negatives = (_files(sources.files, ending) for ending in (".b", ".f", ".n"))
     if not programs and not sources.programs:
         raise InputError("the background is missing: expected a .b file of the same name", sources.files[0])
+    if not positives and not sources.programs and not targets:
+        raise InputError(
+            "the positive examples are missing: expected a .f file of the same name", programs[0]
+        )
     background = Background(files=[*programs, *sources.programs])
+    if not positives:  # they are pos/1 facts, or the target's own
+        wanted: Sequence[str | None] = targets or [None]
+        return [prolog_task(background, target) for target in wanted]
     pos, neg = _examples(background, positives), _examples(background, negatives)
     if not pos:
-        raise InputError("no positive examples: expected them in a .f file", (positives or sources.files)[0])
-    return [
-        Task(target, background, pos[target], neg.get(target), bias=declared_bias(background, target))
-        for target in [choose_predicate(wanted, pos, positives[0]) for wanted in targets] or pos
-    ]
+        raise InputError("holds no examples", positives[0])
+    if strays := neg.keys() - pos.keys():
+        raise InputError(
+            f"has examples of {listing(sorted(strays))}, but the positives have none", negatives[0]
+        )
+    tasks = []
+    for target in [choose_predicate(name, pos, positives[0]) for name in targets] or pos:
+        bias, notices = declarations(background, target)
+        tasks.append(Task(target, background, pos[target], neg.get(target), bias=bias, notices=notices))
+    return tasks
 
 
 def _files(given: Sequence[Path], ending: str) -> list[Path]:
@@ -37,13 +51,10 @@ def _files(given: Sequence[Path], ending: str) -> list[Path]:
     return [file for file in siblings if file.is_file()]
 
 
-def _examples(background: Background, files: Sequence[Path]) -> dict[Predicate, list[Row]]:
-    examples = defaultdict(list)
+def _examples(background: Background, files: Sequence[Path]) -> dict[Predicate, Rows]:
+    examples: dict[Predicate, Rows] = {}
     for file in files:
-        for clause in background.engine.read_clauses(file):
-            if clause.body or clause.variables:
-                raise InputError(
-                    f"an example must be a fact without variables: {format_clause(clause)}", file
-                )
-            examples[clause.head.predicate].append(clause.head.args)
-    return dict(examples)
+        for predicate, rows in background.engine.read_facts(file).items():
+            earlier = [examples[predicate].ids] if predicate in examples else []
+            examples[predicate] = Rows(np.concatenate([*earlier, rows.ids]), rows.symbols)
+    return examples

@@ -14,7 +14,7 @@ from ilp.formats import sqlite
 from ilp.formats.cells import text_term
 from ilp.formats.columns import Sheet, is_reference, is_unique
 from ilp.formats.detect import SQLITE_SUFFIXES, Sources, suffix
-from ilp.formats.relations import choose_predicate
+from ilp.formats.relations import choose_predicate, legal, renamings
 from ilp.formats.schema import Schema
 from ilp.formats.tables import read_sheets, sheet_tasks
 from ilp.formats.text import fold, listing
@@ -38,7 +38,7 @@ class _Relation:
 
     @property
     def predicate(self) -> Predicate:
-        return Predicate(self.name, len(self.columns))
+        return legal(self.name, len(self.columns))
 
     def rows(self, symbols: Symbols) -> Rows:
         """A tuple with a missing value is an absent fact."""
@@ -74,7 +74,7 @@ def database_tasks(
     background = Background({**facts}, files=programs, symbols=symbols)
     modes = {predicate: _mode(relation, schema) for predicate, relation in relations.items()}
     bias = Bias(modes=tuple(modes.values()), identifiers=schema.types)
-    notices = [notice for sheet in sheets for notice in sheet.notices]
+    notices = [notice for sheet in sheets for notice in sheet.notices] + renamings(relations)
     qualified = {
         fold(f"{r.sheet.name}.{r.columns[-1].name}"): p for p, r in relations.items() if r.is_attribute
     }
@@ -129,7 +129,7 @@ def _named(relations: Sequence[_Relation]) -> dict[Predicate, _Relation]:
 
 def _mode(relation: _Relation, schema: Schema) -> Mode:
     types = tuple(schema.type_of(relation.sheet, column) for column in relation.columns)
-    return Mode(relation.name, ("?",) * len(types), types)
+    return Mode(relation.predicate.name, ("?",) * len(types), types)
 
 
 def _other_classes(target: Predicate, labels: Rows) -> Rows:

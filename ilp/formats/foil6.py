@@ -9,7 +9,7 @@ import numpy as np
 from ilp.errors import InputError
 from ilp.formats.detect import Sources
 from ilp.formats.foil6_syntax import OUTSIDE_ID, UNKNOWN, Document, Relation, parse
-from ilp.formats.relations import choose_predicate
+from ilp.formats.relations import choose_predicate, renamings
 from ilp.formats.text import read_text
 from ilp.logic.rows import Ids, Rows
 from ilp.task.background import Background
@@ -41,6 +41,7 @@ def text_tasks(
     if not learnable:
         raise InputError(f"{chosen[0].name} has no positive tuples to learn from", source)
     notices = document.notices + [f"{r.name} has no tuples to learn from." for r in chosen if not len(r.pos)]
+    notices += renamings(relations)
     unknown = symbols.find(UNKNOWN) if UNKNOWN in text else None
     given = [r for r in relations.values() if len(learnable) > 1 or r is not learnable[0]]
     facts = {relation.predicate: Rows(_facts(relation, unknown), symbols) for relation in given}
@@ -97,7 +98,7 @@ def _bias(document: Document, target: Relation) -> Bias:
 
 
 def _mode(relation: Relation, markers: Sequence[Marker]) -> Mode:
-    return Mode(relation.name, tuple(markers), tuple(kind.name for kind in relation.types))
+    return Mode(relation.predicate.name, tuple(markers), tuple(kind.name for kind in relation.types))
 
 
 def _modes(relation: Relation) -> list[Mode]:

@@ -20,6 +20,7 @@ import numpy as np
 from ilp.errors import InputError
 from ilp.formats.cells import number_term, text_term
 from ilp.formats.lookup import ABSENT, NameTable, Places, Tokens
+from ilp.formats.relations import legal
 from ilp.formats.text import MAX_ARITY
 from ilp.logic.rows import Ids, Symbols
 from ilp.logic.terms import Predicate, Term
@@ -60,7 +61,7 @@ class Relation:
 
     @property
     def predicate(self) -> Predicate:
-        return Predicate(self.name, len(self.types))
+        return legal(self.name, len(self.types))
 
 
 @dataclass
@@ -189,7 +190,7 @@ class _Parser:
             self._fail(f"{name} must have from 1 to {MAX_ARITY} arguments", at)
         if unknown := [type_name for type_name in names if type_name not in self.types]:
             self._fail(f"type {unknown[0]} is not declared", at)
-        if (name, len(names)) in self.result.relations:
+        if legal(name, len(names)) in self.result.relations:
             self._fail(f"relation {name} is given twice", at)
         keys = tuple(filter(None, "".join(opening[4].split()).split("/")))
         if wrong := [key for key in keys if len(key) != len(names)]:

@@ -51,18 +51,19 @@ def _ground(path: Path) -> _Declared:
     """Constraints speak of Popper's own search, so they are set aside before grounding."""
     text = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), read_text(path))
     _check_nesting(text, path)
-    keys, unused, kept, done = set(), [], [], 0
+    keys, lines, kept, done = set(), [], [], 0
     for statement in _STATEMENT.finditer(text):
         if statement[0].startswith(":-"):
             if key := _ONE_VARIABLE.fullmatch("".join(statement[0].split())[:-1]):
                 keys.add(key[1])
             else:
                 line = text.count("\n", 0, statement.start()) + 1
-                unused.append(f"the constraint on line {line}")
+                lines.append(line)
             kept += [text[done : statement.start()], "\n" * statement[0].count("\n")]
             done = statement.end()
     program = "".join(kept) + text[done:]
     facts = _facts(program, path)
+    unused = [f"the constraints on lines {listing(lines)}"] if lines else []
     unused += [name for name in _WITHOUT_MEANING if re.search(rf"^\s*{name}\b", program, re.M)]
     return _Declared(facts, frozenset(keys), tuple(unused))
 
@@ -122,10 +123,12 @@ def _with_bias(task: Task, declared: _Declared, path: Path) -> Task:
         limits=Limits(limit("max_body"), limit("max_vars"), limit("max_clauses")),
         keys=declared.keys,
     )
-    unused = (
-        f"{path.name}: no meaning outside Popper's own search, so not applied: {listing(declared.unused)}"
-    )
-    return task.replace(bias=bias, notices=(*task.notices, *([unused] if declared.unused else [])))
+    notices = list(task.notices)
+    if undefined := [predicate for predicate in body if not task.background.defines(predicate)]:
+        notices.append(f"Declared but not defined, so not used: {listing(undefined)}.")
+    if declared.unused:
+        notices.append(f"In {path.name}, these steer only Popper's own search: {listing(declared.unused)}.")
+    return task.replace(bias=bias, notices=notices)
 
 
 _Tuples: TypeAlias = Mapping[Predicate, list[tuple[_Value, ...]]]

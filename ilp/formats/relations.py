@@ -1,24 +1,41 @@
-"""Finding the relation that `--target` names."""
+"""The names of relations: which one `--target` means, and which ones Prolog will not accept."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from ilp.errors import InputError
 from ilp.formats.text import choose
+from ilp.logic.builtins import is_reserved
 from ilp.logic.terms import Predicate
+from ilp.task.background import split_indicator
+
+_SUFFIX = "_rel"
 
 
-def choose_predicate(wanted: str, predicates: Iterable[Predicate], source: str | Path | None) -> Predicate:
+def legal(name: str, arity: int) -> Predicate:
+    """Relations such as `</2` and `atom/1` are part of Prolog's language, so they get another name."""
+    return Predicate(name + _SUFFIX if is_reserved(Predicate(name, arity)) else name, arity)
+
+
+def renamings(predicates: Iterable[Predicate]) -> list[str]:
+    """A notice for each that `legal` renamed."""
+    originals = {new: Predicate(new.name.removesuffix(_SUFFIX), new.arity) for new in predicates}
+    return [
+        f"{old} is part of Prolog, so the relation is called {new.name}."
+        for new, old in originals.items()
+        if is_reserved(old)
+    ]
+
+
+def choose_predicate(wanted: str, known: Collection[Predicate], source: str | Path | None) -> Predicate:
     """`wanted` is a name or name/arity. A name may itself hold a slash, as Freebase's do."""
-    known = list(predicates)
-    stem, _, arity = wanted.rpartition("/")
-    if arity.isdigit() and all(predicate.name != wanted for predicate in known):
-        full = {str(predicate): predicate for predicate in known}
-        return full[
-            choose(wanted if wanted in full else stem.strip("'") + "/" + arity, full, "relation", source)
-        ]
-    name = choose(wanted, dict.fromkeys(predicate.name for predicate in known), "relation", source)
-    first, *others = (predicate for predicate in known if predicate.name == name)
-    if others:
-        raise InputError(f"{wanted} could be {first} or {others[0]}: give its arity", source)
-    return first
+    names = dict.fromkeys(predicate.name for predicate in known)
+    name, arity = (wanted, None) if wanted in names else split_indicator(wanted)
+    if name not in names and name + _SUFFIX in names:
+        name += _SUFFIX
+    name = choose(name, names, "relation", source)
+    named = [predicate for predicate in known if predicate.name == name]
+    matches = [predicate for predicate in named if arity in (None, predicate.arity)]
+    if len(matches) != 1:
+        raise InputError(f"for {wanted}, did you mean {' or '.join(map(str, named))}?", source)
+    return matches[0]

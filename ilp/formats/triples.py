@@ -7,21 +7,19 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ilp.errors import InputError
 from ilp.formats.cells import factorize
 from ilp.formats.detect import GRAPH_PARTS, Sources, suffix
-from ilp.formats.relations import choose_predicate
+from ilp.formats.relations import choose_predicate, legal, renamings
 from ilp.formats.text import fold, listing, read_text
 from ilp.logic.rows import Ids, Rows, Symbols
 from ilp.logic.terms import Predicate
+from ilp.task.background import Background
 from ilp.task.bias import Bias
-
-if TYPE_CHECKING:
-    from ilp.task.task import Task
+from ilp.task.task import Task
 
 _HEADER = re.compile(
     r"(head|subject|source|h|s) (relation|predicate|label|type|r|p) (tail|object|target|t|o)"
@@ -40,22 +38,26 @@ class Graph:
 
 
 def read(sources: Sources, targets: Sequence[str]) -> list[Task]:
-    from ilp.task.background import Background
-    from ilp.task.task import Task
-
     graph = read_graph(sources.files)
     if not targets:
         names = listing(predicate.name for predicate in graph.facts)
-        raise InputError(f"name the relation to learn with --target; there are: {names}", sources.files[0])
+        raise InputError(f"name the relation to learn with --target; there are: {names}")
     background = Background({**graph.facts}, files=sources.programs, symbols=graph.symbols)
     known = background.predicates() if sources.programs else graph.facts
     nothing = Rows(np.empty((0, 2), np.int32), graph.symbols)
     tasks = []
     for wanted in targets:
-        target = choose_predicate(wanted, known, sources.files[0])
+        target = choose_predicate(wanted, known, None)
         test = (graph.test[target], nothing) if target in graph.test else None
         tasks.append(
-            Task(target, background, graph.facts.get(target), bias=Bias(numeric=frozenset()), test=test)
+            Task(
+                target,
+                background,
+                graph.facts.get(target),
+                bias=Bias(numeric=frozenset()),
+                test=test,
+                notices=renamings(graph.facts),
+            )
         )
     return tasks
 
@@ -119,6 +121,4 @@ def _fields(file: Path, keep_header: bool = False) -> list[str]:
 def _by_relation(pairs: Ids, relations: Ids, names: Sequence[str], symbols: Symbols) -> dict[Predicate, Rows]:
     order = np.argsort(relations, kind="stable")
     groups = np.split(pairs[order], np.cumsum(np.bincount(relations, minlength=len(names)))[:-1])
-    return {
-        Predicate(name, 2): Rows(ids, symbols) for name, ids in zip(names, groups, strict=False) if len(ids)
-    }
+    return {legal(name, 2): Rows(ids, symbols) for name, ids in zip(names, groups, strict=False) if len(ids)}

@@ -1,0 +1,79 @@
+"""What the writers share: a task with its bias completed, and a list of what did not carry over."""
+
+from collections.abc import Collection, Iterable
+from functools import cached_property
+
+import numpy as np
+
+from ilp.formats.text import listing
+from ilp.logic.printer import format_term
+from ilp.logic.rows import Rows, distinct_rows
+from ilp.logic.terms import Predicate, Struct, Term
+from ilp.task.closed_world import ClosedWorld
+from ilp.task.inference import infer_language
+from ilp.task.task import Task
+
+MOST_NEGATIVES = 200_000
+
+
+class Export:
+    def __init__(self, task: Task, exclude: Collection[Predicate] = ()) -> None:
+        self.task, self.exclude = task, exclude
+        self.language = infer_language(task, exclude=exclude)
+        self.notices: list[str] = []
+
+    @cached_property
+    def world(self) -> ClosedWorld:
+        return ClosedWorld(self.task, self.language)
+
+    def background(self) -> str:
+        """As Prolog, less the target and what depends on it."""
+        usable, background = self.task.usable(), self.task.background
+        return background.source(without=[p for p in background.predicates() if p not in usable])
+
+    def negatives(self) -> Rows:
+        """Listed one by one, for a system that does not close the world."""
+        if self.task.neg is not None:
+            return self.task.neg
+        rng, count = np.random.default_rng(0), self.world.size - len(self.task.pos)
+        rows = self.world.sample(MOST_NEGATIVES, rng)
+        if count > MOST_NEGATIVES:
+            near = self.world.near_misses(MOST_NEGATIVES // 2, rng)
+            rows = distinct_rows(np.concatenate([near, rows]))[:MOST_NEGATIVES]
+            self.notices.append(
+                f"Of the closed world's {count:,} negatives, a sample of {len(rows):,} is written."
+            )
+        return Rows(rows, self.task.pos.symbols)
+
+    def facts(self, rows: Iterable[tuple[Term, ...]], wrapper: str = "") -> str:
+        """Examples, each inside `wrapper` if there is one."""
+        goals = (Struct(self.task.target.name, row) for row in rows)
+        return "".join(f"{format_term(Struct(wrapper, (goal,)) if wrapper else goal)}.\n" for goal in goals)
+
+    def constants(self) -> dict[str, tuple[Term, ...]]:
+        """By type, those that rules may name."""
+        language, terms = self.language, self.task.background.symbols.terms
+        places = (
+            place for m in (language.head, *language.modes) for place in zip(m.markers, m.types, strict=True)
+        )
+        allowed = {str(name): None for marker, name in places if marker == "#"} | dict(language.constants)
+        return {
+            name: tuple(terms[number] for number in language.values.get(name, ()))
+            if listed is None
+            else listed
+            for name, listed in allowed.items()
+        }
+
+    def lacks(
+        self, system: str, *, tests: bool = False, thresholds: bool = False, limits: Collection[str] = ()
+    ) -> None:
+        """Note what the task has and the system cannot say. The keywords are what it can."""
+        lost = [
+            name
+            for name, value in vars(self.language.limits).items()
+            if value is not None and name not in limits
+        ]
+        lost += ["the test cases"] if self.task.test and not tests else []
+        lost += ["numeric thresholds"] if self.language.numeric and not thresholds else []
+        if lost:
+            self.notices.append(f"Not written, since {system} cannot say them: {listing(lost)}.")
