@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import numbers
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from datetime import datetime, time
 from decimal import Decimal
@@ -24,29 +25,18 @@ Mark: TypeAlias = Literal[".", ","]
 
 MISSING = frozenset({"", "?"})
 # Among words these may be real values, such as Namibia's code.
-_MISSING_NUMBERS = MISSING | {
-    "na",
-    "n/a",
-    "#n/a",
-    "n.a.",
-    "nan",
-    "null",
-    "none",
-    "-",
-    "--",
-    ".",
-    "\u2013",
-    "\u2014",
-}
+_NO_NUMBER = re.compile(r"\??|n/?a|n\.a\.|nan|null|none|\.|[-\u2013\u2014]+|#(n/a|[a-z]+!|div/0!|name\?)", re.I)
 _PLAIN_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,99}|-?(?:0|[1-9][0-9]*)\.[0-9]*[1-9]")
+_ACCOUNTING = re.compile(r"\((.*)\)|(.*)-")
+_BOOLEANS = {spell(word): word for word in ("true", "false") for spell in (str.upper, str.title)}
 _CURRENCY = "$€£¥₹"
-_GAPS = " \u00a0\u202f'\u2019"
+_GAPS = " '\u2019"
 
 
 def _number_pattern(mark: str, group: str) -> re.Pattern[str]:
     whole = rf"(?:0|[1-9][0-9]{{0,99}}|[1-9][0-9]{{0,2}}(?:[{group}{_GAPS}][0-9]{{3}}){{1,9}})"
     amount = rf"(?:{whole}(?:[{mark}][0-9]*)?|[{mark}][0-9]+)(?:[eE][-+]?[0-9]{{1,3}})?"
-    return re.compile(rf"([-+\u2212]?)(?:[{_CURRENCY}]\s?(-?))?({amount})(?:\s?[%{_CURRENCY}])?")
+    return re.compile(rf"([-+\u2212]?)(?:[{_CURRENCY}] ?(-?))?({amount})(?: ?[%{_CURRENCY}])?")
 
 
 _NUMBER = {".": _number_pattern(".", ","), ",": _number_pattern(",", ".")}
@@ -108,30 +98,42 @@ def number_term(value: float) -> Term | None:
     return int(value) if value.is_integer() and abs(value) < 2**53 else Real(value)
 
 
-def text_term(cell: str) -> Term | None:
+def name_term(name: str) -> Term:
     """An atom, unless it is a number that prints as written: 007 keeps its zeros, and 7 is always 7."""
+    if _PLAIN_NUMBER.fullmatch(name):
+        if "." not in name:
+            return int(name)
+        if repr(float(name)) == name:
+            return Real(name)
+    return name
+
+
+def text_term(cell: str) -> Term | None:
     text = str(cell).strip()
-    if _PLAIN_NUMBER.fullmatch(text):
-        if "." not in text:
-            return int(text)
-        if repr(float(text)) == text:
-            return Real(text)
-    return None if text in MISSING else text
+    return None if text in MISSING else name_term(_BOOLEANS.get(text, text))
 
 
 def numbers_in(cells: Iterable[str], mark: Mark) -> list[Term | None] | None:
     """The cells as numbers with this decimal mark, or None if some cell is no such number."""
-    terms: list[Term | None] = []
-    for cell in cells:
-        if cell.isdecimal() and cell[0] != "0" and len(cell) < 100:
-            terms.append(int(cell))
-        elif found := _NUMBER[mark].fullmatch(cell.strip()):
-            digits = ("-" if found[1] not in "+" or found[2] else "") + found[3].translate(_TO_PYTHON[mark])
-            terms.append(int(digits) if digits.lstrip("-").isdigit() else number_term(float(digits)))
-        elif cell.strip().lower() in _MISSING_NUMBERS:
-            terms.append(None)
-        elif cell.strip().lower().lstrip("+-") in ("inf", "infinity"):
-            terms.append(Real(cell))
-        else:
-            return None
+    try:
+        terms = [read_number(cell, mark) for cell in cells]
+    except ValueError:
+        return None
     return terms if any(term is not None for term in terms) else None
+
+
+def read_number(cell: str, mark: Mark) -> Term | None:
+    """None if it says that the number is missing. Leading zeros make a code, which is no number."""
+    if cell.isdecimal() and cell[0] != "0" and len(cell) < 100:
+        return int(cell)
+    text = unicodedata.normalize("NFKC", cell).strip()
+    if _NO_NUMBER.fullmatch(text):
+        return None
+    if negative := _ACCOUNTING.fullmatch(text):
+        text = f"-{negative[1] or negative[2]}"
+    if text.lower() in ("inf", "+inf", "-inf", "infinity", "+infinity", "-infinity"):
+        return Real(text)
+    if not (found := _NUMBER[mark].fullmatch(text)):
+        raise ValueError(cell)
+    digits = ("-" if found[1] not in "+" or found[2] else "") + found[3].translate(_TO_PYTHON[mark])
+    return int(digits) if digits.lstrip("-").isdigit() else number_term(float(digits))

@@ -18,7 +18,7 @@ from typing import NoReturn
 import numpy as np
 
 from ilp.errors import InputError
-from ilp.formats.cells import number_term, text_term
+from ilp.formats.cells import name_term, number_term
 from ilp.formats.lookup import ABSENT, NameTable, Places, Tokens
 from ilp.formats.relations import legal
 from ilp.formats.text import MAX_ARITY
@@ -170,7 +170,7 @@ class _Parser:
             starred = [name[1:].strip() for name in names if name[0] == "*" and name != "*"]
             names = [name.removeprefix("*").strip() or name for name in names]
             names = [name for name in names if name not in (UNKNOWN, OUTSIDE)]
-        terms = [name if name[0] > "9" else _term(name) for name in names]
+        terms = [name if name[0] > "9" else name_term(name) for name in names]
         symbols = self.result.symbols
         if len(symbols):
             ids.update(zip(names, map(symbols.intern, terms), strict=True))
@@ -180,7 +180,7 @@ class _Parser:
         if len(ids) < len(names):
             twice = Counter(names).most_common(1)[0][0]
             self._fail(f"the constant {twice} is listed twice in this type", body.start())
-        return tuple(terms), tuple(_term(name) for name in starred if name not in (UNKNOWN, OUTSIDE))
+        return tuple(terms), tuple(name_term(name) for name in starred if name not in (UNKNOWN, OUTSIDE))
 
     def _relation(self, opening: re.Match[str]) -> int:
         at, written = opening.start(), _clean(opening[1])
@@ -297,8 +297,3 @@ class _Parser:
 
     def _fail(self, message: str, at: int) -> NoReturn:
         raise InputError(message, self.source, self._line(at))
-
-
-def _term(name: str) -> Term:
-    term = text_term(name)
-    return name if term is None else term

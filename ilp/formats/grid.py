@@ -17,6 +17,7 @@ from ilp.logic.terms import Term
 from ilp.task.table import Column
 
 _TOP = 50  # rows among which the header is looked for
+_DIGITS = re.compile(r"[-+]?[\d.,\s]*|\?")
 _TOTAL = re.compile(r"(grand |sub)?totals?:?|sum:?", re.I)
 
 
@@ -43,6 +44,8 @@ def grid_sheet(name: str, grid: Grid, expected: Collection[str] = (), header: bo
     while body and _is_footer(grid, body, names):
         skipped.append(body.pop())
     _check_widths(grid, body, names)
+    if len(body) > 1 and _is_units(rows[body[0]], rows[body[1]], grid.mark):
+        skipped.append(body.pop(0))
     pairs = zip_longest(names, zip_longest(*(rows[index] for index in body), fillvalue=""), fillvalue=())
     used = [(title or "", cells) for title, cells in pairs if title or any(map(str.strip, cells))]
     titles = column_names([title for title, _ in used], grid.source)
@@ -53,7 +56,7 @@ def grid_sheet(name: str, grid: Grid, expected: Collection[str] = (), header: bo
     ]
     if skipped:
         lines = ", ".join(str(grid.line(index)) for index in sorted(skipped))
-        notices.append(f"{grid.source.name}: taken for a title, note or total, and skipped: line {lines}")
+        notices.append(f"{grid.source.name}: taken for a title, units, a note or a total, and skipped: line {lines}")
     return Sheet(name, columns, grid.source, notices=tuple(notices))
 
 
@@ -84,6 +87,14 @@ def _is_footer(grid: Grid, body: Sequence[int], names: Sequence[str]) -> bool:
     ]
     set_apart = not _count(grid.rows[notes[0] - 1]) or not _count(grid.rows[body[-1] - 1])
     return " " in words[0] and (set_apart or len(row) == 1)
+
+
+def _is_units(row: Sequence[str], following: Sequence[str], mark: Mark) -> bool:
+    """A second line of the header: words above numbers, and nothing above words."""
+    pairs = [(cell.strip(), below) for cell, below in zip(row, following, strict=False) if cell.strip()]
+    if len(pairs) == _count(following) == 1:
+        return False
+    return all(cell != "?" and not re.search(r"^\W*\d", cell) and numbers_in([below], mark) for cell, below in pairs)
 
 
 def _check_widths(grid: Grid, body: Sequence[int], names: Sequence[str]) -> None:
@@ -138,9 +149,7 @@ def _refuse_ambiguity(text: _Text, grid: Grid, body: Sequence[int]) -> None:
 
 def _stray_text(text: _Text, read: Column) -> str | None:
     """A few words among numbers cost a column its thresholds, which the user should hear of."""
-    if read.numeric or not numbers_in([c for c in text.cells[:9] if c[:1].isdigit()][-1:], "."):
-        return None
-    words = [cell for cell in text.cells if text_term(cell) and not re.fullmatch(r"[-+\d.,\s]+", cell)]
+    words = [] if read.numeric else [cell for cell in text.cells if not _DIGITS.fullmatch(cell)]
     if not 0 < 5 * len(words) <= len(text.cells):
         return None
     return f"Column {text.name} is read as categories, not numbers, because it holds {words[0]!r}."
