@@ -13,7 +13,7 @@ from ilp.errors import InputError
 from ilp.formats import sqlite
 from ilp.formats.cells import text_term
 from ilp.formats.columns import Sheet, is_reference, is_unique
-from ilp.formats.detect import SQLITE_SUFFIXES, Sources, suffix
+from ilp.formats.detect import GRAPH_PARTS, SQLITE_SUFFIXES, Sources, suffix
 from ilp.formats.relations import choose_predicate, legal, renamings
 from ilp.formats.schema import Schema
 from ilp.formats.tables import read_sheets, sheet_tasks
@@ -55,7 +55,16 @@ def read(sources: Sources, targets: Sequence[str]) -> list[Task]:
         sheets += (
             [replace(found[0], name=file.stem)] if suffix(file) == ".xlsx" and len(found) == 1 else found
         )
-    return database_tasks(sheets, targets, sources.programs)
+    return database_tasks(_training_part(sheets), targets, sources.programs)
+
+
+def _training_part(sheets: Sequence[Sheet]) -> Sequence[Sheet]:
+    """`train.csv` and `test.csv` are one table in parts, and only the first may be learned from."""
+    held_out = [sheet.name for sheet in sheets if sheet.name.lower() in GRAPH_PARTS - {"facts", "train"}]
+    if not held_out or all(sheet.name.lower() != "train" for sheet in sheets):
+        return sheets
+    first, *others = (sheet for sheet in sheets if sheet.name not in held_out)
+    return [replace(first, notices=(*first.notices, f"Held out from learning: {listing(held_out)}.")), *others]
 
 
 def database_tasks(

@@ -13,7 +13,7 @@ C45_SUFFIXES = frozenset({".names", ".data", ".test"})
 SQLITE_SUFFIXES = frozenset({".db", ".db3", ".sqlite", ".sqlite3"})
 GRAPH_PARTS = frozenset({"facts", "train", "valid", "dev", "test"})
 _FORMATS = (
-    {".d": "foil6", ".b": "aleph", ".f": "aleph", ".n": "aleph", ".txt": "triples", ".triples": "triples"}
+    {".d": "foil6", ".b": "aleph", ".f": "aleph", ".n": "aleph", ".txt": "tables", ".triples": "triples"}
     | dict.fromkeys(TABLE_SUFFIXES | C45_SUFFIXES, "tables")
     | dict.fromkeys(SQLITE_SUFFIXES, "database")
 )
@@ -31,7 +31,9 @@ class Sources:
 
 def detect(paths: Sequence[Path], targets: Sequence[str] = ()) -> Sources:
     files = list(dict.fromkeys(file for path in paths for file in _expand(path)))
-    formats = {file: _format(file, targets) for file in files}
+    formats = {file: _format(file) for file in files}
+    if _is_graph([file for file in files if formats[file]], targets):
+        formats = {file: kind and "triples" for file, kind in formats.items()}
     data = tuple(file for file in files if formats[file])
     programs = tuple(file for file in files if not formats[file])
     kinds = {formats[file] for file in data} or {"popper"}  # plain Prolog is a Popper task with no bias
@@ -48,14 +50,18 @@ def suffix(path: Path) -> str:
     return path.suffix.lower()
 
 
-def _format(file: Path, targets: Sequence[str]) -> str:
+def _is_graph(files: Sequence[Path], targets: Sequence[str]) -> bool:
+    if not files or any(suffix(file) not in (".txt", ".tsv", ".csv") for file in files):
+        return False
+    from ilp.formats.triples import holds_triples
+
+    return all(holds_triples(file, targets) for file in files if file.stat().st_size or len(files) == 1)
+
+
+def _format(file: Path) -> str:
     """The empty name for a Prolog program."""
     if suffix(file) in _UNREAD:
         raise InputError(f"{file.suffix} files are not read: save it as {_UNREAD[suffix(file)]}", file)
-    if suffix(file) in (".txt", ".tsv", ".csv"):
-        from ilp.formats.triples import holds_triples
-
-        return "triples" if holds_triples(file, targets) else "tables"
     if suffix(file) in _FORMATS:
         return _FORMATS[suffix(file)]
     is_bias = "bias" in file.stem.lower() or suffix(file) == ".lp"

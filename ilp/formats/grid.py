@@ -38,7 +38,7 @@ def grid_sheet(name: str, grid: Grid, expected: Collection[str] = (), header: bo
     if not filled:
         raise InputError("the table is empty", grid.source)
     top = _header_place([rows[index] for index in filled[:_TOP]], expected) if header else -1
-    names = rows[filled[top]] if header else [""] * len(rows[filled[0]])
+    names = rows[filled[top]] if header else [f"x{place}" for place in range(len(rows[filled[0]]))]
     body = [index for index in filled[top + 1 :] if rows[index] != names]  # joined files repeat their header
     skipped = filled[: max(top, 0)]
     while body and _is_footer(grid, body, names):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import csv
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -25,6 +25,7 @@ _HEADER = re.compile(
     r"(head|subject|source|h|s) (relation|predicate|label|type|r|p) (tail|object|target|t|o)"
 )
 _INTEGERS = re.compile(r"(?:(?:0|[1-9][0-9]{0,17})\n)*+")
+_SAMPLE = 1 << 16
 _HELD_OUT = re.compile(r"(?:.*[-_.])?(test|valid|dev)")
 
 
@@ -82,40 +83,42 @@ def read_graph(files: Sequence[Path]) -> Graph:
 
 def holds_triples(file: Path, targets: Sequence[str]) -> bool:
     """Whether a text file is a graph rather than a table with a header."""
-    if suffix(file) == ".csv" and not targets:
+    lines = _lines(read_text(file)[:_SAMPLE])
+    rows = [[fold(field) for field in row] for row in _split(lines)]
+    if not rows or len(rows[0]) != 3:
         return False
-    with file.open("rb") as stream:
-        if suffix(file) != ".txt" and len(re.split(rb"[,;\t]", stream.readline(1 << 16))) > 3:
-            return False  # spares reading a large table twice
-    try:
-        fields = _fields(file, keep_header=True)
-    except InputError:
-        return suffix(file) == ".txt" and file.stem.lower() in GRAPH_PARTS and "\t" in read_text(file)
-    first, relations = [fold(field) for field in fields[:3]], set(map(fold, set(fields[4::3])))
+    first, relations = rows[0], {row[1] for row in rows[1:] if len(row) == 3}
     wanted = {fold(target.removesuffix("/2")) for target in targets}
-    if wanted & set(first) - relations - {first[1] if suffix(file) == ".txt" and not relations else ""}:
+    if suffix(file) == ".txt" and file.stem.lower() in GRAPH_PARTS:
+        relations.add(first[1])
+    if wanted & set(first) - relations:
         return False
-    return bool(wanted & relations or first[1] in relations or suffix(file) == ".txt")
+    return bool(wanted & relations) or first[1] in relations or suffix(file) == ".txt"
 
 
-def _fields(file: Path, keep_header: bool = False) -> list[str]:
+def _lines(text: str) -> list[str]:
+    return [line for line in map(str.strip, text.split("\n")) if line and not line.startswith("# ")]
+
+
+def _split(lines: Sequence[str]) -> Iterator[list[str]]:
+    """On the separator that the first line uses."""
+    delimiter = next((mark for mark in "\t,;" if lines and lines[0].count(mark) >= 2), None)
+    if delimiter in (None, "\t"):
+        return (line.split(delimiter) for line in lines)
+    return (next(csv.reader([line[:_SAMPLE]], delimiter=delimiter)) for line in lines)
+
+
+def _fields(file: Path) -> list[str]:
     """Three for each triple."""
-    text = read_text(file)
-    lines = [line for line in map(str.strip, text.split("\n")) if line and not line.startswith("# ")]
-    if not lines:
-        raise InputError("holds no triples", file)
-    if "\t" in lines[0]:
-        rows = [line.split("\t") for line in lines]
-    elif delimiter := next((mark for mark in ",;" if lines[0].count(mark) >= 2), None):
-        rows = [next(csv.reader([line[: csv.field_size_limit()]], delimiter=delimiter)) for line in lines]
-    else:
-        rows = [line.split() for line in lines]
-    fields = [field.strip() for row in rows for field in row]
-    if set(map(len, rows)) != {3} or not all(fields):
-        bad = next(n for n, row in enumerate(rows) if len(row) != 3 or not all(map(str.strip, row)))
-        number = list(map(str.strip, text.split("\n"))).index(lines[bad]) + 1
-        raise InputError("expected a head, a relation and a tail, separated by tabs", file, number)
-    return fields[3:] if not keep_header and _HEADER.fullmatch(" ".join(fields[:3]).lower()) else fields
+    text, fields = read_text(file), list[str]()
+    lines = _lines(text)
+    for line, row in zip(lines, _split(lines), strict=True):
+        if len(row) != 3 or "" in row:
+            number = list(map(str.strip, text.split("\n"))).index(line) + 1
+            raise InputError("expected a head, a relation and a tail", file, number)
+        fields += row
+    fields = list(map(str.strip, fields))
+    return fields[3:] if _HEADER.fullmatch(" ".join(fields[:3]).lower()) else fields
 
 
 def _by_relation(pairs: Ids, relations: Ids, names: Sequence[str], symbols: Symbols) -> dict[Predicate, Rows]:

@@ -1,0 +1,44 @@
+import pytest
+
+from ilp.errors import InputError
+from ilp.formats import load
+
+
+@pytest.fixture
+def write(tmp_path):
+    """`write("a.csv", text or bytes)` gives the new file's path."""
+
+    def save(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return save
+
+
+@pytest.fixture
+def refusal():
+    """The error that loading gives."""
+
+    def attempt(*inputs, target=None):
+        with pytest.raises(InputError) as caught:
+            load(*inputs, target=target)
+        return caught.value
+
+    return attempt
+
+
+@pytest.fixture
+def facts():
+    """A task's background facts, as sets of tuples by name."""
+
+    def tables(task):
+        background = task.background
+        terms = background.symbols.terms
+        return {
+            predicate.name: {tuple(terms[n] for n in row) for row in background.table(predicate).tolist()}
+            for predicate in background.predicates()
+        }
+
+    return tables
