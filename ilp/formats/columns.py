@@ -27,6 +27,8 @@ class Sheet:
     label: str | None = None
     """The column to learn, in a format that says."""
     notices: tuple[str, ...] = ()
+    written: Sequence[Column] = ()
+    """Where the cells were text, the same columns with each as it was written."""
     key: str | None = None
     """A declared primary key."""
     references: Mapping[str, str] = field(default_factory=dict)

@@ -57,7 +57,8 @@ def grid_sheet(name: str, grid: Grid, expected: Collection[str] = (), header: bo
     if skipped:
         lines = ", ".join(str(grid.line(index)) for index in sorted(skipped))
         notices.append(f"{grid.source.name}: taken for a title, units, a note or a total, and skipped: line {lines}")
-    return Sheet(name, columns, grid.source, notices=tuple(notices))
+    written = [Column(text.name, text.codes, tuple(text.cells), numeric=False) for text in texts]
+    return Sheet(name, columns, grid.source, notices=tuple(notices), written=written)
 
 
 def _count(row: Sequence[str]) -> int:

@@ -37,13 +37,18 @@ def read_table(path: str | Path, target: str | None = None, features: Collection
 
     `features` are the columns that the rules use. They are found in any letter case, and never taken for ids.
     """
-    wanted = [*features, *([target] if target else [])]
+    sheet = read_sheet(path, [*features, *([target] if target else [])])
+    labelled = any(column.name == target for column in sheet.columns)
+    return assemble(sheet.columns, target if labelled else None, features, path)
+
+
+def read_sheet(path: str | Path, wanted: Collection[str] = ()) -> Sheet:
+    """Every column of a file's table, those that are `wanted` spelled as they are there."""
     sheet = _main_sheet(read_sheets(Path(path), wanted), wanted)
     present = {column.name for column in sheet.columns}
     spelling = {fold(name): name for name in wanted if name not in present}
     columns = [replace(column, name=spelling.pop(fold(column.name), column.name)) for column in sheet.columns]
-    labelled = any(column.name == target for column in columns)
-    return assemble(columns, target if labelled else None, features, path)
+    return replace(sheet, columns=columns)
 
 
 def read_sheets(path: Path, expected: Collection[str] = ()) -> list[Sheet]:
