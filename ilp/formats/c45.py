@@ -52,7 +52,7 @@ def _name(text: str) -> str:
 
 def _entries(text: str) -> Iterator[tuple[int, str | None, tuple[str, ...]]]:
     """Each entry's line, the name before its colon, and its values."""
-    line, start, name, values = 1, 1, None, []
+    line, start, name, values = 1, 1, None, list[str]()
     for token in _TOKEN.finditer(_COMMENT.sub(r"\1", text)):
         if name is None and not values:
             start = line

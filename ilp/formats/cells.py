@@ -25,7 +25,9 @@ Mark: TypeAlias = Literal[".", ","]
 
 MISSING = frozenset({"", "?"})
 # Among words these may be real values, such as Namibia's code.
-_NO_NUMBER = re.compile(r"\??|n/?a|n\.a\.|nan|null|none|\.|[-\u2013\u2014]+|#(n/a|[a-z]+!|div/0!|name\?)", re.I)
+_NO_NUMBER = re.compile(
+    r"\??|n/?a|n\.a\.|nan|null|none|\.|[-\u2013\u2014]+|#(n/a|[a-z]+!|div/0!|name\?)", re.I
+)
 _PLAIN_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,99}|-?(?:0|[1-9][0-9]*)\.[0-9]*[1-9]")
 _ACCOUNTING = re.compile(r"\((.*)\)|(.*)-")
 _BOOLEANS = {spell(word): word for word in ("true", "false") for spell in (str.upper, str.title)}

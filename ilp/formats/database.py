@@ -22,6 +22,7 @@ from ilp.logic.rows import Rows, Symbols
 from ilp.logic.terms import Predicate
 from ilp.task.background import Background
 from ilp.task.bias import Bias, Mode
+from ilp.task.inference.declared import undeclared
 from ilp.task.table import MOST_EXAMPLES, Column
 from ilp.task.task import Task
 
@@ -64,7 +65,10 @@ def _training_part(sheets: Sequence[Sheet]) -> Sequence[Sheet]:
     if not held_out or all(sheet.name.lower() != "train" for sheet in sheets):
         return sheets
     first, *others = (sheet for sheet in sheets if sheet.name not in held_out)
-    return [replace(first, notices=(*first.notices, f"Held out from learning: {listing(held_out)}.")), *others]
+    return [
+        replace(first, notices=(*first.notices, f"Held out from learning: {listing(held_out)}.")),
+        *others,
+    ]
 
 
 def database_tasks(
@@ -138,7 +142,7 @@ def _named(relations: Sequence[_Relation]) -> dict[Predicate, _Relation]:
 
 def _mode(relation: _Relation, schema: Schema) -> Mode:
     types = tuple(schema.type_of(relation.sheet, column) for column in relation.columns)
-    return Mode(relation.predicate.name, ("?",) * len(types), types)
+    return replace(undeclared(relation.predicate), types=types)
 
 
 def _other_classes(target: Predicate, labels: Rows) -> Rows:
@@ -157,9 +161,8 @@ def _check_headers(sheets: Sequence[Sheet]) -> None:
     values = {value for sheet in sheets for c in sheet.columns if not c.numeric for value in c.values}
     for sheet in sheets:
         names = [text_term(column.name) for column in sheet.columns]
-        if sheet.source and suffix(sheet.source) not in SQLITE_SUFFIXES:
-            if all(name in values or not isinstance(name, str) for name in names):
-                message = (
-                    f"the first line ({listing(names)}) looks like data: add a header that names the columns"
-                )
-                raise InputError(message, sheet.source, 1)
+        if sheet.written and all(name in values or not isinstance(name, str) for name in names):
+            message = (
+                f"the first line ({listing(names)}) looks like data: add a header that names the columns"
+            )
+            raise InputError(message, sheet.source, 1)

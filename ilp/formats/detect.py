@@ -1,5 +1,6 @@
 """Which format some paths hold, and which files belong to it."""
 
+import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -69,12 +70,12 @@ def _format(file: Path) -> str:
 
 
 def _expand(path: Path) -> list[Path]:
-    if path.is_dir():
+    if os.path.isdir(path):
         return _folder(path)
-    if path.exists():
+    if os.path.exists(path):
         return [path]
     for ending in (".b", ".names", ".pl"):
-        if (file := path.with_name(path.name + ending)).is_file():
+        if os.path.isfile(file := Path(f"{path}{ending}")):
             return [file]
     raise InputError("no such file or folder", path)
 

@@ -139,7 +139,7 @@ class _Parser:
             else:
                 at = self._tests(opening) if opening[3] is None else self._relation(opening)
         self.result.notices += [
-            f"{self.source}:{self._line(at)}: some tuples of {name} have too many values; the extra ones are unused."
+            f"{self.source}:{self._line(at)}: extra values in tuples of {name} are dropped."
             for name, at in self.surplus.items()
         ]
         return self.result

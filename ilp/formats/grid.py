@@ -56,7 +56,9 @@ def grid_sheet(name: str, grid: Grid, expected: Collection[str] = (), header: bo
     ]
     if skipped:
         lines = ", ".join(str(grid.line(index)) for index in sorted(skipped))
-        notices.append(f"{grid.source.name}: taken for a title, units, a note or a total, and skipped: line {lines}")
+        notices.append(
+            f"{grid.source.name}: taken for a title, units, a note or a total, and skipped: line {lines}"
+        )
     written = [Column(text.name, text.codes, tuple(text.cells), numeric=False) for text in texts]
     return Sheet(name, columns, grid.source, notices=tuple(notices), written=written)
 
@@ -95,7 +97,9 @@ def _is_units(row: Sequence[str], following: Sequence[str], mark: Mark) -> bool:
     pairs = [(cell.strip(), below) for cell, below in zip(row, following, strict=False) if cell.strip()]
     if len(pairs) == _count(following) == 1:
         return False
-    return all(cell != "?" and not re.search(r"^\W*\d", cell) and numbers_in([below], mark) for cell, below in pairs)
+    return all(
+        cell != "?" and not re.search(r"^\W*\d", cell) and numbers_in([below], mark) for cell, below in pairs
+    )
 
 
 def _check_widths(grid: Grid, body: Sequence[int], names: Sequence[str]) -> None:

@@ -45,7 +45,9 @@ class Schema:
         values = set(column.values)
         if column.numeric:
             return any(values <= set(key.values) for name, key in self.keys.items() if name != sheet.name)
-        others = (c for other in self._sheets.values() if other is not sheet for c in other.columns if is_unique(c))
+        others = (
+            c for other in self._sheets.values() if other is not sheet for c in other.columns if is_unique(c)
+        )
         return any(not values.isdisjoint(other.values) for other in others)
 
     def _referent(self, sheet: Sheet, column: Column) -> str | None:

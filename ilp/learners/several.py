@@ -1,7 +1,7 @@
 """Several targets as one program, in which no two define each other.
 
-Each target is learned with the others' tuples as background, less those whose rules already lead to it. One that
-others call, and that has no exact rules of its own, stays as facts.
+Each target is learned with the others' tuples as background, less those whose rules already lead to it.
+One that others call, and that has no exact rules of its own, stays as facts.
 """
 
 from __future__ import annotations
@@ -9,6 +9,7 @@ from __future__ import annotations
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from graphlib import TopologicalSorter
 from typing import Any
 
 import numpy as np
@@ -54,14 +55,14 @@ def learn_several(
     """`learn` is `ilp.learn`, and gets the keywords. The time limit is for all targets together."""
     solver = _Solver({task.target: task for task in tasks}, learn, keywords, time.monotonic() + time_limit)
     theories = solver.runnable(solver.best_definitions())
-    text = _text(theories)
+    text = solver.text(theories)
     if standalone and text:
         defined = [target for target, theory in theories.items() if theory and theory.target == target]
-        text += "\n" + tasks[0].background.source(without=defined)
+        text = f"{tasks[0].background.source(without=defined)}\n{text}"
     facts = tuple(task.target for task in tasks if task.target not in theories)
     note = (
-        f"Kept as facts: {', '.join(map(str, facts))}. Other rules call them, and no exact rules were found for "
-        f"them that avoid a circle. {'They are' if standalone else '--standalone puts them'} in the output."
+        f"Kept as facts: {', '.join(map(str, facts))}. Other rules call them, and no exact rules were "
+        "found for them that avoid a circle. --standalone puts them in the output."
     )
     return Program(theories, facts, text, (note,) if facts else ())
 
@@ -78,7 +79,7 @@ class _Solver:
         self.tried: dict[Predicate, dict[frozenset[Predicate], Theory]] = {target: {} for target in tasks}
 
     def best_definitions(self) -> _Theories:
-        """A target that lost out by coming late is tried first instead, in case the others can do without it."""
+        """A target that lost out by coming late is tried first, in case the others can do without it."""
         order = list(self.tasks)
         best = self._define(order)
         for target in self.tasks:
@@ -103,6 +104,11 @@ class _Solver:
             called = self._calls(broken, kept[broken])
             kept = {target: theory for target, theory in kept.items() if target not in called}
         return kept
+
+    def text(self, theories: _Theories) -> str:
+        """Callees first: a built-in must be redefined before a clause calls it."""
+        calls = {t: sorted(self._calls(t, theory) & theories.keys()) for t, theory in theories.items()}
+        return "\n".join(theories[t].text for t in TopologicalSorter(calls).static_order() if theories[t])
 
     def _define(self, order: Sequence[Predicate]) -> _Theories:
         theories: _Theories = {}
@@ -137,7 +143,7 @@ class _Solver:
         return called & self.tasks.keys() - {target}
 
     def _dependents(self, target: Predicate, theories: _Theories) -> frozenset[Predicate]:
-        """Those whose exact rules lead to it. Inexact rules give way to facts when called, so close no circle."""
+        """Those whose exact rules lead to it. Inexact ones give way to facts, so they close no circle."""
         calls = {other: self._calls(other, theory) for other, theory in theories.items() if _is_exact(theory)}
         found = {target}
         while more := {other for other in calls.keys() - found if calls[other] & found}:
@@ -151,7 +157,7 @@ class _Solver:
             return False
         prove, rows = task.background.engine.prove, _examples(task)
         return bool(
-            (prove(_text(theories), theory.target, rows) != prove(theory.text, theory.target, rows)).any()
+            (prove(self.text(theories), theory.target, rows) != prove(theory.text, theory.target, rows)).any()
         )
 
 
@@ -165,7 +171,3 @@ def _examples(task: Task) -> Ids:
 def _is_exact(theory: Theory) -> bool:
     covered = theory.covered
     return bool(theory) and (covered.pos, covered.neg, covered.stuck) == (theory.examples.pos, 0, 0)
-
-
-def _text(theories: _Theories) -> str:
-    return "\n".join(theory.text for theory in theories.values() if theory)

@@ -9,7 +9,9 @@ from ilp.formats import load, load_all
 from ilp.learners.several import learn_several
 
 
-@pytest.mark.parametrize(("to", "name"), [("prolog", "t.pl"), ("foil6", "t.d"), ("aleph", "t"), ("popper", "t")])
+@pytest.mark.parametrize(
+    ("to", "name"), [("prolog", "t.pl"), ("foil6", "t.d"), ("aleph", "t"), ("popper", "t")]
+)
 def test_a_converted_task_loads_as_the_same_one(to, name, cli, kb, tmp_path, facts):
     if to == "popper":
         pytest.importorskip("clingo")
@@ -27,7 +29,9 @@ def test_prolog_output_loads_in_plain_swipl(cli, kb, swipl):
 
 
 def test_odd_names_and_the_answers_of_rules_reach_a_d_file(cli, write, facts):
-    source = write("t.pl", "q('a, b'). q('x.y|z'). q(';'). r(X) :- q(X), X \\== ';'. pos(p('a, b')). neg(p(';')).")
+    source = write(
+        "t.pl", "q('a, b'). q('x.y|z'). q(';'). r(X) :- q(X), X \\== ';'. pos(p('a, b')). neg(p(';'))."
+    )
     task = load(write("t.d", cli("convert", source, "--to", "foil6").stdout))
     assert facts(task) == {"q": {("a, b",), ("x.y|z",), (";",)}, "r": {("a, b",), ("x.y|z",)}}
 
@@ -43,7 +47,9 @@ def test_odd_names_and_the_answers_of_rules_reach_a_d_file(cli, write, facts):
 )
 def test_what_a_format_cannot_say_is_refused(program, to, cause, cli, write, tmp_path):
     done = cli("convert", write("t.pl", program), "--to", to, "-o", tmp_path / "out")
-    assert (done.returncode, cause in done.stderr, (tmp_path / "out").exists()) == (2, True, False), done.stderr
+    assert (done.returncode, cause in done.stderr, (tmp_path / "out").exists()) == (2, True, False), (
+        done.stderr
+    )
 
 
 def test_convert_never_overwrites_its_input(cli, write):
@@ -64,7 +70,11 @@ def test_foil6_prints_rules_and_a_test_summary(cli, kb, swipl):
 def test_foil6_flags_for_negation(cli):
     people = [f"p{n}" for n in range(20)]
     task = "\n".join([f"#P: {', '.join(people)}.\n\nf(P)", *people[:10], ".\n*m(P)", *people[10:], "."])
-    assert ["\\+ m(" in cli("foil6", *flags, stdin=task).stdout for flags in ([], ["-N"], ["-n"])] == [True, False, False]
+    assert ["\\+ m(" in cli("foil6", *flags, stdin=task).stdout for flags in ([], ["-N"], ["-n"])] == [
+        True,
+        False,
+        False,
+    ]
 
 
 def test_foil6_locates_a_fault(cli):

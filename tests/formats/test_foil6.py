@@ -47,7 +47,13 @@ seeded = settings(derandomize=True, deadline=None, database=None, max_examples=1
 
 
 def contents(task):
-    return list(task.pos), list(task.neg), [list(rows) for rows in task.test], task.background.source(), task.bias
+    return (
+        list(task.pos),
+        list(task.neg),
+        [list(rows) for rows in task.test],
+        task.background.source(),
+        task.bias,
+    )
 
 
 def test_tuples(write, facts):
@@ -72,7 +78,9 @@ def test_declarations_become_the_bias(write):
 
 
 def test_unordered_types_cannot_justify_recursion():
-    recursion = [text_tasks(f"{mark}T: a, b.\n\np(T)\na\n.", "t")[0].bias.recursion for mark in ("#", "", "*")]
+    recursion = [
+        text_tasks(f"{mark}T: a, b.\n\np(T)\na\n.", "t")[0].bias.recursion for mark in ("#", "", "*")
+    ]
     assert recursion == [False, None, None]
 
 
@@ -145,7 +153,9 @@ def test_a_relation_named_after_part_of_prolog_is_renamed(facts):
 
 
 names = st.text("abZé01.,()[]:;|\\-' ", min_size=1, max_size=12).map(lambda name: " ".join(name.split()))
-long_names = st.text("xy", min_size=1, max_size=3).flatmap(lambda s: st.integers(0, 70).map(lambda n: "x" * n + s))
+long_names = st.text("xy", min_size=1, max_size=3).flatmap(
+    lambda s: st.integers(0, 70).map(lambda n: "x" * n + s)
+)
 
 
 @seeded
@@ -162,7 +172,9 @@ def test_any_tuples_are_read_back(constants, data):
 
 
 @seeded
-@given(st.lists(st.tuples(st.integers(0, len(TASK)), st.sampled_from(["", *"\n.,;:|\\()*#?^ x"])), max_size=4))
+@given(
+    st.lists(st.tuples(st.integers(0, len(TASK)), st.sampled_from(["", *"\n.,;:|\\()*#?^ x"])), max_size=4)
+)
 def test_a_damaged_file_loads_or_gives_an_input_error(edits):
     text = TASK
     for place, replacement in edits:

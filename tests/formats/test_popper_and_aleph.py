@@ -88,10 +88,16 @@ def stem(write):
 def test_aleph(spelling, stem):
     task = loaded(spelling.format(stem))
     assert (list(task.pos), list(task.neg)) == ([("t1",)], [("t2",)])
-    assert task.bias.modes == (Mode("has", ("+", "-"), ("train", "car")), Mode("=", ("+", "#"), ("car", "car"), 1))
+    assert task.bias.modes == (
+        Mode("has", ("+", "-"), ("train", "car")),
+        Mode("=", ("+", "#"), ("car", "car"), 1),
+    )
     assert task.bias.limits == Limits(max_body=2, max_negatives=1)
     assert {"has", "red"} <= {predicate.name for predicate in task.usable()}
-    assert [word for notice in task.notices for word in ("missing/1", "nodes") if word in notice] == ["missing/1", "nodes"]
+    assert [word for notice in task.notices for word in ("missing/1", "nodes") if word in notice] == [
+        "missing/1",
+        "nodes",
+    ]
 
 
 def test_a_fold_brings_its_own_negatives(stem, write):

@@ -28,7 +28,7 @@ SHOP_FACTS = {
 
 @pytest.fixture
 def shop(write):
-    return [write(f"shop/{name}.csv", text) for name, text in SHOP.items()][0].parent
+    return [write(f"shop/{name}.csv", text) for name, text in SHOP.items()].pop().parent
 
 
 def test_a_folder_of_tables(shop, facts):
@@ -51,7 +51,9 @@ def test_sqlite_is_read_like_a_folder_and_left_unchanged(tmp_path, facts):
             header, *rows = (line.split(",") for line in text.splitlines())
             database.execute(f"CREATE TABLE {name} ({', '.join(header)})")
             marks = ",".join("?" * len(header))
-            database.executemany(f"INSERT INTO {name} VALUES ({marks})", [[c or None for c in r] for r in rows])
+            database.executemany(
+                f"INSERT INTO {name} VALUES ({marks})", [[c or None for c in r] for r in rows]
+            )
     before = path.read_bytes()
     assert facts(load(path, target="banned")) == SHOP_FACTS
     assert path.read_bytes() == before
@@ -59,9 +61,10 @@ def test_sqlite_is_read_like_a_folder_and_left_unchanged(tmp_path, facts):
 
 def test_declared_keys_give_types(tmp_path):
     with closing(sqlite3.connect(tmp_path / "t.db")) as database:
-        database.executescript('''
+        database.executescript("""
             CREATE TABLE "a""b" (n INTEGER PRIMARY KEY, x); INSERT INTO "a""b" VALUES (1, 5), (2, 6);
-            CREATE TABLE likes (who REFERENCES "a""b", whom REFERENCES "a""b"); INSERT INTO likes VALUES (1, 2);''')
+            CREATE TABLE likes (who REFERENCES "a""b", whom REFERENCES "a""b");
+            INSERT INTO likes VALUES (1, 2);""")
     assert load(tmp_path / "t.db", target="likes").bias.head.types == ('a"b', 'a"b')
 
 
@@ -72,7 +75,10 @@ def test_frames_by_name(facts):
 
 
 def test_tables_beside_a_program(write):
-    table, program = write("parent.csv", "of,to\na,b\nb,c\n"), write("r.pl", "g(X,Z) :- parent(X,Y), parent(Y,Z).")
+    table, program = (
+        write("parent.csv", "of,to\na,b\nb,c\n"),
+        write("r.pl", "g(X,Z) :- parent(X,Y), parent(Y,Z)."),
+    )
     task = load(table, program, target="g/2")
     with task.background:
         assert list(task.pos) == [("a", "c")]
@@ -82,7 +88,9 @@ def test_faults(shop, write, refusal):
     assert "banned/1" in refusal(shop).message
     assert "did you mean banned" in refusal(shop, target="baned").message
     assert "SQLite" in refusal(write("t.db", "not a database, but long enough to be taken for one")).message
-    assert "looks like data" in refusal(shop, write("tall.csv", "Oslo,Rome\nRome,Oslo\n"), target="tall").message
+    assert (
+        "looks like data" in refusal(shop, write("tall.csv", "Oslo,Rome\nRome,Oslo\n"), target="tall").message
+    )
     assert "cannot be read together" in refusal(shop, write("t.d", "")).message
     assert "no such file" in refusal(shop / "none").message
     assert "name the files" in refusal(write("other/a.pl", "").parent).message
@@ -97,7 +105,9 @@ def test_test_triples_are_never_background(write, facts):
     parent, other = load_all(folder, targets=["parent", "/a/b"])
     assert facts(parent) == {"parent": {("007", "8"), ("8", "9")}, "/a/b": {("8", "New York")}}
     assert (list(parent.test[0]), other.test) == ([("9", "11")], None)
-    assert facts(load(folder / "test.txt", folder / "facts.txt", target="parent")) == {"parent": {("007", "8")}}
+    assert facts(load(folder / "test.txt", folder / "facts.txt", target="parent")) == {
+        "parent": {("007", "8")}
+    }
 
 
 @pytest.mark.parametrize(

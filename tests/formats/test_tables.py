@@ -12,7 +12,11 @@ from ilp.formats.cells import text_term
 from ilp.formats.frames import to_table
 from ilp.formats.tables import read_table
 
-CSV = "id,city,zip,rate,owner,ok\n1,Zürich,01234,3.5,true,yes\n2,New York,00150,,false,no\n3,?,01234,-1200,true,no\n"
+CSV = """id,city,zip,rate,owner,ok
+1,Zürich,01234,3.5,true,yes
+2,New York,00150,,false,no
+3,?,01234,-1200,true,no
+"""
 CELLS = {
     "city": ["Zürich", "New York", None],
     "zip": ["01234", "00150", "01234"],
@@ -101,11 +105,15 @@ def test_the_label_must_be_named_unless_it_is_evident(write, refusal):
 
 def test_no_target_is_a_feature_of_another(write):
     tasks = load_all(write("t.csv", CSV), targets=["ok", "owner"])
-    assert [[column.name for column in task.table.features] for task in tasks] == [["city", "zip", "rate"]] * 2
+    assert [[column.name for column in task.table.features] for task in tasks] == [
+        ["city", "zip", "rate"]
+    ] * 2
 
 
 def test_a_word_among_numbers_is_reported(write):
-    task = load(write("t.csv", "x,ok\n" + "".join(f"{n},y\n" for n in [*range(9), 1, "about 3"])), target="ok")
+    task = load(
+        write("t.csv", "x,ok\n" + "".join(f"{n},y\n" for n in [*range(9), 1, "about 3"])), target="ok"
+    )
     assert "'about 3'" in task.notices[0]
 
 
@@ -130,7 +138,10 @@ def test_an_id_names_the_row_and_is_no_feature(name, values, is_id):
 
 def test_repeated_ids_are_no_feature_and_references_are_no_quantities():
     table = to_table({"id": [4, 4, 5], "shop_id": [7, 7, 8]})
-    assert (table.row_names, [(c.name, c.numeric) for c in table.features]) == ((1, 2, 3), [("shop_id", False)])
+    assert (table.row_names, [(c.name, c.numeric) for c in table.features]) == (
+        (1, 2, 3),
+        [("shop_id", False)],
+    )
 
 
 def test_a_table_to_predict_on_is_read_as_in_training(write):
@@ -140,8 +151,11 @@ def test_a_table_to_predict_on_is_read_as_in_training(write):
 
 
 def test_text_stays_text_in_prolog(write, swipl):
-    task = load(write("t.csv", "a b,ok\n\"x'). :- halt(3). %\\\",y\nVar,n\n"), target="ok")
-    assert swipl("forall('a b'(_, X), (atom(X), writeln(X)))", task.background.source()) == "x'). :- halt(3). %\\\nVar\n"
+    task = load(write("t.csv", 'a b,ok\n"x\'). :- halt(3). %\\",y\nVar,n\n'), target="ok")
+    assert (
+        swipl("forall('a b'(_, X), (atom(X), writeln(X)))", task.background.source())
+        == "x'). :- halt(3). %\\\nVar\n"
+    )
 
 
 @pytest.mark.parametrize("library", ["pandas", "polars", "pyarrow"])
@@ -152,7 +166,10 @@ def test_frames(library):
 
 def test_arrays():
     assert cells(to_table(np.array([[1, 2.5], [np.nan, 3]]))) == {"x0": [1, None], "x1": [2.5, 3]}
-    assert cells(to_table(np.array([["1.50", "a"], ["?", "b"]]), "x1")) == {"x0": [1.5, None], "x1": ["a", "b"]}
+    assert cells(to_table(np.array([["1.50", "a"], ["?", "b"]]), "x1")) == {
+        "x0": [1.5, None],
+        "x1": ["a", "b"],
+    }
 
 
 def test_parquet(tmp_path, write, refusal):
@@ -209,7 +226,9 @@ def test_c45(write, refusal):
     for given_path in (names, data, names.with_suffix("")):
         table = load(given_path).table
         assert cells(table) == {"size": [1, None], "colour": ["dark blue", 1.5], "class": ["+", "-"]}
-    assert [refusal(write("t.test", f"1,x,red,+\n{case}\n")).line for case in ("1,x,pink,+", "1,x,+", "a,x,red,+")] == [2] * 3
+    assert [
+        refusal(write("t.test", f"1,x,red,+\n{case}\n")).line for case in ("1,x,pink,+", "1,x,+", "a,x,red,+")
+    ] == [2] * 3
 
 
 def test_cases_with_no_names_file(write):
