@@ -24,7 +24,7 @@ class TooLargeError(Exception):
 
 
 class NeedsPrologError(Exception):
-    """The literal has an argument with open structure, which columns of ground terms cannot hold."""
+    """The literal has open structure or shared unbound variables, which columns of ground terms cannot hold."""
 
 
 @dataclass(frozen=True)
@@ -108,7 +108,11 @@ class Solver:
         self._doubt(bindings, relation.doubtful[groups])
         counts = relation.counts[groups]
         new = [arg for arg, column in zip(literal.args, columns, strict=True) if column is None]
-        if len(set(new)) == len(new) and not any(var in needed for var in new):
+        if len(set(new)) < len(new):
+            info = self.relations.predicates.get(literal.predicate)
+            if not (self.relations.is_table(literal.predicate) or (info and info.pure)):
+                raise NeedsPrologError  # A cut or \== may answer otherwise when two arguments are one variable.
+        elif not any(var in needed for var in new):
             return bindings.take(counts > 0)
         if counts.sum() * (1 + len(bindings.values) + len(new)) > MAX_CELLS:
             raise TooLargeError

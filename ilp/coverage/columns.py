@@ -11,11 +11,12 @@ from ilp.coverage.relations import Relations
 from ilp.engine.client import FAILED, PROVED
 from ilp.logic.clauses import Clause, independent_parts
 from ilp.logic.rows import Ids
-from ilp.logic.terms import variables
+from ilp.logic.terms import Predicate, variables
 from ilp.task.task import Task
 
 BATCH = 1 << 17
 """Examples joined at a time, so that the tables stay in the processor's cache."""
+_SAFE = {Predicate("=", 2), Predicate("\\=", 2)}
 
 
 class ColumnCoverage:
@@ -50,12 +51,17 @@ class ColumnCoverage:
     def _join(self, clause: Clause, examples: Ids) -> NDArray[np.int8]:
         solver = Solver(self.relations)
         bindings = solver.match(clause.head, examples)
-        for part in independent_parts(clause):
+        covered = np.zeros(len(examples), np.bool_)
+        covered[bindings.owner] = True
+        parts = independent_parts(clause)
+        # Where parts interleave, Prolog may throw in a later one before an earlier one fails.
+        may_skip = sum(parts, ()) == clause.body or all(map(self.relations.is_table, clause.calls - _SAFE))
+        for part in parts:
             satisfied = np.zeros(len(examples), np.bool_)
             satisfied[solver.solve(bindings.keeping(set(variables(part))), part, ()).owner] = True
-            bindings = bindings.take(satisfied[bindings.owner])
-        outcomes = np.full(len(examples), FAILED, np.int8)
-        outcomes[bindings.owner] = PROVED
+            covered &= satisfied
+            bindings = bindings.take(covered[bindings.owner]) if may_skip else bindings
+        outcomes = np.where(covered, np.int8(PROVED), np.int8(FAILED))
         if solver.doubtful:
             doubtful = np.unique(np.concatenate(solver.doubtful))
             outcomes[doubtful] = self._ask(clause, examples[doubtful])

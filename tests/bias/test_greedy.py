@@ -106,10 +106,10 @@ def test_constants_come_from_declared_modes(tmp_path):
 @pytest.mark.parametrize(
     ("limit", "named"),
     [
-        ({"max_body": 1}, "1 body literal"),
-        ({"max_clauses": 1}, "1 clause"),
-        ({"max_vars": 2}, "2 variables"),
-        ({"min_positives": 5}, "5 positives"),
+        ({"max_body": 1}, "--max-body 1"),
+        ({"max_clauses": 1}, "--max-clauses 1"),
+        ({"max_vars": 2}, "--max-vars 2"),
+        ({"min_positives": 5}, "--min-positives 5"),
     ],
 )
 def test_a_limit_is_honoured_and_named(path, limit, named):
