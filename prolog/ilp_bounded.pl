@@ -1,5 +1,7 @@
 :- module(ilp_bounded,
           [ bounded/3,                  % :Goal, +Inferences, -Outcome
+            bounded_block/2,            % :Goal, +Inferences
+            hurried/0,
             guard_module/1,             % +Module
             begin_request/3,            % +Number, +Skipped, +Cutoff
             watch/1,                    % +Place
@@ -16,9 +18,10 @@ naming the goals to skip by their serial numbers.
 
 :- meta_predicate
     bounded(0, +, -),
+    bounded_block(0, +),
     watchdog(+, +, 1).
 
-:- dynamic skipped/1.
+:- dynamic skipped/1, hurried/1.
 
 %!  bounded(:Goal, +Inferences, -Outcome) is det.
 %
@@ -33,6 +36,7 @@ bounded(Goal, Inferences, Outcome) :-
     ->  Outcome = limit
     ;   get_flag(ilp_watched, Outer),
         set_flag(ilp_watched, Serial),
+        set_flag(ilp_allowed, Inferences),
         limited(Goal, Inferences, Found),
         set_flag(ilp_watched, Outer),
         Outcome = Found
@@ -58,6 +62,36 @@ limited(Goal, Inferences, Outcome) :-
 is_limit(inference_limit_exceeded).
 is_limit(error(resource_error(_), _)).
 
+%!  bounded_block(:Goal, +Inferences) is semidet.
+%
+%   Goal, which works through many rows, succeeds within the limit. If it is merely slow it is
+%   given up, so that its rows are timed one by one and none is taken for a hang.
+
+bounded_block(Goal, Inferences) :-
+    get_flag(ilp_serial, Last),
+    Serial is Last+1,
+    set_flag(ilp_block, Serial),
+    bounded(Goal, Inferences, true),
+    get_flag(ilp_block, Serial).
+
+give_up_block(Serial) :-
+    (   get_flag(ilp_watched, Serial),
+        get_flag(ilp_block, Serial),
+        prolog_current_frame(Frame),
+        prolog_frame_attribute(Frame, parent_goal, system:call_with_inference_limit(_, _, _))
+    ->  set_flag(ilp_block, 0),
+        throw(inference_limit_exceeded)
+    ;   true
+    ).
+
+%!  hurried is semidet.
+%
+%   Python has run out of time for the present request.
+
+hurried :-
+    get_flag(ilp_request, Request),
+    hurried(Request).
+
 %!  guard_module(+Module) is det.
 %
 %   In Module, halt/0,1 throws ilp(halt), and catch/3 lets that and the limits through.
@@ -73,12 +107,16 @@ override(Module, Head, Body) :-
     assertz(Module:(Head :- Body)).
 
 halted :-
+    get_flag(ilp_request, 0),                   % No worker, so halting harms no one.
+    !,
+    halt.
+halted :-
     (   source_location(File, Line) -> true ; File-Line = none-0 ),
     nb_setval(ilp_halted, File-Line),
     throw(ilp(halt)).
 
 recover(Ball, Recovery) :-
-    (   ( Ball == inference_limit_exceeded ; Ball == ilp(halt) )
+    (   ( is_limit(Ball) ; Ball == ilp(halt) )
     ->  throw(Ball)
     ;   call(Recovery)
     ).
@@ -91,6 +129,7 @@ recover(Ball, Recovery) :-
 begin_request(Number, Skipped, Cutoff) :-
     set_flag(ilp_serial, 0),
     set_flag(ilp_watched, 0),
+    set_flag(ilp_block, 0),
     set_flag(ilp_request, Number),
     retractall(skipped(_)),
     (   Skipped == [] -> true ; assertz((skipped(Serial) :- memberchk(Serial, Skipped))) ),
@@ -125,14 +164,19 @@ watchdog(Before, Waited, Control, Patience, Report) :-
     ;   Now = _-Running,
         overdue(Running, Waited, Patience)
     ->  call(Report, Running)
-    ;   Longer is Waited+Nap,
+    ;   (   Waited >= 0.5, Now = _-goal(Serial), get_flag(ilp_block, Serial)
+        ->  thread_signal(main, give_up_block(Serial))
+        ;   true
+        ),
+        Longer is Waited+Nap,
         watchdog(Now, Longer, Control, Patience, Report)
     ).
 
 hurry(Control) :-
     read_string(Control, "\n", "", _, Line),
     number_string(Request, Line),
-    assertz((skipped(_) :- get_flag(ilp_request, Request))).
+    assertz(hurried(Request)),
+    assertz((skipped(_) :- hurried)).
 
 running((Request-Serial)-Running) :-
     get_flag(ilp_request, Request),
@@ -144,9 +188,10 @@ running((Request-Serial)-Running) :-
     ;   Running = directive(Watched, Line)
     ).
 
-% A large background earns its goals more time, as it does more inferences.
+% A goal that may make many inferences, or must index a large background, gets more time.
 overdue(goal(_), Waited, Seconds-_) :-
     statistics(codes, Codes),
-    Waited >= Seconds + Codes/500_000.
+    get_flag(ilp_allowed, Inferences),
+    Waited >= Seconds + Inferences/1_000_000 + Codes/1_000_000.
 overdue(directive(_, _), Waited, _-Seconds) :-
     Waited >= Seconds.

@@ -10,6 +10,7 @@
 :- use_module(library(lists), [member/2]).
 :- use_module(ilp_kb).
 :- use_module(ilp_bounded).
+:- use_module(ilp_rows).
 :- use_module(ilp_server).
 
 /** <module> Tables of facts and examples, to and from Python in bulk
@@ -27,13 +28,12 @@ declare_facts(Name, Arity, true) :-
 
 %!  add_facts(+Name, +Arity, +Blocks, -Done) is det.
 %
-%   Assert a fact for each list of ids in each of Blocks.
+%   Assert a fact for each row.
 
 add_facts(Name, Arity, Blocks, true) :-
     length(Args, Arity),
     Head =.. [Name|Args],
-    relate_all(id_term, Ids, Args, Decode),
-    call(( member(Rows, Blocks), member(Ids, Rows), Decode, assertz(user:Head), fail ; true )).
+    forall(( block(Blocks, Rows), member(Args, Rows) ), assertz(user:Head)).
 
 %!  index_facts(+Name, +Arity, -Done) is det.
 %
@@ -56,7 +56,7 @@ send_table(Name, Arity, Count) :-
     send_rows(user:Head, Args, Count).
 
 send_rows(Goal, Args, Count) :-
-    relate_all(term_id, Args, Ids, Encode),
+    encoder(Args, Ids, Encode),
     Total = total(0),
     forall(findnsols(20_000, Ids, (Goal, Encode), Rows),
            (   send_ids(Rows),
@@ -74,8 +74,8 @@ send_rows(Goal, Args, Count) :-
 send_examples(Sign, Name, Arity, Count) :-
     length(Args, Arity),
     Goal =.. [Name|Args],
-    example(Sign, Goal, Example),
-    send_rows(Example, Args, Count).
+    example(Sign, Any, Example),
+    send_rows((Example, Any = Goal), Args, Count).
 
 :- dynamic derived/2.
 
@@ -98,8 +98,13 @@ example_predicates(Sign, Predicates) :-
     ;   true
     ),
     example(Sign, Goal, Example),
-    (   predicate_property(Example, number_of_clauses(_))
-    ->  trie_new(Seen),
+    (   \+ predicate_property(Example, number_of_clauses(_))
+    ->  Predicates = []
+    ;   one_predicate(Example, Goal)
+    ->  functor(Goal, Name, Arity),
+        place(Sign, Goal, File, Line),
+        Predicates = [[Name, Arity, File, Line]]
+    ;   trie_new(Seen),
         findall([Name, Arity, File, Line],
                 (   Example,
                     (   ground(Goal) -> true ; not_ground(Sign, Goal) ),
@@ -108,8 +113,16 @@ example_predicates(Sign, Predicates) :-
                     place(Sign, Goal, File, Line)
                 ),
                 Predicates)
-    ;   Predicates = []
     ).
+
+% The usual case, checked quickly. Goal is the first example.
+one_predicate(Example, Goal) :-
+    copy_term(Example-Goal, Any-Other),
+    once(Example),
+    compound(Goal),
+    functor(Goal, Name, Arity),
+    functor(Template, Name, Arity),
+    \+ ( Any, \+ ( ground(Other), Other = Template ) ).
 
 derive(Sign) :-
     Example =.. [Sign, Goal],
@@ -138,11 +151,9 @@ not_ground(Sign, Goal) :-
 place(Sign, Goal, File, Line) :-
     copy_term(Goal, Copy),
     Example =.. [Sign, Copy],
-    (   (   clause(user:Example, true, Clause),
-            clause(Head, true, Clause),
-            strip_module(Head, _, Written),
-            arg(1, Written, Same),
-            Same =@= Goal
+    (   (   functor(Any, Sign, 1),          % Leaving the goal open spares an index.
+            clause(user:Any, true, Clause),
+            Any =@= Example
         ;   clause(user:Example, _, Clause)
         ),
         clause_property(Clause, file(File)),

@@ -4,7 +4,8 @@
             loaded_files/1,             % -Files
             plain_prolog/1,             % -Boolean
             defined/3,                  % +Name, +Arity, -Boolean
-            background_predicate/1      % ?Module:Head
+            caller/3,                   % +Name, +Arity, -Head
+            table_spec/2                % +Module:Head, -Spec
           ]).
 :- set_module(base(system)).
 :- use_module(library(lists), [member/2, nth1/3]).
@@ -15,10 +16,7 @@
 /** <module> What the background defines, calls and declares
 */
 
-%!  background_predicate(?Predicate) is nondet.
-%
-%   Predicate is Module:Head, defined by the user, and holds neither examples nor declarations.
-
+% The user's Module:Head holds neither examples nor declarations.
 background_predicate(Module:Head) :-
     user_predicate(Module:Head),
     \+ ( Module == user, set_aside(Head) ).
@@ -84,9 +82,12 @@ description(Module:Head, p(Module, Name, Arity, Visible, Kind, Clauses, Calls)) 
         ;   Kind = rules
         )
     ;   Kind = rules,
-        findall(Call, ( body(Module:Head, Body), calls(Body, Module, Call) ), All),
-        sort(All, Calls)
+        callees(Module:Head, Calls)
     ).
+
+callees(Module:Head, Calls) :-
+    findall(Call, ( body(Module:Head, Body), calls(Body, Module, Call) ), All),
+    sort(All, Calls).
 
 body(Predicate, Body) :-
     (   predicate_property(Predicate, ssu)
@@ -162,6 +163,37 @@ extended(Extra, Closure, Goal) :-
         length(More, Extra),
         '$append'(Parts, More, All),
         Goal =.. All
+    ).
+
+%!  caller(+Name, +Arity, -Head) is nondet.
+%
+%   The background's Head, in `user`, has a rule that calls Name/Arity.
+
+:- dynamic known_caller/3, callers_known/0.
+
+caller(Name, Arity, Head) :-
+    (   callers_known
+    ->  true
+    ;   forall(( background_predicate(user:Caller),
+                 \+ predicate_property(user:Caller, number_of_rules(0)),
+                 callees(user:Caller, Calls),
+                 member([_, Callee, Count], Calls)
+               ),
+               assertz(known_caller(Callee, Count, Caller))),
+        assertz(callers_known)
+    ),
+    known_caller(Name, Arity, Head).
+
+%!  table_spec(+Predicate, -Spec) is det.
+%
+%   Spec is the argument of table/1 for a tabled Module:Head, with its modes if it has any.
+
+table_spec(Module:Head, Spec) :-
+    functor(Head, Name, Arity),
+    (   directive(Module, table(Spec)),
+        functor(Spec, Name, Arity)
+    ->  true
+    ;   Spec = Name/Arity
     ).
 
 %!  declarations(-Declarations) is det.

@@ -4,7 +4,8 @@
             term_id/2,                  % +Term, -Id
             symbol_count/1,             % -Count
             agree_symbols/2,            % +Agreed, +NewTerms
-            relate_all/4,               % +Relation, ?As, ?Bs, -Goal
+            symbol_array/1,             % -Terms
+            encoder/3,                  % ?Terms, -Ids, -Goal
             user_module/1,              % ?Module
             add_user_module/1,          % +Module
             user_predicate/1,           % ?Module:Head
@@ -12,6 +13,7 @@
             claim/1                     % +Module:Head
           ]).
 :- set_module(base(system)).
+:- set_prolog_flag(optimise, true).
 
 /** <module> The background, and the numbering of ground terms shared with Python
 
@@ -19,20 +21,33 @@ The background lives in `user`, as it does in plain swipl. Our own modules inher
 from `system`, so no name that a user defines can reach them.
 */
 
-:- dynamic id_term/2, hash_id/2, atomic_ids/1, user_module/1.
+:- dynamic hash_id/2, user_module/1.
 
-:- trie_new(Trie), assertz(atomic_ids(Trie)).
+% The global variable, of the main thread, holds the count, the terms by id, and the ids of atomic terms.
+:- initialization(( trie_new(Trie), functor(Terms, terms, 1024), nb_setval(ilp_symbols, symbols(0, Terms, Trie)) )).
 
 %!  kb_module(-Module) is det.
 
 kb_module(user).
 
-%!  id_term(+Id, -Term) is semidet.
-
 %!  symbol_count(-Count) is det.
+%!  symbol_array(-Terms) is det.
+%
+%   Count terms are numbered, and each is argument Id+1 of Terms.
 
 symbol_count(Count) :-
-    get_flag(ilp_symbols, Count).
+    nb_getval(ilp_symbols, symbols(Count, _, _)).
+
+symbol_array(Terms) :-
+    nb_getval(ilp_symbols, symbols(_, Terms, _)).
+
+%!  id_term(+Id, -Term) is semidet.
+
+id_term(Id, Term) :-
+    nb_getval(ilp_symbols, symbols(Count, Terms, _)),
+    Id < Count,
+    Place is Id+1,
+    arg(Place, Terms, Term).
 
 %!  term_id(+Term, -Id) is det.
 %
@@ -40,34 +55,42 @@ symbol_count(Count) :-
 %   of it with the reply.
 
 term_id(Term, Id) :-
-    (   known(Term, Known)
-    ->  Id = Known
-    ;   get_flag(ilp_symbols, Id),
-        Next is Id+1,
-        add(Term, Id),
-        set_flag(ilp_symbols, Next)
-    ).
+    nb_getval(ilp_symbols, Symbols),
+    (   known(Term, Symbols, Known) -> Id = Known ; add(Term, Symbols, Id) ).
 
 % A trie spends a node on each cell of a compound, so those go by their hash.
-known(Term, Id) :-
+known(Term, symbols(_, _, Trie), Id) :-
     atomic(Term),
     !,
-    atomic_ids(Trie),
     trie_lookup(Trie, Term, Id).
-known(Term, Id) :-
+known(Term, _, Id) :-
     term_hash(Term, Hash),
     hash_id(Hash, Id),
     id_term(Id, Stored),
     Stored == Term.
 
-add(Term, Id) :-
-    assertz(id_term(Id, Term)),
-    (   atomic(Term)
-    ->  atomic_ids(Trie),
-        trie_update(Trie, Term, Id)
-    ;   term_hash(Term, Hash),
-        assertz(hash_id(Hash, Id))
+add(Term, Symbols, Id) :-
+    Symbols = symbols(Id, Terms, Trie),
+    Count is Id+1,
+    (   arg(Count, Terms, _)
+    ->  nb_setarg(Count, Terms, Term),
+        nb_setarg(1, Symbols, Count),
+        (   atomic(Term)
+        ->  trie_update(Trie, Term, Id)
+        ;   term_hash(Term, Hash),
+            assertz(hash_id(Hash, Id))
+        )
+    ;   grow(Symbols),
+        add(Term, Symbols, Id)
     ).
+
+grow(Symbols) :-
+    Symbols = symbols(Count, Terms, _),
+    Size is 2*Count,
+    functor(Larger, terms, Size),
+    nb_setarg(2, Symbols, Larger),
+    arg(2, Symbols, Stored),
+    forall(arg(Place, Terms, Term), nb_linkarg(Place, Stored, Term)).
 
 %!  agree_symbols(+Agreed, +NewTerms) is det.
 %
@@ -75,37 +98,34 @@ add(Term, Id) :-
 %   came from a reply that Python never took in.
 
 agree_symbols(Agreed, NewTerms) :-
-    symbol_count(Count),
+    nb_getval(ilp_symbols, Symbols),
+    Symbols = symbols(Count, _, Trie),
     Last is Count-1,
-    forall(between(Agreed, Last, Id), forget(Id)),
-    add_all(NewTerms, Agreed).
+    forall(between(Agreed, Last, Id), forget(Id, Trie)),
+    nb_setarg(1, Symbols, Agreed),
+    add_all(NewTerms, Symbols).
 
-forget(Id) :-
-    retract(id_term(Id, Term)),
+forget(Id, Trie) :-
+    id_term(Id, Term),
     (   atomic(Term)
-    ->  atomic_ids(Trie),
-        ignore(trie_delete(Trie, Term, _))
+    ->  ignore(trie_delete(Trie, Term, _))
     ;   term_hash(Term, Hash),
         retractall(hash_id(Hash, Id))
     ).
 
-add_all([], Count) :-
-    set_flag(ilp_symbols, Count).
-add_all([Term|Terms], Id) :-
-    add(Term, Id),
-    Next is Id+1,
-    add_all(Terms, Next).
+add_all([], _).
+add_all([Term|Terms], Symbols) :-
+    add(Term, Symbols, _),
+    add_all(Terms, Symbols).
 
-%!  relate_all(+Relation, ?As, ?Bs, -Goal) is det.
+%!  encoder(?Terms, -Ids, -Goal) is det.
 %
-%   Goal is maplist(Relation, As, Bs) unrolled, for Relation id_term or term_id. A loop
-%   over many rows compiles it once.
+%   Goal is maplist(term_id, Terms, Ids) unrolled, for a loop over many rows to compile once.
 
-relate_all(_, [], [], true) :-
-    !.
-relate_all(Relation, [A|As], [B|Bs], (ilp_kb:Goal, Goals)) :-
-    Goal =.. [Relation, A, B],
-    relate_all(Relation, As, Bs, Goals).
+encoder([], [], true).
+encoder([Term|Terms], [Id|Ids], (( trie_lookup(Trie, Term, Id) -> true ; ilp_kb:term_id(Term, Id) ), Goal)) :-
+    nb_getval(ilp_symbols, symbols(_, _, Trie)),
+    encoder(Terms, Ids, Goal).
 
 %!  user_module(?Module) is nondet.
 %!  add_user_module(+Module) is semidet.

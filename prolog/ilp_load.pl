@@ -33,7 +33,7 @@ cannot change them and take most of the time.
 
 %!  directive(?Module, ?Goal) is nondet.
 %
-%   The background ran `:- Goal` in Module.
+%   The background ran Goal in Module, as a directive or part of one.
 
 %!  loaded_file(?File) is nondet.
 %
@@ -60,10 +60,10 @@ element(Element, [First|Rest]) :-
 
 consult_file(File) :-
     retractall(section(_)),
-    % With no extension list, `kin` could be taken for `kin.pl` beside it.
-    (   file_name_extension(_, pl, File)
+    (   absolute_file_name(File, Found, [file_type(prolog), access(read), file_errors(fail)]),
+        same_file(Found, File)
     ->  load_files(user:File, [if(not_loaded)])
-    ;   setup_call_cleanup(open(File, read, In), load_files(user:File, [stream(In)]), close(In))
+    ;   load_stream(open(File, read, In), In, user:File)   % By name, `kin` would mean `kin.pl`.
     ).
 
 %!  consult_text(+Module, +Text) is det.
@@ -76,7 +76,13 @@ consult_text(Module, Text) :-
 load_text(_, _, "") :-
     !.
 load_text(Module, Id, Text) :-
-    setup_call_cleanup(open_string(Text, In), load_files(Module:Id, [stream(In)]), close(In)).
+    load_stream(open_string(Text, In), In, Module:Id).
+
+% From a stream, load_files/2 leaves out the goals of initialization/1.
+load_stream(Open, In, Module:Id) :-
+    setup_call_cleanup(Open, load_files(Module:Id, [stream(In)]), close(In)),
+    '$run_initialization'(Id, []),
+    retractall(system:'$init_goal'(Id, _, _)).
 
 watching(What, Goal) :-
     retractall(problem(_, _, _, _)),
@@ -153,7 +159,8 @@ expand((:- Directive), Module, File:Line, []) :-
     !,
     (   aleph_directive(Directive, Declarations)
     ->  forall(element(Term, Declarations), declare(Term, File, Line))
-    ;   assertz(directive(Module, Directive)),
+    ;   step(Directive, Step),
+        assertz(directive(Module, Step)),
         fail
     ).
 expand(Term, _, _, Example) :-
@@ -170,6 +177,13 @@ expand(Fact, Module, _, []) :-
     prolog_load_context(source, Owner),
     store(Module:Fact, Owner),
     store_run(In, Module, Owner).
+
+step(Goals, Step) :-
+    nonvar(Goals),
+    (   Goals = (First, Second) -> ( step(First, Step) ; step(Second, Step) )
+    ;   Goals = table(Specs) -> step(Specs, Spec), Step = table(Spec)
+    ;   Step = Goals
+    ).
 
 expansion_rules(Module, Count) :-
     findall(Rules,
@@ -210,11 +224,11 @@ store_run(In, Module, Owner) :-
     !,
     set_stream_position(In, Start),
     arg(1, Stored, Count),
-    forall(between(1, Count, _), read_term(In, _, [module(Module)])).
+    forall(between(1, Count, _), read(In, _)).
 
 store_block(In, Module, Owner, Stored) :-
     \+ (   between(1, 256, Count),
-           \+ (   read_term(In, Fact, [module(Module)]),
+           \+ (   read(In, Fact),
                   plain_fact(Fact),
                   store(Module:Fact, Owner),
                   nb_setarg(1, Stored, Count)

@@ -1,144 +1,60 @@
 :- module(ilp_prove,
-          [ answers/7,                  % +Predicate, +Bound, +Wanted, +Inferences, +Patience, +Blocks, -Failures
-            prove/4,                    % +Predicate, +Inferences, +Blocks, -Done
-            keep_blocks/3,              % +Key, +Blocks, -Done
-            open_program/3,             % +Module, +Program, -Done
-            close_program/2             % +Module, -Done
+          [ prove/4,                    % +Predicate, +Inferences, +Blocks, -Done
+            answers/7                   % +Predicate, +Bound, +Wanted, +Inferences, +Patience, +Blocks, -Failures
           ]).
 :- set_module(base(system)).
-:- use_module(library(lists), [member/2]).
+:- set_prolog_flag(optimise, true).
+:- use_module(library(lists), [member/2, nth0/3]).
 :- use_module(ilp_kb).
 :- use_module(ilp_bounded).
-:- use_module(ilp_load).
+:- use_module(ilp_program).
+:- use_module(ilp_rows).
 :- use_module(ilp_server).
 
-/** <module> Running a predicate on many rows
+/** <module> Calling one predicate on many rows
 
-A predicate is [Module, Name, Arity]. Rows come in blocks. A whole block is first tried within the limit of a single goal, which
-spares each row the cost of setting a limit. Only a block that loops or throws is run again
-a row at a time.
+A predicate is [Module, Name, Arity], where Module is `user` or holds a program.
 */
 
-:- dynamic kept/2.
-
-%!  open_program(+Module, +Program, -Done) is det.
-%
-%   Load text(Text) or clauses(Clauses) into the new Module, which sees the background.
-
-open_program(Module, Program, true) :-
-    set_module(Module:class(temporary)),
-    catch(load_program(Program, Module), Ball, ( close_program(Module, _), throw(Ball) )).
-
-load_program(text(Text), Module) :-
-    guard_module(Module),
-    consult_text(Module, Text).
-load_program(clauses(Clauses), Module) :-
-    forall(member([Head|_], Clauses), own(Module:Head)),
-    forall(member([Head|Goals], Clauses), ( conjunction(Goals, Body), assertz(Module:(Head :- Body)) )).
-
-conjunction([], true).
-conjunction([Goal|Goals], Body) :-
-    (   Goals == [] -> Body = Goal ; Body = (Goal, Rest), conjunction(Goals, Rest) ).
-
-% The background's or a library's predicate of the same name must not answer for the program.
-own(Module:Goal) :-
-    functor(Goal, Name, Arity),
-    functor(Head, Name, Arity),
-    (   ( Module == user ; '$c_current_predicate'(_, Module:Head), '$get_predicate_attribute'(Module:Head, defined, 1) )
-    ->  true
-    ;   claim(Module:Head),
-        dynamic(Module:Name/Arity)
-    ).
-
-%!  close_program(+Module, -Done) is det.
-
-close_program(Module, true) :-
-    \+ current_module(Module),
-    !.
-close_program(Module, true) :-
-    abolish_module_tables(Module),
-    (   source_file(Module) -> unload_file(Module) ; true ),
-    retractall(system:'$load_context_module'(_, Module, _)),
-    '$destroy_module'(Module).
-
-%!  keep_blocks(+Key, +Blocks, -Done) is det.
-%
-%   Store rows of ids, as terms, for a later prove/4 of kept(Key).
-
-keep_blocks(Key, Blocks, true) :-
-    forall(member(Block, Blocks), ( decoded(Block, Rows), assertz(kept(Key, Rows)) )).
-
-decoded([First|Block], Rows) :-
-    length(First, Arity),
-    length(Ids, Arity),
-    relate_all(id_term, Ids, Args, Decode),
-    findall(Args, ( member(Ids, [First|Block]), Decode ), Rows).
-
-block(kept(Key), Rows) :-
-    !,
-    kept(Key, Rows).
-block(Blocks, Rows) :-
-    member(Block, Blocks),
-    decoded(Block, Rows).
+goal([Module, Name, Arity], Args, Module:Goal) :-
+    length(Args, Arity),
+    Goal =.. [Name|Args],
+    (   Module == user -> true ; own(Module:Goal) ).
 
 %!  prove(+Predicate, +Inferences, +Blocks, -Done) is det.
 %
-%   Send a digit for each row: 0 if it fails, 1 if it is proved, 2 if it is stuck.
+%   Send for each row 0 if it fails, 1 if it is proved, and 2 if it throws or reaches the limit.
 
-prove([Module, Name, Arity], Inferences, Blocks, true) :-
-    length(Args, Arity),
-    Goal =.. [Name|Args],
-    own(Module:Goal),
+prove(Predicate, Inferences, Blocks, true) :-
+    goal(Predicate, Args, Goal),
     Budget = budget(Inferences, 0),
-    forall(block(Blocks, Rows),
-           (   prove_block(Rows, Args, Module:Goal, Budget, Digits),
-               format(ilp_replies, '~s', [Digits])
-           )).
+    scan(Blocks, Args, Mark, ( Goal -> Mark = 1 ; Mark = 0 ), careful(Budget, Goal, Mark), Inferences).
 
-prove_block(Rows, Args, Goal, budget(Inferences, _), Digits) :-
-    bounded(findall(Digit, ( member(Args, Rows), ( Goal -> Digit = 0'1 ; Digit = 0'0 ) ), Digits), Inferences, true),
-    !.
-prove_block(Rows, Args, Goal, Budget, Digits) :-
-    findall(Digit, ( member(Args, Rows), within(Budget, Goal, Outcome), digit(Outcome, Digit) ), Digits).
-
-digit(Outcome, Digit) :-
-    (   Outcome == true -> Digit = 0'1 ; Outcome == false -> Digit = 0'0 ; Digit = 0'2 ).
-
-% Goals that keep reaching the limit get a fiftieth of it, so that a looping program ends soon.
-within(Budget, Goal, Outcome) :-
-    Budget = budget(Inferences, Limits),
-    bounded(Goal, Inferences, Outcome),
-    (   Outcome == limit
-    ->  More is Limits+1,
-        nb_setarg(2, Budget, More),
-        (   More =:= 16 -> Less is max(min(Inferences, 20_000), Inferences//50), nb_setarg(1, Budget, Less) ; true )
-    ;   true
-    ).
+careful(Budget, Goal, Mark) :-
+    within(Budget, Goal, Outcome),
+    (   Outcome == true -> Mark = 1 ; Outcome == false -> Mark = 0 ; Mark = 2 ).
 
 %!  answers(+Predicate, +Bound, +Wanted, +Inferences, +Patience, +Blocks, -Failures) is det.
 %
 %   Call Predicate with each row at the places Bound, counted from 0. Send [Row|Ids] for `all`
-%   distinct answers or the `first`, as Wanted says.
-%   Failures has [Row, Status] for the rows that have no list of answers. After Patience rows
+%   distinct answers or the `first`, as Wanted says. Failures has [Row, Status] for each row that
+%   has no list of answers, with the Status `limit`, `error` or `nonground`. After Patience rows
 %   have reached the limit, the rest are given up.
 
-answers([Module, Name, Arity], Bound, Wanted, Inferences, Patience, Blocks, Failures) :-
-    length(Args, Arity),
-    Goal =.. [Name|Args],
-    own(Module:Goal),
+answers(Predicate, Bound, Wanted, Inferences, Patience, Blocks, Failures) :-
+    goal(Predicate, Args, Goal),
     inputs(Bound, Args, Inputs),
     outputs(Args, 0, Bound, Outputs),
-    (   ( Wanted == first ; Outputs == [] ) -> Call = (Module:Goal -> true) ; Call = Module:Goal ),
-    relate_all(id_term, Ids, Inputs, Decode),
-    Query = query([Row|Ids], Row, (Decode, Call), Outputs, Module:Name/Arity),
+    (   ( Wanted == first ; Outputs == [] ) -> Call = (Goal -> true) ; Call = Goal ),
+    Query = query(Inputs, Call, Outputs, Predicate),
     Budget = budget(Inferences, Patience),
     character_count(ilp_printed, Before),
-    findall(Failure, ( member(Block, Blocks), answer_block(Block, Query, Budget, Failure) ), Failures),
-    (   character_count(ilp_printed, Before) -> true ; accuse(Module:Name/Arity, printed) ).
+    findall(Failure, ( block(Blocks, Start, Rows), answer_block(Start, Rows, Query, Budget, Failure) ), Failures),
+    (   character_count(ilp_printed, Before) -> true ; accuse(Predicate, printed) ).
 
 inputs([], _, []).
 inputs([Place|Places], Args, [Input|Inputs]) :-
-    lists:nth0(Place, Args, Input),
+    nth0(Place, Args, Input),
     inputs(Places, Args, Inputs).
 
 outputs([], _, _, []).
@@ -147,54 +63,66 @@ outputs([Arg|Args], Place, Bound, Outputs) :-
     Next is Place+1,
     outputs(Args, Next, Bound, Rest).
 
-answer_block(Block, Query, budget(Inferences, Patience), _) :-
-    Block = [_, _|_],
+% As in scan/6, a whole block is tried first. The solutions are the rows that have no answers.
+answer_block(Start, Rows, Query, budget(Inferences, Patience), _) :-
+    Rows = [_, _|_],
     Patience > 0,
-    send_answers(Block, Query, Inferences, true),
+    bounded_block(find_answers(Start, Rows, Query, Inferences, Found), Inferences),
     !,
+    send_answers(Query, Found),
     fail.
-answer_block(Block, Query, Budget, [Row, Status]) :-
-    member([Row|Ids], Block),
+answer_block(Start, Rows, Query, Budget, [Row, Status]) :-
+    numbered(Rows, Start, Row, Inputs),
     Budget = budget(Inferences, Patience),
-    (   Patience > 0 -> send_answers([[Row|Ids]], Query, Inferences, Outcome) ; Outcome = limit ),
-    status(Outcome, Status),
-    (   Status == nonground -> true ; arg(5, Query, Predicate), accuse(Predicate, Outcome) ),
+    (   Patience > 0
+    ->  bounded(find_answers(Row, [Inputs], Query, Inferences, Found), Inferences, Outcome)
+    ;   Outcome = limit
+    ),
+    (   Outcome == true -> send_answers(Query, Found), fail ; status(Outcome, Status) ),
+    (   Status == nonground -> true ; arg(4, Query, Predicate), accuse(Predicate, Outcome) ),
     (   Status == limit -> Less is Patience-1, nb_setarg(2, Budget, Less) ; true ).
 
-accuse(Module:Indicator, Outcome) :-
-    (   Module == user -> blame(Indicator, Outcome) ; true ).
+numbered([First|Rest], Start, Number, Element) :-
+    (   Number = Start, Element = First
+    ;   Next is Start+1,
+        numbered(Rest, Next, Number, Element)
+    ).
 
 status(limit, limit).
 status(error(Ball), Status) :-
     (   Ball == ilp(nonground) -> Status = nonground ; Status = error ).
 
-send_answers(Block, query(Input, Row, Goal, Outputs, _), Inferences, Outcome) :-
-    Cells is 4*Inferences,
+accuse([Module, Name, Arity], Outcome) :-
+    (   Module == user -> blame(Name/Arity, Outcome) ; true ).
+
+find_answers(Start, Rows, query(Inputs, Goal, Outputs, _), Inferences, Found) :-
+    Cells is min(4*Inferences, 30_000_000),
     Room = room(Cells),
-    bounded(findall([Row|Outputs], ( member(Input, Block), Goal, fits(Outputs, Room) ), Found),
-            Inferences, Outcome),
-    (   Outcome == true
-    ->  relate_all(term_id, Outputs, Ids, Encode),
-        findall([Row|Ids], ( member([Row|Outputs], Found), Encode ), Answers),
-        distinct(Answers, Distinct),
-        send_ids(Distinct)
-    ;   true
-    ).
+    findall([Row|Outputs], ( numbered(Rows, Start, Row, Inputs), Goal, fits(Outputs, Room) ), Found).
 
 % Endless answers that grow would fill the memory long before the inferences run out.
-fits(Outputs, Room) :-
-    (   ground(Outputs), acyclic_term(Outputs) -> true ; throw(ilp(nonground)) ),
-    arg(1, Room, Cells),
-    (   '$term_size'(Outputs, Cells, Size) -> true ; throw(inference_limit_exceeded) ),
-    Left is Cells-Size,
-    nb_setarg(1, Room, Left).
+fits([], _).
+fits([Term|Terms], Room) :-
+    (   atomic(Term), \+ string(Term)
+    ->  true
+    ;   ground(Term), acyclic_term(Term)
+    ->  arg(1, Room, Cells),
+        (   '$term_size'(Term, Cells, Size) -> true ; throw(inference_limit_exceeded) ),
+        Left is Cells-Size,
+        nb_setarg(1, Room, Left)
+    ;   throw(ilp(nonground))
+    ),
+    fits(Terms, Room).
 
-distinct(Answers, Distinct) :-
+send_answers(query(_, _, Outputs, _), Found) :-
+    encoder(Outputs, Ids, Encode),
+    findall([Row|Ids], ( member([Row|Outputs], Found), Encode ), Answers),
     sort(Answers, Set),
     length(Set, Length),
     (   length(Answers, Length)
-    ->  Distinct = Answers
+    ->  send_ids(Answers)
     ;   trie_new(Seen),
         findall(Answer, ( member(Answer, Answers), trie_insert(Seen, Answer) ), Distinct),
-        trie_destroy(Seen)
+        trie_destroy(Seen),
+        send_ids(Distinct)
     ).

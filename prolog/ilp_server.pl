@@ -30,26 +30,29 @@ serve(RequestFile, ReplyFile, ControlFile) :-
     set_stream(Out, record_position(false)),
     isolate,
     open(ControlFile, read, Control, [bom(false)]),
-    thread_create(watchdog(Control, 3-20, stalled), _, [detached(true)]),
+    thread_create(watchdog(Control, 2-20, stalled), _, [detached(true)]),
+    preload(In),
     repeat,
-    read_term(In, Request, [module(ilp_server), double_quotes(string), syntax_errors(fail)]),
-    (   Request == end_of_file
-    ->  !
-    ;   answer(Request),
+    (   read_term(In, Request, [module(ilp_server), syntax_errors(quiet)])
+    ->  (   Request == end_of_file -> ! ; answer(Request), fail )
+    ;   put_code(ilp_replies, 1),
+        finish(error("a term in the request cannot be read")),
         fail
     ).
 
-% What the background prints goes to a stream that only counts it.
+% Python is usually still importing NumPy, so this costs no time.
+preload(In) :-
+    forall(( Module = ilp_inspect ; Module = ilp_facts ; Module = ilp_prove ),
+           ( wait_for_input([In], [], 0) -> serve_module(Module) ; true )).
+
+% What the background prints goes nowhere, but is counted.
 isolate :-
     set_prolog_flag(encoding, utf8),
     set_prolog_flag(debug_on_error, false),
-    set_prolog_flag(stack_limit, 2_000_000_000),
-    open_null_stream(Null),
-    set_stream(Null, encoding(utf8)),
-    set_stream(Null, alias(ilp_printed)),
-    set_stream(Null, alias(user_output)),
-    set_stream(Null, alias(user_error)),
-    set_output(Null),
+    set_stream(user_output, encoding(utf8)),
+    set_stream(user_output, buffer(full)),
+    set_stream(user_output, alias(ilp_printed)),
+    set_stream(user_output, alias(user_error)),
     prompt(_, ''),
     add_user_module(user),
     guard_module(user).
@@ -63,7 +66,7 @@ answer(request(Number, Agreed, NewTerms, Skipped, Cutoff, Goal)) :-
     symbol_count(Count),
     Last is Count-1,
     put_code(ilp_replies, 1),
-    forall(( between(First, Last, Id), id_term(Id, Term) ), ( send(Term), nl(ilp_replies) )),
+    forall(( between(First, Last, Id), id_term(Id, Term) ), send_line(Term)),
     finish(Outcome).
 
 outcome(Module:Goal, Outcome) :-
@@ -103,6 +106,10 @@ finish(Outcome) :-
     put_code(ilp_replies, 0),
     flush_output(ilp_replies).
 
+send_line(Term) :-
+    (   atom(Term) -> writeq(ilp_replies, Term) ; send(Term) ),
+    nl(ilp_replies).
+
 send(Term) :-
     write_term(ilp_replies, Term,
                [ quoted(true), ignore_ops(true), module(ilp_server), character_escapes(true),
@@ -111,7 +118,7 @@ send(Term) :-
 
 %!  send_ids(+Ids) is det.
 %
-%   Add a list of integers, or of such lists, to the reply's flat array.
+%   Add integers, in a list, in lists of them or in a text, to the reply's flat array.
 
 send_ids(Ids) :-
     write(ilp_replies, Ids).

@@ -34,14 +34,9 @@ source_text(Without, Text) :-
 % Directives whose effect is not in the database. Flags for reading are not among them:
 % the terms are written as they were read.
 setting(Qualified) :-
-    directive(Module, Directives),
-    conjunct(Directives, Directive),
+    directive(Module, Directive),
     lasting(Directive),
     qualified(Module, Directive, Qualified).
-
-conjunct(Goals, Goal) :-
-    nonvar(Goals),
-    (   Goals = (First, Second) -> ( conjunct(First, Goal) ; conjunct(Second, Goal) ) ; Goal = Goals ).
 
 lasting(use_module(library(_))).
 lasting(use_module(library(_), _)).
@@ -85,13 +80,7 @@ declaration_for(Predicate, meta_predicate(Spec)) :-
     predicate_property(Predicate, meta_predicate(Spec)).
 declaration_for(Module:Head, table(Spec)) :-
     predicate_property(Module:Head, tabled),
-    functor(Head, Name, Arity),
-    (   directive(Module, table(Specs)),
-        conjunct(Specs, Spec),
-        functor(Spec, Name, Arity)
-    ->  true
-    ;   Spec = Name/Arity
-    ).
+    table_spec(Module:Head, Spec).
 
 write_clauses(p(user, Name, Arity, _, facts)) :-
     !,

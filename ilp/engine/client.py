@@ -5,16 +5,18 @@ from __future__ import annotations
 import contextlib
 import itertools
 import threading
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ilp.engine.knowledge import ROWS_A_REQUEST, Knowledge, absolute
+from ilp.engine.knowledge import Knowledge, absolute
 from ilp.engine.session import Reply, Session
-from ilp.engine.wire import decode_ids, encode_blocks, encode_goal
+from ilp.engine.wire import ROWS_A_REQUEST, decode_ids, encode_goal, pack_rows, packed_pieces
 from ilp.errors import IlpError
 from ilp.logic.clauses import Clause
 from ilp.logic.printer import format_atom
@@ -26,11 +28,14 @@ FAILED, PROVED, STUCK = range(3)
 
 INFERENCES = 1_000_000
 """The limit on one goal. A background earns `INFERENCES_A_FACT` more for each fact."""
-INFERENCES_A_FACT = 20
+INFERENCES_A_FACT = 5
 PROBE_INFERENCES = 20_000
 PATIENCE = 8
 """After this many rows of a batch have reached the limit, the rest are given up."""
 
+_MANY = 20_000
+"""Fewer rows are not worth preparing ahead."""
+_MOST_KEPT = 4
 _STATUS = {"error": ERROR, "limit": LIMIT, "nonground": NONGROUND}
 _FATAL = {"hung": "hangs", "died": "crashes Prolog"}
 
@@ -51,6 +56,7 @@ class Scratch(str):
 
 
 Program: TypeAlias = "str | Sequence[Clause]"
+_Call: TypeAlias = tuple[Predicate, tuple[int, ...]]
 
 
 class Engine:
@@ -66,7 +72,8 @@ class Engine:
         self._numbers = itertools.count(1)
         self._ahead: list[Ids] = []
         self._troubles: dict[Predicate, str] = {}
-        self._limits_reached: dict[tuple[Predicate, tuple[int, ...]], float] = {}
+        self._loops: Counter[_Call | None] = Counter()
+        self._fatal: set[_Call] = set()
         self._thread_state = threading.local()
 
     def _prepare(self) -> None:
@@ -78,27 +85,26 @@ class Engine:
 
     def start(self, ahead: Sequence[Ids] = ()) -> None:
         """Start and load the worker without waiting, and send it rows that `prove` will be asked about."""
-        threading.Thread(target=self._warm_up, args=(ahead,), daemon=True).start()
+        threading.Thread(target=self._warm_up, args=(ahead, self._session.closings), daemon=True).start()
 
-    def _warm_up(self, ahead: Sequence[Ids]) -> None:
-        # The next request meets the same error, in the thread that can report it.
+    def _warm_up(self, ahead: Sequence[Ids], closings: int) -> None:
+        steps: list[Callable[[], object]] = [self._session.open]
+        steps += [partial(self._send_ahead, rows) for rows in ahead if len(rows) > _MANY]
+        for predicate, rows in self._knowledge.facts.items():
+            if len(rows) > _MANY:
+                steps.append(partial(self.call, "ilp_facts", "index_facts", *predicate))
+        # The next request meets the same error, in a thread that can report it.
         with contextlib.suppress(IlpError, OSError):
-            self._session.open()
-            for rows in ahead:
-                if len(rows) > 20_000:
-                    self._send_ahead(rows)
-            for predicate, rows in self._knowledge.facts.items():
-                if len(rows) > 20_000 and self._session.pid:
-                    self.call("ilp_facts", "index_facts", *predicate)
+            for step in steps:
+                with self._session.lock:
+                    if self._session.closings == closings:
+                        step()
 
     def _send_ahead(self, rows: Ids) -> None:
-        with self._session.lock:
-            kept = self._ahead
-            if not self._session.pid or self._kept_key(rows) is not None:
-                return
-            for start in range(0, len(rows), ROWS_A_REQUEST):
-                blocks = encode_blocks(rows[start : start + ROWS_A_REQUEST])
-                self._session.ask(encode_goal("ilp_prove:keep_blocks", len(kept), raw=blocks))
+        kept = self._ahead
+        if self._kept_key(rows) is None and len(kept) < _MOST_KEPT:
+            for blocks in packed_pieces(rows):
+                self._session.ask(encode_goal("ilp_rows:keep_blocks", len(kept), raw=blocks))
             kept.append(rows)
 
     def _kept_key(self, rows: Ids) -> int | None:
@@ -154,8 +160,8 @@ class Engine:
         return result
 
     def ask(self, module: str, name: str, *args: Term, rows: Ids | None = None) -> Reply:
-        """`call`, in bulk. `rows` arrives as a last argument, in blocks, and `send_ids/1` fills the reply's data."""
-        raw = "" if rows is None else encode_blocks(rows)
+        """`call`, in bulk. `rows` arrives as a last argument, for `ilp_rows:block/2`, and `send_ids/1` fills the reply's data."""
+        raw = "" if rows is None else pack_rows(rows)
         return self._ask(encode_goal(f"{format_atom(module)}:{format_atom(name)}", *args, raw=raw))
 
     def _ask(self, goal: str, retries: int = 2) -> Reply:
@@ -176,7 +182,7 @@ class Engine:
             source = Struct("text", (String(program),))
         else:
             source = Struct("clauses", (tuple((clause.head, *clause.body) for clause in program),))
-        goal = encode_goal("ilp_prove:open_program", module, source)
+        goal = encode_goal("ilp_program:open_program", module, source)
         with self._session.lock:
             self._session.ask(goal)
             self._programs[module] = goal
@@ -187,24 +193,24 @@ class Engine:
             raise
         finally:
             if self._programs.pop(module, None) and self._session.pid:
-                self._session.ask(encode_goal("ilp_prove:close_program", module))
+                self._session.ask(encode_goal("ilp_program:close_program", module))
 
     def prove(self, program: Program, target: Predicate, rows: Ids) -> NDArray[np.int8]:
         """FAILED, PROVED or STUCK for each row, with `program` in place of any definition of `target`."""
-        with self.program(program) as module, self._session.lock:
-            self._session.open()
+        with self.program(program) as module:
+            marks = self.over_rows("ilp_prove", "prove", (module, *target), rows=rows)
+        return decode_ids(marks).astype(np.int8)
+
+    def over_rows(self, module: str, name: str, *args: Term, rows: Ids) -> bytes:
+        """All that `module:name(Args..., Inferences, Blocks, Done)` sends, run on any number of rows."""
+        goal = partial(encode_goal, f"{module}:{name}", *args, self.inferences)
+        with self._session.lock:
+            kept = self._ahead
             if (key := self._kept_key(rows)) is not None:
-                pieces: Iterator[str] = iter([f"kept({key})"])
-            else:
-                starts = range(0, len(rows), ROWS_A_REQUEST)
-                pieces = (encode_blocks(rows[start : start + ROWS_A_REQUEST]) for start in starts)
-            settings = ((module, *target), self.inferences)
-            digits = b"".join(
-                self._ask(encode_goal("ilp_prove:prove", *settings, raw=p)).data for p in pieces
-            )
-        if len(digits) != len(rows):  # A new worker has taken over, without the rows that were sent ahead.
-            return self.prove(program, target, rows)
-        return np.frombuffer(digits, np.int8) - np.int8(ord("0"))
+                data = self._ask(goal(raw=f"kept({key})")).data
+                if self._ahead is kept:  # Or else a new worker has taken over, without the rows.
+                    return data
+            return b" ".join(self._ask(goal(raw=blocks)).data for blocks in packed_pieces(rows))
 
     def answers(
         self, predicate: Predicate, bound: tuple[int, ...], inputs: Ids, program: Program | None = None
@@ -220,7 +226,7 @@ class Engine:
 
     def all_answers(self, predicate: Predicate) -> Answers:
         """The answers of one call with nothing bound, under a limit that leaves room for a whole relation."""
-        return self._answers("user", predicate, (), np.empty((1, 0), np.int32), "all", scale=10)
+        return self._answers("user", predicate, (), np.empty((1, 0), np.int32), "all", scale=50)
 
     def first_answers(
         self, program: Program, target: Predicate, bound: tuple[int, ...], inputs: Ids
@@ -238,43 +244,31 @@ class Engine:
         wanted: str,
         scale: int = 1,
     ) -> Answers:
-        self._session.open()
-        status = np.zeros(len(inputs), np.int8)
-        numbered = np.empty((len(inputs), 1 + len(bound)), np.int32)
-        numbered[:, 0], numbered[:, 1:] = np.arange(len(inputs)), inputs
-        limits = self._limits_reached.get((predicate, bound), 0) if module == "user" else 0
-        patience = PATIENCE if module == "user" else len(inputs)
-        data = b""
+        key = (predicate, bound) if module == "user" else None
+        patience = PATIENCE if key else len(inputs)
+        status = np.full(len(inputs), LIMIT, np.int8)
+        data = []
         for start in range(0, len(inputs), ROWS_A_REQUEST):
-            if limits == np.inf or patience <= 0:
-                status[start:] = LIMIT
+            if key in self._fatal or patience <= 0:
                 break
             # A call that has often looped gets the small limit, or thousands of batches would each wait for it.
-            limit = PROBE_INFERENCES if limits >= 2 * PATIENCE else self.inferences * scale
-            blocks = encode_blocks(numbered[start : start + ROWS_A_REQUEST])
+            limit = PROBE_INFERENCES if self._loops[key] >= 2 * PATIENCE else self.inferences * scale
+            piece = slice(start, start + ROWS_A_REQUEST)
             settings = ((module, *predicate), bound, wanted, limit, patience)
-            reply = self._ask(encode_goal("ilp_prove:answers", *settings, raw=blocks), retries=0)
-            data += reply.data
+            reply = self._ask(encode_goal("ilp_prove:answers", *settings, raw=pack_rows(inputs[piece], start)), 0)
+            data.append(reply.data)
+            status[piece] = OK
             for row, word in reply.result:
                 status[row] = _STATUS[word]
-            reached = sum(word == "limit" for _, word in reply.result)
-            patience -= reached
-            if module == "user":
-                limits = self._note_limits(predicate, bound, min(reached, PATIENCE), reply.cut)
-        found = decode_ids(data).reshape(-1, 1 + predicate.arity - len(bound))
+            loops = min(patience, sum(word == "limit" for _, word in reply.result))
+            patience -= loops
+            if key and reply.cut in _FATAL:  # Each further try would cost a worker.
+                self._fatal.add(key)
+                self._troubles[predicate] = _FATAL[reply.cut]
+            elif key and not reply.cut and not self._probing:
+                self._loops[key] += loops
+        found = decode_ids(b"".join(data)).reshape(-1, 1 + predicate.arity - len(bound))
         return Answers(found[:, 0].copy(), found[:, 1:].copy(), status)
-
-    def _note_limits(
-        self, predicate: Predicate, bound: tuple[int, ...], reached: int, cut: str | None
-    ) -> float:
-        key = predicate, bound
-        if cut in _FATAL:  # Each further try would cost a worker.
-            self._limits_reached[key] = np.inf
-            if not self._probing:
-                self._troubles[predicate] = _FATAL[cut]
-        elif reached and not self._probing and not cut:
-            self._limits_reached[key] = self._limits_reached.get(key, 0) + reached
-        return self._limits_reached.get(key, 0)
 
     @property
     def inferences(self) -> int:

@@ -1,18 +1,16 @@
 """What a worker is loaded with, and how."""
 
 import os
+import stat
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from ilp.engine.process import WorkerDied
 from ilp.engine.session import Session
-from ilp.engine.wire import encode_blocks, encode_goal
+from ilp.engine.wire import encode_goal, packed_pieces
 from ilp.errors import InputError
 from ilp.logic.rows import Ids
 from ilp.logic.terms import Predicate, String, Struct
-
-ROWS_A_REQUEST = 256 * 200
-"""Bulk data travels in pieces, which keeps Prolog's stacks small and lets the two processes overlap."""
 
 
 @dataclass(frozen=True)
@@ -29,8 +27,7 @@ class Knowledge:
         session.file_names.update(self.files)
         for predicate, rows in self.facts.items():
             session.ask(encode_goal("ilp_facts:declare_facts", *predicate))
-            for start in range(0, len(rows), ROWS_A_REQUEST):
-                blocks = encode_blocks(rows[start : start + ROWS_A_REQUEST])
+            for blocks in packed_pieces(rows):
                 session.ask(encode_goal("ilp_facts:add_facts", *predicate, raw=blocks))
         return self._consult(session) if self.files or self.program else []
 
@@ -48,7 +45,10 @@ class Knowledge:
 def absolute(path: str | os.PathLike[str]) -> str:
     """The path for Prolog, once the file is known to be readable."""
     try:
-        with open(path, "rb"):
-            return os.path.abspath(path)
+        if not stat.S_ISREG(os.stat(path).st_mode):
+            raise InputError("a Prolog file is expected, not a folder or a pipe", os.fspath(path))
+        open(path, "rb").close()
     except OSError as error:
         raise InputError(f"cannot read this file: {error.strerror}".lower(), os.fspath(path)) from None
+    full = os.path.abspath(path)
+    return os.path.realpath(full) if full.startswith("/dev/") else full  # The worker has its own /dev/stdin.

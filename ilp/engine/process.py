@@ -49,12 +49,14 @@ class Worker:
             stdin=their_input,
             stdout=their_output,
             stderr=subprocess.PIPE,
+            env=os.environ | {"LC_ALL": "C.UTF-8"},  # Prolog decodes file names by the locale.
             start_new_session=True,  # Ctrl-C at the terminal must not reach it.
         )
         for pipe in (their_input, their_output, their_control):
             os.close(pipe)
-        ours = (self._requests, self._replies, self._control)
-        self.stop = weakref.finalize(self, _stop, self._process, self.owner, *ours)
+        self.stop = weakref.finalize(self, _stop, self._process, self.owner)
+        # The pipes outlive `stop`, since another thread may be waiting on them.
+        weakref.finalize(self, _close, self._process, self._requests, self._replies, self._control).atexit = False
         self._parts = [b""]
         self._ready = select.poll()
         self._ready.register(self._replies, select.POLLIN)
@@ -100,15 +102,18 @@ class Worker:
         return WorkerDied(f"SWI-Prolog ended with status {self._process.wait()}")
 
 
-def _stop(process: "subprocess.Popen[bytes]", owner: int, *pipes: int) -> None:
-    for pipe in pipes:
-        os.close(pipe)
-    if os.getpid() != owner:  # A forked child leaves its parent's worker alone.
-        return
-    if process.returncode is None:
+def _stop(process: "subprocess.Popen[bytes]", owner: int) -> None:
+    if os.getpid() == owner and process.returncode is None:  # A forked child leaves its parent's worker alone.
         with contextlib.suppress(ProcessLookupError, PermissionError):
             os.killpg(process.pid, signal.SIGKILL)  # With whatever the background has started.
-    process.communicate()
+        process.wait()
+
+
+def _close(process: "subprocess.Popen[bytes]", *pipes: int) -> None:
+    assert process.stderr is not None
+    process.stderr.close()
+    for pipe in pipes:
+        os.close(pipe)
 
 
 def keep_spare() -> None:

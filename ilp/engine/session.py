@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import os
 import threading
+import weakref
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -38,11 +39,13 @@ class Session:
 
     def __init__(self, symbols: Symbols, prepare: Callable[[], None]) -> None:
         self.symbols = symbols
-        self.lock = threading.RLock()
         self.out_of_time: Callable[[], bool] = lambda: False
         self.file_names: dict[str, str] = {}
         """Files as the user named them, by their absolute paths."""
-        self._prepare = prepare
+        self.closings = 0
+        self._prepare = weakref.WeakMethod(prepare)  # So that the worker ends as soon as its owner is dropped.
+        self._closing = False
+        self._lock, self._lock_owner = threading.RLock(), os.getpid()
         self._preparing = False
         self._worker: Worker | None = None
         self._agreed = self._requests = 0
@@ -52,7 +55,22 @@ class Session:
     def pid(self) -> int | None:
         return self._worker.pid if self._worker else None
 
+    @property
+    def lock(self) -> threading.RLock:
+        if self._lock_owner != os.getpid():  # After a fork, no thread is left to release the old one.
+            self._lock, self._lock_owner, self._preparing = threading.RLock(), os.getpid(), False
+        return self._lock
+
     def close(self) -> None:
+        """End the worker at once, even if another thread is waiting for it."""
+        self._closing = True
+        self.closings += 1
+        self._discard()
+        with self.lock:
+            self._discard()
+            self._closing = False
+
+    def _discard(self) -> None:
         worker, self._worker = self._worker, None
         if worker:
             worker.stop()
@@ -61,7 +79,7 @@ class Session:
         """The worker, loaded and ready for a request."""
         with self.lock:
             if self._worker and self._worker.owner != os.getpid():
-                self.close()
+                self._discard()
             if self._worker and self._unanswered:
                 self._finish_interrupted(self._worker)
             return self._worker or self._start()
@@ -82,13 +100,13 @@ class Session:
                     if reply := self._exchange(worker, f"{skipped},{cutoff or 'none'},{goal}"):
                         return reply._replace(cut=cut) if cut else reply
                 except _Hung as hung:
-                    self.close()
+                    self._discard()
                     cut = "hung"
                     skipped.append(hung.args[0])
                     cutoff = skipped[-1] if len(skipped) > retries or self.out_of_time() else None
                 except WorkerDied:
-                    self.close()
-                    if self._preparing or cutoff == 1:
+                    self._discard()
+                    if self._preparing or self._closing or cutoff == 1:
                         raise
                     # The first death may have been an earlier goal's doing, or a kill from outside.
                     if (deaths := deaths + 1) > 1:
@@ -98,9 +116,10 @@ class Session:
         worker = self._worker = take_worker()
         self._agreed, self._unanswered, self._preparing = 0, False, True
         try:
-            self._prepare()
+            if prepare := self._prepare():
+                prepare()
         except BaseException:
-            self.close()
+            self._discard()
             raise
         finally:
             self._preparing = False
@@ -113,7 +132,7 @@ class Session:
             reply = worker.receive(1.0)
             self._unanswered = reply is None or b"\1stalled(" in reply
         if self._unanswered:
-            self.close()
+            self._discard()
 
     def _exchange(self, worker: Worker, request: str) -> Reply | None:
         """None if the request must be repeated, since another thread has numbered new terms meanwhile."""
@@ -130,6 +149,8 @@ class Session:
         return Reply(result, data, troubles, "hurried" if hurried else None)
 
     def _round_trip(self, worker: Worker, request: str) -> tuple[bytes, bytes, bytes, bool]:
+        if self._closing:
+            raise EngineError("the background was closed")
         new = self.symbols.terms[self._agreed : self._agreed + _SYMBOLS_A_REQUEST]
         self._requests += 1
         text = f"request({self._requests},{self._agreed},{encode_terms(new)},{request}).\n"
@@ -141,7 +162,7 @@ class Session:
         try:
             worker.send(encoded)
         except KeyboardInterrupt:  # Half a request cannot be taken back.
-            self.close()
+            self._discard()
             raise
         hurried = False
         while (reply := worker.receive(_POLL_SECONDS)) is None:
@@ -162,7 +183,7 @@ class Session:
             case Struct("stalled", (Struct("goal", (serial,)),)):
                 raise _Hung(serial)
             case Struct("stalled", (Struct("directive", (file, line)),)):
-                self.close()
+                self._discard()
                 raise InputError("a directive is still running after 20 seconds", *self.place(file, line))
             case Struct("error", (String(message),)):
                 raise EngineError(f"Prolog raised an error: {message}")

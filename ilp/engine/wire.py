@@ -1,7 +1,7 @@
 """Terms and arrays of ids as the text that passes through the worker's pipes."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 import numpy as np
@@ -10,7 +10,9 @@ from ilp.logic.printer import format_term
 from ilp.logic.rows import Ids
 from ilp.logic.terms import CONS, Real, String, Struct, Term, Var, Verbatim
 
-MAX_DEPTH = 100
+BLOCK_ROWS = 256
+ROWS_A_REQUEST = 400 * BLOCK_ROWS
+MAX_DEPTH = 200
 """Structure nested deeper than this stays `Verbatim` text, so that no recursion over a term overflows."""
 
 _TOKEN = re.compile(
@@ -46,19 +48,27 @@ def encode_goal(name: str, *args: Term, raw: str = "") -> str:
     return f"{name}({text})" if text else name
 
 
-def encode_blocks(rows: Ids, size: int = 256) -> str:
+def encode_blocks(rows: Ids, size: int = BLOCK_ROWS) -> str:
     """The rows as a Prolog list of blocks, each a list of at most `size` lists of ids."""
-    if rows.size < 400:
-        return str([rows[start : start + size].tolist() for start in range(0, len(rows), size)])
-    # Padded with zeros, every row is equally long, and NumPy can write a digit of all ids at once.
-    width = len(str(rows.max()))
-    text = np.full((len(rows), rows.shape[1] * (width + 1) + 2), ord(","), np.uint8)
-    for digit in range(width):
-        rows, last = np.divmod(rows, 10)
-        text[:, width - digit : -2 : width + 1] = last + ord("0")
-    text[:, 0], text[:, -2] = ord("["), ord("]")
-    blocks = (text[start : start + size].tobytes()[:-1] for start in range(0, len(text), size))
-    return "[[" + b"],[".join(blocks).decode() + "]]"
+    return str([rows[start : start + size].tolist() for start in range(0, len(rows), size)])
+
+
+def pack_rows(rows: Ids, first: int = 0) -> str:
+    """The rows, numbered from `first`, as the blocks that `ilp_rows:block/3` unpacks."""
+    count, arity = rows.shape
+    # Fourteen bits a character, among the Chinese ones, which need no escapes.
+    codes = np.empty((count, arity, 2), np.int32)
+    codes[..., 0], codes[..., 1] = np.divmod(rows, 1 << 14)
+    text, width = (codes + 0x4E00).astype("<u2").tobytes().decode("utf-16-le"), 2 * arity
+    spans = ((start, min(count, start + BLOCK_ROWS)) for start in range(0, count, BLOCK_ROWS))
+    blocks = (f'packed({first + a},{b - a},{arity},"{text[a * width : b * width]}")' for a, b in spans)
+    return f"[{','.join(blocks)}]"
+
+
+def packed_pieces(rows: Ids) -> Iterator[str]:
+    """`pack_rows` for one request after another, which keeps Prolog's stacks small."""
+    for start in range(0, len(rows), ROWS_A_REQUEST):
+        yield pack_rows(rows[start : start + ROWS_A_REQUEST], start)
 
 
 def decode_ids(text: bytes) -> Ids:
@@ -98,10 +108,11 @@ def decode_term(text: str) -> Term:
             after_term = False
         elif kind == "mark" and word in ")]}":
             bracket, name, outer, start = stack.pop()
-            if len(stack) >= MAX_DEPTH or (bracket == "(" and not items):
+            has_tail = len(stack) + 1 in tails
+            if len(stack) + has_tail * len(items) >= MAX_DEPTH or (bracket == "(" and not items):
                 outer.append(Verbatim(text[start : token.end()] if len(stack) <= MAX_DEPTH else ""))
             else:
-                outer.append(_close(bracket, name, items, len(stack) + 1 in tails))
+                outer.append(_close(bracket, name, items, has_tail))
             tails.discard(len(stack) + 1)
             items, after_term = outer, True
         elif after_term:
