@@ -255,7 +255,9 @@ class Engine:
             limit = PROBE_INFERENCES if self._loops[key] >= 2 * PATIENCE else self.inferences * scale
             piece = slice(start, start + ROWS_A_REQUEST)
             settings = ((module, *predicate), bound, wanted, limit, patience)
-            reply = self._ask(encode_goal("ilp_prove:answers", *settings, raw=pack_rows(inputs[piece], start)), 0)
+            reply = self._ask(
+                encode_goal("ilp_prove:answers", *settings, raw=pack_rows(inputs[piece], start)), 0
+            )
             data.append(reply.data)
             status[piece] = OK
             for row, word in reply.result:

@@ -56,7 +56,9 @@ class Worker:
             os.close(pipe)
         self.stop = weakref.finalize(self, _stop, self._process, self.owner)
         # The pipes outlive `stop`, since another thread may be waiting on them.
-        weakref.finalize(self, _close, self._process, self._requests, self._replies, self._control).atexit = False
+        weakref.finalize(
+            self, _close, self._process, self._requests, self._replies, self._control
+        ).atexit = False
         self._parts = [b""]
         self._ready = select.poll()
         self._ready.register(self._replies, select.POLLIN)
@@ -103,7 +105,9 @@ class Worker:
 
 
 def _stop(process: "subprocess.Popen[bytes]", owner: int) -> None:
-    if os.getpid() == owner and process.returncode is None:  # A forked child leaves its parent's worker alone.
+    if (
+        os.getpid() == owner and process.returncode is None
+    ):  # A forked child leaves its parent's worker alone.
         with contextlib.suppress(ProcessLookupError, PermissionError):
             os.killpg(process.pid, signal.SIGKILL)  # With whatever the background has started.
         process.wait()

@@ -43,7 +43,9 @@ class Session:
         self.file_names: dict[str, str] = {}
         """Files as the user named them, by their absolute paths."""
         self.closings = 0
-        self._prepare = weakref.WeakMethod(prepare)  # So that the worker ends as soon as its owner is dropped.
+        self._prepare = weakref.WeakMethod(
+            prepare
+        )  # So that the worker ends as soon as its owner is dropped.
         self._closing = False
         self._lock, self._lock_owner = threading.RLock(), os.getpid()
         self._preparing = False
