@@ -100,14 +100,14 @@ example_predicates(Sign, Predicates) :-
     example(Sign, Goal, Example),
     (   \+ predicate_property(Example, number_of_clauses(_))
     ->  Predicates = []
-    ;   one_predicate(Example, Goal)
+    ;   one_predicate(Sign, Example, Goal)
     ->  functor(Goal, Name, Arity),
         place(Sign, Goal, File, Line),
         Predicates = [[Name, Arity, File, Line]]
     ;   trie_new(Seen),
         findall([Name, Arity, File, Line],
                 (   Example,
-                    (   ground(Goal) -> true ; not_ground(Sign, Goal) ),
+                    check_example(Sign, Goal),
                     functor(Goal, Name, Arity),
                     trie_insert(Seen, Name/Arity),
                     place(Sign, Goal, File, Line)
@@ -116,10 +116,10 @@ example_predicates(Sign, Predicates) :-
     ).
 
 % The usual case, checked quickly. Goal is the first example.
-one_predicate(Example, Goal) :-
+one_predicate(Sign, Example, Goal) :-
     copy_term(Example-Goal, Any-Other),
     once(Example),
-    compound(Goal),
+    check_example(Sign, Goal),
     functor(Goal, Name, Arity),
     functor(Template, Name, Arity),
     \+ ( Any, \+ ( ground(Other), Other = Template ) ).
@@ -136,12 +136,20 @@ derive(Sign) :-
         refuse(Message, File, Line)
     ).
 
-not_ground(Sign, Goal) :-
+check_example(_, Goal) :-
+    ground(Goal),
+    compound(Goal),
+    \+ is_list(Goal),
+    !.
+check_example(Sign, Goal) :-
     place(Sign, Goal, File, Line),
+    (   ground(Goal)
+    ->  Fault = "is not a goal with arguments, such as uncle(tom,bob)"
+    ;   Fault = "has a variable: a constant starts with a small letter or is in quotes"
+    ),
     numbervars(Goal, 0, _, [singletons(true)]),
-    format(string(Message),
-           "the example ~w(~W) has a variable: a constant starts with a small letter or is in quotes",
-           [Sign, Goal, [quoted(true), numbervars(true), max_depth(12)]]),
+    format(string(Message), "the example ~w(~W) ~w",
+           [Sign, Goal, [quoted(true), numbervars(true), max_depth(12)], Fault]),
     refuse(Message, File, Line).
 
 %!  place(+Sign, +Goal, -File, -Line) is det.

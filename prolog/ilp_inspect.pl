@@ -9,6 +9,7 @@
           ]).
 :- set_module(base(system)).
 :- use_module(library(lists), [member/2, nth1/3]).
+:- autoload(library(occurs), [sub_term/2]).
 :- use_module(ilp_kb).
 :- use_module(ilp_bounded).
 :- use_module(ilp_load).
@@ -227,7 +228,7 @@ loaded_files(Files) :-
 %!  plain_prolog(-Boolean) is det.
 %
 %   Whether swipl can load the files with no help: they run none of Aleph's directives, do not
-%   use its operator `#`, and do not spread examples or declarations over several files.
+%   use the operators `#` and `?`, and do not spread examples or declarations over several files.
 
 plain_prolog(Boolean) :-
     (   needs_help -> Boolean = false ; Boolean = true ).
@@ -237,8 +238,10 @@ needs_help :-
 needs_help :-
     declared(Term, _, _),
     sub_term(Part, Term),
-    subsumes_term(#(_), Part),
-    \+ directive(_, op(_, _, #)).
+    compound(Part),
+    compound_name_arity(Part, Marker, 1),
+    memberchk(Marker, [#, ?]),
+    \+ directive(_, op(_, _, Marker)).
 needs_help :-
     member(Head, [pos(_), neg(_), modeh(_, _), modeb(_, _), determination(_, _)]),
     findall(File, ( loaded_file(File), source_file(user:Head, File) ), [_, _|_]).

@@ -89,7 +89,7 @@ watching(What, Goal) :-
     nb_setval(ilp_halted, no),
     setup_call_cleanup(
         hook(What, Hooks),
-        catch(Goal, Ball, ignore(note(Ball, error))),
+        catch(Goal, Ball, ( Ball = error(_, _) -> note(Ball, error) ; true )),
         forall(element(Hook, Hooks), erase(Hook))),
     watch(none),
     (   problem(fatal, Message, File, Line)
@@ -98,14 +98,14 @@ watching(What, Goal) :-
     ->  refuse("halt is called while this loads, which would end Prolog: remove the call", File, Line)
     ;   nonvar(Ball)
     ->  describe(Ball, Message),
-        get_flag(ilp_line, Line),
-        nb_getval(ilp_file, File),
+        place(Ball, File, Line),
         refuse(Message, File, Line)
     ;   true
     ).
 
 hook(What, [Loading, Expansion, Messages]) :-
     nb_setval(ilp_file, none),
+    set_flag(ilp_line, 0),
     nb_setval(ilp_reading, clause),
     asserta(loading(What), Loading),
     asserta((user:term_expansion(Term, Clauses) :- ilp_load:expand(Term, Clauses)), Expansion),
@@ -293,8 +293,10 @@ place(io_warning(Stream, _), File, Line) :-
     !.
 place(initialization_error(_, _, File:Line), File, Line) :-
     !.
+place(initialization_failure(_, File:Line), File, Line) :-
+    !.
 place(_, File, Line) :-
-    (   source_location(File, Line) -> true ; File-Line = none-0 ).
+    (   source_location(File, Line) -> true ; nb_getval(ilp_file, File), get_flag(ilp_line, Line) ).
 
 classify(error(syntax_error(What), _), _, fatal, Text) :-
     !,
@@ -315,23 +317,24 @@ classify(error(permission_error(modify, static_procedure, Indicator), _), _, fat
     \+ in_directive,
     !,
     strip_module(Indicator, _, Plain),
-    (   Plain == (',')/2
-    ->  Text = "a clause ends with a comma where a full stop belongs"
-    ;   format(string(Text), "~q is built into Prolog, and swipl refuses clauses for it: rename it", [Plain])
-    ).
-classify(redefine_procedure(_, Indicator), _, notice, Text) :-
+    format(string(Text), "~q is built into Prolog, and swipl refuses clauses for it: rename it", [Plain]).
+classify(cannot_redefine_comma, _, fatal, "a clause ends with a comma where a full stop belongs") :-
+    !.
+classify(redefined_procedure(_, Indicator), _, notice, Text) :-
     !,
-    strip_module(Indicator, Module, Name/Arity),
+    strip_module(user:Indicator, Module, Name/Arity),
     functor(Head, Name, Arity),
     (   predicate_property(Module:Head, file(Path)) -> file_base_name(Path, Earlier) ; Earlier = 'another file' ),
     format(string(Text),
            "~q is defined again, so its clauses from ~w are dropped, as in swipl; to keep both, start each file with :- multifile ~q.",
            [Name/Arity, Earlier, Name/Arity]).
-classify(goal_failed(_, directive), _, notice, "this directive failed") :-
-    \+ ( source_location(File, Line), problem(_, _, File, Line) ),
-    !.
+classify(Message, _, notice, "this directive failed") :-
+    ( Message = goal_failed(directive, _) ; Message = initialization_failure(_, _) ),
+    !,
+    \+ ( place(Message, File, Line), problem(_, _, File, Line) ).
 classify(Ball, Kind, Severity, Text) :-
-    Ball = error(_, _),
+    ( Kind == error ; Ball = error(_, _) ),
+    !,
     (   Kind == error, \+ in_directive -> Severity = fatal ; Severity = notice ),
     describe(Ball, Text).
 

@@ -22,7 +22,19 @@ module that inherits from `user` has that effect, and can be thrown away.
 
 open_program(Module, Program, true) :-
     set_module(Module:class(temporary)),
+    forall(replaces_built_in(Head), claim(Module:Head)),
     catch(load_program(Program, Module), Ball, ( close_program(Module, _), throw(Ball) )).
+
+% Unless told, the compiler would pass over the background's own succ/2 for the built-in.
+:- dynamic replaced/1.
+
+replaces_built_in(Head) :-
+    (   replaced(Heads)
+    ->  true
+    ;   findall(Own, ( user_predicate(user:Own), current_predicate(_, system:Own) ), Heads),
+        assertz(replaced(Heads))
+    ),
+    member(Head, Heads).
 
 load_program(text(Text), Module) :-
     guard_module(Module),

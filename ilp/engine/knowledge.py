@@ -38,7 +38,9 @@ class Knowledge:
             notices = session.ask(goal).result
         except WorkerDied as death:
             names = ", ".join(self.files.values()) or "<program>"
-            raise InputError(f"{death} while this was loading, through halt or a crash", names) from None
+            raise InputError(
+                f"{death} while loading: it halts, crashes, or has a term nested over 10,000 deep", names
+            ) from None
         return [str(InputError(text.text, *session.place(file, line))) for text, file, line in notices]
 
 

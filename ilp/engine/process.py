@@ -34,7 +34,7 @@ class Worker:
     def __init__(self) -> None:
         server = os.path.join(PROLOG_DIRECTORY, "ilp_server.pl")
         (their_input, self._requests), (self._replies, their_output) = os.pipe(), os.pipe()
-        their_control, self._control = os.pipe()
+        (their_control, self._control), (self._errors, their_errors) = os.pipe(), os.pipe()
         self.owner = os.getpid()
         self._process = subprocess.Popen(
             [
@@ -48,17 +48,16 @@ class Worker:
             pass_fds=[their_control],
             stdin=their_input,
             stdout=their_output,
-            stderr=subprocess.PIPE,
+            stderr=their_errors,
             env=os.environ | {"LC_ALL": "C.UTF-8"},  # Prolog decodes file names by the locale.
             start_new_session=True,  # Ctrl-C at the terminal must not reach it.
         )
-        for pipe in (their_input, their_output, their_control):
+        for pipe in (their_input, their_output, their_control, their_errors):
             os.close(pipe)
         self.stop = weakref.finalize(self, _stop, self._process, self.owner)
         # The pipes outlive `stop`, since another thread may be waiting on them.
-        weakref.finalize(
-            self, _close, self._process, self._requests, self._replies, self._control
-        ).atexit = False
+        ours = (self._requests, self._replies, self._control, self._errors)
+        weakref.finalize(self, _close, *ours).atexit = False
         self._parts = [b""]
         self._ready = select.poll()
         self._ready.register(self._replies, select.POLLIN)
@@ -94,8 +93,7 @@ class Worker:
         return b"".join(parts)[:-1]
 
     def _death(self) -> WorkerDied:
-        assert self._process.stderr is not None
-        said = self._process.stderr.read().decode(errors="replace").strip()
+        said = os.read(self._errors, 1 << 16).decode(errors="replace").strip()
         if said:  # Only a worker that is still starting has a standard error.
             raise EngineError(
                 f"SWI-Prolog did not start ({said.splitlines()[-1].strip()}). "
@@ -113,9 +111,7 @@ def _stop(process: "subprocess.Popen[bytes]", owner: int) -> None:
         process.wait()
 
 
-def _close(process: "subprocess.Popen[bytes]", *pipes: int) -> None:
-    assert process.stderr is not None
-    process.stderr.close()
+def _close(*pipes: int) -> None:
     for pipe in pipes:
         os.close(pipe)
 

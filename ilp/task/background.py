@@ -12,12 +12,12 @@ import numpy as np
 
 from ilp.engine.client import Engine
 from ilp.engine.knowledge import Knowledge, absolute
-from ilp.engine.wire import decode_ids
+from ilp.engine.wire import MAX_DEPTH, decode_ids
 from ilp.errors import InputError
 from ilp.logic.builtins import is_protected, is_reserved
 from ilp.logic.printer import format_atom, format_predicate, format_term
 from ilp.logic.rows import Ids, Rows, Symbols, distinct_rows
-from ilp.logic.terms import Predicate, Struct, Var, variables
+from ilp.logic.terms import Predicate, Struct, Term, Var
 from ilp.task.predicates import PredicateInfo, analyse
 
 
@@ -161,15 +161,24 @@ def ground_rows(key: str | Predicate, rows: Any, symbols: Symbols) -> tuple[Pred
         if not listed:
             raise InputError(f"{key} has no rows to tell its arity by: name it as {key}/ARITY")
         arity = len(listed[0]) if isinstance(listed[0], tuple | list) else 1
-    known = len(symbols)
+    known, too_deep = len(symbols), f"{name}/{arity}: a value is nested more than {MAX_DEPTH} deep"
     try:
         ids = Rows.of(listed, arity, symbols).ids
     except InputError as error:
         raise InputError(f"{name}/{arity}: {error}") from None
-    if any(
-        True for term in symbols.terms[known:] if not isinstance(term, str | int) for _ in variables(term)
-    ):
-        raise InputError(f"{name}/{arity}: a row has a variable, and must be ground")
+    except RecursionError:
+        raise InputError(too_deep) from None
+    level: Sequence[Term] = symbols.terms[known:]
+    for _ in range(MAX_DEPTH):
+        if not level:
+            break
+        if Var in set(map(type, level)):
+            raise InputError(f"{name}/{arity}: a row has a variable, and must be ground")
+        level = [
+            part for term in level if isinstance(term, tuple | Struct) for part in getattr(term, "args", term)
+        ]
+    if level:
+        raise InputError(too_deep)
     return Predicate(name, arity), distinct_rows(ids)
 
 
