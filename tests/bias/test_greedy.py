@@ -7,8 +7,11 @@ import pytest
 import ilp
 from ilp import Background, Task
 from ilp.learners.events import Step
+from ilp.learners.foil.regress import Regress
 from ilp.learners.information import entropy, foil_gain
+from ilp.logic.clauses import Clause
 from ilp.logic.printer import format_clause
+from ilp.task.inference import infer_language
 
 ROUTES = pytest.mark.parametrize("coverage", ["auto", "prolog"])
 
@@ -34,6 +37,17 @@ def path(kb):
     return ilp.load(kb / "path" / "path.pl", kb / "path" / "negatives.pl")
 
 
+@pytest.fixture(scope="module")
+def numbers():
+    program = """
+    edge(1,2). edge(2,3). edge(3,4).  ring(1,2). ring(2,1).  same(1,1). same(2,2).
+    up(X,Y) :- Y is X + 2.
+    down(X,Y) :- X > 0, Y is X - 1.
+    """
+    with Background(program=program) as background:
+        yield Task("t/2", background, [(1, 2), (2, 3), (1, 4), (4, 1)])
+
+
 def test_information():
     assert entropy([9, 5]) == pytest.approx(0.940, abs=5e-4)
     assert entropy([[2, 2, 2, 2], [0, 0, 0, 0], [7, 0, 0, 0]]).tolist() == [2, 0, 0]
@@ -47,7 +61,6 @@ def test_path_step_by_step(path, coverage):
     assert chosen(steps[0]) == ("path(A,B) :- edge(A,B).", 6, 0, 9.51)
     assert chosen(steps[1]) == ("path(A,_) :- edge(A,_).", 4, 10, 3.11)
     assert rules(theory) == ["path(A,B) :- edge(A,B).", "path(A,B) :- edge(A,C), path(C,B)."]
-    assert not theory.hypothesis.tabled
 
 
 @ROUTES
@@ -75,6 +88,27 @@ def test_recursion_on_a_graph_with_cycles_is_tabled_and_exact(seed, swipl):
     facts = "".join(f"edge({a},{b}).\n" for a, b in edges)
     assert theory.hypothesis.tabled
     assert swipl.answers("path(_,_)", facts, theory) == {f"path({a},{b})" for a, b in paths}
+
+
+@pytest.mark.parametrize(
+    ("body", "safe", "tabled"),
+    [
+        ("edge(X,Z), t(Z,Y)", True, False),
+        ("edge(Z,Y), edge(W,Z), t(X,W)", True, False),
+        ("ring(X,Z), t(Z,Y)", True, True),
+        ("edge(X,Z), edge(W,Z), t(W,Y)", False, True),
+        ("same(X,Z), t(Z,Y)", False, True),
+        ("edge(X,Y), t(Y,X)", True, False),
+        ("t(Y,X)", False, True),
+        ("down(X,Z), t(Z,Y)", True, False),
+        ("up(X,Z), t(Z,Y)", False, True),
+    ],
+)
+def test_regress(numbers, body, safe, tabled):
+    [clause] = numbers.background.engine.parse(f"t(X,Y) :- {body}.")
+    regress = Regress(numbers, infer_language(numbers))
+    assert regress.is_safe(Clause(clause.head, clause.body[:-1]), clause.body[-1]) == safe
+    assert regress.needs_tabling([clause]) == tabled
 
 
 def test_a_symmetric_target_does_not_define_itself():
