@@ -62,6 +62,8 @@ def _anchors(
         return unexplained or [min(covering, key=len)]
     others = [column for table in tables for column in table.columns if column.all_integers]
     alike = [column for column in others if min(named.within(column), column.within(named)) >= 0.5]
+    if _on_scale(named, scales):
+        return []
     if alike or scales:
         return [column for column in alike if column in firsts or not _on_scale(column, scales)]
     properties = [r.columns[0] for r in relations if len(r.columns) == 1 and r.columns[0].all_integers]
@@ -81,6 +83,8 @@ def _identifies(
         if _on_scale(column, scales) and not (inside == 1 and _is_sample(column, ids)):
             return False
         return inside >= 0.5 and (_span(column, ids) >= 0.25 or _is_sample(column, ids))
+    if table.columns[0] in found and column.likeness(table.columns[0]) == 1:
+        return True
     if _on_scale(column, scales) or any(column.likeness(s) > column.likeness(ids) for s in scales):
         return False
     if ids.within(column) >= 0.5 or (inside >= 0.3 and _span(column, ids) >= 0.6 and len(column) > 2):
