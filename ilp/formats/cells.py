@@ -6,9 +6,11 @@ import math
 import numbers
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import datetime, time
 from decimal import Decimal
+from itertools import count
 from typing import Literal, TypeAlias, TypeVar
 
 import numpy as np
@@ -47,9 +49,8 @@ _TO_PYTHON = {".": str.maketrans("", "", "," + _GAPS), ",": str.maketrans(",", "
 
 def factorize(cells: Sequence[T]) -> tuple[Ids, list[T]]:
     """The distinct cells in order of appearance, and each cell's place among them."""
-    distinct = list(dict.fromkeys(cells))
-    places = dict(zip(distinct, range(len(distinct)), strict=True))
-    return np.fromiter(map(places.__getitem__, cells), np.int32, len(cells)), distinct
+    places = defaultdict[T, int](count().__next__)
+    return np.fromiter(map(places.__getitem__, cells), np.int32, len(cells)), list(places)
 
 
 def column(name: str, codes: Ids, terms: Sequence[Term | None], numeric: bool | None = None) -> Column:

@@ -25,6 +25,7 @@ _HEADER = re.compile(
     r"(head|subject|source|h|s) (relation|predicate|label|type|r|p) (tail|object|target|t|o)"
 )
 _INTEGERS = re.compile(r"(?:(?:0|[1-9][0-9]{0,17})\n)*+")
+_REGULAR = re.compile(r"(?:\S++\t\S++\t\S++\n?)*+")
 _SAMPLE = 1 << 16
 _HELD_OUT = re.compile(r"(?:.*[-_.])?(test|valid|dev)")
 
@@ -84,10 +85,10 @@ def read_graph(files: Sequence[Path]) -> Graph:
 def holds_triples(file: Path, targets: Sequence[str]) -> bool:
     """Whether a text file is a graph rather than a table with a header."""
     lines = _lines(read_text(file)[:_SAMPLE])
-    rows = [[fold(field) for field in row] for row in _split(lines)]
-    if not rows or len(rows[0]) != 3:
+    rows = _split(lines)
+    if len(first := list(map(fold, next(rows, [])))) != 3:
         return False
-    first, relations = rows[0], {row[1] for row in rows[1:] if len(row) == 3}
+    relations = set(map(fold, {row[1] for row in rows if len(row) == 3}))
     wanted = {fold(target.removesuffix("/2")) for target in targets}
     if suffix(file) == ".txt" and file.stem.lower() in GRAPH_PARTS:
         relations.add(first[1])
@@ -110,15 +111,19 @@ def _split(lines: Sequence[str]) -> Iterator[list[str]]:
 
 def _fields(file: Path) -> list[str]:
     """Three for each triple."""
-    text, fields = read_text(file), list[str]()
-    lines = _lines(text)
+    text = read_text(file)
+    fields = text.split() if _REGULAR.fullmatch(text) else _fields_by_line(text, file)
+    return fields[3:] if _HEADER.fullmatch(" ".join(fields[:3]).lower()) else fields
+
+
+def _fields_by_line(text: str, file: Path) -> list[str]:
+    lines, fields = _lines(text), list[str]()
     for line, row in zip(lines, _split(lines), strict=True):
         if len(row) != 3 or "" in row:
             number = list(map(str.strip, text.split("\n"))).index(line) + 1
             raise InputError("expected a head, a relation and a tail", file, number)
         fields += row
-    fields = list(map(str.strip, fields))
-    return fields[3:] if _HEADER.fullmatch(" ".join(fields[:3]).lower()) else fields
+    return list(map(str.strip, fields))
 
 
 def _by_relation(pairs: Ids, relations: Ids, names: Sequence[str], symbols: Symbols) -> dict[Predicate, Rows]:
