@@ -4,13 +4,13 @@
           ]).
 :- set_module(base(system)).
 :- use_module(library(lists), [member/2, nth0/3]).
-:- use_module(library(apply), [maplist/3]).
 :- use_module(ilp_kb).
 :- use_module(ilp_bounded).
+:- use_module(ilp_rows).
 
 /** <module> Which examples each candidate clause covers
 
-A clause is the list [Head|Goals]. Examples come as blocks of rows of ids. A goal of the head's own
+A clause is the list [Head|Goals]. Examples come as ilp_rows' blocks. A goal of the head's own
 predicate is looked up in the positives, which Lookup gives: `none` if no clause needs them,
 rows(Key, Arity, Blocks) to store them, and stored(Key) from then on.
 */
@@ -26,7 +26,7 @@ rows(Key, Arity, Blocks) to store them, and stored(Key) from then on.
 
 outcomes(Clauses, Blocks, Lookup, Inferences, Result) :-
     (   positives(Lookup)
-    ->  maplist(maplist(maplist(id_term)), Blocks, Examples),
+    ->  findall(Rows, block(Blocks, Rows), Examples),
         findall(Outcome, ( member(Clause, Clauses), outcome(Clause, Examples, Inferences, Outcome) ), Result)
     ;   Result = missing
     ).
@@ -46,7 +46,7 @@ printed(Count) :-
 block_digits(Block, Budget, Text) :-
     Budget = budget(Inferences, Limits),
     (   Limits =:= 0,
-        bounded(findall(Digit, ( member(Args, Block), plain_digit(Args, Digit) ), Digits), Inferences, true)
+        bounded_block(findall(Digit, ( member(Args, Block), plain_digit(Args, Digit) ), Digits), Inferences)
     ->  true
     ;   findall(Digit, ( member(Args, Block), bounded_digit(Args, Budget, Digit) ), Digits)
     ),
@@ -56,17 +56,8 @@ plain_digit(Args, Digit) :-
     (   candidate(Args) -> Digit = 0'1 ; Digit = 0'0 ).
 
 bounded_digit(Args, Budget, Digit) :-
-    arg(1, Budget, Inferences),
-    bounded(candidate(Args), Inferences, Outcome),
-    (   Outcome == limit -> tighten(Budget) ; true ),
+    within(Budget, candidate(Args), Outcome),
     (   Outcome == true -> Digit = 0'1 ; Outcome == false -> Digit = 0'0 ; Digit = 0'2 ).
-
-% A clause that keeps looping must not cost the full limit for every example.
-tighten(Budget) :-
-    Budget = budget(Inferences, Limits),
-    More is Limits+1,
-    nb_setarg(2, Budget, More),
-    (   More >= 3 -> Less is min(Inferences, max(2000, Inferences//4)), nb_setarg(1, Budget, Less) ; true ).
 
 %!  last_calls(+Clause, +Blocks, +Lookup, +Inferences, +Watched, -Goals) is det.
 %
@@ -77,9 +68,8 @@ last_calls(Clause, Blocks, Lookup, Inferences, Watched, Goals) :-
     ignore(positives(Lookup)),
     compile(Clause, Watched),
     findall(Goal,
-            (   member(Block, Blocks),
-                member(Ids, Block),
-                maplist(id_term, Ids, Args),
+            (   block(Blocks, Rows),
+                member(Args, Rows),
                 bounded(candidate(Args), Inferences, _),
                 retract(called(_, Goal))
             ),
@@ -127,6 +117,5 @@ positives(stored(Key)) :-
 positives(rows(Key, Arity, Blocks)) :-
     forall(retract(stored(_, Old)), ( functor(Fact, positive, Old), retractall(Fact) )),
     dynamic(positive/Arity),
-    forall(( member(Block, Blocks), member(Ids, Block) ),
-           ( maplist(id_term, Ids, Args), Fact =.. [positive|Args], assertz(Fact) )),
+    forall(( block(Blocks, Rows), member(Args, Rows) ), ( Fact =.. [positive|Args], assertz(Fact) )),
     assertz(stored(Key, Arity)).

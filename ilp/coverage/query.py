@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ilp.engine.client import STUCK
-from ilp.engine.wire import encode_blocks
+from ilp.engine.wire import pack_rows
 from ilp.logic.clauses import Clause
 from ilp.logic.rows import Ids
 from ilp.logic.terms import Predicate, String, Struct, Term, Verbatim, variables
@@ -69,11 +69,9 @@ class QueryCoverage:
                 background.engine.answers(goal.predicate, bound, inputs)
 
     def _positives(self) -> Term:
-        return Struct(
-            "rows", (self._key, self._task.target.arity, Verbatim(encode_blocks(self._task.pos.ids)))
-        )
+        return Struct("rows", (self._key, self._task.target.arity, Verbatim(pack_rows(self._task.pos.ids))))
 
     def _call(self, name: str, clauses: Term, examples: Ids, lookup: Term, *more: Term) -> Term:
         engine = self._task.background.engine
-        blocks = Verbatim(encode_blocks(examples))
+        blocks = Verbatim(pack_rows(examples))
         return engine.call("ilp_query", name, clauses, blocks, lookup, engine.inferences, *more)

@@ -48,11 +48,6 @@ def encode_goal(name: str, *args: Term, raw: str = "") -> str:
     return f"{name}({text})" if text else name
 
 
-def encode_blocks(rows: Ids, size: int = BLOCK_ROWS) -> str:
-    """The rows as a Prolog list of blocks, each a list of at most `size` lists of ids."""
-    return str([rows[start : start + size].tolist() for start in range(0, len(rows), size)])
-
-
 def pack_rows(rows: Ids, first: int = 0) -> str:
     """The rows, numbered from `first`, as the blocks that `ilp_rows:block/3` unpacks."""
     count, arity = rows.shape

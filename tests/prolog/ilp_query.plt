@@ -8,11 +8,10 @@ query_loop(X) :- X == b, query_loop(X).
 
 :- begin_tests(ilp_query).
 
-blocks(Rows, [Block]) :-
-    maplist(maplist(term_id), Rows, Block).
-
-examples(Blocks) :-
-    blocks([[a, b], [b, c], [a, c]], Blocks).
+examples([packed(0, 3, 2, Text)]) :-
+    maplist(term_id, [a, b, b, c, a, c], Ids),
+    findall(Code, ( member(Id, Ids), member(Half, [Id >> 14, Id /\ 0x3fff]), Code is 0x4e00+Half ), Codes),
+    string_codes(Text, Codes).
 
 test(a_digit_for_each_example, Result == [["110", false], ["001", false]]) :-
     examples(Blocks),
