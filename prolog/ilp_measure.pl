@@ -6,11 +6,10 @@
           ]).
 :- set_module(base(system)).
 :- use_module(library(lists), [append/3, member/2, nth0/3]).
-:- use_module(library(occurs), [occurrences_of_var/3]).
-:- use_module(library(solution_sequences), [limit/2]).
+:- autoload(library(occurs), [occurrences_of_var/3]).
+:- autoload(library(solution_sequences), [limit/2]).
 :- use_module(ilp_bounded).
-:- use_module(ilp_prove).
-:- use_module(ilp_server).
+:- use_module(ilp_rows).
 
 /** <module> What each clause of a consulted program covers
 
@@ -71,20 +70,13 @@ covering([Module, Name, Arity], Inferences, Blocks, true) :-
     Goal =.. [Name|Args],
     numbered(Goal, N, Numbered),
     Budget = budget(Inferences, 0),
-    forall(ilp_prove:block(Blocks, Rows),
-           (   (   bounded(findall(N, ( member(Args, Rows), ( Module:Numbered ; N = -1 ) ), Marks),
-                           Inferences, true)
-               ->  true
-               ;   findall(N, ( member(Args, Rows), careful(Module:Goal, Numbered, Budget, N) ), Marks)
-               ),
-               send_ids(Marks)
-           )).
+    scan(Blocks, Args, N, ( Module:Numbered ; N = -1 ), careful(Module:Goal, Numbered, Budget, N), Inferences).
 
 careful(Module:Goal, Numbered, Budget, N) :-
-    ilp_prove:within(Budget, Module:Goal, Outcome),
+    within(Budget, Module:Goal, Outcome),
     (   Outcome == true,
         Seen = seen([]),
-        ilp_prove:within(Budget, forall(Module:Numbered, ( arg(1, Seen, Ns), nb_setarg(1, Seen, [N|Ns]) )), _),
+        within(Budget, forall(Module:Numbered, ( arg(1, Seen, Ns), nb_setarg(1, Seen, [N|Ns]) )), _),
         arg(1, Seen, Found),
         member(N, Found)
     ;   ( Outcome == false -> N = -2 ; Outcome == true -> N = -3 ; N = -4 )

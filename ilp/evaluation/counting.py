@@ -49,10 +49,8 @@ class Consulted:
 
     def proofs(self, rows: Ids) -> Proofs:
         """A clause below a cut counts only for the rows that reach it."""
-        settings = ((self.module, *self.target), self.engine.inferences)
-        pieces = (rows[start : start + 51_200] for start in range(0, len(rows), 51_200))
-        replies = (self.engine.ask("ilp_measure", "covering", *settings, rows=piece) for piece in pieces)
-        marks = decode_ids(b"".join(reply.data for reply in replies))
+        data = self.engine.over_rows("ilp_measure", "covering", (self.module, *self.target), rows=rows)
+        marks = decode_ids(data)
         is_end = marks < 0
         named = np.flatnonzero(~is_end)
         owners = named - np.arange(len(named))
