@@ -1,6 +1,5 @@
 :- module(ilp_inspect,
           [ predicates/1,               % -Descriptions
-            declarations/1,             % -Declarations
             loaded_files/1,             % -Files
             plain_prolog/1,             % -Boolean
             defined/3,                  % +Name, +Arity, -Boolean
@@ -10,41 +9,17 @@
 :- set_module(base(system)).
 :- use_module(library(lists), [member/2, nth1/3]).
 :- autoload(library(occurs), [sub_term/2]).
+:- use_module(ilp_aleph).
 :- use_module(ilp_kb).
-:- use_module(ilp_bounded).
 :- use_module(ilp_load).
 
-/** <module> What the background defines, calls and declares
+/** <module> What the background defines and calls
 */
 
 % The user's Module:Head holds neither examples nor declarations.
 background_predicate(Module:Head) :-
     user_predicate(Module:Head),
     \+ ( Module == user, set_aside(Head) ).
-
-set_aside(pos(_)) :- holds_examples(pos(_)).
-set_aside(neg(_)) :- holds_examples(neg(_)).
-set_aside(modeh(_, _)).
-set_aside(modeb(_, _)).
-set_aside(determination(_, _)).
-set_aside(mode(_, _)) :-
-    forall(clause(user:mode(Recall, Goal), _), ( ( Recall == (*) ; integer(Recall) ), compound(Goal) )).
-set_aside(set(_, _)) :-
-    once(( clause(user:set(Key, Value), true), atom(Key), setting(Key, Value) )).
-
-% Facts such as pos(3) are about numbers, not examples.
-holds_examples(Head) :-
-    arg(1, Head, Goal),
-    (   clause(user:Head, _)
-    ->  ( compound(Goal) ; var(Goal), bounded(user:Head, 100_000, true), compound(Goal) )
-    ;   true
-    ).
-
-setting(Key, Value) :-
-    (   memberchk(Key, [ clauselength, i, noise, minpos, minacc, nodes, depth, verbosity, minscore ])
-    ->  number(Value)
-    ;   memberchk(Key, [evalfn, search])
-    ).
 
 %!  predicates(-Descriptions) is det.
 %
@@ -197,33 +172,12 @@ table_spec(Module:Head, Spec) :-
     ;   Spec = Name/Arity
     ).
 
-%!  declarations(-Declarations) is det.
-%
-%   [Term, File, Line] for each of Aleph's declarations, be it a directive or a clause.
-
-declarations(Declarations) :-
-    findall([Term, File, Line], declared(Term, File, Line), Declarations).
-
-declared(Term, File, Line) :-
-    declaration(Term, File, Line).
-declared(Term, File, Line) :-
-    member(Term, [modeh(_, _), modeb(_, _), mode(_, _), determination(_, _), set(_, _)]),
-    user_predicate(user:Term),
-    set_aside(Term),
-    clause(user:Term, Body, Clause),
-    (   clause_property(Clause, file(File)), clause_property(Clause, line_count(Line))
-    ->  true
-    ;   File-Line = none-0
-    ),
-    bounded(findall(Term, user:Body, Terms), 1_000_000, true),
-    member(Term, Terms).
-
 %!  loaded_files(-Files) is det.
 %
 %   Every file of the background, those that others include or load among them.
 
 loaded_files(Files) :-
-    findall(File, ( loaded_file(File), exists_file(File) ), Files).
+    findall(File, ( loaded_file(File), is_absolute_file_name(File) ), Files).
 
 %!  plain_prolog(-Boolean) is det.
 %
@@ -236,7 +190,8 @@ plain_prolog(Boolean) :-
 needs_help :-
     declaration(_, _, _).
 needs_help :-
-    declared(Term, _, _),
+    declarations(Declarations),
+    member([Term|_], Declarations),
     sub_term(Part, Term),
     compound(Part),
     compound_name_arity(Part, Marker, 1),

@@ -47,9 +47,9 @@ answers(Predicate, Bound, Wanted, Inferences, Patience, Blocks, Failures) :-
     outputs(Args, 0, Bound, Outputs),
     (   ( Wanted == first ; Outputs == [] ) -> Call = (Goal -> true) ; Call = Goal ),
     Query = query(Inputs, Call, Outputs, Predicate),
-    Budget = budget(Inferences, Patience),
+    Budget = budget(Inferences, 0),
     character_count(ilp_printed, Before),
-    findall(Failure, ( block(Blocks, Start, Rows), answer_block(Start, Rows, Query, Budget, Failure) ), Failures),
+    findall(Failure, ( block(Blocks, Start, Rows), answer_block(Start, Rows, Query, Budget, Patience, Failure) ), Failures),
     (   character_count(ilp_printed, Before) -> true ; accuse(Predicate, printed) ).
 
 inputs([], _, []).
@@ -64,23 +64,22 @@ outputs([Arg|Args], Place, Bound, Outputs) :-
     outputs(Args, Next, Bound, Rest).
 
 % As in scan/6, a whole block is tried first. The solutions are the rows that have no answers.
-answer_block(Start, Rows, Query, budget(Inferences, Patience), _) :-
+answer_block(Start, Rows, Query, budget(Inferences, Limits), Patience, _) :-
     Rows = [_, _|_],
-    Patience > 0,
+    Limits < Patience,
     bounded_block(find_answers(Start, Rows, Query, Inferences, Found), Inferences),
     !,
     send_answers(Query, Found),
     fail.
-answer_block(Start, Rows, Query, Budget, [Row, Status]) :-
+answer_block(Start, Rows, Query, Budget, Patience, [Row, Status]) :-
     numbered(Rows, Start, Row, Inputs),
-    Budget = budget(Inferences, Patience),
-    (   Patience > 0
-    ->  bounded(find_answers(Row, [Inputs], Query, Inferences, Found), Inferences, Outcome)
+    Budget = budget(Inferences, Limits),
+    (   Limits < Patience
+    ->  within(Budget, find_answers(Row, [Inputs], Query, Inferences, Found), Outcome)
     ;   Outcome = limit
     ),
     (   Outcome == true -> send_answers(Query, Found), fail ; status(Outcome, Status) ),
-    (   Status == nonground -> true ; arg(4, Query, Predicate), accuse(Predicate, Outcome) ),
-    (   Status == limit -> Less is Patience-1, nb_setarg(2, Budget, Less) ; true ).
+    (   Status == nonground -> true ; arg(4, Query, Predicate), accuse(Predicate, Outcome) ).
 
 numbered([First|Rest], Start, Number, Element) :-
     (   Number = Start, Element = First

@@ -7,7 +7,7 @@
 :- set_module(base(system)).
 :- use_module(library(lists), [member/2]).
 :- use_module(ilp_kb).
-:- use_module(ilp_load).
+:- use_module(ilp_problems).
 :- use_module(ilp_server).
 
 /** <module> Reading Prolog text without running it
@@ -55,7 +55,7 @@ term(In, Term) :-
 
 obey(Directive, In) :-
     (   subsumes_term(op(_, _, _), Directive) -> call(user:Directive)
-    ;   subsumes_term(encoding(_), Directive) -> set_stream(In, Directive)
+    ;   subsumes_term(encoding(_), Directive), stream_property(In, file_no(_)) -> set_stream(In, Directive)
     ;   true
     ).
 

@@ -165,7 +165,7 @@ harmless([Qualified|Goals], Seen) :-
 
 %!  within(+Budget, :Goal, -Outcome) is det.
 %
-%   As bounded/3, where Budget starts as budget(Inferences, 0). Once sixteen goals have reached
+%   As bounded/3, where Budget starts as budget(Inferences, 0). Once eight goals have reached
 %   the limit, the rest get a fiftieth of it, so that a looping program ends soon.
 
 within(Budget, Goal, Outcome) :-
@@ -174,7 +174,7 @@ within(Budget, Goal, Outcome) :-
     (   Outcome == limit
     ->  More is Limits+1,
         nb_setarg(2, Budget, More),
-        (   More =:= 16
+        (   More =:= 8
         ->  Less is max(min(Inferences, 20_000), Inferences//50),
             nb_setarg(1, Budget, Less)
         ;   true

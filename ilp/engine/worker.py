@@ -23,7 +23,7 @@ def main(server: str, parent: int, control: int) -> None:
     os.dup2(nowhere, 0)
     os.dup2(nowhere, 1)
 
-    from pyswip import Prolog  # type: ignore[import-untyped]
+    from pyswip import Prolog
 
     def run(goal: str) -> None:
         list(Prolog.query(goal))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from typing import Any, cast
+from typing import Any
 
 from ilp.errors import InputError
 from ilp.logic.printer import format_term
@@ -33,7 +33,7 @@ def declarations(background: Background, target: Predicate) -> tuple[Bias, list[
     """`declared_bias`, and notices of the declarations that have no effect."""
     found = _Declared(target)
     for term, file, line in (
-        background.engine.ask("ilp_inspect", "declarations").result if background.has_text else ()
+        background.engine.ask("ilp_aleph", "declarations").result if background.has_text else ()
     ):
         try:
             found.add(term)
@@ -98,16 +98,13 @@ class _Declared:
         allowed = frozenset(self.determined).difference(undefined) if self.determined else None
         modes = [mode for mode in self.modes if mode.predicate not in undefined]
         modes = [mode for mode in modes if allowed is None or mode.predicate in allowed]
-        if allowed is None:
-            recursion = any(mode.predicate == self.target for mode in modes) or None
-        else:
-            recursion = self.target in allowed
+        has_mode = any(mode.predicate == self.target for mode in modes)
         return replace(
             self.further,
             head=self.heads[0] if self.heads else None,
             modes=tuple(dict.fromkeys(modes)),
             predicates=allowed,
-            recursion=recursion,
+            recursion=(has_mode or None) if allowed is None else self.target in allowed,
             limits=replace(self.further.limits, **self.limits),
             constants_by_mode=bool(modes),
         )
@@ -126,12 +123,12 @@ class _Declared:
 
 def _place(argument: Term) -> tuple[Marker, str | None] | None:
     match argument:
+        case Struct("+" | "-" | "#" | "?" as marker, (str(name),)):
+            return marker, name
         case Struct("+" | "-" | "#" | "?" as marker, (name,)):
-            return cast(Marker, marker), name if isinstance(name, str) else None if isinstance(
-                name, Var
-            ) else format_term(name)
+            return marker, None if isinstance(name, Var) else format_term(name)
         case "+" | "-" | "#" | "?":
-            return cast(Marker, argument), None
+            return argument, None
     return None
 
 

@@ -9,8 +9,9 @@ from ilp.formats.declarations import declarations, declared_bias
 from ilp.logic.builtins import is_protected
 from ilp.logic.rows import Rows
 from ilp.logic.terms import Predicate
-from ilp.task.background import Background, split_indicator
+from ilp.task.background import Background
 from ilp.task.task import Task, find_target, listing
+from ilp.task.tuples import split_indicator
 
 __all__ = ["declarations", "declared_bias", "load_prolog", "prolog_task"]
 
@@ -18,7 +19,7 @@ Places = dict[Predicate, tuple[str | None, int | None]]
 
 
 def load_prolog(files: Sequence[str | Path], target: str | None = None) -> Task:
-    """The task in `files`. With `target`, that predicate's own answers are the positives if `pos/1` has none."""
+    """The task in `files`. If `pos/1` has no examples of `target`, its own answers are the positives."""
     name, arity = split_indicator(target or "")
     redefines = [Predicate(name, arity)] if arity and is_protected(Predicate(name, arity)) else []
     background = Background(files=files, redefines=redefines)
@@ -62,7 +63,8 @@ def _only_target(background: Background, pos: Places, neg: Places) -> Predicate:
     if len(places) > 1:
         first, second, *_ = places
         raise InputError(
-            f"this example is of {second}, but an earlier one is of {first}: mend it, or choose one with --target",
+            f"this example is of {second}, but an earlier one is of {first}: "
+            "mend it, or choose one with --target",
             *places[second],
         )
     if pos:

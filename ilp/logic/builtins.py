@@ -33,10 +33,10 @@ _PROTECTED = _table(r"""
 
 
 def is_reserved(predicate: Predicate) -> bool:
-    """Control, directives, and tests that the compiler inlines: a definition would be ignored or break others."""
+    """Control, directives and inlined tests: a definition would be ignored, or break other clauses."""
     return predicate in _RESERVED
 
 
 def is_protected(predicate: Predicate) -> bool:
-    """An ISO built-in that a file may define after `redefine_system_predicate/1`. Other built-ins need nothing."""
+    """An ISO built-in, which a file may define only after `redefine_system_predicate/1`."""
     return predicate in _PROTECTED

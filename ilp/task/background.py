@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -12,13 +12,13 @@ import numpy as np
 
 from ilp.engine.client import Engine
 from ilp.engine.knowledge import Knowledge, absolute
-from ilp.engine.wire import MAX_DEPTH, decode_ids
-from ilp.errors import InputError
-from ilp.logic.builtins import is_protected, is_reserved
+from ilp.engine.wire import decode_ids
+from ilp.logic.builtins import is_protected
 from ilp.logic.printer import format_atom, format_predicate, format_term
-from ilp.logic.rows import Ids, Rows, Symbols, distinct_rows
-from ilp.logic.terms import Predicate, Struct, Term, Var
+from ilp.logic.rows import Ids, Symbols, distinct_rows
+from ilp.logic.terms import Predicate, Struct, Var
 from ilp.task.predicates import PredicateInfo, analyse
+from ilp.task.tuples import fact_tables
 
 
 class Background:
@@ -40,7 +40,7 @@ class Background:
         self.symbols = Symbols() if symbols is None else symbols
         self.program = program
         self.files = (files,) if isinstance(files, str | os.PathLike) else tuple(files)
-        self._tables = _fact_tables((facts or {}).items(), self.symbols)
+        self._tables = fact_tables((facts or {}).items(), self.symbols)
         paths = {absolute(file): os.fspath(file) for file in self.files}
         self._knowledge = Knowledge(dict(self._tables), paths, program, tuple(redefines))
         self._predicates: Mapping[Predicate, PredicateInfo] | None = None
@@ -131,62 +131,3 @@ class Background:
             return f"{name}.\n"
         texts = {number: format_term(self.symbols.terms[number]) for number in np.unique(rows).tolist()}
         return "".join(f"{name}({','.join(map(texts.__getitem__, row))}).\n" for row in rows.tolist())
-
-
-def split_indicator(text: str) -> tuple[str, int | None]:
-    """The name in `name/arity` or `name`, unquoted, and the arity if there is one."""
-    name, slash, arity = (part.strip() for part in text.rpartition("/"))
-    if not (slash and name and arity.isdecimal()):
-        name, arity = text, ""
-    if len(name) > 2 and name[0] == name[-1] == "'":
-        name = name[1:-1].replace("''", "'")
-    return name, int(arity) if arity else None
-
-
-def ground_rows(key: str | Predicate, rows: Any, symbols: Symbols) -> tuple[Predicate, Ids]:
-    """The predicate that `key` names and its distinct rows. Without an arity, the first row gives it."""
-    name, arity = split_indicator(key) if isinstance(key, str) else key
-    if isinstance(rows, str | bytes) or not isinstance(rows, Iterable):
-        raise InputError(f"{key}: a list of tuples is expected, not {rows!r}")
-    if isinstance(rows, Rows):
-        if arity not in (None, rows.arity):
-            raise InputError(f"{key}: its rows have {rows.arity} values")
-        return Predicate(name, rows.arity), distinct_rows(rows.renumbered(symbols).ids)
-    if hasattr(rows, "to_numpy"):  # Iterating over a data frame would give its column names.
-        rows = np.asarray(rows, object)
-    listed = rows.tolist() if isinstance(rows, np.ndarray) else list(rows)
-    if isinstance(rows, set | frozenset):  # Their order differs from run to run.
-        listed.sort(key=repr)
-    if arity is None:
-        if not listed:
-            raise InputError(f"{key} has no rows to tell its arity by: name it as {key}/ARITY")
-        arity = len(listed[0]) if isinstance(listed[0], tuple | list) else 1
-    known, too_deep = len(symbols), f"{name}/{arity}: a value is nested more than {MAX_DEPTH} deep"
-    try:
-        ids = Rows.of(listed, arity, symbols).ids
-    except InputError as error:
-        raise InputError(f"{name}/{arity}: {error}") from None
-    except RecursionError:
-        raise InputError(too_deep) from None
-    level: Sequence[Term] = symbols.terms[known:]
-    for _ in range(MAX_DEPTH):
-        if not level:
-            break
-        if Var in set(map(type, level)):
-            raise InputError(f"{name}/{arity}: a row has a variable, and must be ground")
-        level = [
-            part for term in level if isinstance(term, tuple | Struct) for part in getattr(term, "args", term)
-        ]
-    if level:
-        raise InputError(too_deep)
-    return Predicate(name, arity), distinct_rows(ids)
-
-
-def _fact_tables(facts: Iterable[tuple[str | Predicate, Any]], symbols: Symbols) -> dict[Predicate, Ids]:
-    tables: dict[Predicate, Ids] = {}
-    for key, rows in facts:
-        predicate, ids = ground_rows(key, rows, symbols)
-        if is_reserved(predicate):
-            raise InputError(f"{predicate} is part of Prolog's own language and cannot hold facts: rename it")
-        tables[predicate] = distinct_rows(np.vstack([tables[predicate], ids])) if predicate in tables else ids
-    return tables

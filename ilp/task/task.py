@@ -14,9 +14,10 @@ from ilp.errors import InputError
 from ilp.logic.printer import format_term
 from ilp.logic.rows import Ids, Rows, row_keys
 from ilp.logic.terms import Predicate, Struct
-from ilp.task.background import Background, ground_rows, split_indicator
+from ilp.task.background import Background
 from ilp.task.bias import Bias
 from ilp.task.predicates import PredicateInfo
+from ilp.task.tuples import ground_rows, split_indicator
 
 if TYPE_CHECKING:
     from ilp.task.table import Table
@@ -25,7 +26,8 @@ if TYPE_CHECKING:
 class Task:
     """`pos` and `neg` are distinct rows in the background's numbering.
 
-    With no `pos`, the target's own answers in the background are the positives. With no `neg`, the world is closed.
+    With no `pos`, the target's own answers in the background are the positives.
+    With no `neg`, the world is closed.
     """
 
     def __init__(
@@ -144,8 +146,8 @@ def _own_answers(target: Predicate, background: Background) -> Ids:
             }
             cause = causes.get(status, "loops or has endless answers")
             raise InputError(
-                f"{target} {cause} when called with unbound arguments, so its answers cannot be the examples: "
-                "give pos(...) facts instead"
+                f"{target} {cause} when called with unbound arguments, so its answers "
+                "cannot be the examples: give pos(...) facts instead"
             )
     if not len(rows):
         raise InputError(f"no examples: {target} has no answers in the background")

@@ -69,9 +69,9 @@ def test_the_program_and_its_source_are_what_swipl_consults(write, ask, swipl):
         [(status, rows)] = ask(background, indicator)
         assert status == OK
         ours |= {format_term((name, *row)).replace(" ", "") for row in rows}
-        goals.append(f"{name}/{arity}")
-    goal = f"forall((member(N/A, [{','.join(f'({g})' for g in goals)}]), functor(G,N,A), G, G =.. L), (print(L), nl))"
-    goal = goal.replace("(likes/2)", "(likes)/2")
+        goals.append(f"({name})/{arity}")
+    listed = ",".join(goals)
+    goal = f"forall((member(N/A, [{listed}]), functor(G,N,A), G, G =.. L), (print(L), nl))"
     assert ours == set(swipl(goal, path).split()) == set(swipl(goal, background.source()).split())
 
 

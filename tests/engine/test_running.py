@@ -87,6 +87,17 @@ def test_probing_records_nothing_and_many_limits_give_up_the_batch(ask):
     assert background.engine.troubles() == {}
 
 
+def test_a_predicate_that_loops_now_and_then_still_answers(ask):
+    background = Background(program="loop(X) :- X mod 10 =:= 0, loop(X).\nloop(_).")
+    statuses = [status for status, _ in ask(background, "loop/1", (0,), range(400))]
+    assert statuses == [OK if n % 10 else LIMIT for n in range(400)]
+
+
+def test_text_may_declare_its_encoding(background, prove):
+    text = ":- encoding(utf8).\nt('Zoë')."
+    assert prove(background, text, "t", [("Zoë",)]) == [PROVED] and len(background.engine.parse(text)) == 1
+
+
 def test_a_limit_under_negation_is_not_failure(background, prove):
     assert prove(background, "t(X) :- \\+ loops(X).", "t", [(1,), (2,)]) == [FAILED, STUCK]
     assert prove(background, "t(X) :- \\+ throws(X).", "t", [(0,), ("a",)]) == [PROVED, STUCK]

@@ -117,6 +117,11 @@ def test_determinations_name_what_may_be_called(load):
     assert (bias.predicates, bias.recursion) == ({("male", 1)}, False)
 
 
+def test_our_own_settings_as_facts(load):
+    task = load("pos(f(a)). set(numeric, [age]).")
+    assert task.bias.numeric == {"age"} and not task.usable()
+
+
 def test_aleph_s_one_file_layout(load):
     task = load(
         ":- use_module(library(aleph)).\n:- aleph.\n:- aleph_set(i, 2).\n:- begin_bg.\np(a).\n:- end_bg.\n"

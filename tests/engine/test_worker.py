@@ -118,8 +118,15 @@ def test_closing_stops_a_load_in_the_background():
 
 
 def test_a_busy_worker_dies_with_its_parent(python):
-    script = "b = Background(program=':- sleep(600).'); b.start(); time.sleep(0.5); print(b.engine.pid, flush=True)"
-    with python(script + "; time.sleep(60)") as parent:
+    script = """
+b = Background(program=":- sleep(600).")
+b.start()
+while not b.engine.pid:
+    time.sleep(0.5)
+print(b.engine.pid, flush=True)
+time.sleep(60)
+"""
+    with python(script) as parent:
         worker = int(parent.stdout.readline())
         parent.kill()
     deadline = time.monotonic() + 20
@@ -139,7 +146,8 @@ try:
     b.engine.answers(Predicate("slow", 2), (0,), rows)
 except KeyboardInterrupt:
     found = b.engine.answers(Predicate("slow", 2), (0,), rows[7:8])
-    print(format_term(b.symbols.terms[found.outputs[0, 0]]), b.engine.prove("t(1).", Predicate("t", 1), rows[:2]))
+    proved = b.engine.prove("t(1).", Predicate("t", 1), rows[:2])
+    print(format_term(b.symbols.terms[found.outputs[0, 0]]), proved)
 """
     with python(script, start_new_session=True) as parent:
         parent.stdout.readline()

@@ -1,0 +1,116 @@
+:- module(ilp_aleph,
+          [ aleph_directive/2,          % +Directive, -Declarations
+            declare/3,                  % +Declaration, +File, +Line
+            declaration/3,              % ?Declaration, ?File, ?Line
+            section/1,                  % -Sign
+            end_section/0,
+            set_aside/1,                % +Head
+            declarations/1              % -Declarations
+          ]).
+:- set_module(base(system)).
+:- use_module(library(lists), [member/2]).
+:- use_module(ilp_kb).
+:- use_module(ilp_bounded).
+
+/** <module> The parts of a task file that are not background: examples, and Aleph's declarations
+*/
+
+:- dynamic declaration/3, section/1.
+
+%!  aleph_directive(+Directive, -Declarations) is semidet.
+%
+%   Directive is a conjunction of Aleph's Declarations, and no call of the user's own predicates.
+
+aleph_directive(Directive, _) :-
+    var(Directive),
+    !,
+    fail.
+aleph_directive((First, Second), [First|Rest]) :-
+    !,
+    aleph_directive(First, [_]),
+    aleph_directive(Second, Rest).
+aleph_directive(use_module(library(Name)), []) :-
+    !,
+    Name == aleph.
+aleph_directive(Directive, [Directive]) :-
+    functor(Directive, Name, Arity),
+    (   memberchk(Name/Arity, [modeh/2, modeb/2, determination/2])
+    ->  true
+    ;   memberchk(Name/Arity,
+                  [ mode/2, set/2, aleph_set/2, aleph/0, begin_bg/0, end_bg/0, begin_in_pos/0,
+                    end_in_pos/0, begin_in_neg/0, end_in_neg/0, commutative/1, symmetric/1,
+                    lazy_evaluate/1, positive_only/1, aleph_read_all/0
+                  ]),
+        \+ ( user_predicate(user:Directive), \+ predicate_property(user:Directive, number_of_rules(0)) )
+    ).
+
+%!  declare(+Declaration, +File, +Line) is det.
+%!  declaration(?Declaration, ?File, ?Line) is nondet.
+%
+%   Record a directive of Aleph's, and list those recorded.
+
+declare(begin_in_pos, _, _) :- !, assertz(section(pos)).
+declare(begin_in_neg, _, _) :- !, assertz(section(neg)).
+declare(end_in_pos, _, _) :- !, end_section.
+declare(end_in_neg, _, _) :- !, end_section.
+declare(Term, File, Line) :- assertz(declaration(Term, File, Line)).
+
+%!  section(-Sign) is semidet.
+%!  end_section is det.
+%
+%   Loading is between begin_in_pos and end_in_pos, or those for `neg`, where clauses are examples.
+
+end_section :-
+    retractall(section(_)).
+
+%!  set_aside(+Head) is semidet.
+%
+%   The predicate in `user` holds examples or declarations. Its name alone does not decide:
+%   pos(3), mode(car, fast) and set(a, b) are background.
+
+set_aside(pos(_)) :- holds_examples(pos(_)).
+set_aside(neg(_)) :- holds_examples(neg(_)).
+set_aside(modeh(_, _)).
+set_aside(modeb(_, _)).
+set_aside(determination(_, _)).
+set_aside(mode(_, _)) :-
+    forall(clause(user:mode(Recall, Goal), _), ( ( Recall == (*) ; integer(Recall) ), compound(Goal) )).
+set_aside(set(_, _)) :-
+    once(( clause(user:set(Key, Value), true), atom(Key), setting(Key, Value) )).
+
+holds_examples(Head) :-
+    arg(1, Head, Goal),
+    (   clause(user:Head, _)
+    ->  (   var(Goal) -> bounded(user:Head, 100_000, _) ; true ),
+        \+ atomic(Goal)
+    ;   true
+    ).
+
+setting(Key, Value) :-
+    (   memberchk(Key, [clauselength, i, noise, minpos, minacc, nodes, depth, verbosity, max_vars, max_clauses])
+    ->  number(Value)
+    ;   memberchk(Key, [constants, numeric, keys, orders, partial])
+    ->  is_list(Value)
+    ;   memberchk(Key, [evalfn, search])
+    ).
+
+%!  declarations(-Declarations) is det.
+%
+%   [Term, File, Line] for each of Aleph's declarations, be it a directive or a clause.
+
+declarations(Declarations) :-
+    findall([Term, File, Line], declared(Term, File, Line), Declarations).
+
+declared(Term, File, Line) :-
+    declaration(Term, File, Line).
+declared(Term, File, Line) :-
+    member(Term, [modeh(_, _), modeb(_, _), mode(_, _), determination(_, _), set(_, _)]),
+    user_predicate(user:Term),
+    set_aside(Term),
+    clause(user:Term, Body, Clause),
+    (   clause_property(Clause, file(File)), clause_property(Clause, line_count(Line))
+    ->  true
+    ;   File-Line = none-0
+    ),
+    bounded(findall(Term, user:Body, Terms), 1_000_000, true),
+    member(Term, Terms).
