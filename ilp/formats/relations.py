@@ -7,7 +7,7 @@ from ilp.errors import InputError
 from ilp.formats.text import choose
 from ilp.logic.builtins import is_reserved
 from ilp.logic.terms import Predicate
-from ilp.task.background import split_indicator
+from ilp.task.tuples import split_indicator
 
 _SUFFIX = "_rel"
 
