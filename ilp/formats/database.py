@@ -86,7 +86,7 @@ def database_tasks(
     facts = {predicate: relation.rows(symbols) for predicate, relation in relations.items()}
     background = Background({**facts}, files=programs, symbols=symbols)
     modes = {predicate: _mode(relation, schema) for predicate, relation in relations.items()}
-    bias = Bias(modes=tuple(modes.values()), identifiers=schema.types)
+    bias = Bias(modes=tuple(modes.values()), identifiers=schema.identifiers)
     notices = [notice for sheet in sheets for notice in sheet.notices] + renamings(relations)
     qualified = {
         fold(f"{r.sheet.name}.{r.columns[-1].name}"): p for p, r in relations.items() if r.is_attribute
@@ -95,7 +95,7 @@ def database_tasks(
     for name in targets:
         target = qualified.get(fold(name)) or choose_predicate(name, background.predicates(), None)
         head, neg = modes.get(target), None
-        if head and relations[target].is_attribute and head.types[1] is None:
+        if head and relations[target].is_attribute and head.types[1] not in schema.identifiers:
             head, neg = replace(head, markers=("+", "#")), _other_classes(target, facts[target])
         tasks.append(
             Task(target, background, facts.get(target), neg, bias=replace(bias, head=head), notices=notices)

@@ -25,26 +25,35 @@ class Schema:
             for column in sheet.columns
             if (table := self._referent(sheet, column))
         }
-        self.types = frozenset(self._references.values())
-        """The tables that others refer to. Each is the type of its ids."""
+        self._referred = frozenset(self._references.values())
+        self.identifiers = self._referred | (self.keys.keys() & {table for table, _ in self._references})
+        """The tables that take part in references. Each is the type of its own ids."""
 
     def type_of(self, sheet: Sheet, column: Column) -> str | None:
-        is_key = column is self.keys.get(sheet.name) and sheet.name in self.types
-        return self._references.get((sheet.name, column.name)) or (sheet.name if is_key else None)
+        """None leaves it to the data, in which an age would look like an id: quantities get a type."""
+        if table := self._references.get((sheet.name, column.name)):
+            return table
+        if sheet.name not in self.identifiers:
+            return None
+        if column is self.keys[sheet.name]:
+            return sheet.name
+        return f"{column.name}_value" if column.numeric and not is_reference(column.name) else None
 
     def is_link(self, sheet: Sheet) -> bool:
         """Whether it only joins other tables' rows, so that its own id says nothing."""
         key = self.keys.get(sheet.name)
-        if key is None or self.type_of(sheet, key):
+        if key is None or sheet.name in self._referred or (sheet.name, key.name) in self._references:
             return False
         return all(self._points_elsewhere(sheet, column) for column in sheet.columns if column is not key)
 
     def _points_elsewhere(self, sheet: Sheet, column: Column) -> bool:
-        if self.type_of(sheet, column) or is_reference(column.name):
+        if (sheet.name, column.name) in self._references or is_reference(column.name):
             return True
         values = set(column.values)
         if column.numeric:
-            return any(values <= set(key.values) for name, key in self.keys.items() if name != sheet.name)
+            return not self._references and any(
+                values <= set(key.values) for name, key in self.keys.items() if name != sheet.name
+            )
         others = (
             c for other in self._sheets.values() if other is not sheet for c in other.columns if is_unique(c)
         )

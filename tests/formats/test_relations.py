@@ -35,7 +35,8 @@ def test_a_folder_of_tables(shop, facts):
     task = load(shop, target="Knows")
     assert (list(task.pos), task.neg) == ([(1, 2)], None)
     assert facts(task) == SHOP_FACTS
-    assert task.bias.identifiers == {"customers"}
+    assert task.bias.identifiers == {"customers", "orders", "knows"}
+    assert [mode.types for mode in task.bias.modes if mode.name == "age"] == [("customers", "age_value")]
 
 
 @pytest.mark.parametrize("target", ["loyal", "customers.loyal"])
