@@ -82,6 +82,46 @@ def test_states_are_probed_beyond_the_examples():
     assert shown(language) == {"up(+thing,-thing)", "down(+thing,-thing)", "at_top(+thing)"}
 
 
+@pytest.mark.parametrize(
+    ("program", "pos", "modes"),
+    [
+        pytest.param(
+            "node(t(L,V,R), L, V, R).",
+            [("a", Struct("t", (Struct("t", ("nil", "b", "nil")), "a", "nil")))],
+            {"node(+value,-value,-thing,-value)", "node(-value,+value,+thing,+value)"},
+            id="constructors take only what the data has in each place",
+        ),
+        pytest.param(
+            "head([H|_], H).",
+            [([[1, 2], [3]], [1, 2, 3])],
+            {"head(+list,-list)", "head(+list,-number)"},
+            id="lists of lists",
+        ),
+        pytest.param(
+            "shout(A, B) :- upcase_atom(A, B).",
+            [("a", "b"), ("b", "c")],
+            {"shout(+thing,-thing)"},
+            id="new atoms keep the type that they were made from",
+        ),
+        pytest.param(
+            "inverse(X, Y) :- Y is 12 // X.",
+            [(0, 1), (2, 6), (3, 4), (4, 3)],
+            {"inverse(+number,-number)"},
+            id="a predicate that throws on one input is kept",
+        ),
+        pytest.param(
+            "slow(X, Y) :- Y is X + 1, numlist(1, 30000, L), sum_list(L, _).",
+            [(1, 2)],
+            {"slow(+number,-number)"},
+            id="a slow predicate is kept",
+        ),
+    ],
+)
+def test_modes_of_awkward_rules(program, pos, modes):
+    with Background(program=program) as background:
+        assert shown(infer_language(Task("t/2", background, pos))) == modes
+
+
 def test_rules_that_list_their_answers_are_typed_like_tables(kb):
     task = ilp.load(
         *(kb / "family" / f"{name}.pl" for name in ("family", "marriages", "sibling_rules", "uncle"))

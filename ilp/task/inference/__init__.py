@@ -6,6 +6,7 @@ from itertools import product
 
 import numpy as np
 
+from ilp.errors import InputError
 from ilp.logic.terms import Predicate, Term
 from ilp.task.bias import Bias, Language, Limits, Mode
 from ilp.task.inference.columns import Column, Lexicon, Relation
@@ -31,6 +32,8 @@ def infer_language(
     recursion: bool = True,
 ) -> Language:
     """The language that the task's bias declares, with whatever it leaves open read off the data."""
+    if not task.target.arity:
+        raise InputError(f"the target {task.target} has no arguments, so there is nothing to generalise over")
     bias = merge_compatible(task.bias)
     lexicon = Lexicon(task.background.symbols)
     rows = task.pos.ids if task.neg is None else np.concatenate([task.pos.ids, task.neg.ids])
@@ -90,7 +93,7 @@ def _body_modes(
     task: Task, templates: Sequence[Mode], tables: Mapping[Predicate, Relation], types: Types
 ) -> tuple[Mode, ...]:
     unlisted = [mode for mode in templates if mode.predicate not in tables and not _is_complete(mode)]
-    found = Prober(task, types).modes(unlisted) if unlisted else {}
+    found = Prober(task, types, unlisted).modes() if unlisted else {}
     for mode in templates:
         if table := tables.get(mode.predicate):
             found[mode] = _typed(mode, table, types) if len(table.rows) else []

@@ -6,18 +6,23 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import repeat
+from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ilp.logic.rows import Ids, Symbols
-from ilp.logic.terms import Predicate, Real, Struct, Term
+from ilp.logic.terms import Predicate, Real, Row, Struct, Term
 
 ATOM, INTEGER, FLOAT, COMPOUND = range(4)
 UNKNOWN = "?"
 LIST = "list"
 _KINDS: dict[type, int] = {int: INTEGER, Real: FLOAT, float: FLOAT, tuple: COMPOUND, Struct: COMPOUND}
 _HUGE = 1e300
+
+Slot = tuple[Hashable, Hashable]
+"""Where a part of a compound stands: a functor and a place, or `LIST` and the item's shape."""
+ITEMS: Slot = (LIST, None)
 
 
 def distinct(ids: Ids) -> Ids:
@@ -99,7 +104,7 @@ class Column:
     def shapes(self) -> tuple[Hashable, ...]:
         """`LIST` and the functors of the compounds."""
         terms = (self.lexicon.symbols.terms[number] for number in self.by_kind[COMPOUND].tolist())
-        return tuple(dict.fromkeys(term.predicate if isinstance(term, Struct) else LIST for term in terms))
+        return tuple(dict.fromkeys(map(_shape, terms)))
 
     @property
     def all_integers(self) -> bool:
@@ -125,10 +130,31 @@ class Column:
         shared = self.shared(other)
         return shared / max(len(self) + len(other) - shared, 1)
 
-    def elements(self) -> Column:
-        """The items of the lists here."""
-        lists = (term for term in self.terms if isinstance(term, tuple)) if LIST in self.shapes else ()
-        return self.lexicon.of_terms(dict.fromkeys(item for items in lists for item in items))
+    @cached_property
+    def sorts(self) -> frozenset[Hashable]:
+        """`ATOM`, `INTEGER` for any number, and the shapes."""
+        atoms, integers, floats, _ = map(len, self.by_kind)
+        return frozenset([ATOM] * bool(atoms) + [INTEGER] * bool(integers + floats) + list(self.shapes))
+
+    def parts(self) -> dict[Slot, Column]:
+        """What the compounds here hold, at any depth. Lists hold anything, so each shape of item is apart."""
+        found: dict[Slot, dict[Term, None]] = {}
+        pending = [self.lexicon.symbols.terms[number] for number in self.by_kind[COMPOUND].tolist()]
+        while pending:
+            term = pending.pop()
+            if isinstance(term, tuple) and term and {tuple, Struct}.isdisjoint(map(type, term)):
+                found.setdefault(ITEMS, {}).update(dict.fromkeys(term))  # The usual list, all at once.
+                continue
+            for place, part in enumerate(term.args if isinstance(term, Struct) else cast(Row, term)):
+                slot = (term.predicate, place) if isinstance(term, Struct) else (LIST, _shape(part))
+                if part not in (held := found.setdefault(slot, {})):
+                    held[part] = None
+                    pending += [part] if isinstance(part, tuple | Struct) else []
+        return {slot: self.lexicon.of_terms(terms) for slot, terms in found.items()}
+
+
+def _shape(term: Term) -> Hashable:
+    return term.predicate if isinstance(term, Struct) else LIST if isinstance(term, tuple) else None
 
 
 @dataclass(eq=False)

@@ -14,7 +14,7 @@ from ilp.task.inference.columns import Column, Relation
 
 def identifier_columns(head: Relation, relations: Sequence[Relation]) -> list[Column]:
     """The columns that hold what the examples' first argument names, if that is an identifier."""
-    if not head.columns or not (named := head.columns[0]).all_integers:
+    if not (named := head.columns[0]).all_integers:
         return []
     lexicon = named.lexicon
     scales = [lexicon.union(relation.columns) for relation in relations if relation.is_arithmetic]

@@ -4,7 +4,8 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 
-from ilp.task.inference.columns import ATOM, FLOAT, INTEGER, LIST, Column, Relation, distinct
+from ilp.logic.terms import CONS
+from ilp.task.inference.columns import ATOM, COMPOUND, FLOAT, INTEGER, ITEMS, LIST, Column, Relation, distinct
 from ilp.task.inference.identifiers import identifier_columns, is_property_of
 
 Link = tuple[Column, Column]
@@ -18,8 +19,11 @@ class Types:
         self.values: dict[str, Column] = {}
         self.identifiers: set[str] = set()
         """Types of integers that name things."""
-        self.items = self.lexicon.union(c.elements() for r in (head, *relations) for c in r.columns)
-        """The items of all the lists."""
+        self._parts = self.lexicon.column(
+            *(c.by_kind[COMPOUND] for r in (head, *relations) for c in r.columns)
+        ).parts()
+        self.items = self._parts.get(ITEMS, self.lexicon.column())
+        """The atoms and numbers in lists."""
         self._of: dict[Column, str] = dict(declared)
         for name in dict.fromkeys(declared.values()):
             self.values[name] = self.lexicon.union(c for c in declared if declared[c] == name)
@@ -43,9 +47,9 @@ class Types:
 
     def of_outputs(self, column: Column) -> list[str]:
         """The known types that a rule's answers belong to."""
-        if column.all_numbers:
-            return [name for name in self.quantities() if column.shared(self.values[name])]
-        return [name for name, values in self.values.items() if _alike(column, values)]
+        numbers = self.lexicon.column(*column.by_kind[INTEGER:COMPOUND])
+        quantities = [name for name in self.quantities() if numbers.shared(self.values[name])]
+        return [name for name, values in self.values.items() if name in quantities or _alike(column, values)]
 
     def quantities(self) -> list[str]:
         return [n for n, values in self.values.items() if len(values.numbers) and n not in self.identifiers]
@@ -57,24 +61,49 @@ class Types:
         self.values[name] = values
         return name
 
+    def is_like_data(self, outputs: Column) -> bool:
+        """False for what a constructor makes of the wrong type, like `[1|2]` or a tree with a label for a branch."""
+        known = {holder for holder, _ in self._parts}
+        for slot, part in outputs.parts().items():
+            if slot[0] == (CONS, 2):
+                return False
+            if slot[0] not in known:
+                continue
+            if slot not in self._parts:
+                return False
+            own, atoms = self._of[self._parts[slot]], self.lexicon.column(part.by_kind[ATOM])
+            if not part.sorts <= self._parts[slot].sorts | self.values[own].sorts:
+                return False
+            if any(atoms.shared(held) for name, held in self.values.items() if name != own):
+                return False
+        return True
+
     def _infer(self, head: Relation, relations: Sequence[Relation], named: Sequence[Column]) -> None:
         typed = [r for r in relations if len(r.columns) > 1 or not r.columns[0].all_numbers]
         owners = {column: relation for relation in (head, *typed) for column in relation.columns}
-        if all(column in self._of for column in owners):
-            if len(self.items) and not self.of_outputs(self.items):
-                self.add("item", self.items)
+        columns = list(dict.fromkeys([*owners, *self._of, *self._parts.values()]))
+        if all(column in self._of for column in columns):
             return
-        columns = [*dict.fromkeys([*owners, *self._of]), *([self.items] if len(self.items) else [])]
         for group in _groups(columns, _links(columns, head, relations, named)):
             known = list(dict.fromkeys(self._of[column] for column in group if column in self._of))
             free = [column for column in group if column not in self._of]
             if not known:
-                values = self.lexicon.union(group)
-                self._of.update(dict.fromkeys(group, self.add(_name(group, values, owners, named), values)))
+                values = self.lexicon.union(self._listed(column, owners) for column in group)
+                values = values or self.lexicon.union(group)
+                label = (
+                    "item"
+                    if self.items in group and not values.all_numbers
+                    else _name(group, values, owners, named)
+                )
+                self._of.update(dict.fromkeys(group, self.add(label, values)))
                 continue
             for column in free:
                 name = self._of[column] = max(known, key=lambda n: column.likeness(self.values[n]))
-                self.values[name] = self.lexicon.union([self.values[name], column])
+                self.values[name] = self.lexicon.union([self.values[name], self._listed(column, owners)])
+
+    def _listed(self, column: Column, owners: Mapping[Column, Relation]) -> Column:
+        """The examples need not be complete for subterms, so those stay out of the closed world."""
+        return column if column in owners else self.lexicon.column(*column.by_kind[:COMPOUND])
 
 
 def _links(
@@ -146,11 +175,9 @@ def _name(
             return table.predicate.name
     if named and named[0] in group:
         return "id"
-    if len(values.numbers) * 2 > len(values):
-        return "number"
     if LIST in values.shapes:
         return LIST
-    if any(column not in owners for column in group):
-        return "item"
+    if len(values.numbers) * 2 > len(values):
+        return "number"
     attributes = (t for column, t in tables if t.columns[-1] is column and t.columns[0] not in group)
     return "thing" if head.columns[0] in group else next((t.predicate.name for t in attributes), "value")
