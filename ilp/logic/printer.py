@@ -72,11 +72,21 @@ def _format_struct(term: Struct, names: Mapping[Var, str] | None, priority: int)
         return "\\+ " + format_term(term.args[0], names)
     if term.predicate == (",", 2) and all(isinstance(part, Struct) for part in term.args):
         return "(" + ", ".join(format_term(goal, names) for goal in conjuncts(term)) + ")"
+    if term.predicate == (";", 2) and all(isinstance(part, Struct) for part in term.args):
+        return "(" + " ; ".join(format_term(goal, names) for goal in _disjuncts(term)) + ")"
     if term.name in _INFIX and len(term.args) == 2 and not any(isinstance(a, str) for a in term.args):
         return _format_infix(term, names, priority)
     if term.name in _TESTS and len(term.args) == 2:
         return _format_infix(term, names, priority)
     return f"{format_atom(term.name)}({','.join(format_term(arg, names) for arg in term.args)})"
+
+
+def _disjuncts(goal: Term) -> list[Term]:
+    goals = []
+    while isinstance(goal, Struct) and goal.predicate == (";", 2):
+        goals.append(goal.args[0])
+        goal = goal.args[1]
+    return [*goals, goal]
 
 
 def _format_infix(term: Struct, names: Mapping[Var, str] | None, priority: int) -> str:

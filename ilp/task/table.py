@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -20,8 +21,23 @@ if TYPE_CHECKING:
 
 ROW = "row"
 """The type of a row's name."""
+RENAMED = "_column"
 MOST_EXAMPLES = 20_000_000
 """Rows times classes."""
+# Of arity 2: what Prolog refuses to redefine, its hooks, and what the rules and everyday queries call.
+_RESERVED = frozenset(
+    """atom_chars atom_codes atom_length call char_code char_conversion clause close copy_term
+    current_char_conversion current_prolog_flag get_byte get_char get_code is keysort length
+    message_queue_create message_queue_property mutex_create mutex_property number_chars number_codes
+    peek_byte peek_char peek_code phrase predicate_property put_byte put_char put_code read read_term
+    set_prolog_flag set_stream_position sort stream_property subsumes_term term_variables thread_get_message
+    thread_peek_message thread_property thread_send_message thread_signal unify_with_occurs_check with_mutex
+    write write_canonical write_term writeq
+    expand_answer file_search_path goal_expansion message_property prolog_file_type prolog_load_file resource
+    term_expansion
+    distinct forall format member""".split()  # noqa: SIM905
+)
+_OPERATOR = re.compile(r"[-+*/\\^<>=~:.?@#&$,;|\[\]]+")
 
 
 @dataclass(frozen=True)
@@ -77,13 +93,41 @@ class Table:
         return Table(names, features, self.label and self.label.take(rows))
 
 
+def safe_names(names: Sequence[str]) -> list[str]:
+    """The columns' predicates. One that would clash with Prolog's own gets a suffix: `length_column`."""
+    safe = list(names)
+    for place, name in enumerate(names):
+        if name in _RESERVED or _OPERATOR.fullmatch(name):
+            while name in safe:
+                name += RENAMED
+            safe[place] = name
+    return safe
+
+
+def with_safe_names(table: Table) -> Table:
+    names = safe_names([column.name for column in (*table.features, table.label) if column])
+    return replace(
+        table, features=tuple(replace(c, name=n) for c, n in zip(table.features, names, strict=False))
+    )
+
+
+def check_numbers(table: Table, names: Collection[str]) -> None:
+    """Refuse text in the columns that a classifier does arithmetic on."""
+    for column in table.features:
+        for code, value in enumerate(column.values if column.name in names and not column.numeric else ()):
+            if not isinstance(value, int | float):
+                row = table.row_names[int((column.codes == code).argmax())]
+                raise InputError(f"column {column.name} must hold numbers, but row {row} has {value!r}")
+
+
 def table_background(table: Table) -> Background:
     """A fact `column(Row, Value)` for each cell of the features that is not missing."""
     from ilp.task.background import Background
 
     symbols = Symbols()
-    rows = _ids(table.row_names, symbols)
-    facts: dict[str | Predicate, Rows] = {c.predicate: _facts(c, rows, symbols) for c in table.features}
+    rows = term_ids(table.row_names, symbols)
+    columns = with_safe_names(table).features
+    facts: dict[str | Predicate, Rows] = {c.predicate: _facts(c, rows, symbols) for c in columns}
     return Background(facts, symbols=symbols)
 
 
@@ -102,23 +146,39 @@ def table_task(table: Table, notices: Sequence[str] = ()) -> Task:
             f"column {label.name} has {len(label.values):,} different values, too many to be classes; "
             "group them into a few ranges or kinds first"
         )
+    pairs = zip(table.features, (table := with_safe_names(table)).features, strict=True)
+    renamed = [
+        f"Column {old.name} is {new.predicate} in the rules, since Prolog has its own {old.predicate}."
+        for old, new in pairs
+        if old.name != new.name
+    ]
     background = table_background(table)
     symbols = background.symbols
-    rows, classes = _ids(table.row_names, symbols), _ids(label.values, symbols)
+    rows, classes = term_ids(table.row_names, symbols), term_ids(label.values, symbols)
     codes = label.codes[:, None]
     row, other = np.nonzero((codes >= 0) & (codes != np.arange(len(classes))))
     neg = Rows(np.column_stack([rows[row], classes[other]]), symbols)
     pos = _facts(label, rows, symbols)
-    return Task(label.predicate, background, pos, neg, bias=_bias(table, label), table=table, notices=notices)
+    return Task(
+        label.predicate,
+        background,
+        pos,
+        neg,
+        bias=_bias(table, label),
+        table=table,
+        notices=(*notices, *renamed),
+    )
 
 
-def _ids(terms: Sequence[Term], symbols: Symbols) -> Ids:
+def term_ids(terms: Sequence[Term], symbols: Symbols) -> Ids:
     return np.fromiter(map(symbols.intern, terms), np.int32, len(terms))
 
 
 def _facts(column: Column, rows: Ids, symbols: Symbols) -> Rows:
     known = column.codes >= 0
-    return Rows(np.column_stack([rows[known], _ids(column.values, symbols)[column.codes[known]]]), symbols)
+    return Rows(
+        np.column_stack([rows[known], term_ids(column.values, symbols)[column.codes[known]]]), symbols
+    )
 
 
 def _bias(table: Table, label: Column) -> Bias:

@@ -1,0 +1,32 @@
+"""Pessimistic pruning (Quinlan 1993): a subtree stays only if it should err less than a leaf on new rows."""
+
+import math
+from functools import lru_cache
+
+from ilp.learners.id3.tree import Node
+
+CONFIDENCE = 0.25
+_DEVIATIONS = 0.6745
+"""A normal variable exceeds its mean by this many standard deviations with probability CONFIDENCE."""
+
+
+@lru_cache(maxsize=4096)
+def expected_errors(size: int, errors: int) -> float:
+    """The upper confidence limit on a leaf's errors: exact for none, else Wilson's."""
+    if not errors:
+        return size * (1 - math.pow(CONFIDENCE, 1 / size))
+    rate, z = (errors + 0.5) / size, _DEVIATIONS
+    spread = z * math.sqrt(rate * (1 - rate) / size + (z / size) ** 2 / 4)
+    return size * (rate + z * z / (2 * size) + spread) / (1 + z * z / size)
+
+
+def prune(root: Node) -> float:
+    """Turn the subtrees that do not pay into leaves, from the bottom up. Gives the tree's expected errors."""
+    expected: dict[int, float] = {}
+    for _, node in reversed(list(root.walk())):
+        as_leaf = expected_errors(node.size, node.errors)
+        as_tree = sum(expected[id(branch.node)] for branch in node.branches) if node.branches else as_leaf
+        if as_leaf <= as_tree:
+            node.attribute, node.gain, node.branches = None, 0.0, ()
+        expected[id(node)] = min(as_leaf, as_tree)
+    return expected[id(root)]

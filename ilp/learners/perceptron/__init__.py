@@ -1,0 +1,112 @@
+"""The perceptron: linear threshold units, emitted as Prolog."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ilp.errors import InputError
+from ilp.learners.events import Event, Run
+from ilp.learners.options import Options
+from ilp.learners.perceptron.inputs import Inputs, encoder
+from ilp.learners.perceptron.model import Perceptron, perceptron_clauses
+from ilp.learners.perceptron.train import Trained, Trainer
+from ilp.learners.tabular import check_choice, learn_classifier
+from ilp.learners.wording import Wording
+from ilp.logic.terms import Term
+from ilp.logic.theory import Hypothesis
+from ilp.task.table import Table
+
+if TYPE_CHECKING:
+    from ilp.task.task import Task
+
+__all__ = ["Perceptron", "Settings", "Trained", "classifier", "fit", "learn"]
+
+
+@dataclass(frozen=True)
+class Settings:
+    rule: str = "perceptron"
+    rate: float = 1.0
+    epochs: int | None = None
+    """By default as many as show a million rows, but from 20 to 1,000."""
+    init: str = "zero"
+    shuffle: bool = True
+    keep: str = "best"
+    """The weights to give when training does not converge."""
+
+    def __post_init__(self) -> None:
+        check_choice("rule", self.rule, ("perceptron", "hebb"))
+        check_choice("init", self.init, ("zero", "random"))
+        check_choice("keep", self.keep, ("best", "averaged", "pocket"))
+        if not 0 < self.rate < math.inf:
+            raise InputError(f"rate must be a number above 0, not {self.rate}")
+        if self.epochs is not None and self.epochs < 1:
+            raise InputError(f"epochs must be at least 1, not {self.epochs}")
+
+
+@dataclass(frozen=True)
+class Epochs(Event):
+    label: Term
+    errors: tuple[int, ...]
+
+    def __str__(self) -> str:
+        return f"unit {self.label}, errors in each epoch: {' '.join(map(str, self.errors))}"
+
+
+def learn(task: Task, options: Options, run: Run) -> Hypothesis:
+    given: dict[str, Any] = dict(options.settings)
+    train = partial(classifier, settings=Settings(**given), run=run, seed=options.seed)
+    return learn_classifier(task, options, run, train)
+
+
+def classifier(table: Table, wording: Wording, settings: Settings, run: Run, seed: int) -> Hypothesis:
+    model = fit(table, settings, run, seed)
+    for unit in model.units if run.tracing else ():
+        run.emit(Epochs(unit.label, unit.errors))
+    return Hypothesis(perceptron_clauses(model, wording), notes=tuple(_notes(model)), model=model)
+
+
+def fit(table: Table, settings: Settings, run: Run, seed: int = 0) -> Perceptron:
+    """The units for a table whose rows all have a class."""
+    label = table.label
+    assert label
+    rng = np.random.default_rng(seed)
+    encoders = tuple(encoder(column) for column in table.features if column.values)
+    inputs = Inputs.of(encoders, table)
+    order = rng.permutation(len(table)) if settings.shuffle else np.arange(len(table))
+    epochs = settings.epochs or min(max(1_000_000 // len(table), 20), 1000)
+    trainer = Trainer(inputs, order, settings.rate, epochs, settings.keep, run)
+    train = trainer.hebb if settings.rule == "hebb" else trainer.perceptron
+
+    def unit(name: Term) -> Trained:
+        start = rng.uniform(-0.5, 0.5, inputs.width) if settings.init == "random" else np.zeros(inputs.width)
+        return train(name, label.codes == label.values.index(name), start)
+
+    firing = label.values if len(label.values) > 2 else (_later(*label.values),)
+    return Perceptron(encoders, label.values, tuple(map(unit, firing)))
+
+
+def _later(one: Term, other: Term) -> Term:
+    """Of two classes, the unit fires for the one that sorts last: yes, true, 1."""
+    if isinstance(one, int | float) and isinstance(other, int | float):
+        return max(one, other)
+    return max(one, other, key=str)
+
+
+def _notes(model: Perceptron) -> Iterator[str]:
+    for unit in model.units:
+        who = "The perceptron" if len(model.units) == 1 else f"The unit for {unit.label}"
+        what = "the data" if len(model.units) == 1 else "that class"
+        epochs = f"{len(unit.errors):,} epoch{'s' * (len(unit.errors) > 1)}"
+        kept = f"These are the {unit.kept} weights."
+        yield {
+            "converged": f"{who} converged in {epochs}.",
+            "cycled": f"{who} repeated its weights after {epochs}: {what} is not linearly separable. {kept}",
+            "limit": f"{who} did not converge in {epochs}. {kept}",
+            "one pass": f"{who} made one pass of Hebb's rule.",
+        }[unit.outcome]

@@ -1,0 +1,215 @@
+"""The table learners as scikit-learn classifiers. They take data frames with text columns as they are."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ilp.errors import InputError
+from ilp.evaluation.emit import emit
+from ilp.formats.cells import value_term
+from ilp.formats.columns import assemble
+from ilp.formats.frames import frame_columns
+from ilp.learners import id3, perceptron
+from ilp.learners.events import Run
+from ilp.learners.options import Options
+from ilp.learners.tabular import learnable
+from ilp.learners.wording import RowWording
+from ilp.logic.theory import Hypothesis
+from ilp.report.tree import tree_dot, tree_text
+from ilp.task.bias import Limits
+from ilp.task.table import Column, Table, check_numbers, safe_names, table_background, table_task
+
+try:
+    from sklearn.base import BaseEstimator, ClassifierMixin
+    from sklearn.utils import check_array, check_consistent_length, check_random_state, column_or_1d
+    from sklearn.utils.multiclass import check_classification_targets
+    from sklearn.utils.validation import check_is_fitted, validate_data
+except ImportError as error:
+    raise ImportError(
+        "ilp.sklearn needs scikit-learn 1.6 or later: `pip install scikit-learn`, or the extra [sklearn]"
+    ) from error
+
+__all__ = ["FoilClassifier", "ID3Classifier", "PerceptronClassifier"]
+
+
+class _Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """After `fit`, `model_` is the learner's own structure and `hypothesis_` has its clauses."""
+
+    def _learn(self, table: Table) -> Hypothesis:
+        raise NotImplementedError
+
+    def fit(self, X: Any, y: Any) -> Self:
+        columns = self._columns(X, y)
+        check_consistent_length(columns[0].codes, y)
+        target = getattr(y, "name", None)
+        label = self._label(y)
+        names = [column.name for column in columns]
+        target = target if isinstance(target, str) and target else "class"
+        while target in names:
+            target += "_label"
+        *self.columns_, self.target_ = safe_names([*names, target])
+        table = assemble(self._named(columns), None)
+        self.numeric_ = [column.name for column in table.features if column.numeric]
+        self.features_ = [column.name for column in table.features]
+        self.hypothesis_ = self._learn(learnable(replace(table, label=replace(label, name=self.target_))))
+        return self
+
+    @property
+    def model_(self) -> Any:
+        return self.hypothesis_.model
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        table = self._table(X)
+        return np.asarray(self.classes_[self.model_.predict(table)])
+
+    def to_prolog(self) -> str:
+        """Rules for `target_(Row, Class)` that classify as `predict` does."""
+        check_is_fitted(self)
+        return emit(Column.of(self.target_, ()).predicate, self.hypothesis_)
+
+    def to_facts(self, X: Any) -> str:
+        """The rows as the Prolog facts that those rules read. They are numbered from 1 unless they have ids."""
+        with table_background(self._table(X)) as background:
+            return background.source()
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = True
+        return tags
+
+    def _columns(self, X: Any, y: Any = "no_validation") -> list[Column]:
+        if not hasattr(X, "columns"):
+            X = check_array(X, dtype=None, ensure_all_finite=False, estimator=self)
+        fitting = not isinstance(y, str)
+        validate_data(self, X, y, reset=fitting, skip_check_array=True)
+        columns = frame_columns(X)
+        if not columns or not len(columns[0].codes):
+            raise InputError(f"the table has no {'rows' if columns else 'columns'}")
+        return columns
+
+    def _named(self, columns: list[Column]) -> list[Column]:
+        return [replace(column, name=name) for column, name in zip(columns, self.columns_, strict=True)]
+
+    def _label(self, y: Any) -> Column:
+        cells = column_or_1d(y, warn=True)
+        if cells.dtype == object:
+            distinct = dict.fromkeys(cells.tolist())
+            if any(value_term(cell) is None for cell in distinct if not isinstance(cell, str)):
+                raise InputError("y has missing values: leave those rows out")
+            if all(isinstance(cell, str) for cell in distinct):
+                cells = cells.astype(str)  # Sorts many times faster.
+        check_classification_targets(cells)
+        classes, codes = np.unique(cells, return_inverse=True)
+        self.classes_ = classes.astype(np.asarray(y).dtype)
+        terms = (cell if isinstance(cell, str) else value_term(cell) for cell in classes.tolist())
+        return replace(Column.of("", terms), codes=codes.astype(np.int32))
+
+    def _table(self, X: Any) -> Table:
+        check_is_fitted(self)
+        table = assemble(self._named(self._columns(X)), None, self.features_)
+        check_numbers(table, self.numeric_)
+        return table
+
+
+class ID3Classifier(_Classifier):
+    """A decision tree. The parameters are those of `ilp learn --learner id3`."""
+
+    def __init__(
+        self,
+        *,
+        criterion: str = "gain",
+        split: str = "auto",
+        prune: bool | None = None,
+        tree_depth: int = id3.DEEPEST,
+        textbook: bool = False,
+    ) -> None:
+        self.criterion, self.split, self.prune = criterion, split, prune
+        self.tree_depth, self.textbook = tree_depth, textbook
+
+    def _learn(self, table: Table) -> Hypothesis:
+        return id3.classifier(table, RowWording.of(table), id3.Settings(**self.get_params()), Run(math.inf))
+
+    def predict_proba(self, X: Any) -> NDArray[np.float64]:
+        """The classes' shares of the training rows at the node where each row stops."""
+        table = self._table(X)
+        counts = self.model_.counts(table)
+        return np.asarray(counts / counts.sum(axis=1, keepdims=True))
+
+    def to_text(self) -> str:
+        check_is_fitted(self)
+        return tree_text(self.model_)
+
+    def to_graphviz(self) -> str:
+        check_is_fitted(self)
+        return tree_dot(self.model_)
+
+
+class PerceptronClassifier(_Classifier):
+    """Linear threshold units. The parameters are those of `ilp learn --learner perceptron`."""
+
+    def __init__(
+        self,
+        *,
+        rule: str = "perceptron",
+        rate: float = 1.0,
+        epochs: int | None = None,
+        init: str = "zero",
+        shuffle: bool = True,
+        keep: str = "best",
+        random_state: int | None = 0,
+    ) -> None:
+        self.rule, self.rate, self.epochs, self.init = rule, rate, epochs, init
+        self.shuffle, self.keep, self.random_state = shuffle, keep, random_state
+
+    def _learn(self, table: Table) -> Hypothesis:
+        given = self.get_params()
+        seed = _seed(given.pop("random_state"))
+        return perceptron.classifier(
+            table, RowWording.of(table), perceptron.Settings(**given), Run(math.inf), seed
+        )
+
+    def decision_function(self, X: Any) -> NDArray[np.float64]:
+        """How far each class's unit is above its threshold; of two classes, that of `classes_[1]`."""
+        table = self._table(X)
+        model: perceptron.Perceptron = self.model_
+        margins = model.margins(table)
+        return margins if len(model.units) > 1 else margins[:, 0]
+
+
+class FoilClassifier(_Classifier):
+    """A decision list of FOIL's rules. The parameters are those of `ilp learn`."""
+
+    def __init__(
+        self,
+        *,
+        max_body: int | None = None,
+        max_clauses: int | None = None,
+        min_precision: float | None = None,
+        negation: bool = True,
+        time_limit: float = 600,
+        random_state: int | None = 0,
+    ) -> None:
+        self.max_body, self.max_clauses, self.min_precision = max_body, max_clauses, min_precision
+        self.negation, self.time_limit, self.random_state = negation, time_limit, random_state
+
+    def _learn(self, table: Table) -> Hypothesis:
+        from ilp.learners import classes
+
+        limits = Limits(
+            max_body=self.max_body, max_clauses=self.max_clauses, min_precision=self.min_precision
+        )
+        options = Options(_seed(self.random_state), negation=self.negation, limits=limits)
+        task = table_task(table)
+        with task.background:
+            return classes.learn(task, options, Run(self.time_limit))
+
+
+def _seed(random_state: Any) -> int:
+    if isinstance(random_state, int):
+        return random_state
+    return int(check_random_state(random_state).randint(2**31))
