@@ -1,5 +1,7 @@
 """FOIL as a classifier: rules for one class after another, rarest first, run as a decision list."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple

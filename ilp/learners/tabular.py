@@ -1,12 +1,9 @@
 """What the attribute learners share: any task becomes a table of labelled rows."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -18,9 +15,7 @@ from ilp.logic.clauses import Clause
 from ilp.logic.rows import Ids, Mask
 from ilp.logic.theory import Hypothesis
 from ilp.task.table import Table, term_ids
-
-if TYPE_CHECKING:
-    from ilp.task.task import Task
+from ilp.task.task import Task
 
 
 def learn_classifier(

@@ -2,42 +2,27 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ilp.errors import InputError
+from ilp.logic.builtins import is_protected, is_reserved
 from ilp.logic.rows import Ids, Mask, Rows, Symbols
 from ilp.logic.terms import Predicate, Term
+from ilp.task.background import Background
 from ilp.task.bias import Bias, Mode
-
-if TYPE_CHECKING:
-    from ilp.task.background import Background
-    from ilp.task.task import Task
+from ilp.task.task import Task
 
 ROW = "row"
 """The type of a row's name."""
 RENAMED = "_column"
 MOST_EXAMPLES = 20_000_000
 """Rows times classes."""
-# Of arity 2: what Prolog refuses to redefine, its hooks, and what the rules and everyday queries call.
-_RESERVED = frozenset(
-    """atom_chars atom_codes atom_length call char_code char_conversion clause close copy_term
-    current_char_conversion current_prolog_flag get_byte get_char get_code is keysort length
-    message_queue_create message_queue_property mutex_create mutex_property number_chars number_codes
-    peek_byte peek_char peek_code phrase predicate_property put_byte put_char put_code read read_term
-    set_prolog_flag set_stream_position sort stream_property subsumes_term term_variables thread_get_message
-    thread_peek_message thread_property thread_send_message thread_signal unify_with_occurs_check with_mutex
-    write write_canonical write_term writeq
-    expand_answer file_search_path goal_expansion message_property prolog_file_type prolog_load_file resource
-    term_expansion
-    distinct forall format member""".split()  # noqa: SIM905
-)
-_OPERATOR = re.compile(r"[-+*/\\^<>=~:.?@#&$,;|\[\]]+")
+# Of arity 2: Prolog's hooks in `user`, and what the rules and everyday queries call.
+_NEEDED = frozenset({"resource", "file_search_path", "distinct", "forall", "format", "member"})
 
 
 @dataclass(frozen=True)
@@ -97,7 +82,7 @@ def safe_names(names: Sequence[str]) -> list[str]:
     """The columns' predicates. One that would clash with Prolog's own gets a suffix: `length_column`."""
     safe = list(names)
     for place, name in enumerate(names):
-        if name in _RESERVED or _OPERATOR.fullmatch(name):
+        if name in _NEEDED or is_reserved(Predicate(name, 2)) or is_protected(Predicate(name, 2)):
             while name in safe:
                 name += RENAMED
             safe[place] = name
@@ -122,8 +107,6 @@ def check_numbers(table: Table, names: Collection[str]) -> None:
 
 def table_background(table: Table) -> Background:
     """A fact `column(Row, Value)` for each cell of the features that is not missing."""
-    from ilp.task.background import Background
-
     symbols = Symbols()
     rows = term_ids(table.row_names, symbols)
     columns = with_safe_names(table).features
@@ -133,8 +116,6 @@ def table_background(table: Table) -> Background:
 
 def table_task(table: Table, notices: Sequence[str] = ()) -> Task:
     """Learn `label(Row, Class)`. A row's other classes are the negatives; a row with no class is no example."""
-    from ilp.task.task import Task
-
     label = table.label
     if label is None:
         names = ", ".join(column.name for column in table.features)

@@ -1,11 +1,9 @@
 """ID3: a decision tree, emitted as Prolog."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ilp.errors import InputError
 from ilp.learners.events import Event, Run
@@ -21,9 +19,7 @@ from ilp.learners.wording import TupleWording, Wording
 from ilp.logic.terms import Term
 from ilp.logic.theory import Hypothesis
 from ilp.task.table import Table
-
-if TYPE_CHECKING:
-    from ilp.task.task import Task
+from ilp.task.task import Task
 
 __all__ = ["Branch", "Node", "Settings", "Tree", "classifier", "fit", "learn"]
 

@@ -1,12 +1,10 @@
 """The perceptron: linear threshold units, emitted as Prolog."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -21,9 +19,7 @@ from ilp.learners.wording import Wording
 from ilp.logic.terms import Term
 from ilp.logic.theory import Hypothesis
 from ilp.task.table import Table
-
-if TYPE_CHECKING:
-    from ilp.task.task import Task
+from ilp.task.task import Task
 
 __all__ = ["Perceptron", "Settings", "Trained", "classifier", "fit", "learn"]
 

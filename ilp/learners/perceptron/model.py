@@ -104,5 +104,7 @@ def _input(encoder: Encoder, wording: Wording) -> tuple[Term, Term, tuple[Struct
         if len(encoder.values) == 1:
             return encoder.column, 1, (wording.cell(encoder.column, encoder.values[0]),)
         return Struct(encoder.column, (CELL,)), 1, (cell,)
+    if (encoder.centre, encoder.scale) == (0, 1):
+        return encoder.column, CELL, (cell,)
     scaled = Struct("/", (Struct("-", (CELL, Real(encoder.centre))), Real(encoder.scale)))
     return encoder.column, VALUE, (cell, Struct("is", (VALUE, scaled)))
