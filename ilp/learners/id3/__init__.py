@@ -9,7 +9,7 @@ from ilp.errors import InputError
 from ilp.learners.events import Event, Run
 from ilp.learners.id3.grow import CRITERIA, Grower
 from ilp.learners.id3.program import tree_clauses
-from ilp.learners.id3.prune import prune
+from ilp.learners.id3.prune import LONE_ERRORS, prune
 from ilp.learners.id3.splits import Attribute
 from ilp.learners.id3.tree import Branch, Node, Tree
 from ilp.learners.information import entropy
@@ -89,7 +89,8 @@ def fit(table: Table, settings: Settings, run: Run) -> Tree:
     def grow(binary: bool) -> Tree:
         assert table.label
         attributes = [Attribute.of(column, binary, not settings.textbook) for column in table.features]
-        return Grower(attributes, table.label, settings.criterion, run).grow(settings.tree_depth)
+        grower = Grower(attributes, table.label, settings.criterion, run, LONE_ERRORS if pruning else 0)
+        return grower.grow(settings.tree_depth)
 
     trees = [grow(settings.split == "binary")]
     if not pruning:

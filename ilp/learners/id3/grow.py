@@ -34,6 +34,8 @@ class Grower:
     label: Column
     criterion: str
     run: Run
+    tolerated: int = 0
+    """A node with no more errors than this stays a leaf."""
 
     def grow(self, max_depth: int) -> Tree:
         counts = np.bincount(self.label.codes, minlength=len(self.label.values))[:, None]
@@ -72,7 +74,7 @@ class Grower:
         if self.run.tracing:
             for node, gains in zip(nodes, splits.gain.T.tolist(), strict=True):
                 node.gains = tuple((a.name, g) for a, g in zip(self.attributes, gains, strict=True) if g >= 0)
-        mixed = counts.max(axis=0) < counts.sum(axis=0)
+        mixed = counts.max(axis=0) + self.tolerated < counts.sum(axis=0)
         staying = moving[mixed[child]]
         number = (np.cumsum(mixed) - 1)[child[mixed[child]]]
         below = Level(level.rows[staying], number, level.label[staying], counts.compress(mixed, axis=1))

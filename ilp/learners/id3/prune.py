@@ -6,6 +6,10 @@ from functools import lru_cache
 from ilp.learners.id3.tree import Node
 
 CONFIDENCE = 0.25
+TEST_COST = 0.5
+"""In errors. The best of many tests looks better than it is, and the confidence limit does not allow for that."""
+LONE_ERRORS = 1
+"""No subtree pays for its tests at a node with so few errors, so there is no need to grow one."""
 _DEVIATIONS = 0.6745
 """A normal variable exceeds its mean by this many standard deviations with probability CONFIDENCE."""
 
@@ -25,7 +29,7 @@ def prune(root: Node) -> float:
     expected: dict[int, float] = {}
     for _, node in reversed(list(root.walk())):
         as_leaf = expected_errors(node.size, node.errors)
-        as_tree = sum(expected[id(branch.node)] for branch in node.branches) if node.branches else as_leaf
+        as_tree = TEST_COST + sum(expected[id(b.node)] for b in node.branches) if node.branches else as_leaf
         if as_leaf <= as_tree:
             node.attribute, node.gain, node.branches = None, 0.0, ()
         expected[id(node)] = min(as_leaf, as_tree)
