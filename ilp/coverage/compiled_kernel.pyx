@@ -86,17 +86,31 @@ cdef class KeyIndex:
         return result
 
 
-cdef inline void scatter(
-    const uint64_t* tests, Py_ssize_t test_words, uint64_t* covers, Py_ssize_t words, int32_t example
-) noexcept nogil:
-    """Set the example's bit in the cover of each test."""
-    cdef Py_ssize_t word
-    cdef uint64_t rest
-    for word in range(test_words):
-        rest = tests[word]
-        while rest:
-            covers[(64 * word + lowest_bit(rest)) * words + (example >> 6)] |= 1ULL << (example & 63)
-            rest &= rest - 1
+cdef inline uint64_t flush(uint64_t* block, uint64_t* covers, Py_ssize_t words) noexcept nogil:
+    """Turn 64 examples' rows of 64 tests into one word of each test's cover. Gives the tests met."""
+    cdef Py_ssize_t row, step = 32, ones = 0
+    cdef uint64_t met = 0, moved, mask = 0xFFFFFFFFULL
+    for row in range(64):
+        met |= block[row]
+        ones += popcount(block[row])
+    if ones < 192:
+        for row in range(64 if ones else 0):
+            while block[row]:
+                covers[lowest_bit(block[row]) * words] |= 1ULL << row
+                block[row] &= block[row] - 1
+        return met
+    while step:  # Transpose by swapping ever smaller quarters.
+        row = 0
+        while row < 64:
+            moved = ((block[row] >> step) ^ block[row + step]) & mask
+            block[row] ^= moved << step
+            block[row + step] ^= moved
+            row = (row + step + 1) & ~step
+        step >>= 1
+        mask ^= mask << step
+    for row in range(64):
+        covers[row * words], block[row] = block[row], 0
+    return met
 
 
 cdef void look_up(
@@ -126,48 +140,41 @@ def tally(
     const int32_t[::1] owner,
     Py_ssize_t words,
 ):
-    cdef Py_ssize_t test_words = holds.shape[1], rows = owner.shape[0], size = 0
-    cdef Py_ssize_t choice, row, word, test, last = holds.shape[0] - 1
-    cdef uint64_t[:, ::1] work = np.empty((3, test_words), np.uint64)
-    cdef uint64_t[:, :, ::1] covers = np.zeros((2, 64 * test_words, words), np.uint64)
+    cdef Py_ssize_t rows = owner.shape[0], last = holds.shape[0] - 1, size = 0
+    cdef Py_ssize_t choice, row, word, test, example, side
+    cdef uint64_t[:, ::1] block = np.zeros((2, 64), np.uint64)
+    cdef uint64_t[:, :, ::1] covers = np.zeros((2, 64, words), np.uint64)
     cdef int32_t[::1] key = np.empty(index.width, np.int32), found = np.empty(rows, np.int32)
-    cdef uint64_t* some = &work[0, 0]
-    cdef uint64_t* every = &work[1, 0]
-    cdef uint64_t* seen = &work[2, 0]
-    cdef const uint64_t* true_here
-    cdef bint first
+    cdef uint64_t some, every, true_here, met
     which_array, result = np.empty((0, 2), np.int32), np.empty((2, 0, words), np.uint64)
     cdef int32_t[:, ::1] which = which_array
     cdef uint64_t[:, :, ::1] kept = result
     for choice in range(tuples.shape[0]):
-        if size + 64 * test_words > which.shape[0]:
-            room = 2 * size + 128 * test_words
-            which_array, result = np.empty((room, 2), np.int32), np.empty((2, room, words), np.uint64)
-            if size:
-                which_array[:size], result[:, :size] = which[:size], kept[:, :size]
-            which, kept = which_array, result
         look_up(index, columns, &tuples[choice, 0], &key[0], &found[0])
-        memset(seen, 0, 8 * test_words)
-        first = True
         for row in range(rows):
-            true_here = &holds[found[row] if found[row] >= 0 else last, 0]
-            for word in range(test_words):
-                some[word] = true_here[word] if first else some[word] | true_here[word]
-                every[word] = true_here[word] if first else every[word] & true_here[word]
-            first = row + 1 == rows or owner[row + 1] != owner[row]
-            if first:
-                scatter(some, test_words, &covers[0, 0, 0], words, owner[row])
-                scatter(every, test_words, &covers[1, 0, 0], words, owner[row])
-                for word in range(test_words):
-                    seen[word] |= some[word]
-        for word in range(test_words):
-            while seen[word]:
-                test = 64 * word + lowest_bit(seen[word])
-                seen[word] &= seen[word] - 1
-                which[size, 0], which[size, 1] = choice, test
-                for row in range(2):
-                    memcpy(&kept[row, size, 0], &covers[row, test, 0], 8 * words)
-                    memset(&covers[row, test, 0], 0, 8 * words)
+            found[row] = found[row] if found[row] >= 0 else last
+        for word in range(holds.shape[1]):
+            if size + 64 > which.shape[0]:
+                which_array = np.concatenate([which_array[:size], np.empty((size + 128, 2), np.int32)])
+                result = np.concatenate([result[:, :size], np.empty((2, size + 128, words), np.uint64)], 1)
+                which, kept = which_array, result
+            row, met = 0, 0
+            while row < rows:
+                example, some, every = owner[row], 0, ~0ULL
+                while row < rows and owner[row] == example:
+                    true_here = holds[found[row], word]
+                    some, every, row = some | true_here, every & true_here, row + 1
+                block[0, example & 63], block[1, example & 63] = some, every
+                if row == rows or owner[row] >> 6 != example >> 6:
+                    met |= flush(&block[0, 0], &covers[0, 0, example >> 6], words)
+                    flush(&block[1, 0], &covers[1, 0, example >> 6], words)
+            while met:
+                test = lowest_bit(met)
+                met &= met - 1
+                which[size, 0], which[size, 1] = choice, 64 * word + test
+                for side in range(2):
+                    memcpy(&kept[side, size, 0], &covers[side, test, 0], 8 * words)
+                    memset(&covers[side, test, 0], 0, 8 * words)
                 size += 1
     return which_array[:size], result[0, :size], result[1, :size]
 
@@ -208,3 +215,58 @@ def count(const uint64_t[:, ::1] covers, const uint64_t[::1] mask):
                 total += popcount(covers[row, word] & mask[word])
             counts[row] = total
     return result
+
+
+cdef class Conjunctions:
+    cdef const uint64_t[:, ::1] covers
+    cdef const double[::1] costs
+    cdef const uint64_t[::1] positives
+    cdef const int32_t[::1] negatives
+    cdef uint64_t[:, ::1] stack
+    cdef int32_t[::1] chosen, tried_at
+    cdef double overhead, worth
+    cdef public long steps
+    cdef readonly list found
+
+    def __init__(self, covers, costs, positives, negatives, overhead, steps):
+        self.covers, self.costs, self.positives, self.negatives = covers, costs, positives, negatives
+        self.overhead, self.steps, self.worth, self.found = overhead, steps, 0, []
+        self.stack = np.full((64, len(positives)), ~np.uint64(0))
+        self.chosen, self.tried_at = np.zeros(64, np.int32), np.zeros(len(costs), np.int32)
+
+    def search(self, double most):
+        self.extend(0, 0, 0, most)
+
+    cdef void extend(self, Py_ssize_t depth, Py_ssize_t place, double cost, double most):
+        cdef uint64_t* cover = &self.stack[depth, 0]
+        cdef Py_ssize_t test, word, words = self.positives.shape[0], stop = 0
+        cdef int32_t example, pos = 0
+        while place < self.negatives.shape[0] and not has(cover, self.negatives[place]):
+            place += 1
+        if place == self.negatives.shape[0]:
+            for word in range(words):
+                pos += popcount(cover[word] & self.positives[word])
+            self.worth = pos / (self.overhead + cost)
+            self.found.append(tuple([self.chosen[test] for test in range(depth)]))
+            return
+        example = self.negatives[place]
+        while stop < self.costs.shape[0] and cost + self.costs[stop] <= most and self.steps > 0:
+            test, stop = stop, stop + 1
+            self.steps -= 1
+            if self.tried_at[test] or has(&self.covers[test, 0], example):
+                continue
+            self.tried_at[test], pos = depth + 1, 0
+            for word in range(words):
+                self.stack[depth + 1, word] = cover[word] & self.covers[test, word]
+                pos += popcount(self.stack[depth + 1, word] & self.positives[word])
+            if pos / (self.overhead + (cost + self.costs[test])) > self.worth:
+                self.chosen[depth] = test
+                self.steps -= 4
+                self.extend(depth + 1, place + 1, cost + self.costs[test], most)
+        for test in range(stop):
+            if self.tried_at[test] == depth + 1:
+                self.tried_at[test] = 0
+
+
+cdef inline bint has(const uint64_t* cover, int32_t example) noexcept nogil:
+    return cover[example >> 6] >> (example & 63) & 1

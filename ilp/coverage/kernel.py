@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 COMPILED = find_spec("ilp.coverage.compiled_kernel") is not None
 
 if TYPE_CHECKING or not COMPILED:
-    from ilp.coverage.numpy_kernel import KeyIndex, count, project, tally
+    from ilp.coverage.numpy_kernel import Conjunctions, KeyIndex, count, project, tally
 else:
-    from ilp.coverage.compiled_kernel import KeyIndex, count, project, tally
+    from ilp.coverage.compiled_kernel import Conjunctions, KeyIndex, count, project, tally
 
-__all__ = ["COMPILED", "KeyIndex", "count", "project", "tally"]
+__all__ = ["COMPILED", "Conjunctions", "KeyIndex", "count", "project", "tally"]

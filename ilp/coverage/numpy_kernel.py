@@ -85,3 +85,45 @@ def count(covers: Bits, mask: Bits) -> Ids:
     """How many of the examples in `mask` each cover has."""
     counts: Ids = np.bitwise_count(covers & mask).sum(axis=1, dtype=np.int32)
     return counts
+
+
+class Conjunctions:
+    """Branch and bound over conjunctions of covers, in ascending order of cost, that exclude all `negatives`.
+
+    Some member has to exclude the first negative still covered, so only those that do are branched on.
+    `found` gets each conjunction that is worth more than the last: positives / (`overhead` + cost).
+    """
+
+    def __init__(
+        self, covers: Bits, costs: NDArray[np.float64], positives: Bits, negatives: Ids, overhead: float, steps: int
+    ) -> None:
+        self._covers = [int.from_bytes(cover.tobytes(), "little") for cover in covers]
+        self._positives = int.from_bytes(positives.tobytes(), "little")
+        self._costs, self._negatives, self._overhead = costs.tolist(), negatives.tolist(), overhead
+        self._worth = 0.0
+        self.steps = steps
+        self.found: list[tuple[int, ...]] = []
+
+    def search(self, most: float) -> None:
+        """Try all that cost up to `most`, while steps are left."""
+        self._extend((), -1, self._negatives, set(), 0, most)
+
+    def _extend(
+        self, chosen: tuple[int, ...], cover: int, negatives: list[int], tried: set[int], cost: float, most: float
+    ) -> None:
+        example = next((each for each in negatives if cover >> each & 1), None)
+        if example is None:
+            self._worth = (cover & self._positives).bit_count() / (self._overhead + cost)
+            self.found.append(chosen)
+            return
+        tried, later = set(tried), negatives[negatives.index(example) + 1 :]
+        for test, (own, own_cost) in enumerate(zip(self._covers, self._costs, strict=True)):
+            if cost + own_cost > most or self.steps <= 0:
+                return
+            self.steps -= 1
+            if test not in tried and not own >> example & 1:
+                tried.add(test)
+                pos = (cover & own & self._positives).bit_count()
+                if pos / (self._overhead + (cost + own_cost)) > self._worth:
+                    self.steps -= 4
+                    self._extend((*chosen, test), cover & own, later, tried, cost + own_cost, most)

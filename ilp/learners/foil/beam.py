@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
-from math import inf, log2
+from math import log2
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,31 +13,26 @@ from numpy.typing import NDArray
 from ilp.coverage.bits import Bits, size_of
 from ilp.coverage.kernel import count
 from ilp.learners.events import Candidate, Step
+from ilp.learners.foil.aims import CONSISTENT, Aim
 from ilp.learners.foil.description import clause_cost
 from ilp.learners.foil.effort import Meter
 from ilp.learners.foil.pool import Found, Pool
 from ilp.learners.foil.refinement.parts import Part, Refinements, Refiner
 from ilp.learners.foil.screen import Screen
+from ilp.learners.foil.seeding import seeded_conjunctions
 from ilp.learners.information import foil_gain
 from ilp.logic.clauses import Clause, folded
+from ilp.logic.rows import Ids
 
 MOST_STEPS = 12
 PATIENCE = 3
 """Steps in a row that may pass without a better clause."""
 MOST_WEAK = 2
 """Literals in a row that may gain nothing."""
+SPLITS, FOLLOWERS = 16, 200
 SHOWN = 5
 
-
-@dataclass(frozen=True)
-class Aim:
-    """A finished clause is worth: positives - `per_negative` * negatives - `per_literal` * cost."""
-
-    per_negative: float
-    per_literal: float
-
-
-CONSISTENT = Aim(1e9, 0.2)
+Rows = NDArray[np.intp]
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,8 +79,11 @@ class Beam:
         empty = Found(self._refiner.clause(()), self._window.everything, 1)
         self._start = _State((), empty, size_of(remaining), len(self._window.neg))
         self._best: _State | None = None
-        self._best_worth = -inf if aim is CONSISTENT else 0.0
+        self._best_worth = 0.0
         self._seen: set[object] = set()
+        self._offers = _Offers()
+        if aim is CONSISTENT:
+            self._seed()
         beam, idle = [self._start], 0
         for _ in range(MOST_STEPS):
             before, self._offers = self._best, _Offers()
@@ -94,27 +92,36 @@ class Beam:
                     self._score(state, others, refinements)
                 if self._meter.over:
                     break
-            self._finish()
+            self._finish(self._width + 4)
             idle = idle + 1 if self._best is before is not None else 0
             beam = self._choose(self._offers.promising, self._width)
             beam += self._choose(self._offers.weak, max(1, self._width // 2), weak=True)
+            if __import__("os").environ.get("BEAM"):  # DEBUG
+                [print(_, s.weak, s.pos, s.neg, __import__("ilp.logic.printer").logic.printer.format_clause(s.found.clause, 300)) for s in beam + [self._best] if s]  # DEBUG
             if not beam or idle == PATIENCE or self._meter.over:
                 break
         return self._best.found if self._best else None
 
+    def _seed(self) -> None:
+        """Start with a clause to beat, which also cuts the beam short."""
+        _, first = next(self._refiner.refine(()))
+        for rows in seeded_conjunctions(first, self._remaining, self._window, self._width, self._meter):
+            parts = tuple(map(first.build, rows))
+            cover = np.bitwise_and.reduce(first.covers[rows])
+            self._offers.finished.append(_Offer(0, self._start, parts[:-1], partial(tuple, parts[-1]), cover))
+        self._finish(len(self._offers.finished))
+
     def _score(self, state: _State, others: tuple[Part, ...], refinements: Refinements) -> None:
         cover, cost = state.found.cover, state.found.cost
         pos = count(refinements.covers, cover & self._remaining)
-        rows = np.flatnonzero(pos > max(0, self._best_worth + self._aim.per_literal * cost))
+        rows = np.flatnonzero(pos > self._aim.least_positives(self._best_worth, cost))
         neg = count(refinements.covers[rows], cover & self._window.negatives)
         pos, costs = pos[rows], cost + refinements.costs[rows]
         self._meter.charge(40, refinements.covers.size + (60 + 2 * len(cover)) * len(rows))
         purer = pos * float(state.neg) > neg * float(state.pos)
-        worth = pos - self._aim.per_negative * neg - self._aim.per_literal * costs
-        hopeful = purer & (neg > 0) & (pos - self._aim.per_literal * (costs + 0.2) > self._best_worth)
-        finished = (neg == 0) if self._aim is CONSISTENT else purer & (worth > 0)
-        if not state.neg:
-            finished = pos > 0
+        worth = self._aim.worth(pos, neg, costs)
+        hopeful = purer & (neg > 0) & (self._aim.worth(pos, 0, costs + 0.5) > self._best_worth)
+        finished = (purer | (neg == 0)) & (worth > 0) & self._screen.allows(pos, neg)
         for offers, scores, allowed in (
             (self._offers.promising, self._promise(pos, neg, costs), hopeful),
             (self._offers.finished, worth, finished),
@@ -125,6 +132,25 @@ class Beam:
                 offers.append(_Offer(scores[row], state, others, build, refinements.covers[number]))
         if state.weak < MOST_WEAK:
             self._offers.weak += self._openings(state, others, refinements)
+            if self._aim is not CONSISTENT and len(others) == len(state.parts):
+                self._offers.promising += self._splits(state, refinements, rows, pos, neg)
+
+    def _splits(self, state: _State, refinements: Refinements, rows: Rows, pos: Ids, neg: Ids) -> Iterator[_Offer]:
+        """Cheap tests, ranked by their best follower: either side of an exclusive or gains nothing alone."""
+        evenness = pos * (state.neg - neg.astype(np.float64)) / np.maximum(refinements.costs[rows], 0.5) ** 3
+        ranked = rows[_top(evenness, (neg > 0) & (neg < state.neg), FOLLOWERS)]
+        if not len(ranked):
+            return
+        covers, costs = refinements.covers[ranked] & state.found.cover, refinements.costs[ranked]
+        firsts = covers[: SPLITS + 2 * self._width]
+        pair_pos = np.array([count(covers, first) for first in firsts & self._remaining])
+        pair_neg = np.array([count(covers, first) for first in firsts & self._window.negatives])
+        self._meter.charge(20 + 2 * len(firsts), pair_pos.size * (40 + len(state.found.cover)))
+        pair_costs = state.found.cost + costs[: len(firsts), None] + costs
+        scores = self._promise(pair_pos, pair_neg, pair_costs).max(axis=1)
+        for row in _top(scores, scores > 0, max(1, self._width // 2)):
+            number = int(ranked[row])
+            yield _Offer(scores[row], state, state.parts, partial(refinements.build, number), covers[row])
 
     def _openings(
         self, state: _State, others: tuple[Part, ...], refinements: Refinements
@@ -135,7 +161,7 @@ class Beam:
         pos, neg = count(covers, self._remaining), count(covers, self._window.negatives)
         scores = self._promise(pos, neg, np.full(len(pos), state.found.cost + 1)) + 0.1 * pos
         for row in np.flatnonzero(
-            pos > max(0, self._best_worth + self._aim.per_literal * (state.found.cost + 2))
+            pos > self._aim.least_positives(self._best_worth, state.found.cost + 2)
         ):
             opening = refinements.openings[row]
             score = scores[row] - log2(opening.rows) / 20 - len(opening.part) / 10
@@ -151,11 +177,11 @@ class Beam:
         gain = pos * (np.log2(precision) - log2(start.pos / (start.pos + start.neg)))
         return np.asarray(gain - per_literal * costs)
 
-    def _finish(self) -> None:
-        for state in self._choose(self._offers.finished, self._width + 4, finished=True):
-            worth = state.pos - self._aim.per_negative * state.neg - self._aim.per_literal * state.found.cost
+    def _finish(self, most: int) -> None:
+        for state in self._choose(self._offers.finished, most, finished=True):
+            worth = float(self._aim.worth(state.pos, state.neg, state.found.cost))
             # Between equals, take the clause that is also true of more positives already covered.
-            worth += 0.05 * size_of(state.found.cover & self._window.positives) / len(self._window.pos)
+            worth *= 1 + 0.001 * size_of(state.found.cover & self._window.positives) / len(self._window.pos)
             if worth > self._best_worth and self._screen.fits(state.found):
                 self._best, self._best_worth = state, worth
 
@@ -176,7 +202,7 @@ class Beam:
             state = self._state(offer, cover, weak, finished)
             if state is None:
                 refused += 1
-            elif finished or state.pos - self._aim.per_literal * (state.found.cost + 0.2) > self._best_worth:
+            elif finished or self._aim.worth(state.pos, 0, state.found.cost + 0.5) > self._best_worth:
                 chosen.append(state)
                 covers.add(cover.tobytes() if finished else relevant)
         return chosen

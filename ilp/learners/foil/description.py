@@ -21,6 +21,8 @@ UNBOUND = 0.1
 
 RARE = 0.15
 """Below this share of positives, a clause is worth having even when it is wrong more often than right."""
+SCARCE = 45
+"""With this many positives, an error is worth one literal more than its bits."""
 MOST_FOR_EXACTNESS = 64
 """The literals that an exact theory may spend beyond what description length alone allows."""
 
@@ -68,13 +70,14 @@ class Code:
 
     pos: int
     neg: int
+    closed_world: bool
     rare: bool
     literal_bits: float
 
     @classmethod
     def of(cls, language: Language, pos: int, neg: int, closed_world: bool) -> Code:
         predicates = len({mode.predicate for mode in language.modes})
-        return cls(pos, neg, closed_world or pos < RARE * (pos + neg), 3 + log2(predicates + 2) / 2)
+        return cls(pos, neg, closed_world, closed_world or pos < RARE * (pos + neg), 3 + log2(predicates + 2) / 2)
 
     def on(self, pos: int, neg: int) -> Code:
         """The same code for a sample."""
@@ -98,14 +101,16 @@ class Code:
     def price_of_exactness(self, fit: Fit) -> float:
         """The most that an exact theory may cost and still be preferred to `fit`.
 
-        Much real data is clean, so errors count for more than their bits; the more so when many
-        positives are missed, which noise in a few labels would not explain.
+        Much real data is clean, so errors count for more than their bits: when many positives are
+        missed, which a few wrong labels would not explain, and when the examples are so few that a
+        real exception could not pay for itself.
         """
         if fit.exact:
             return fit.cost
         errors = float(self.error_bits(fit.missed, fit.wrong)) / self.literal_bits
-        unexplained = fit.missed / self.pos
-        benefit_of_doubt = errors * (0.25 + 3 * unexplained) + 10 * (not fit.cost)
+        certain = fit.missed + (0 if self.closed_world else fit.wrong)
+        scarcity = min(5, (SCARCE / self.pos) ** 2)
+        benefit_of_doubt = errors * (0.25 + 3 * fit.missed / self.pos) + certain * scarcity + 5 * (not fit.cost)
         return fit.cost + errors + min(benefit_of_doubt, MOST_FOR_EXACTNESS)
 
     def better(self, one: Fit, other: Fit) -> bool:

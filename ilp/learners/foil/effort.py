@@ -13,15 +13,37 @@ SECOND = 1e9
 
 
 @dataclass(frozen=True)
+class Reach:
+    """How many refinements of one part are tried."""
+
+    work: float
+    depth: int
+    """Determinate literals in a row between a new variable and a test."""
+    columns: int
+    """Determinate variables on offer, beyond those that are one literal away."""
+    rich: bool
+    """Every combination of constants, and every place for a negation."""
+
+
+@dataclass(frozen=True)
 class Effort:
     width: int
     """Clauses kept in the beam."""
-    reach: int
-    """Each step up doubles the variables, and quadruples the literals, that are tried."""
+    reach: Reach
 
 
-ROUNDS = tuple(
-    Effort(*each) for each in [(2, 0), (8, 0), (8, 1), (32, 1), (16, 2), (64, 2), (32, 3), (256, 3)]
+NEAR = Reach(0.008 * SECOND, 1, 8, False)
+MIDDLE = Reach(0.03 * SECOND, 2, 16, True)
+FAR = Reach(0.12 * SECOND, 3, 32, True)
+FARTHEST = Reach(0.5 * SECOND, 4, 64, True)
+ROUNDS = (
+    Effort(2, NEAR),
+    Effort(8, NEAR),
+    Effort(8, MIDDLE),
+    Effort(32, MIDDLE),
+    Effort(16, FAR),
+    Effort(64, FAR),
+    Effort(32, FARTHEST),
 )
 
 

@@ -94,7 +94,7 @@ class Judge:
         problem, code = self._problem, self._evidence.code
         pos_in_all, neg_in_all = pos * problem.pos / code.pos, neg * problem.neg / max(1, code.neg)
         allowed = pos > 0 and found.clause.canonical() not in problem.banned
-        return allowed and problem.accepts(pos_in_all, neg_in_all)
+        return allowed and bool(problem.accepts(pos_in_all, neg_in_all))
 
     def _best(
         self, usable: list[Found], given: list[Found], starts: list[list[Found]], window: Window

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ilp.coverage.columns import ColumnCoverage
 from ilp.coverage.query import QueryCoverage
 from ilp.learners.foil.description import Code
 from ilp.learners.options import Options
 from ilp.logic.clauses import Clause
+from ilp.logic.rows import Mask
 from ilp.task.bias import Language
 from ilp.task.closed_world import ClosedWorld
 from ilp.task.task import Task
@@ -32,13 +34,13 @@ class Problem:
         self.banned: set[Clause] = set()
         """Recursive clauses that did not do in Prolog what looking up promised."""
 
-    def accepts(self, pos: float, neg: float) -> bool:
-        """Whether a clause with this coverage is within the user's limits."""
+    def accepts(self, pos: ArrayLike, neg: ArrayLike) -> Mask:
+        """Whether clauses with this coverage are within the user's limits."""
         limits = self.language.limits
         broken = {
-            "min_positives": pos < (limits.min_positives or 0),
-            "max_negatives": limits.max_negatives is not None and neg > limits.max_negatives,
-            "min_precision": pos < (limits.min_precision or 0) * (pos + neg),
+            "min_positives": np.less(pos, limits.min_positives or 0),
+            "max_negatives": np.greater(neg, np.inf if limits.max_negatives is None else limits.max_negatives),
+            "min_precision": np.less(pos, (limits.min_precision or 0) * np.add(pos, neg) - 1e-9),
         }
-        self.limits_met.update(name for name, is_broken in broken.items() if is_broken)
-        return not any(broken.values())
+        self.limits_met.update(name for name, is_broken in broken.items() if is_broken.any())
+        return np.asarray(~np.logical_or.reduce(list(broken.values())))

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 from ilp.coverage.bits import pack, size_of, unpack
 from ilp.learners.covering import cover
-from ilp.learners.foil.beam import CONSISTENT, Aim, Beam
+from ilp.learners.foil.aims import CONSISTENT, Aim
+from ilp.learners.foil.beam import Beam
 from ilp.learners.foil.description import MOST_FOR_EXACTNESS
 from ilp.learners.foil.effort import Effort, Meter
 from ilp.learners.foil.pool import Found, Pool
@@ -51,7 +52,7 @@ class Workspace:
         short = self._select(fewest_bits(code), exact)
         if not fit_of(short, window).exact:
             balance = min(1, code.pos / max(1, code.neg)) if code.rare else 1
-            tolerant = self._cover(beam, Aim(1.5 * balance, 0.5), [])
+            tolerant = self._cover(beam, Aim(1.5 * balance), [])
             short = self._select(fewest_bits(code), short, tolerant, self._known)
             exact = self._select(fewest_errors, exact)
         return [exact, short] if code.better(fit_of(exact, window), fit_of(short, window)) else [short, exact]

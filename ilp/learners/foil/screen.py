@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 from ilp.coverage.bits import Bits, pack, size_of
 from ilp.engine.client import FAILED, PROVED
 from ilp.learners.foil.description import Code, clause_cost
@@ -13,6 +16,7 @@ from ilp.learners.foil.pool import Found
 from ilp.learners.foil.problem import Problem
 from ilp.learners.foil.window import Window
 from ilp.logic.clauses import Clause, atoms, folded
+from ilp.logic.rows import Mask
 from ilp.logic.terms import variables
 from ilp.task.bias import Limits
 
@@ -23,12 +27,13 @@ class Screen:
         self.code: Code = problem.code.on(len(window.pos), len(window.neg))
         self.bases: tuple[Clause, ...] = ()
         """The plain clauses chosen so far, on which a recursion may rest."""
+        self._limited = problem.language.limits != Limits()
         self._grounded: dict[tuple[Clause, tuple[Clause, ...]], Bits] = {}
 
     def admit(self, clause: Clause, cover: Bits) -> Bits | None:
         """The cover that the clause may claim, or None if it is refused."""
         problem = self._problem
-        if problem.language.limits != Limits():
+        if self._limited:
             broken = list(broken_limits(folded(clause), problem.language.limits))
             problem.limits_met.update(broken)
             if broken:
@@ -67,13 +72,16 @@ class Screen:
 
     def fits(self, found: Found) -> bool:
         """Whether the clause may be in a theory as it stands."""
+        return not self._limited or bool(self.allows(*self.window.counts(found.cover)))
+
+    def allows(self, pos: ArrayLike, neg: ArrayLike) -> Mask | bool:
+        """Whether clauses with these counts in the window can be within the limits on all the examples."""
         problem, window = self._problem, self.window
-        if problem.language.limits == Limits():
+        if not self._limited:
             return True
-        pos, neg = window.counts(found.cover)
         # A window of a closed world is rich in near misses, so its negatives stand only for themselves.
         weight = 1 if problem.world else problem.neg / max(1, len(window.neg))
-        return problem.accepts(pos * problem.pos / len(window.pos), neg * weight)
+        return problem.accepts(np.multiply(pos, problem.pos / len(window.pos)), np.multiply(neg, weight))
 
 
 def broken_limits(clause: Clause, limits: Limits) -> Iterator[str]:

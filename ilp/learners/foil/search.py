@@ -54,17 +54,20 @@ class Search:
             self._round(effort)
             if not self.best.fit.exact or len(self.best.theory) > 1:
                 self._induce()
-            if self._gained(before):
-                meter.limit = meter.spent + max(meter.spent, SECOND_LOOK if self.best.fit.exact else PATIENCE)
-            elif self.best.fit.exact:
+            gained = self._gained(before)
+            if gained or meter.limit == inf:
+                meter.limit = meter.spent + self._patience()
+            if meter.over or (self.best.fit.exact and (not gained or self.best.fit.cost < 3)):
                 break
-            elif meter.limit == inf:
-                meter.limit = meter.spent + PATIENCE
-            if meter.over or (self.best.fit.exact and self.best.fit.cost < 3):
-                break
-            if not self.best.fit.exact:
+            if 20 * (self.best.fit.missed + self.best.fit.wrong) > self._evidence.code.pos:
                 self._enlarge(meter.spent - spent)
         return self.best
+
+    def _patience(self) -> float:
+        """The work that may pass without improvement, which depends on how much there is to win."""
+        fit = self.best.fit
+        at_stake = self._evidence.code.price_of_exactness(fit) - fit.cost
+        return max(SECOND_LOOK, self._meter.spent / 2, PATIENCE * min(1, at_stake / 20))
 
     def _round(self, effort: Effort) -> None:
         """Search the window; while its theory fails on examples outside it, bring some of those in."""
@@ -83,7 +86,7 @@ class Search:
             self._consider(verdict)
             if DEBUG:
                 print(
-                    f"# {effort} window {len(window.pos)}+{len(window.neg)} work {self._meter.spent / SECOND:.2f} cpu {time.process_time() - t0:.2f} in {inside} other {fit_of(theories[1], window)} all {verdict.fit} pool {len(list(self.workspace.pool))}",
+                    f"# {effort.width}/{effort.reach.depth} window {len(window.pos)}+{len(window.neg)} work {self._meter.spent / SECOND:.2f} cpu {time.process_time() - t0:.2f} in {inside} other {fit_of(theories[1], window)} all {verdict.fit} pool {len(list(self.workspace.pool))}",
                     file=sys.stderr,
                 )
                 if DEBUG == "2":

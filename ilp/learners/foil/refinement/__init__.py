@@ -1,6 +1,6 @@
 """Proposes the specialisations of a clause, each with the examples that it covers."""
 
-from ilp.learners.foil.effort import Meter
+from ilp.learners.foil.effort import Meter, Reach
 from ilp.learners.foil.problem import Problem
 from ilp.learners.foil.refinement.by_columns import ColumnRefiner
 from ilp.learners.foil.refinement.calls import Vocabulary
@@ -18,15 +18,15 @@ class Refiners:
     def __init__(self, problem: Problem, meter: Meter) -> None:
         self._problem, self._meter = problem, meter
         self._vocabulary = Vocabulary(problem.language, problem.relations)
-        self._tables: dict[tuple[str, ...], TableTests] = {}
-        self._latest: tuple[Window, int, Refiner] | None = None
+        self._tables: dict[tuple[tuple[str, ...], bool], TableTests] = {}
+        self._latest: tuple[Window, Reach, Refiner] | None = None
 
-    def get(self, window: Window, reach: int) -> Refiner:
+    def get(self, window: Window, reach: Reach) -> Refiner:
         if self._latest is None or self._latest[:2] != (window, reach):
             self._latest = (window, reach, self._make(window, reach))
         return self._latest[2]
 
-    def _make(self, window: Window, reach: int) -> Refiner:
+    def _make(self, window: Window, reach: Reach) -> Refiner:
         language = self._problem.language
         lookups = Lookups(self._vocabulary, Variables(language.head, language.partial), window, self._meter)
         return ColumnRefiner(lookups, Tester(lookups, self._tables), reach, self._problem.options.negation)

@@ -18,7 +18,8 @@ from ilp.logic.rows import Ids, Mask
 
 Offer = tuple[tuple[int, int], ...]
 """The columns of one type, each with a bit for every literal that it would bring."""
-Tuples = tuple[Ids, NDArray[np.uint8]]
+Tuples = tuple[Ids, NDArray[np.float64], NDArray[np.intp]]
+"""Tuples of columns, the literals that each would bring, and how many bring 0, 1, 2... literals."""
 
 
 class Frame:
@@ -124,4 +125,5 @@ def _cheapest(offers: tuple[Offer, ...], first_new: int, most: int, debt: int | 
             kept = np.concatenate([kept, order[~has_new[order]][:most]])
         tuples = np.column_stack([tuples[kept // len(places)], places[kept % len(places)]])
         debts = joined[kept]
-    return tuples, np.bitwise_count(debts)
+    costs = np.bitwise_count(debts)
+    return tuples, costs.astype(np.float64), np.bincount(costs, minlength=65)

@@ -82,17 +82,17 @@ class Lookups:
                 return
         frame.complete = False
 
-    def generate(self, frame: Frame, bound: Collection[Var], most: int, rows: int) -> Iterator[Generated]:
-        """Extend the frame by each of the `most` cheapest literals that have several answers."""
+    def generate(self, frame: Frame, bound: Collection[Var], rows: float) -> Iterator[Generated]:
+        """Extend the frame by each literal that has several answers, cheapest first, up to so many rows."""
         choices = []
         for call in self.vocabulary.producers:
             if frame.has_new(call.input_types) and not call.relation.functional:
-                tuples, debts = frame.tuples(call.input_types, most)
-                spread = log2(call.relation.fan_out) / 4
+                tuples, debts, _ = frame.tuples(call.input_types, 32)
+                spread = log2(call.relation.fan_out) / 3 + 0.1 * len(call.outputs)
                 for places, debt in zip(tuples.tolist(), debts.tolist(), strict=True):
                     if not self._is_hub(call, [frame.variables[place] for place in places]):
                         choices.append((debt + spread, len(choices), call, places, debt))
-        for *_, call, places, debt in sorted(choices)[:most]:
+        for *_, call, places, debt in sorted(choices):
             inputs = [frame.variables[place] for place in places]
             if self.meter.over or max(each.depth for each in inputs) >= self._most_depth:
                 continue

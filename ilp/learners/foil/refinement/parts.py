@@ -6,8 +6,10 @@ refined alone, once, and serves every clause that has it: a clause covers what a
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate
 from typing import Protocol
 
 import numpy as np
@@ -47,6 +49,28 @@ class Refinements:
         kept = kept[np.diff(np.maximum.accumulate(numbers), prepend=-1) > 0]
         build = self.build
         return Refinements(self.covers[kept], self.costs[kept], lambda n: build(int(kept[n])), self.openings)
+
+
+def joined(groups: Sequence[Refinements], words: int, openings: Sequence[Opening] = ()) -> Refinements:
+    locate, builders = locator(len(group.costs) for group in groups), [group.build for group in groups]
+
+    def build(number: int) -> Part:
+        group, row = locate(number)
+        return builders[group](row)
+
+    covers = np.concatenate([np.empty((0, words), np.uint64), *(group.covers for group in groups)])
+    return Refinements(covers, np.concatenate([[], *(group.costs for group in groups)]), build, openings)
+
+
+def locator(sizes: Iterable[int]) -> Callable[[int], tuple[int, int]]:
+    """From a position in several lists laid end to end, to the list and the position in it."""
+    starts = [0, *accumulate(sizes)]
+
+    def locate(position: int) -> tuple[int, int]:
+        which = bisect_right(starts, position) - 1
+        return which, position - starts[which]
+
+    return locate
 
 
 class Refiner(Protocol):

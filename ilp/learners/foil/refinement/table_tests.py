@@ -2,65 +2,60 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import combinations
 
 import numpy as np
 
-from ilp.coverage.bits import word_count
+from ilp.coverage.bits import Bits, word_count
 from ilp.coverage.kernel import KeyIndex
+from ilp.coverage.relations import NULL
 from ilp.learners.foil.description import CONSTANT
 from ilp.learners.foil.refinement.calls import WIDE, Call, Places, Vocabulary
 from ilp.logic.rows import Ids, Mask
+from ilp.logic.terms import Struct, Term, Var
 from ilp.task.bias import Mode
+
+Test = Call | Callable[..., tuple[Struct, ...]]
+"""A call, or a function from variables to built-in literals."""
 
 MOST_COMBINATIONS = 128
 """Of constants, in one way of calling one predicate."""
+FEW_COMBINATIONS = 6
 MOST_WORDS = 1 << 25
 """The memory budget of one index."""
 
 
 class TableTests:
-    """`holds[index.find(values)]` has a bit for each test. Arguments that are neither inputs nor
-    constants are anonymous variables."""
+    """`holds[index.find(values)]` has a bit for each test.
 
-    def __init__(self, vocabulary: Vocabulary, types: tuple[str, ...]) -> None:
-        self._vocabulary = vocabulary
+    Arguments that are neither inputs nor constants are anonymous. Unless `rich`, a test has at most
+    one constant, from a small set.
+    """
+
+    def __init__(self, vocabulary: Vocabulary, types: tuple[str, ...], rich: bool) -> None:
+        self._vocabulary, self._rich = vocabulary, rich
         self.index = KeyIndex(len(types))
-        self._families: list[tuple[Mode, Places, Places, Ids]] = []
-        self._starts = [0]
-        entries, costs = [], []
+        self._tests: list[tuple[Mode, Places, Places, list[int]]] = []
+        entries = []
         for mode, inputs in vocabulary.table_tests[types]:
             table = vocabulary.relations.table(mode.predicate)
+            if len(table) == len(types) == 1 and types[0] in vocabulary.language.constants:
+                if _may_name(vocabulary, types[0], table[:, inputs[0]])[0]:
+                    continue  # It says no more than the constant does.
             groups = self.index.add(table[:, inputs])
             for fixed in self._constant_choices(mode, inputs):
                 rows, tests, constants = self._combinations(mode, fixed, table)
-                if fixed and len(self.index) * word_count(self._starts[-1] + len(constants)) > MOST_WORDS:
-                    continue
-                entries.append((groups[rows], tests + self._starts[-1]))
-                costs += [1 + CONSTANT * len(fixed)] * len(constants)
-                self._families.append((mode, inputs, fixed, constants))
-                self._starts.append(len(costs))
-        self.costs = np.array(costs)
-        self.negatable = np.repeat(
-            np.array(
-                [mode.predicate not in vocabulary.language.partial for mode, *_ in self._families], bool
-            ),
-            np.diff(self._starts),
-        )
-        self.holds = np.zeros((len(self.index) + 1, word_count(len(costs))), np.uint64)
-        for groups, tests in entries:
-            bits = np.uint64(1) << (tests & 63).astype(np.uint64)
-            if tests.ndim:
-                np.bitwise_or.at(self.holds, (groups, tests >> 6), bits)
-            else:
-                self.holds[groups, tests >> 6] |= bits
+                if not fixed or len(self.index) * word_count(len(self._tests) + len(constants)) <= MOST_WORDS:
+                    entries.append((groups[rows], tests + len(self._tests)))
+                    self._tests += [(mode, inputs, fixed, values) for values in constants.tolist()]
+        self.costs = np.array([1 + CONSTANT * len(fixed) for _, _, fixed, _ in self._tests])
+        self.negatable = np.array([test[0].predicate not in vocabulary.language.partial for test in self._tests])
+        self.holds = _bit_rows(len(self.index), len(self._tests), entries)
 
-    def call(self, test: int) -> Call:
-        family = bisect_right(self._starts, test) - 1
-        mode, inputs, fixed, constants = self._families[family]
-        values = constants[test - self._starts[family]].tolist()
+    def test(self, number: int) -> Test:
+        mode, inputs, fixed, values = self._tests[number]
         return Call(self._vocabulary.relations, mode, inputs, tuple(zip(fixed, values, strict=True)))
 
     def _constant_choices(self, mode: Mode, inputs: Places) -> Iterator[Places]:
@@ -69,8 +64,9 @@ class TableTests:
         rest = [place for place in range(len(mode.markers)) if place not in inputs and place not in needed]
         free = [place for place in rest if mode.types[place] in language.constants]
         # In a wide table that describes no one example, constants beside blanks are mostly coincidence.
-        loose = len(mode.markers) <= 3 or any(mode.types[place] in language.head.types for place in inputs)
-        for size in range(min(len(free), 3 if len(mode.markers) <= WIDE else 1) + 1):
+        loose = len(mode.markers) <= 3 or any(mode.types[place] == language.head.types[0] for place in inputs)
+        most = 3 if self._rich and len(mode.markers) <= WIDE else 1
+        for size in range(min(len(free), most) + 1):
             if not size or loose or size == len(rest):
                 yield from (tuple(sorted((*needed, *chosen))) for chosen in combinations(free, size))
 
@@ -83,9 +79,10 @@ class TableTests:
         counts = np.bincount(numbers, minlength=len(index))
         for slot, place in enumerate(fixed):
             if mode.markers[place] != "#":
-                counts *= may_name(self._vocabulary, str(mode.types[place]), index.keys[:, slot])
+                counts *= _may_name(self._vocabulary, str(mode.types[place]), index.keys[:, slot])
         kept = np.argsort(-counts, kind="stable")[: min(np.count_nonzero(counts), MOST_COMBINATIONS)]
-        if len(fixed) > 1 and len(index) > 2 * MOST_COMBINATIONS and "#" not in mode.markers:
+        most = (2 * MOST_COMBINATIONS if len(fixed) > 1 else len(index)) if self._rich else FEW_COMBINATIONS
+        if any(mode.markers[place] != "#" for place in fixed) and not 1 < len(index) <= most:
             kept = kept[:0]
         renumbered = np.full(len(index), -1, np.int32)
         renumbered[kept] = np.arange(len(kept))
@@ -93,7 +90,38 @@ class TableTests:
         return tests >= 0, tests[tests >= 0], index.keys[kept]
 
 
-def may_name(vocabulary: Vocabulary, kind: str, values: Ids) -> Mask:
+class ConstantTests:
+    """The same for `X = c`, with the values `seen` so far and then the others of the type."""
+
+    def __init__(self, vocabulary: Vocabulary, kind: str, seen: Ids) -> None:
+        known = np.concatenate([seen[seen != NULL], vocabulary.language.values.get(kind, seen[:0])])
+        values, counts = np.unique(known[_may_name(vocabulary, kind, known)], return_counts=True)
+        self.index = KeyIndex(1)
+        numbers = self.index.add(values[np.argsort(-counts, kind="stable")[: 2 * MOST_COMBINATIONS], None])
+        self._terms = vocabulary.relations.symbols.terms
+        self.costs, self.negatable = np.full(len(numbers), CONSTANT), np.ones(len(numbers), np.bool_)
+        self.holds = _bit_rows(len(numbers), len(numbers), [(numbers, numbers)])
+
+    def test(self, number: int) -> Test:
+        return partial(equality, right=self._terms[self.index.keys[number, 0]])
+
+
+def equality(left: Var, right: Term) -> tuple[Struct, ...]:
+    return (Struct("=", (left, right)),)
+
+
+def _bit_rows(keys: int, tests: int, entries: list[tuple[Ids, Ids]]) -> Bits:
+    holds = np.zeros((keys + 1, word_count(tests)), np.uint64)
+    for groups, numbers in entries:
+        bits = np.uint64(1) << (numbers & 63).astype(np.uint64)
+        if numbers.ndim:
+            np.bitwise_or.at(holds, (groups, numbers >> 6), bits)
+        else:
+            holds[groups, numbers >> 6] |= bits
+    return holds
+
+
+def _may_name(vocabulary: Vocabulary, kind: str, values: Ids) -> Mask:
     """Which of the values a rule may use as a constant of this type."""
     allowed = vocabulary.language.constants[kind]
     if allowed is None:

@@ -1,4 +1,4 @@
-"""Scores every literal that only tests a frame's columns."""
+"""Scores the literals that only test a frame's columns, cheapest first within a budget."""
 
 from __future__ import annotations
 
@@ -9,20 +9,18 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
+from ilp.coverage.bindings import COMPARISONS
 from ilp.coverage.bits import Bits
 from ilp.coverage.kernel import project, tally
 from ilp.coverage.relations import NULL
 from ilp.learners.foil.description import CONSTANT, EQUALITY
 from ilp.learners.foil.refinement.calls import Call
-from ilp.learners.foil.refinement.frame import Frame, Tuples
+from ilp.learners.foil.refinement.frame import Frame
 from ilp.learners.foil.refinement.lookups import MOST_CELLS, Lookups
-from ilp.learners.foil.refinement.table_tests import MOST_COMBINATIONS, TableTests, may_name
+from ilp.learners.foil.refinement.table_tests import ConstantTests, TableTests, Test, equality
 from ilp.learners.foil.refinement.thresholds import cuts, threshold
 from ilp.logic.rows import Ids, Mask
 from ilp.logic.terms import Struct, Var
-
-Test = Call | Callable[..., tuple[Struct, ...]]
-"""A call, or a function from variables to built-in literals."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,134 +30,136 @@ class Batch:
     some: Bits
     every: Bits
     tuples: Ids
-    debts: NDArray[np.uint8]
-    cost: NDArray[np.float64] | float
-    negatable: Mask | bool
+    costs: NDArray[np.float64]
+    negatable: Mask
     test: Callable[[int], Test]
 
 
+Runner = Callable[[Frame, Ids, NDArray[np.float64]], Iterator[Batch]]
+"""Runs one kind of test on tuples of columns, given what each tuple costs."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Kind:
+    types: tuple[str, ...]
+    work: float
+    """For one row of one tuple."""
+    run: Runner
+
+
 class Tester:
-    def __init__(self, lookups: Lookups, tables: dict[tuple[str, ...], TableTests]) -> None:
+    def __init__(self, lookups: Lookups, tables: dict[tuple[tuple[str, ...], bool], TableTests]) -> None:
         self._lookups, self._tables = lookups, tables
         self._vocabulary, self._meter, self._words = lookups.vocabulary, lookups.meter, lookups.window.words
         self._language, self._relations = self._vocabulary.language, self._vocabulary.relations
+        self._named: dict[str, ConstantTests] = {}
+        self._guards: dict[str, bool] = {}
 
-    def batches(self, frame: Frame, cells: int) -> Iterator[Batch]:
-        """Each kind of test gets about `cells` lookups, spent on its cheapest tuples."""
-        most = max(len(frame.variables), min(cells, MOST_CELLS // 4) // len(frame.owner))
-        most = 1 << min(most.bit_length(), 16)  # Few distinct limits keep the cache of tuples warm.
+    def batches(self, frame: Frame, budget: float, rich: bool) -> Iterator[Batch]:
+        """Tests on the frame's own variables are all tried, and those that bring determinate literals
+        while `budget` lasts. Only a `rich` call tries every combination of constants."""
+        rows = len(frame.owner) + 40
+        most = 1 << int(min(max(budget / 10, 64 * rows), MOST_CELLS) // rows).bit_length()
+        plans, work_by_debt = [], np.zeros(65)
+        for kind in self._kinds(frame, rich):
+            tuples, debts, by_debt = frame.tuples(kind.types, most)
+            plans.append((kind, tuples, debts, by_debt))
+            work_by_debt += kind.work * rows * by_debt
+        free = 1 if frame.first_new else 2
+        before = np.cumsum(work_by_debt) - work_by_debt
+        shares = np.clip((budget - before) / np.maximum(work_by_debt, 1), 0, 1)
+        shares[:free] = 1
+        for kind, tuples, debts, by_debt in plans:
+            size = int(np.ceil(by_debt @ shares))
+            kept = slice(size) if frame.linked is None else np.flatnonzero(frame.linking(tuples[:size]))
+            if len(chosen := tuples[kept]) and not self._meter.over:
+                self._meter.charge(15, kind.work * rows * len(chosen))
+                yield from kind.run(frame, chosen, debts[kept])
+
+    def _kinds(self, frame: Frame, rich: bool) -> Iterator[_Kind]:
         for types in self._vocabulary.table_tests:
             if frame.has_new(types):
-                yield self._table_tests(frame, types, most)
+                if (types, rich) not in self._tables:
+                    self._tables[types, rich] = TableTests(self._vocabulary, types, rich)
+                table = self._tables[types, rich]
+                if len(table.costs):
+                    yield _Kind(types, 4 + 2 * len(types) + 4 * table.holds.shape[1], partial(self._tally, table))
         for call in self._vocabulary.probes:
             if frame.has_new(call.input_types):
-                yield self._probe(
-                    frame, call, max(len(frame.variables), most // 8 if call.by_prolog else most)
-                )
+                dear = call.by_prolog and not call.checked and len(call.inputs) > 1
+                yield _Kind(call.input_types, 200 if dear else 25, partial(self._probe, call))
         for kind in frame.new_types():
-            yield from self._pairs(frame, kind, most)
-            if kind in self._language.constants or kind in self._language.numeric:
-                yield from self._values(frame, kind, most)
+            yield _Kind((kind, kind), 2, self._equalities)
+            if kind in self._language.constants:
+                yield _Kind((kind,), 12, partial(self._constants, kind))
+            if kind in self._language.numeric:
+                yield _Kind((kind, kind), 10, partial(self._comparisons, kind))
+                yield _Kind((kind,), 80, partial(self._thresholds, kind, 400_000 if rich else 30_000))
 
-    def _tuples(self, frame: Frame, types: tuple[str, ...], most: int) -> Tuples:
-        tuples, debts = frame.tuples(types, most)
-        if frame.linked is None:
-            return tuples, debts
-        linking = frame.linking(tuples)
-        return tuples[linking], debts[linking]
-
-    def _table_tests(self, frame: Frame, types: tuple[str, ...], most: int) -> Batch:
-        if types not in self._tables:
-            self._tables[types] = TableTests(self._vocabulary, types)
-        table = self._tables[types]
-        tuples, debts = self._tuples(frame, types, most)
+    def _tally(self, table: TableTests | ConstantTests, frame: Frame, tuples: Ids, debts: NDArray[np.float64]) -> Iterator[Batch]:
         which, some, every = tally(table.index, table.holds, frame.columns, tuples, frame.owner, self._words)
-        self._meter.charge(
-            15, len(tuples) * len(frame.owner) * (8 + 4 * table.holds.shape[1]) + 8 * some.size
-        )
         chosen, tests = which.T
-        costs, negatable = table.costs[tests], table.negatable[tests]
-        return Batch(
-            some, every, tuples[chosen], debts[chosen], costs, negatable, lambda n: table.call(tests[n])
-        )
+        costs, negatable = debts[chosen] + table.costs[tests], table.negatable[tests]
+        yield Batch(some, every, tuples[chosen], costs, negatable, lambda row: table.test(tests[row]))
 
-    def _probe(self, frame: Frame, call: Call, most: int) -> Batch:
-        tuples, debts = self._tuples(frame, call.input_types, most)
+    def _probe(self, call: Call, frame: Frame, tuples: Ids, debts: NDArray[np.float64]) -> Iterator[Batch]:
         usable, groups = self._lookups.groups(call, frame, tuples)
-        tuples, debts = tuples[usable], debts[usable]
+        tuples = tuples[usable]
         if call.checked:
             truth = call.relation.contains(groups.ravel(), call.values(frame.columns, tuples, call.checked))
         else:
             truth = call.relation.counts[groups] > 0
         negatable = not call.recursive and call.mode.predicate not in self._language.partial
-        return self._batch(
-            frame, truth.reshape(groups.shape), (tuples, debts), call.cost, negatable, lambda _: call
-        )
+        yield self._batch(frame, truth.reshape(groups.shape), tuples, debts[usable] + call.cost, negatable, call)
 
-    def _pairs(self, frame: Frame, kind: str, most: int) -> Iterator[Batch]:
-        tuples, debts = self._tuples(frame, (kind, kind), 4 * most)
-        ordered = tuples[:, 0] < tuples[:, 1]
-        tuples, debts = tuples[ordered], debts[ordered]
-        if not len(tuples):
-            return
-        left, right = frame.columns[tuples[:, 0]], frame.columns[tuples[:, 1]]
-        equal = (left == right) & (left != NULL)
-        yield self._batch(frame, equal, (tuples, debts), EQUALITY, True, lambda _: _equal)
-        if kind in self._language.numeric:
-            numbers = self._relations.numbers(left), self._relations.numbers(right)
-            guard = self._needs_guard(kind, frame.columns[np.unique(tuples)])
-            for name, compare in (
-                ("<", np.less),
-                (">", np.greater),
-                ("=<", np.less_equal),
-                (">=", np.greater_equal),
-            ):
-                test = partial(_compare, name, guard)
-                yield self._batch(frame, compare(*numbers), (tuples, debts), 1, False, _always(test))
+    def _equalities(self, frame: Frame, tuples: Ids, debts: NDArray[np.float64]) -> Iterator[Batch]:
+        once = tuples[:, 0] < tuples[:, 1]
+        if once.any():
+            left, right = frame.columns[tuples[once].T]
+            equal = (left == right) & (left != NULL)
+            yield self._batch(frame, equal, tuples[once], debts[once] + EQUALITY, True, equality)
 
-    def _values(self, frame: Frame, kind: str, most: int) -> Iterator[Batch]:
-        """Tests of one column against a constant or a threshold."""
-        tuples, debts = self._tuples(frame, (kind,), most)
-        terms = self._relations.symbols.terms
-        for place, debt in zip(tuples, debts, strict=True):
-            column = frame.columns[place[0]]
-            values, counts = np.unique(column[column != NULL], return_counts=True)
-            self._meter.charge(15, 20 * len(column))
-            tests: list[Test] = []
-            if kind in self._language.constants and len(values) > 1:
-                counts = counts * may_name(self._vocabulary, kind, values)
-                named = values[
-                    np.argsort(-counts, kind="stable")[: min(np.count_nonzero(counts), MOST_COMBINATIONS)]
-                ]
-                tests = [partial(_equal, right=terms[value]) for value in named.tolist()]
-                same = (np.tile(place, (len(named), 1)), np.full(len(named), debt))
-                yield self._batch(frame, column == named[:, None], same, CONSTANT, True, tests.__getitem__)
-            if kind in self._language.numeric:
-                numbers = self._relations.numbers(column)
-                gaps = cuts(numbers, max(8, most // max(1, len(tuples) // 4)))
-                truth = np.concatenate([numbers <= gaps[:, :1], numbers >= gaps[:, 1:]])
-                same = (np.tile(place, (len(truth), 1)), np.full(len(truth), debt))
-                test = partial(_threshold, gaps, self._needs_guard(kind, values))
-                yield self._batch(frame, truth, same, 1 + CONSTANT, False, test)
+    def _comparisons(self, kind: str, frame: Frame, tuples: Ids, debts: NDArray[np.float64]) -> Iterator[Batch]:
+        apart = tuples[:, 0] != tuples[:, 1]
+        if apart.any():
+            used, places = np.unique(tuples[apart], return_inverse=True)
+            numbers = self._relations.numbers(frame.columns[used])
+            guard = self._needs_guard(kind, frame.columns[used], numbers)
+            left, right = numbers[places.reshape(-1, 2).T]
+            for name in ("<", "=<"):
+                truth, test = COMPARISONS[name](left, right), partial(_compare, name, guard)
+                yield self._batch(frame, truth, tuples[apart], debts[apart] + 1 + EQUALITY, False, test)
 
-    def _needs_guard(self, kind: str, values: Ids) -> bool:
+    def _constants(self, kind: str, frame: Frame, tuples: Ids, debts: NDArray[np.float64]) -> Iterator[Batch]:
+        if kind not in self._named:
+            self._named[kind] = ConstantTests(self._vocabulary, kind, frame.columns[tuples[:, 0]].ravel())
+        yield from self._tally(self._named[kind], frame, tuples, debts)
+
+    def _thresholds(
+        self, kind: str, cells: int, frame: Frame, tuples: Ids, debts: NDArray[np.float64]
+    ) -> Iterator[Batch]:
+        for place, debt in zip(tuples[:, 0].tolist(), debts.tolist(), strict=True):
+            numbers = self._relations.numbers(frame.columns[place])
+            gaps = cuts(numbers, max(8, cells // len(numbers)))
+            truth = np.concatenate([numbers <= gaps[:, :1], numbers >= gaps[:, 1:]])
+            self._meter.charge(15, 2 * truth.size)
+            test = partial(_threshold, gaps, self._needs_guard(kind, frame.columns[place], numbers))
+            columns, costs = np.full((len(truth), 1), place, np.int32), np.full(len(truth), debt + 1 + CONSTANT)
+            covers = project(truth, frame.owner, self._words)
+            yield Batch(*covers, columns, costs, np.zeros(len(truth), np.bool_), test)
+
+    def _needs_guard(self, kind: str, values: Ids, numbers: NDArray[np.float64]) -> bool:
         """Comparing what is not a number, such as an unknown, would throw."""
-        known = self._language.values.get(kind, values)
-        return any(np.isnan(self._relations.numbers(each[each != NULL])).any() for each in (values, known))
+        if kind not in self._guards:
+            known = self._language.values.get(kind, values[:0])
+            self._guards[kind] = bool(np.isnan(self._relations.numbers(known)).any())
+        return self._guards[kind] or bool((np.isnan(numbers) & (values != NULL)).any())
 
     def _batch(
-        self, frame: Frame, truth: Mask, on: Tuples, cost: float, negatable: bool, test: Callable[[int], Test]
+        self, frame: Frame, truth: Mask, tuples: Ids, costs: NDArray[np.float64], negatable: bool, test: Test
     ) -> Batch:
-        self._meter.charge(10, 3 * truth.size)
-        return Batch(*project(truth, frame.owner, self._words), *on, cost, negatable, test)
-
-
-def _always(test: Test) -> Callable[[int], Test]:
-    return lambda _: test
-
-
-def _equal(left: Var, right: object) -> tuple[Struct, ...]:
-    return (Struct("=", (left, right)),)  # type: ignore[arg-type]
+        covers = project(truth, frame.owner, self._words)
+        return Batch(*covers, tuples, costs, np.full(len(tuples), negatable), lambda _: test)
 
 
 def _compare(name: str, guard: bool, left: Var, right: Var | float) -> tuple[Struct, ...]:
