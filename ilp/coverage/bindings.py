@@ -24,7 +24,7 @@ class TooLargeError(Exception):
 
 
 class NeedsPrologError(Exception):
-    """The literal has open structure or shared unbound variables, which columns of ground terms cannot hold."""
+    """The literal has open structure or aliased variables, which columns of ground terms cannot hold."""
 
 
 @dataclass(frozen=True)
@@ -111,7 +111,7 @@ class Solver:
         if len(set(new)) < len(new):
             info = self.relations.predicates.get(literal.predicate)
             if not (self.relations.is_table(literal.predicate) or (info and info.pure)):
-                raise NeedsPrologError  # A cut or \== may answer otherwise when two arguments are one variable.
+                raise NeedsPrologError  # A cut or \== may answer otherwise for aliased arguments.
         elif not any(var in needed for var in new):
             return bindings.take(counts > 0)
         if counts.sum() * (1 + len(bindings.values) + len(new)) > MAX_CELLS:

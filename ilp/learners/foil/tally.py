@@ -60,7 +60,7 @@ class Tally:
                 yield int((row[:split] == PROVED).sum()), int((row[split:] != FAILED).sum())
 
     def covered(self, clause: Clause, among: Covered) -> Covered:
-        """Once a clause passes on a sample of the world, the negatives are the rare ones that the sample missed."""
+        """Once a clause passes on a sample of the world, the negatives are the rare ones that it missed."""
         covered = self._filter(clause, among)
         if self._sampled and self.is_accurate(covered):
             return self._filter(clause, Covered(covered.pos, self._suspects(clause, self._sampled)))

@@ -179,7 +179,7 @@ class Prober:
         found = self.types.of_outputs(outputs)
         given = [name for name in call.typing if values[name].sorts == outputs.sorts][:1]
         if not self._reads_facts(call.template.predicate):
-            # What is computed from a value, like a sum or a suffix, is of its type, whether seen before or not.
+            # What is computed from a value, like a sum or a suffix, is of its type even if it is new.
             if outputs.all_numbers:
                 found = given or found or self.types.quantities()
             elif outputs.sorts == {ATOM}:

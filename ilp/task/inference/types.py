@@ -62,7 +62,7 @@ class Types:
         return name
 
     def is_like_data(self, outputs: Column) -> bool:
-        """False for what a constructor makes of the wrong type, like `[1|2]` or a tree with a label for a branch."""
+        """False for what a constructor makes of the wrong type, like `[1|2]` or a label for a branch."""
         known = {holder for holder, _ in self._parts}
         for slot, part in outputs.parts().items():
             if slot[0] == (CONS, 2):
@@ -167,7 +167,7 @@ def _alike(one: Column, other: Column) -> bool:
 def _name(
     group: Sequence[Column], values: Column, owners: Mapping[Column, Relation], named: Sequence[Column]
 ) -> str:
-    """Only for the reader: a unary table that lists the type, what it holds, or an attribute that gives it."""
+    """Only for the reader: a table that lists the type, what it holds, or an attribute that gives it."""
     head = next(iter(owners.values()))
     tables = [(column, owners[column]) for column in group if owners.get(column, head) is not head]
     for column, table in tables:
