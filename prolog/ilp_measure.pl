@@ -5,7 +5,7 @@
             name_uses/3                 % +Name, +Arity, -Uses
           ]).
 :- set_module(base(system)).
-:- use_module(library(lists), [append/3, member/2, nth0/3]).
+:- use_module(library(lists), [append/3, member/2, nth0/3, same_length/2]).
 :- autoload(library(occurs), [occurrences_of_var/3]).
 :- autoload(library(solution_sequences), [limit/2]).
 :- use_module(ilp_bounded).
@@ -18,18 +18,18 @@ A predicate is [Module, Name, Arity], where Module holds the consulted text.
 
 %!  number_clauses(+Predicate, -Done) is det.
 %
-%   Define '$clause'(Args..., N) in the module: true once for each clause, numbered from 0,
+%   Define ilp_numbered(Args..., N) in the module: true once for each clause, numbered from 0,
 %   that proves the goal. A cut hides the later clauses, as it does in the program.
 
 number_clauses([Module, _, Arity], true) :-
     Longer is Arity+1,
-    current_predicate(Module:'$clause'/Longer),
+    current_predicate(Module:ilp_numbered/Longer),
     !.
 number_clauses([Module, Name, Arity], true) :-
     functor(Head, Name, Arity),
     findall(Head-Body, own_clause(Module:Head, Body), Clauses),
     Longer is Arity+1,
-    dynamic(Module:'$clause'/Longer),
+    dynamic(Module:ilp_numbered/Longer),
     forall(nth0(N, Clauses, Head-Body),
            (   numbered(Head, N, Numbered),
                (   cuts(Body) -> Once = (Body, !) ; Once = (Body -> true) ),
@@ -46,7 +46,7 @@ own_clause(Module:Head, Body) :-
 numbered(Head, N, Numbered) :-
     Head =.. [_|Args],
     append(Args, [N], Longer),
-    Numbered =.. ['$clause'|Longer].
+    Numbered =.. [ilp_numbered|Longer].
 
 cuts(Body) :-
     nonvar(Body),
@@ -62,25 +62,37 @@ cuts(Body) :-
 %
 %   For each row, send the numbers of the clauses that prove it and then an end mark. After -1
 %   the program proves the row if a clause does. Where something looped or threw, the program
-%   is run by itself, and -2, -3 and -4 say that it failed, succeeded and was stuck.
+%   is run by itself, and -2, -3 and -4 say that it failed, succeeded and was stuck. If it
+%   succeeded, -5-N says that clause N was stuck.
 
 covering([Module, Name, Arity], Inferences, Blocks, true) :-
     number_clauses([Module, Name, Arity], _),
     length(Args, Arity),
     Goal =.. [Name|Args],
     numbered(Goal, N, Numbered),
-    Budget = budget(Inferences, 0),
-    scan(Blocks, Args, N, ( Module:Numbered ; N = -1 ), careful(Module:Goal, Numbered, Budget, N), Inferences).
+    (   \+ \+ ( own_clause(Module:Goal, Body), cuts(Body) ) -> Way = together ; Way = apart ),
+    Careful = careful(Way, Module:Goal, Module:Numbered, N, budget(Inferences, 0), budget(Inferences, 0), Mark),
+    scan(Blocks, Args, Mark, ( Module:Numbered, Mark = N ; Mark = -1 ), Careful, Inferences).
 
-careful(Module:Goal, Numbered, Budget, N) :-
-    within(Budget, Module:Goal, Outcome),
+careful(Way, Goal, Numbered, N, Budget, ClauseBudget, Mark) :-
+    within(Budget, Goal, Outcome),
     (   Outcome == true,
-        Seen = seen([]),
-        within(Budget, forall(Module:Numbered, ( arg(1, Seen, Ns), nb_setarg(1, Seen, [N|Ns]) )), _),
-        arg(1, Seen, Found),
-        member(N, Found)
-    ;   ( Outcome == false -> N = -2 ; Outcome == true -> N = -3 ; N = -4 )
+        clause_mark(Way, Numbered, N, ClauseBudget, Mark)
+    ;   ( Outcome == false -> Mark = -2 ; Outcome == true -> Mark = -3 ; Mark = -4 )
     ).
+
+% Without cuts, a clause that loops need not hide the ones below it.
+clause_mark(apart, Numbered, N, Budget, Mark) :-
+    findall(N, clause(Numbered, _), Candidates),
+    member(N, Candidates),
+    within(Budget, Numbered, Outcome),
+    Outcome \== false,
+    (   Outcome == true -> Mark = N ; Mark is -5-N ).
+clause_mark(together, Numbered, N, Budget, Mark) :-
+    Seen = seen([]),
+    within(Budget, forall(Numbered, ( arg(1, Seen, Ns), nb_setarg(1, Seen, [N|Ns]) )), _),
+    arg(1, Seen, Found),
+    member(Mark, Found).
 
 %!  generates(+Module, +Head, +Goals, +Bound, +Examples, -Boolean) is det.
 %
@@ -93,9 +105,10 @@ generates(Module, Head, Goals, Bound, Examples, Boolean) :-
     conjunction(Goals, Body),
     Clause = clause(Args, Module:Body),
     findall(Example, limit(20, ( member(Example, Examples), proves(Clause, Example) )), Proved),
-    findall(Query-Example, ( member(Example, Proved), query(Example, 0, Bound, Query) ), Trials),
-    (   Trials \== [],
-        bounded(forall(member(Query-Example, Trials), answers_rightly(Clause, Query, Example)), 1_000_000, true)
+    findall(Key, ( member(Example, Proved), key(Bound, Example, Key) ), Keys),
+    sort(Keys, Distinct),
+    (   Distinct \== [],
+        forall(member(Key, Distinct), bounded(answers_rightly(Clause, Bound, Key, Proved), 1_000_000, true))
     ->  Boolean = true
     ;   Boolean = false
     ).
@@ -111,17 +124,19 @@ solve(Clause, Args) :-
     copy_term(Clause, clause(Args, Body)),
     call(Body).
 
-query([], _, _, []).
-query([Value|Values], Place, Bound, [Arg|Args]) :-
-    (   memberchk(Place, Bound) -> Arg = Value ; true ),
-    Next is Place+1,
-    query(Values, Next, Bound, Args).
+key([], _, []).
+key([Place|Places], Args, [Value|Values]) :-
+    nth0(Place, Args, Value),
+    key(Places, Args, Values).
 
-answers_rightly(Clause, Query, Example) :-
+answers_rightly(Clause, Bound, Key, Examples) :-
     Most = 50,
+    Examples = [First|_],
+    same_length(First, Query),
+    key(Bound, Query, Key),
     findall(Query, limit(Most, solve(Clause, Query)), Answers),
-    (   length(Answers, Most) -> true ; \+ \+ memberchk(Example, Answers) ),
-    forall(member(Answer, Answers), ( fill_free(Clause, Example, Answer), ground(Answer), solve(Clause, Answer) )).
+    (   length(Answers, Most) -> true ; forall(member(Query, Examples), memberchk(Query, Answers)) ),
+    forall(member(Answer, Answers), ( fill_free(Clause, First, Answer), ground(Answer), solve(Clause, Answer) )).
 
 % An argument that the clause never looks at is rightly left unbound.
 fill_free(Clause, Example, Answer) :-

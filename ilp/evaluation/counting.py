@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import prod
 
 import numpy as np
@@ -19,6 +19,7 @@ from ilp.task.closed_world import ClosedWorld
 
 MOST_ENUMERATED = 50_000
 """A closed world of no more negatives is run in full. It is also the size of a sample."""
+_STUCK_CLAUSE = -5  # the marks are those of covering/4
 _CHECKED = 1_000
 _MOST_ANSWERS = 20_000_000
 _ASKING_SECONDS = 20
@@ -31,12 +32,17 @@ class Proofs:
     rows: NDArray[np.intp]
     clauses: NDArray[np.integer]
     """The target's clause number `clauses[i]` proves row `rows[i]`."""
+    stuck_clauses: Ids = field(default_factory=lambda: np.empty(0, np.int32))
+    """A clause's number each time that it threw or hit a limit on a row that the program proves."""
 
     def count(self, outcome: int = PROVED) -> int:
         return int(np.count_nonzero(self.outcomes == outcome))
 
     def of_clause(self, number: int) -> int:
         return int(np.count_nonzero(self.clauses == number))
+
+    def stuck_in_clause(self, number: int) -> int:
+        return int(np.count_nonzero(self.stuck_clauses == number))
 
 
 @dataclass(frozen=True)
@@ -51,13 +57,15 @@ class Consulted:
         """A clause below a cut counts only for the rows that reach it."""
         data = self.engine.over_rows("ilp_measure", "covering", (self.module, *self.target), rows=rows)
         marks = decode_ids(data)
+        is_stuck = marks <= _STUCK_CLAUSE
+        stuck, marks = _STUCK_CLAUSE - marks[is_stuck], marks[~is_stuck]
         is_end = marks < 0
         named = np.flatnonzero(~is_end)
         owners = named - np.arange(len(named))
         ends = marks[is_end]
         outcomes = np.array([STUCK, PROVED, FAILED, FAILED], np.int8)[ends]
         outcomes[owners] = PROVED
-        return Proofs(outcomes, owners, marks[named])
+        return Proofs(outcomes, owners, marks[named], stuck)
 
     def first_answers(self, rows: Ids, outputs: Collection[int]) -> tuple[Proofs, Proofs]:
         """Judge a function on its positives.
@@ -68,7 +76,7 @@ class Consulted:
         bound = tuple(place for place in range(arity) if place not in outputs)
         inputs = distinct_rows(rows[:, bound])
         self.engine.call("ilp_measure", "number_clauses", (self.module, *self.target))
-        found = self.engine.first_answers(self.module, Predicate("$clause", arity + 1), bound, inputs)
+        found = self.engine.first_answers(self.module, Predicate("ilp_numbered", arity + 1), bound, inputs)
         answers = _whole_rows(bound, inputs[found.owner], found.outputs[:, :-1])
         clauses = np.array([self.engine.symbols.terms[n] for n in found.outputs[:, -1].tolist()], np.int32)
         right = _among(answers, rows)

@@ -134,7 +134,8 @@ def _by_clause(
     for clause in clauses:
         number += clause.head.predicate == target
         counted = clause.head.predicate == target and not _only_lists(clause)
-        yield Counts(pos.of_clause(number), neg.of_clause(number)) if counted else None
+        stuck = pos.stuck_in_clause(number) + neg.stuck_in_clause(number)
+        yield Counts(pos.of_clause(number), neg.of_clause(number), stuck) if counted else None
 
 
 def _only_lists(clause: Clause) -> bool:

@@ -12,7 +12,8 @@ def clause_coverage(theory: Theory, counts: Counts) -> str:
         return f"answers first for {quantity(counts.pos, 'example')} rightly, {counts.neg:,} wrongly"
     kind = "unlabelled tuple" if theory.hypothesis.reading == "positives only" else "negative"
     others = quantity(counts.neg, f"sampled {kind}" if theory.sampled_from else kind)
-    return f"covers {quantity(counts.pos, 'positive')}, {others}"
+    stuck = f"; alone, it throws or hits a limit on {counts.stuck:,} more" if counts.stuck else ""
+    return f"covers {quantity(counts.pos, 'positive')}, {others}{stuck}"
 
 
 def coverage(theory: Theory, *, of_table: bool = False) -> list[str]:

@@ -4,7 +4,6 @@
 must print the lines shown under it in that order, where `...` stands for anything.
 """
 
-import doctest
 import os
 import re
 import shutil
@@ -23,6 +22,14 @@ def blocks(page):
     found = re.findall(r"^```(\w*)\n(.*?)^```", page.read_text("utf-8"), re.MULTILINE | re.DOTALL)
     runnable = ("python", "sh", "bash", "console")
     return [(kind, code) for kind, code in found if kind in runnable and not NEEDS_MORE.search(code)]
+
+
+def appear_in_order(pieces, text):
+    for piece in map(str.strip, pieces):
+        if piece not in text:
+            return False
+        text = text[text.index(piece) + len(piece) :]
+    return True
 
 
 @pytest.fixture
@@ -50,9 +57,9 @@ def test_examples_run(page, shell):
             for command, shown in re.findall(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", code, re.MULTILINE):
                 done = shell(command)
                 assert done.returncode == 0 or shown, done.stdout
-                wanted = "..." + "...".join(line.strip() for line in shown.splitlines()) + "..."
-                same = doctest.OutputChecker().check_output(wanted, done.stdout, doctest.ELLIPSIS)
-                assert same, f"{command} printed:\n{done.stdout}"
+                assert appear_in_order(re.split(r"\n|\.\.\.", shown), done.stdout), (
+                    f"{command} printed:\n{done.stdout}"
+                )
         else:
             done = shell(code)
             assert done.returncode == 0, f"{code} printed:\n{done.stdout}"

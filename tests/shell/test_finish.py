@@ -119,8 +119,15 @@ def test_a_function_is_scored_by_its_first_answer():
 def test_goals_that_loop_or_throw_are_counted_apart():
     background = "ok(1). ok(4). bad(2) :- throw(oops). bad(3) :- repeat, fail. bad(4) :- throw(late)."
     theory = finished(background, "t/1", "t(A) :- ok(A). t(A) :- bad(A).", [1, 2, 4], [3, 5])
-    assert (theory.covered, theory.covered_by_clause) == (Counts(2, 0, 2), (Counts(2, 0), Counts(0, 0)))
+    assert (theory.covered, theory.covered_by_clause) == (Counts(2, 0, 2), (Counts(2, 0), Counts(0, 0, 1)))
     assert "2 goals threw or hit a limit" in theory.text
+
+
+def test_a_clause_that_never_ends_alone_hides_no_other():
+    rules = "t(A,A,A). t(A,_,_) :- loops(A). t(0,_,_)."
+    theory = finished("loops(X) :- loops(X).", "t/3", rules, [(0, 0, 0)], [])
+    assert theory.covered_by_clause == (Counts(1, 0), Counts(0, 0, 1), Counts(1, 0))
+    assert "hits a limit on 1 more" in theory.text
 
 
 @pytest.mark.parametrize(

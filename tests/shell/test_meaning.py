@@ -43,15 +43,14 @@ def test_a_sample_of_the_positives_is_read_as_positives_only(swipl):
     assert swipl.answers("grandparent(_,_)", FACTS, theory) == ANSWERS
 
 
-def test_no_clause_is_lost_when_two_files_define_a_predicate(tmp_path, cli, swipl):
-    lines = FACTS.splitlines(keepends=True)
-    (tmp_path / "a.pl").write_text("".join(lines[:30]))
-    (tmp_path / "b.pl").write_text(
-        "".join(lines[30:]) + "".join(f"pos({goal}).\n" for goal in sorted(ANSWERS))
-    )
-    done = cli("learn", "a.pl", "b.pl", "--standalone", cwd=tmp_path)
-    assert "parent/2" in done.stderr
-    assert done.returncode == 2 or swipl.answers("grandparent(_,_)", done.stdout) == ANSWERS
+def test_a_predicate_that_a_second_file_replaces_is_named_and_counted_as_swipl_has_it(tmp_path, swipl):
+    (tmp_path / "old.pl").write_text("parent(x,y). parent(y,z).\n")
+    (tmp_path / "new.pl").write_text(FACTS)
+    files = [tmp_path / "old.pl", tmp_path / "new.pl"]
+    theory = learned(pos=[*GRANDPARENTS, ("x", "z")], program="", files=files, standalone=True)
+    assert any("parent/2" in note for note in theory.notes)
+    assert theory.uncovered == (("x", "z"),)
+    assert swipl.answers("grandparent(_,_)", theory) == ANSWERS
 
 
 def test_impure_background_is_run_as_prolog_runs_it(swipl):
