@@ -68,9 +68,9 @@ LEARNERS: Mapping[str, Learner] = {
         ),
     ),
     # -
-    "golem": Learner("ilp.learners.golem"),
+    "golem": Learner("ilp.learners.golem", LIMITS | SEARCH - {"search"}),
     # -
-    "foidl": Learner("ilp.learners.foidl"),
+    "foidl": Learner("ilp.learners.foidl", LIMITS | SEARCH - {"search"}),
     # -
-    "bufoidl": Learner("ilp.learners.bufoidl"),
+    "bufoidl": Learner("ilp.learners.bufoidl", LIMITS | SEARCH - {"search"}),
 }

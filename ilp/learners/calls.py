@@ -1,0 +1,111 @@
+"""The calls that a clause may make and their answers, for learners that build literals from examples."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import combinations
+
+import numpy as np
+
+from ilp.logic.rows import Rows
+from ilp.logic.terms import Predicate, Row, Struct, Term, Var, variables
+from ilp.task.bias import Language, Marker, Mode
+from ilp.task.task import Task
+
+Facts = Sequence[Row] | None
+"""The instances of a call that hold, in full. None if it throws, loops or leaves a variable."""
+
+
+def directed(mode: Mode, inputs: Collection[int]) -> Mode:
+    markers: list[Marker] = ["#" if marker == "#" else "-" for marker in mode.markers]
+    return replace(mode, markers=tuple("+" if n in inputs else m for n, m in enumerate(markers)))
+
+
+def _directions(mode: Mode) -> Iterator[Mode]:
+    """A table with no declared direction can be looked up by any one argument."""
+    free = [place for place, marker in enumerate(mode.markers) if marker == "?"]
+    for inputs in combinations(free, 1 if free and not mode.inputs else 0):
+        yield directed(mode, (*mode.inputs, *inputs))
+
+
+class Calls:
+    """Prolog answers each distinct call once, in batches. The target's answers are the positives."""
+
+    def __init__(self, task: Task, language: Language, extra_modes: Iterable[Mode] = ()) -> None:
+        self.task, self.language = task, language
+        self.modes = tuple(
+            dict.fromkeys(way for mode in (*language.modes, *extra_modes) for way in _directions(mode))
+        )
+        self._modes_of: dict[Predicate, list[Mode]] = defaultdict(list)
+        for mode in sorted(self.modes, key=lambda mode: len(mode.inputs)):
+            self._modes_of[mode.predicate].append(mode)
+        self._marked = {mode.predicate for mode in self.modes if "#" in mode.markers}
+        self._impure = {p for p, info in task.background.predicates().items() if not info.pure}
+        self._answers: dict[tuple[Predicate, tuple[int, ...]], dict[Row, Facts]] = defaultdict(dict)
+
+    def answers(self, predicate: Predicate, places: tuple[int, ...], inputs: Sequence[Row]) -> list[Facts]:
+        """For each row of `inputs`, the answers with those values at `places`."""
+        known = self._answers[predicate, places]
+        if predicate == ("=", 2):
+            return [[(row[0], row[0])] if row[0] == row[-1] else [] for row in inputs]
+        if predicate == self.task.target:
+            if not known:
+                known.update(group(self.task.pos, places))
+        elif new := [row for row in dict.fromkeys(inputs) if row not in known]:
+            known.update(zip(new, self._ask(predicate, places, new), strict=True))
+        return [known.get(row, ()) for row in inputs]
+
+    def _ask(self, predicate: Predicate, places: tuple[int, ...], inputs: list[Row]) -> list[Facts]:
+        background = self.task.background
+        ids = np.array([[background.symbols.intern(term) for term in row] for row in inputs], np.int32)
+        found = background.engine.answers(predicate, places, ids)
+        given_then_found = [*places, *(n for n in range(predicate.arity) if n not in places)]
+        order = [given_then_found.index(place) for place in range(predicate.arity)]
+        facts: list[list[Row]] = [[] for _ in inputs]
+        for owner, outputs in zip(found.owner.tolist(), Rows(found.outputs, background.symbols), strict=True):
+            values = inputs[owner] + outputs
+            facts[owner].append(tuple([values[index] for index in order]))
+        return [None if status else rows for rows, status in zip(facts, found.status.tolist(), strict=True)]
+
+    def allows(self, mode: Mode, place: int, constant: Term) -> bool:
+        """Whether a literal may name this constant here."""
+        if "#" in mode.markers or mode.predicate in self._marked:
+            return mode.markers[place] == "#"
+        allowed = self.language.constants.get(mode.types[place] or "", ())
+        return allowed is None or constant in allowed
+
+    def lookup(self, literal: Struct, bound: Collection[Var]) -> tuple[int, ...] | None:
+        """The places to look `literal` up by when `bound` are bound. None if no mode lets it run."""
+        ready = tuple(n for n, arg in enumerate(literal.args) if all(v in bound for v in variables(arg)))
+        for mode in self._modes_of[literal.predicate]:
+            needed = tuple(place for place, marker in enumerate(mode.markers) if marker != "-")
+            if set(needed).issubset(ready):
+                # A pure predicate's answers can be filtered afterwards, so many literals share one call.
+                return ready if literal.predicate in self._impure else needed
+        return None
+
+    def in_running_order(self, body: Iterable[Struct], inputs: Iterable[Var]) -> tuple[Struct, ...]:
+        """The literals that can run from `inputs`, each as early in the given order as it can."""
+        bound, waiting, ordered = set(inputs), list(body), list[Struct]()
+        position = 0
+        while position < len(waiting):
+            if self.lookup(waiting[position], bound) is None:
+                position += 1
+            else:
+                ordered.append(waiting.pop(position))
+                bound.update(variables(ordered[-1]))
+                position = 0
+        return tuple(ordered)
+
+
+def group(rows: Iterable[Row], places: Sequence[int]) -> dict[Row, list[Row]]:
+    groups: dict[Row, list[Row]] = {}
+    for row in rows:
+        groups.setdefault(tuple([row[place] for place in places]), []).append(row)
+    return groups
+
+
+def outgrows(fact: Row, example: Row) -> bool:
+    """Whether `fact` holds a list longer than the example's own. A predicate can build those without end."""
+    longest = max([len(term) for term in example if isinstance(term, tuple)], default=0)
+    return longest > 0 and any(isinstance(term, tuple) and len(term) > longest for term in fact)
