@@ -72,7 +72,7 @@ class _Search:
             if self.run.over or (best and partner in best.hits):
                 continue
             trial = self._generalise(members | {partner})
-            if trial and trial.complete and benefit(trial, wrong) > most:
+            if trial and not trial.unbound and benefit(trial, wrong) > most:
                 members, best, most = members | {partner}, trial, benefit(trial, wrong)
                 if self.run.tracing:
                     clause = Clause(self.function.head, trial.body)

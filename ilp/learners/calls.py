@@ -7,6 +7,7 @@ from itertools import combinations
 
 import numpy as np
 
+from ilp.coverage.relations import Relations
 from ilp.logic.rows import Rows
 from ilp.logic.terms import Predicate, Row, Struct, Term, Var, variables
 from ilp.task.bias import Language, Marker, Mode
@@ -29,7 +30,7 @@ def _directions(mode: Mode) -> Iterator[Mode]:
 
 
 class Calls:
-    """Prolog answers each distinct call once, in batches. The target's answers are the positives."""
+    """The shared relations' answers as terms. The target's are the positives."""
 
     def __init__(self, task: Task, language: Language, extra_modes: Iterable[Mode] = ()) -> None:
         self.task, self.language = task, language
@@ -41,6 +42,7 @@ class Calls:
             self._modes_of[mode.predicate].append(mode)
         self._marked = {mode.predicate for mode in self.modes if "#" in mode.markers}
         self._impure = {p for p, info in task.background.predicates().items() if not info.pure}
+        self._relations = Relations(task)
         self._answers: dict[tuple[Predicate, tuple[int, ...]], dict[Row, Facts]] = defaultdict(dict)
 
     def answers(self, predicate: Predicate, places: tuple[int, ...], inputs: Sequence[Row]) -> list[Facts]:
@@ -48,24 +50,23 @@ class Calls:
         known = self._answers[predicate, places]
         if predicate == ("=", 2):
             return [[(row[0], row[0])] if row[0] == row[-1] else [] for row in inputs]
-        if predicate == self.task.target:
-            if not known:
-                known.update(group(self.task.pos, places))
-        elif new := [row for row in dict.fromkeys(inputs) if row not in known]:
-            known.update(zip(new, self._ask(predicate, places, new), strict=True))
-        return [known.get(row, ()) for row in inputs]
+        if new := [row for row in dict.fromkeys(inputs) if row not in known]:
+            known.update(zip(new, self._fetch(predicate, places, new), strict=True))
+        return [known[row] for row in inputs]
 
-    def _ask(self, predicate: Predicate, places: tuple[int, ...], inputs: list[Row]) -> list[Facts]:
-        background = self.task.background
-        ids = np.array([[background.symbols.intern(term) for term in row] for row in inputs], np.int32)
-        found = background.engine.answers(predicate, places, ids)
+    def _fetch(self, predicate: Predicate, places: tuple[int, ...], inputs: list[Row]) -> list[Facts]:
+        symbols, relation = self._relations.symbols, self._relations.get(predicate, places)
+        groups = relation.groups(
+            np.array([[symbols.intern(term) for term in row] for row in inputs], np.int32)
+        )
+        owners, outputs = relation.join(groups)
         given_then_found = [*places, *(n for n in range(predicate.arity) if n not in places)]
         order = [given_then_found.index(place) for place in range(predicate.arity)]
         facts: list[list[Row]] = [[] for _ in inputs]
-        for owner, outputs in zip(found.owner.tolist(), Rows(found.outputs, background.symbols), strict=True):
-            values = inputs[owner] + outputs
+        for owner, found in zip(owners.tolist(), Rows(outputs, symbols), strict=True):
+            values = inputs[owner] + found
             facts[owner].append(tuple([values[index] for index in order]))
-        return [None if status else rows for rows, status in zip(facts, found.status.tolist(), strict=True)]
+        return [None if doubt else rows for rows, doubt in zip(facts, relation.doubtful[groups], strict=True)]
 
     def allows(self, mode: Mode, place: int, constant: Term) -> bool:
         """Whether a literal may name this constant here."""
@@ -73,6 +74,23 @@ class Calls:
             return mode.markers[place] == "#"
         allowed = self.language.constants.get(mode.types[place] or "", ())
         return allowed is None or constant in allowed
+
+    def outgrows(self, mode: Mode, fact: Row, example: Row) -> bool:
+        """Whether a rule has built a list or a name longer than the example's own, as it can without end."""
+        if self._relations.is_table(mode.predicate):
+            return False
+        for term in fact:
+            if isinstance(term, tuple | str) and term not in example:
+                lengths = [
+                    len(own) for own in example if isinstance(own, tuple | str) and type(own) is type(term)
+                ]
+                if lengths and len(term) > max(lengths):
+                    given = (fact[place] for place in mode.inputs)
+                    if isinstance(term, tuple) or any(
+                        isinstance(part, str) and part in term for part in given
+                    ):
+                        return True
+        return False
 
     def lookup(self, literal: Struct, bound: Collection[Var]) -> tuple[int, ...] | None:
         """The places to look `literal` up by when `bound` are bound. None if no mode lets it run."""
@@ -103,9 +121,3 @@ def group(rows: Iterable[Row], places: Sequence[int]) -> dict[Row, list[Row]]:
     for row in rows:
         groups.setdefault(tuple([row[place] for place in places]), []).append(row)
     return groups
-
-
-def outgrows(fact: Row, example: Row) -> bool:
-    """Whether `fact` holds a list longer than the example's own. A predicate can build those without end."""
-    longest = max([len(term) for term in example if isinstance(term, tuple)], default=0)
-    return longest > 0 and any(isinstance(term, tuple) and len(term) > longest for term in fact)

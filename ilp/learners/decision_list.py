@@ -51,7 +51,7 @@ class DecisionList:
         notes = [] if self.run.over else self._add_exceptions()
         if self.wrong.any():
             notes += self._check.notes()
-        return Hypothesis(self.clauses, reading="function", notes=tuple(notes))
+        return Hypothesis(self.clauses, "function", notes=tuple(notes), outputs=self.function.outputs)
 
     def fits(self, trial: Trial) -> bool:
         """Whether the body is within the limits on size. The cut and what follows it do not count."""
@@ -64,7 +64,7 @@ class DecisionList:
     def accepts(self, trial: Trial, wrong: Mask) -> bool:
         mended, broken = effect(trial, wrong)
         return (
-            trial.complete
+            not trial.unbound
             and mended - broken >= 2
             and self.fits(trial)
             and self._check.allow(
@@ -77,7 +77,7 @@ class DecisionList:
         mended, broken = effect(trial, wrong)
         for literal in reversed(trial.body):
             shorter = self.forward(tuple(other for other in trial.body if other != literal))
-            if shorter and shorter.complete and not self.run.over:
+            if shorter and not shorter.unbound and not self.run.over:
                 new_mended, new_broken = effect(shorter, wrong)
                 if new_mended >= mended and new_broken <= broken:
                     trial, mended, broken = shorter, new_mended, new_broken

@@ -13,7 +13,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ilp.learners.calls import outgrows
 from ilp.learners.decision_list import DecisionList, benefit
 from ilp.learners.events import Candidate, Run, Step
 from ilp.learners.function import Function, Trial
@@ -188,7 +187,7 @@ class _Search:
                 rows, calls.answers(mode.predicate, mode.inputs, inputs), strict=True
             ):
                 for fact in facts or ():
-                    if outgrows(fact, self.function.examples[case][0]):
+                    if calls.outgrows(mode, fact, self.function.examples[case][0]):
                         continue
                     for place, variable in new.items():
                         old: list[Term] = [variable, *(v for v in fitting[place] if row[v] == fact[place])]
@@ -204,14 +203,14 @@ def _counts(trial: Trial, wrong: Mask) -> tuple[int, int]:
     A wrong answer to an input that is wrong already costs nothing, unless it hides the right one.
     """
     pos = int(wrong[trial.hits].sum())
-    if not trial.complete:
-        return pos, UNBOUND * len(trial.misses)
+    if trial.unbound:
+        return pos, UNBOUND * trial.unbound * len(trial.misses)
     return pos, int((~wrong[trial.misses] | np.isin(trial.misses, trial.hits)).sum())
 
 
 def _beam(states: list[_State]) -> list[_State]:
     """The best of each kind. Gain alone would keep only the clauses that bind their outputs at once."""
-    kinds: dict[tuple[bool, bool], dict[frozenset[Struct], _State]] = defaultdict(dict)
+    kinds: dict[tuple[int, bool], dict[frozenset[Struct], _State]] = defaultdict(dict)
     for state in sorted(states, key=lambda state: (-state.gain, len(state.trial.bindings))):
-        kinds[state.trial.complete, bool(state.unused)].setdefault(frozenset(state.trial.body), state)
+        kinds[state.trial.unbound, bool(state.unused)].setdefault(frozenset(state.trial.body), state)
     return [state for kind in kinds.values() for state in list(kind.values())[:WIDTH]]

@@ -17,7 +17,7 @@ from ilp.engine.client import OK
 from ilp.errors import InputError
 from ilp.learners.calls import Calls, directed, group
 from ilp.learners.options import Options
-from ilp.logic.clauses import CUT, Clause
+from ilp.logic.clauses import CUT, Clause, folded
 from ilp.logic.rows import Mask, Rows
 from ilp.logic.terms import Row, Struct, Term, Var
 from ilp.task.bias import Language, Mode
@@ -38,8 +38,8 @@ class Trial:
     variables: tuple[Var, ...]
     bindings: list[tuple[int, Row]]
     """An input's number, and values for `variables`."""
-    complete: bool
-    """Every output is bound."""
+    unbound: int
+    """How many outputs have no value yet."""
     hits: NDArray[np.intp]
     """The inputs for which some binding agrees with the right answer."""
     misses: NDArray[np.intp]
@@ -110,11 +110,11 @@ class Function:
         places = tuple(place for place in self.outputs if Var(place) in variables)
         answer = _picker([variables.index(Var(place)) for place in places])
         judged = [(case, self._is_right(case, places, answer(values))) for case, values in bindings]
-        complete = places == self.outputs
+        unbound = len(self.outputs) - len(places)
         hits = {case for case, right in judged if right}
-        misses = {case for case, right in judged if not (right and complete)}
+        misses = {case for case, right in judged if unbound or not right}
         return Trial(
-            body, variables, bindings, complete, np.fromiter(hits, np.intp), np.fromiter(misses, np.intp)
+            body, variables, bindings, unbound, np.fromiter(hits, np.intp), np.fromiter(misses, np.intp)
         )
 
     def _is_right(self, case: int, places: tuple[int, ...], answer: Row) -> bool:
@@ -125,14 +125,10 @@ class Function:
     def clause(self, body: Body) -> Clause:
         """The clause of the list. It binds its outputs after the cut, so that a caller who gives a wrong
         output for an exception does not fall through to the general rule."""
-        result = {place: Var(-1 - place) for place in self.outputs}
-        head = Struct(self.head.name, tuple(result.get(n, arg) for n, arg in enumerate(self.head.args)))
-        after = [Struct("=", (result[place], Var(place))) for place in self.outputs]
-        clause = Clause(head, (*body, CUT, *after))
-        for index in reversed(range(len(body))):
-            if body[index].predicate == ("=", 2):
-                clause = _unified(clause, index)
-        return clause.canonical()
+        clause = folded(Clause(self.head, body))
+        args = tuple(Var(-1 - n) if n in self.outputs else arg for n, arg in enumerate(clause.head.args))
+        after = [Struct("=", (args[place], clause.head.args[place])) for place in self.outputs]
+        return Clause(Struct(self.head.name, args), (*clause.body, CUT, *after)).canonical()
 
     def wrong_after(self, clauses: tuple[Clause, ...], wrong: Mask) -> Mask:
         """The inputs whose first answer in Prolog is wrong, once `clauses` are put before the others."""
@@ -149,14 +145,6 @@ def _picker(places: Sequence[int]) -> Callable[[Row], Row]:
     if len(places) > 1:
         return itemgetter(*places)
     return itemgetter(slice(places[0], places[0] + 1) if places else slice(0))
-
-
-def _unified(clause: Clause, index: int) -> Clause:
-    """`clause` with the equality at `index` carried out."""
-    left, right = clause.body[index].args
-    variable, value = (left, right) if isinstance(left, Var) else (right, left)
-    rest = Clause(clause.head, clause.body[:index] + clause.body[index + 1 :])
-    return rest.substitute({variable: value}) if isinstance(variable, Var) else rest
 
 
 def _output_places(task: Task) -> tuple[int, ...]:

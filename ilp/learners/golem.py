@@ -59,15 +59,17 @@ class _Golem:
         self.found: dict[Clause, Mask] = {}
 
     def learn(self) -> Hypothesis:
-        """The shallowest background that explains every positive, or else the one that explains most."""
-        best, most = self.start, self._proved(self.start).sum()
+        """Try each depth in turn, and keep the theory that proves the most positives for its clauses."""
+        best, proved = self.start, self._proved(self.start)
         deepest = DEPTH if self.language.limits.max_depth is None else self.language.limits.max_depth
         for level in range(min(1, deepest), deepest + 1):
-            if most < len(self.task.pos) and not self.run.over:
-                clauses = self._theory(level)
-                if (proved := self._proved(clauses).sum()) > most:
-                    best, most = clauses, proved
-        notes = self.limits.notes() if most < len(self.task.pos) else []
+            if self.run.over or (proved.all() and len(best) <= 2):
+                break
+            clauses = self._theory(level)
+            now_proved = self._proved(clauses)
+            if now_proved.sum() - len(clauses) > proved.sum() - len(best):
+                best, proved = clauses, now_proved
+        notes = [] if proved.all() else self.limits.notes()
         if not best and not self.run.over:
             notes.append(NOTHING)
         reading: Reading = "closed world" if self.task.neg is None else "given negatives"
@@ -180,7 +182,7 @@ class _Golem:
         """A recursion may end in one example, such as `reverse([],[])`, which has none to pair with."""
         if not any(clause.is_recursive for clause in clauses):
             return clauses
-        alone = (self.coverage.outcomes(clauses, self.task.pos.ids) != PROVED).all(axis=0)
+        alone = ~np.any([self._proved(self.start), *self.found.values()], axis=0)
         proved = self._proved(clauses).sum()
         for number in np.flatnonzero(alone)[:SAMPLE].tolist():
             longer = (Clause(Struct(self.task.target.name, self.task.pos[number])), *clauses)
@@ -192,9 +194,9 @@ class _Golem:
     def _proved(self, clauses: tuple[Clause, ...]) -> Mask:
         if not clauses:
             return np.zeros(len(self.task.pos), bool)
-        return np.asarray(
-            self.task.background.engine.prove(clauses, self.task.target, self.task.pos.ids) == PROVED
-        )
+        engine = self.task.background.engine
+        with engine.until(lambda: False):  # The best theory so far must be judged even when time is up.
+            return np.asarray(engine.prove(clauses, self.task.target, self.task.pos.ids) == PROVED)
 
 
 def _recursive_modes(head: Mode) -> list[Mode]:

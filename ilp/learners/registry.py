@@ -70,7 +70,7 @@ LEARNERS: Mapping[str, Learner] = {
     # -
     "golem": Learner("ilp.learners.golem", LIMITS | SEARCH - {"search"}),
     # -
-    "foidl": Learner("ilp.learners.foidl", LIMITS | SEARCH - {"search"}),
+    "foidl": Learner("ilp.learners.foidl", LIMITS | SEARCH - {"search", "coverage"}),
     # -
-    "bufoidl": Learner("ilp.learners.bufoidl", LIMITS | SEARCH - {"search"}),
+    "bufoidl": Learner("ilp.learners.bufoidl", LIMITS | SEARCH - {"search", "coverage"}),
 }

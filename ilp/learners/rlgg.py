@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, product
 
-from ilp.learners.calls import Calls, group, outgrows
+from ilp.learners.calls import Calls, group
 from ilp.learners.events import Event
 from ilp.logic.clauses import Clause
 from ilp.logic.lgg import Generaliser, arguments, parts
@@ -120,7 +120,7 @@ class Rlgg:
             return False
         if mode.predicate == self._calls.task.target:
             return all(self._descends(mode, fact, example) for fact, example in pairs)
-        return not any(outgrows(fact, example) for fact, example in pairs)
+        return not any(self._calls.outgrows(mode, fact, example) for fact, example in pairs)
 
     def _descends(self, mode: Mode, call: Row, example: Row) -> bool:
         """Whether no input of a recursive call grows and one shrinks, so that the recursion ends."""
