@@ -21,7 +21,7 @@ naming the goals to skip by their serial numbers.
     bounded_block(0, +),
     watchdog(+, +, 1).
 
-:- dynamic skipped/1, hurried/1.
+:- dynamic skipped/1, hurried/1, autoloaded/2.
 
 %!  bounded(:Goal, +Inferences, -Outcome) is det.
 %
@@ -50,13 +50,43 @@ limited(Goal, Inferences, Outcome) :-
     ;   Found = false
     ),
     statistics(inferences, After),
-    (   ( Result == inference_limit_exceeded ; After-Before > Inferences+20 )
+    (   ( Result == inference_limit_exceeded ; After-Before > Inferences+20, overspent(Before, After, Inferences) )
     ->  Outcome = limit
     ;   var(Ball)
     ->  Outcome = Found
     ;   is_limit(Ball)
     ->  Outcome = limit
     ;   Outcome = error(Ball)
+    ).
+
+overspent(Before, After, Inferences) :-
+    findall(Cost, ( autoloaded(When, Cost), When >= Before ), Costs),
+    sum(Costs, Free),
+    After-Before-Free > Inferences+20.
+
+sum([], 0).
+sum([Cost|Costs], Cost+Rest) :-
+    sum(Costs, Rest).
+
+% A limit reached while a library autoloads would leave it half loaded for good, so loading is free.
+:- multifile user:exception/3.
+
+user:exception(undefined_predicate, Indicator, retry) :-
+    current_prolog_flag(max_tagged_integer, Large),
+    '$inference_limit'(Large, Limit),
+    statistics(inferences, Before),
+    '$inference_limit_false'(0x7fffffffffffffff),
+    strip_module(user:Indicator, Module, Plain),
+    (   Limit < Large,
+        \+ current_prolog_flag(autoload, false),
+        catch('$autoload'(Module:Plain), _, fail)
+    ->  statistics(inferences, After),
+        Cost is After-Before+50,
+        assertz(autoloaded(Before, Cost)),
+        Later is Limit+Cost,
+        '$inference_limit_false'(Later)
+    ;   '$inference_limit_false'(Limit),
+        fail
     ).
 
 is_limit(inference_limit_exceeded).

@@ -63,11 +63,8 @@ load_text(_, _, "") :-
 load_text(Module, Id, Text) :-
     load_stream(open_string(Text, In), In, Module:Id).
 
-% From a stream, load_files/2 leaves out the goals of initialization/1.
-load_stream(Open, In, Module:Id) :-
-    setup_call_cleanup(Open, load_files(Module:Id, [stream(In)]), close(In)),
-    '$run_initialization'(Id, []),
-    retractall(system:'$init_goal'(Id, _, _)).
+load_stream(Open, In, Source) :-
+    setup_call_cleanup(Open, load_files(Source, [stream(In)]), close(In)).
 
 watching(What, Goal) :-
     Hook = (user:term_expansion(Term, Clauses) :- ilp_load:expand(What, Term, Clauses)),

@@ -49,8 +49,11 @@ def absolute(path: str | os.PathLike[str]) -> str:
     try:
         if not stat.S_ISREG(os.stat(path).st_mode):
             raise InputError("a Prolog file is expected, not a folder or a pipe", os.fspath(path))
-        open(path, "rb").close()
+        with open(path, "rb") as file:
+            start = file.read(1 << 16)
     except OSError as error:
         raise InputError(f"cannot read this file: {error.strerror}".lower(), os.fspath(path)) from None
+    if b"%" in start and b"\r" in start and b"\n" not in start:  # Prolog would take the rest for a comment.
+        raise InputError("its lines end in CR alone: save it with LF or CRLF line ends", os.fspath(path))
     full = os.path.abspath(path)
     return os.path.realpath(full) if full.startswith("/dev/") else full  # The worker has its own /dev/stdin.

@@ -157,11 +157,12 @@ def test_encodings_and_odd_file_names(write, table, encoding):
         ("p(1).\n:- include(absent).\n", "2: cannot find absent"),
         ("p(1).\np(2).\nlength(a, 1).\n", "3: length/2 is built into Prolog"),
         ("p(1).\nq :- 7.\n", "2: "),
+        ("p(1).\r% note\rp(2).\r", " its lines end in CR"),
         ("p(1).\n:- throw(oops).\n", "2: .*oops"),
         ("p(1).\np('Zoë x').\n".encode("latin-1"), "2: this is not UTF-8"),
         ("p(1).\np(" + "f(" * 200_000 + "a" + ")" * 200_001 + ".\n", ".*nested over 10,000"),
     ],
-    ids=range(15),
+    ids=range(16),
 )
 def test_bad_files_are_located(write, text, message):
     with pytest.raises(InputError, match=f"bad.pl:{message}"):

@@ -98,6 +98,12 @@ def test_text_may_declare_its_encoding(background, prove):
     assert prove(background, text, "t", [("Zoë",)]) == [PROVED] and len(background.engine.parse(text)) == 1
 
 
+def test_a_small_limit_does_not_break_autoloading(ask):
+    background = Background(program="size(N) :- list_to_rbtree([a-1], T), rb_size(T, N).")
+    with background.engine.probing():
+        assert ask(background, "size/1") == [(OK, [(1,)])]
+
+
 def test_a_limit_under_negation_is_not_failure(background, prove):
     assert prove(background, "t(X) :- \\+ loops(X).", "t", [(1,), (2,)]) == [FAILED, STUCK]
     assert prove(background, "t(X) :- \\+ throws(X).", "t", [(0,), ("a",)]) == [PROVED, STUCK]
