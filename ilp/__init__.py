@@ -8,9 +8,15 @@ if TYPE_CHECKING:
     from ilp.errors import EngineError as EngineError
     from ilp.errors import IlpError as IlpError
     from ilp.errors import InputError as InputError
+    from ilp.evaluation.explain import explain as explain
+    from ilp.evaluation.predict import predict as predict
+    from ilp.evaluation.scoring import test as test
     from ilp.formats import load as load
     from ilp.formats import load_all as load_all
     from ilp.logic.theory import Theory as Theory
+    from ilp.report.page import html_report as html_report
+    from ilp.studies import cross_validate as cross_validate
+    from ilp.studies import why_not as why_not
     from ilp.task.background import Background as Background
     from ilp.task.task import Task as Task
 
@@ -26,6 +32,12 @@ _HOMES = {
     "learn": "ilp.api",
     "load": "ilp.formats",
     "load_all": "ilp.formats",
+    "cross_validate": "ilp.studies",
+    "explain": "ilp.evaluation.explain",
+    "html_report": "ilp.report.page",
+    "predict": "ilp.evaluation.predict",
+    "test": "ilp.evaluation.scoring",
+    "why_not": "ilp.studies",
 }
 __all__ = list(_HOMES)
 

@@ -19,6 +19,7 @@ from ilp.learners.events import Event, Notice, Progress, Run
 from ilp.learners.registry import LEARNERS
 from ilp.logic.terms import Predicate
 from ilp.logic.theory import Theory
+from ilp.report.notebook import DisplayedTheory
 from ilp.task.task import Task
 
 _LEAST_COUNTING_SECONDS = 25
@@ -75,7 +76,7 @@ def learn(
         warnings.warn(trouble[0].removeprefix("Warning: "), stacklevel=2)
     notices = (event.message for event in events if isinstance(event, Notice))
     return replace(
-        theory,
+        DisplayedTheory(**vars(theory)),
         notes=tuple(dict.fromkeys((*task.notices, *notices, *trouble, *theory.notes))),
         events=tuple(events),
         interrupted=search.interrupted or count.interrupted,

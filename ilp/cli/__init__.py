@@ -17,10 +17,12 @@ COMMANDS = {
     "test": "score rules on examples",
     "predict": "list what rules derive, or classify a table",
     "explain": "show why a goal holds or fails",
+    "why-not": "say why a rule that you expected was not learned",
     "cv": "cross-validate a learner",
     "bias": "print the types and modes that learning would use, as declarations to edit",
     "convert": "write a task for another system",
     "foil6": "stand in for FOIL6, reading its format and flags",
+    "swipl": "start the Prolog prompt with learn/1 loaded",
     "doctor": "check that SWI-Prolog and the optional parts work",
 }
 BAD_INPUT, INTERRUPTED, BROKEN_PIPE = 2, 130, 141
@@ -52,7 +54,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _command(name: str) -> ModuleType:
-    return import_module(f"ilp.cli.{name}")
+    return import_module(f"ilp.cli.{name.replace('-', '_')}")
 
 
 def _parser(chosen: str | None) -> argparse.ArgumentParser:

@@ -12,10 +12,13 @@ from typing import TYPE_CHECKING, Any
 
 from ilp.cli.arguments import add_inputs, add_learning, learning_keywords
 from ilp.cli.output import check_output, input_files, write_output
+from ilp.cli.reporting import add_report, check_report, write_report
 from ilp.cli.running import how_to_run
 from ilp.engine import prestart
+from ilp.errors import InputError
 
 if TYPE_CHECKING:
+    from ilp.logic.theory import Theory
     from ilp.task.task import Task
 
 NOTHING_LEARNED = 1
@@ -26,6 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="write the rules here")
     parser.add_argument("--standalone", action="store_true", help="include the background with the rules")
     parser.add_argument("--trace", action="store_true", help="show each step of the search")
+    add_report(parser)
     add_learning(parser)
 
 
@@ -40,6 +44,7 @@ def run(args: argparse.Namespace) -> int:
     check_keywords(**keywords)
     named = [*args.inputs, *([args.start] if args.start else [])]
     check_output(args.output, named)
+    check_report(args.report, named, args.output)
     with ExitStack() as stack:
         with Console(sys.stderr, trace=args.trace) as console:
             tasks = load_all(*args.inputs, targets=args.targets)
@@ -48,11 +53,18 @@ def run(args: argparse.Namespace) -> int:
             if args.output and args.output.is_file():
                 check_output(args.output, input_files(args.inputs, args.targets, tasks))
             keywords["time_limit"] = _time_left(args.time_limit, started)
-            text, summary = _learn(
-                tasks, listener=console, trace=args.trace, standalone=args.standalone, **keywords
+            if args.report and len(tasks) > 1:
+                raise InputError("a report is about one target: choose it with --target")
+            trace = args.trace or bool(args.report)
+            theory, text, summary = _learn(
+                tasks, listener=console, trace=trace, standalone=args.standalone, **keywords
             )
         if text:
             write_output(args.output, text)
+        if args.report and theory is not None:
+            write_report(args, theory, tasks[0])
+            summary.append(f"The report is in {args.report}.")
+        if text:
             summary += how_to_run(args, tasks)
     print(*[""] * (bool(text) and args.output is None), *summary, sep="\n", file=sys.stderr)
     return 0 if text else NOTHING_LEARNED
@@ -63,16 +75,16 @@ def _time_left(limit: float, started: float) -> float:
     return max(limit - (time.monotonic() - started), limit / 2)
 
 
-def _learn(tasks: Sequence[Task], **keywords: Any) -> tuple[str, list[str]]:
-    """The rules, empty if there are none, and the lines of their summary."""
+def _learn(tasks: Sequence[Task], **keywords: Any) -> tuple[Theory | None, str, list[str]]:
+    """The theory of a single target, the rules, empty if there are none, and the lines of their summary."""
     from ilp.api import learn
     from ilp.report.summary import summary_lines
 
     if len(tasks) == 1:
         theory = learn(tasks[0], **keywords)
-        return str(theory) if theory else "", list(summary_lines(tasks[0], theory))
+        return theory, str(theory) if theory else "", list(summary_lines(tasks[0], theory))
     from ilp.learners.several import learn_several
 
     program = learn_several(tasks, learn, **keywords)
     summaries = (summary_lines(t, program.theories[t.target]) for t in tasks if t.target in program.theories)
-    return str(program), [*(line for lines in summaries for line in (*lines, "")), *program.notes]
+    return None, str(program), [*(line for lines in summaries for line in (*lines, "")), *program.notes]

@@ -10,11 +10,11 @@ from ilp.logic.terms import Var, variables
 
 def trace_lines(event: Event) -> Iterator[str]:
     if isinstance(event, Step):
-        yield f"Refining {_whole(event.clause)}, which covers {event.pos}+ {event.neg}-"
+        yield f"Refining {clause_text(event.clause)}, which covers {event.pos}+ {event.neg}-"
         yield f"  {'gain':>9} {'pos':>7} {'neg':>7}"
         for rank, candidate in enumerate(event.candidates):
             figures = f"{candidate.gain:9.2f} {candidate.pos:7} {candidate.neg:7}"
-            yield f"{' ' if rank else '*'} {figures}  {_addition(event.clause, candidate.clause)}"
+            yield f"{' ' if rank else '*'} {figures}  {addition_text(event.clause, candidate.clause)}"
     elif isinstance(event, ClauseFound):
         yield f"Found {format_clause(event.clause)}"
         yield f"  It covers {event.pos}+ {event.neg}-, leaving {event.remaining}+."
@@ -39,12 +39,12 @@ def _body(clause: Clause, start: int = 0) -> str:
     return ", ".join(format_term(literal, names) for literal in clause.body[start:])
 
 
-def _whole(clause: Clause) -> str:
+def clause_text(clause: Clause) -> str:
     return format_term(clause.head, _names(clause)) + (f" :- {_body(clause)}" if clause.body else "")
 
 
-def _addition(clause: Clause, refined: Clause) -> str:
+def addition_text(clause: Clause, refined: Clause) -> str:
     """The new literals, or the whole clause where the refinement changed more than its end."""
     size = len(clause.body)
     extends = refined.head == clause.head and refined.body[:size] == clause.body
-    return (extends and _body(refined, size)) or _whole(refined)
+    return (extends and _body(refined, size)) or clause_text(refined)

@@ -1,0 +1,40 @@
+"""`ilp cv`: cross-validate a learner."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from ilp.cli.arguments import add_inputs, add_learning, learning_keywords
+from ilp.cli.examining import add_function, as_json, one_target
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_inputs(parser)
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--folds", type=int, default=5, metavar="K", help="seeded, stratified folds to make (default: 5)")
+    add("--fold", action="append", type=Path, metavar="FILE", help="a given fold's examples; repeat for each")
+    add("--fold-column", metavar="COLUMN", help="the column of a table that names each row's fold")
+    add = parser.add_argument
+    add("--jobs", type=int, default=1, metavar="N", help="processes to run folds in; -1 is one a core")
+    add("--json", action="store_true", help="print the result as JSON")
+    add_function(parser)
+    add_learning(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from ilp.evaluation.given_folds import folds_by_column, folds_in_files
+    from ilp.formats import load
+    from ilp.report.progress import Console
+    from ilp.studies import cross_validate
+
+    with Console(sys.stderr) as console:
+        task, folds = load(*args.inputs, target=one_target(args)), args.folds
+        if args.fold_column:
+            task, folds = folds_by_column(task, args.fold_column)
+        with task.background:
+            if args.fold:
+                folds = folds_in_files(task, args.fold)
+            keywords = {"jobs": args.jobs, "function": args.function, **learning_keywords(args)}
+            result = cross_validate(task, folds=folds, listener=console, **keywords)
+    sys.stdout.write(as_json(result.as_dict()) if args.json else f"{result}\n")
+    return 0

@@ -1,0 +1,122 @@
+"""Shared by the commands that run existing rules: their arguments, and loading input to suit the rules."""
+
+from __future__ import annotations
+
+import argparse
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ilp.cli.arguments import add_inputs
+from ilp.errors import InputError
+
+if TYPE_CHECKING:
+    from ilp.formats.detect import Sources
+    from ilp.task.background import Background
+    from ilp.task.task import Task
+
+
+def add_rules(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("rules", type=Path, metavar="RULES", help="a Prolog file, learned or hand-written")
+    add_inputs(parser)
+
+
+def add_function(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--function",
+        action=argparse.BooleanOptionalAction,
+        help="score the first answer, with the output unbound (default for decision lists and modeh(1,...))",
+    )
+
+
+def one_target(args: argparse.Namespace) -> str | None:
+    if len(args.targets) > 1:
+        raise InputError(f"`ilp {args.command}` takes one --target at a time")
+    return args.targets[0] if args.targets else None
+
+
+def as_json(value: dict[str, Any]) -> str:
+    return json.dumps(value, indent=2, allow_nan=False) + "\n"
+
+
+def sources_of(args: argparse.Namespace) -> Sources:
+    from ilp.formats.detect import detect
+
+    if args.rules.suffix.lower() in (".csv", ".tsv", ".arff", ".xlsx", ".d", ".b") or args.rules.is_dir():
+        raise InputError("the rules come first, and then the input", args.rules)
+    return detect([Path(name).expanduser() for name in args.inputs], args.targets)
+
+
+@contextmanager
+def loaded(args: argparse.Namespace, *, need_examples: bool) -> Iterator[Task | Background]:
+    """The task for the rules' target, or just the background if it has no examples and none are needed."""
+    from ilp.task.task import Task
+
+    sources = sources_of(args)
+    if sources.format == "tables":
+        source = _table(args, sources, need_examples)
+    elif not sources.files:
+        source = _prolog(args, sources, need_examples)
+    else:
+        source = _other(args)
+    with source.background if isinstance(source, Task) else source:
+        yield source
+
+
+def _prolog(args: argparse.Namespace, sources: Sources, need_examples: bool) -> Task | Background:
+    from ilp.evaluation.rules import read_rules
+    from ilp.formats.prolog import prolog_task
+    from ilp.task.background import Background
+
+    background = Background(files=sources.programs)
+    background.predicates()  # A fault in the input is not to be blamed on the rules.
+    if target := one_target(args):
+        return prolog_task(background, target)
+    defined = read_rules(args.rules, background).target
+    has_examples = background.engine.call("ilp_facts", "example_predicates", "pos")
+    try:
+        return prolog_task(background, defined)
+    except InputError:
+        if has_examples or need_examples or defined in background.predicates():
+            return prolog_task(background)
+        return background
+
+
+def _table(args: argparse.Namespace, sources: Sources, need_examples: bool) -> Task | Background:
+    from ilp.evaluation.rules import calls, read_rules
+    from ilp.formats import load
+    from ilp.formats.tables import read_table
+    from ilp.task.background import Background
+    from ilp.task.table import table_background, table_task
+
+    with Background() as bare:
+        rules = read_rules(args.rules, bare)
+        defined = {clause.head.predicate for clause in rules.clauses if clause.body}
+        called = {p for clause in rules.clauses for p in calls(clause) if p.arity == 2} - defined
+        columns = sorted(p.name for p in called)
+    target = one_target(args) or rules.target.name.removeprefix("learned_" * ("is built in" in rules.text))
+    if any(file.suffix.lower() in (".names", ".data") for file in sources.files):
+        return load(*args.inputs, target=target)
+    table = read_table(sources.files[0], target, columns)
+    if table.label is None and need_examples:
+        raise InputError(
+            f"has no column {target} to check the rules against; try `ilp predict`", sources.files[0]
+        )
+    return table_task(table) if table.label else table_background(table)
+
+
+def _other(args: argparse.Namespace) -> Task:
+    from ilp.evaluation.rules import read_rules
+    from ilp.formats import load
+    from ilp.task.background import Background
+
+    if target := one_target(args):
+        return load(*args.inputs, target=target)
+    with Background() as bare:
+        name = read_rules(args.rules, bare).target.name
+    try:
+        return load(*args.inputs, target=name)
+    except InputError:
+        return load(*args.inputs)

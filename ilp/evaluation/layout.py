@@ -1,0 +1,20 @@
+"""Figures and tables as plain text."""
+
+from collections.abc import Sequence
+
+
+def figure(value: float | None) -> str:
+    """Three decimals, but never 1.000 for rules that made a mistake, nor 0.000 for some success."""
+    if value is None:
+        return "-"
+    return f"{min(max(value, 0.001), 0.999) if 0 < value < 1 else value:.3f}"
+
+
+def aligned(rows: Sequence[Sequence[str | int]], *, text_last: bool = False) -> list[str]:
+    """The first column to the left and the others to the right, but for a last one of running text."""
+    cells = [[f"{cell:,}" if isinstance(cell, int) else cell for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    widths[-1] *= not text_last
+    return [
+        "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]).rstrip() for row in cells
+    ]

@@ -1,0 +1,161 @@
+"""The new facts that rules derive, each with the clause that derives it and that clause's confidence."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ilp.engine.client import FAILED, OK, PROVED, STUCK
+from ilp.errors import InputError
+from ilp.evaluation.confusion import ratio
+from ilp.evaluation.counting import Consulted, Proofs, consult
+from ilp.evaluation.emit import declare_encoding
+from ilp.evaluation.first_answers import FirstAnswers, among
+from ilp.evaluation.layout import figure
+from ilp.evaluation.rules import Rules, RulesLike, check_calls, function_outputs, read_rules
+from ilp.evaluation.scoring import score
+from ilp.evaluation.wording import quantity
+from ilp.logic.printer import format_term
+from ilp.logic.rows import Ids, Rows, distinct_rows
+from ilp.logic.terms import Struct
+from ilp.task.background import Background
+from ilp.task.closed_world import ClosedWorld
+from ilp.task.inference import infer_language
+from ilp.task.task import Task
+
+_RECORDED = re.compile(
+    r"^% (?:covers ([\d,]+) positives?, ([\d,]+)|gives .* for ([\d,]+) \w+, wrongly for ([\d,]+)|only lists)",
+    re.MULTILINE,
+)
+_CANNOT_LIST = (
+    "{} cannot list its answers: with no argument bound it loops, throws or leaves one open. Give some "
+    "examples, which show the arguments' types, or ask about one goal with `ilp explain`"
+)
+
+
+@dataclass(frozen=True)
+class Prediction:
+    fact: Struct
+    clause: int
+    """The most confident of those that derive it."""
+    confidence: float | None
+    """That clause's precision, or None if there is nothing to measure it on."""
+
+    def __str__(self) -> str:
+        confidence = "" if self.confidence is None else f", confidence {figure(self.confidence)}"
+        return f"{format_term(self.fact)}.   % clause {self.clause}{confidence}"
+
+
+@dataclass(frozen=True)
+class Predictions:
+    """The most confident first. `str()` is Prolog."""
+
+    facts: tuple[Prediction, ...]
+    notes: tuple[str, ...]
+
+    def __iter__(self) -> Iterator[Prediction]:
+        return iter(self.facts)
+
+    def __len__(self) -> int:
+        return len(self.facts)
+
+    def __str__(self) -> str:
+        return declare_encoding("".join(f"{prediction}\n" for prediction in self.facts))
+
+    def as_dict(self) -> dict[str, Any]:
+        facts = [{"fact": format_term(p.fact), "clause": p.clause, "confidence": p.confidence} for p in self]
+        return {"predictions": facts, "notes": list(self.notes)}
+
+
+def predict(rules: RulesLike, source: Task | Background) -> Predictions:
+    """What `rules` derive that is not already an example.
+
+    A clause's confidence is its precision on the task's examples or, given a background alone,
+    the precision that was recorded when it was learned.
+    """
+    program = read_rules(rules, source)
+    background = source.background if isinstance(source, Task) else source
+    check_calls(program, background)
+    with consult(background.engine, program.text, program.target) as consulted:
+        if outputs := _outputs(program, source):
+            new, proofs, notes = *_new_outputs(consulted, source, outputs), list[str]()
+        else:
+            candidates, notes = _candidates(consulted, source)
+            new = candidates[~among(candidates, _examples(source, candidates))]
+            proofs = consulted.proofs(new)
+    confidences, basis = _confidences(program, source)
+    rows, facts = Rows(new, background.symbols), dict[int, Prediction]()
+    for number in sorted(range(len(confidences)), key=lambda number: -(confidences[number] or 0)):
+        for row in proofs.rows[proofs.clauses == number].tolist():
+            fact = Struct(program.target.name, rows[row])
+            facts.setdefault(row, Prediction(fact, number + 1, confidences[number]))
+    beyond = " beyond the examples" if isinstance(source, Task) else ""
+    said = [f"The rules derive {quantity(len(facts), 'fact')}{beyond}.", *[basis] * bool(facts), *notes]
+    if stuck := proofs.count(STUCK):
+        said.append(f"{quantity(stuck, 'goal')} threw or hit a limit, and may or may not hold.")
+    return Predictions(tuple(facts.values()), (*said, *program.notes))
+
+
+def _outputs(program: Rules, source: Task | Background) -> tuple[int, ...] | None:
+    if isinstance(source, Task):
+        return function_outputs(program, source, None)
+    return None if program.outputs is None else program.outputs or (program.target.arity - 1,)
+
+
+def _examples(source: Task | Background, like: Ids) -> Ids:
+    given = (source.pos, source.neg) if isinstance(source, Task) else ()
+    return np.vstack([like[:0], *(rows.ids for rows in given if rows is not None)])
+
+
+def _open_answers(program: Consulted) -> Ids | None:
+    _, answers, [status] = program.engine.all_answers(program.target, program.module)
+    return answers if status == OK else None
+
+
+def _candidates(program: Consulted, source: Task | Background) -> tuple[Ids, list[str]]:
+    """The answers to the open query, and the tuples over the arguments' types, which it may miss."""
+    answers, suspects = _open_answers(program), None
+    if isinstance(source, Task):
+        world, positives = ClosedWorld(source, infer_language(source)), source.pos.ids
+        proved = positives[program.proofs(positives).outcomes == PROVED]
+        suspects = program.suspects(world, proved, np.random.default_rng(0))
+    if not (found := [rows for rows in (answers, suspects) if rows is not None]):
+        raise InputError(_CANNOT_LIST.format(program.target))
+    partial = "The rules cannot list their answers, so only values that the input holds were tried."
+    return distinct_rows(np.vstack(found)), [partial] * (answers is None)
+
+
+def _new_outputs(
+    program: Consulted, source: Task | Background, outputs: tuple[int, ...]
+) -> tuple[Ids, Proofs]:
+    """A function's first answers, for the inputs that have no example."""
+    inputs = [place for place in range(program.target.arity) if place not in outputs]
+    if isinstance(source, Task) and len(inputs) == 1:
+        values = ClosedWorld(source, infer_language(source)).domains[inputs[0]]
+        rows: Ids | None = np.repeat(values[:, None], program.target.arity, axis=1)
+    else:
+        rows = _open_answers(program)
+    if rows is None:
+        raise InputError(_CANNOT_LIST.format(program.target))
+    if isinstance(source, Task):
+        rows = rows[~among(rows[:, inputs], source.pos.ids[:, inputs])]
+    first = FirstAnswers.of(program, rows, outputs)
+    answered = np.flatnonzero(first.clause >= 0)
+    outcomes = np.select([first.stuck, first.clause >= 0], [STUCK, PROVED], FAILED).astype(np.int8)
+    return first.answers, Proofs(outcomes, answered, first.clause[answered])
+
+
+def _confidences(program: Rules, source: Task | Background) -> tuple[list[float | None], str]:
+    if isinstance(source, Task):
+        scores = score(program, source, mistakes=0)
+        basis = "A clause's confidence is its precision on the examples."
+        return [each.confusion.precision for each in scores.clauses], f"{basis} {scores.negatives}"
+    counts = [[int(n.replace(",", "")) for n in found if n] for found in _RECORDED.findall(program.text)]
+    if len(counts) != len(program.own):
+        return [None] * len(program.own), "The input has no examples to measure confidence on."
+    recorded = [ratio(pair[0], sum(pair)) if pair else None for pair in counts]
+    return recorded, "A clause's confidence is its precision on the examples that it was learned from."

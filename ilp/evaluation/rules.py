@@ -1,0 +1,164 @@
+"""Rules to be examined, learned or hand-written: from a theory, a file or Prolog text."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeAlias
+
+from ilp.errors import InputError
+from ilp.evaluation.emit import HEADING, declare_encoding
+from ilp.evaluation.measure import emitted_name
+from ilp.formats.text import listing, read_text
+from ilp.logic.clauses import CUT, Clause
+from ilp.logic.rows import distinct_rows
+from ilp.logic.terms import Predicate, Struct, Term
+from ilp.logic.theory import Theory
+from ilp.task.background import Background
+from ilp.task.task import Task
+
+RulesLike: TypeAlias = "Theory | str | os.PathLike[str]"
+"""A `str` is Prolog text if it has a bracket or a line break and is no file's name."""
+
+_HEADING = re.compile(f"^{re.escape(HEADING)}(.+)/(\\d+), learned by ilp", re.MULTILINE)
+_FUNCTION = "% The target was read as a function"
+
+
+@dataclass(frozen=True)
+class Rules:
+    text: str
+    clauses: tuple[Clause, ...]
+    target: Predicate
+    """What the text defines, which differs from a task's target where that is a built-in."""
+    outputs: tuple[int, ...] | None = None
+    """The places that a learned function computes: empty if unknown, None if it is no learned function."""
+    file: Path | None = None
+    notes: tuple[str, ...] = ()
+
+    @property
+    def own(self) -> list[Clause]:
+        """The target's clauses. They are numbered from 1 wherever they are shown."""
+        return [clause for clause in self.clauses if clause.head.predicate == self.target]
+
+
+def read_rules(rules: RulesLike, source: Task | Background) -> Rules:
+    """With a task, they must define its target. Otherwise their main predicate is the target."""
+    if not isinstance(source, Task | Background):
+        raise InputError(f"an ilp.Task or an ilp.Background is needed, not a {type(source).__name__}")
+    background = source.background if isinstance(source, Task) else source
+    whole, file = rules_text(rules)
+    try:
+        text = _less_old_background(whole, background)
+        with background.engine.program(text):  # so that a fault in a directive is located too
+            clauses = tuple(background.engine.parse(text))
+    except InputError as error:
+        raise InputError(error.message, file, error.line) from None
+    defined = dict.fromkeys(clause.head.predicate for clause in clauses)
+    if isinstance(source, Task):
+        target = source.target if source.target in defined else emitted_name(source)
+    else:
+        target = _main_predicate(text, clauses, background, file)
+    if target not in defined and not isinstance(rules, Theory):
+        found = f"; they define {listing(defined)}" if defined else ""
+        raise InputError(f"the rules have no clause for {target}{found}", file)
+    outputs: tuple[int, ...] | None = () if _FUNCTION in text else None
+    if isinstance(rules, Theory) and outputs is not None:
+        outputs = rules.hypothesis.outputs
+    hidden = [p for p in defined if p != target and p in background.predicates()]
+    notes = [f"The rules' own {listing(hidden)} is used in place of the input's."] if hidden else []
+    return Rules(text, clauses, target, outputs, file, tuple(notes))
+
+
+def rules_text(rules: RulesLike) -> tuple[str, Path | None]:
+    if not isinstance(rules, Theory | str | os.PathLike):
+        raise InputError(f"rules must be a theory, a file or Prolog text, not a {type(rules).__name__}")
+    if isinstance(rules, Theory) or (
+        isinstance(rules, str) and re.search(r"[(\n]|:-", rules) and not os.path.isfile(rules)
+    ):
+        return str(rules), None
+    return read_text(file := Path(rules).expanduser()), file
+
+
+def _less_old_background(text: str, background: Background) -> str:
+    """A standalone file's copy of the training data must not stand in for the data that it is run on."""
+    heading = _HEADING.search(text)
+    if not heading or not text[: heading.start()].strip():
+        return text
+    rules = text[heading.start() :]
+    if all(clause.calls.isdisjoint(background.predicates()) for clause in background.engine.parse(rules)):
+        return text
+    return declare_encoding(rules)
+
+
+def _main_predicate(
+    text: str, clauses: Sequence[Clause], background: Background, file: Path | None
+) -> Predicate:
+    """The one in the heading, or else the first that no other calls."""
+    if heading := _HEADING.search(text):
+        return Predicate(str(background.engine.read_term(heading[1])), int(heading[2]))
+    if not clauses:
+        raise InputError("there are no rules here", file)
+    called = {goal for clause in clauses for goal in calls(clause) if goal != clause.head.predicate}
+    best = min(clauses, key=lambda clause: (clause.head.predicate in called, not clause.body))
+    return best.head.predicate
+
+
+def calls(clause: Clause) -> Iterator[Predicate]:
+    """Those inside disjunctions and conditions too."""
+
+    def goals(term: Term) -> Iterator[Predicate]:
+        if isinstance(term, Struct) and term.name in (",", ";", "->", "*->", "\\+", "not", "once"):
+            yield from (predicate for part in term.args for predicate in goals(part))
+        elif isinstance(term, Struct) and term.name in ("findall", "aggregate_all") and len(term.args) == 3:
+            yield from goals(term.args[1])
+        elif isinstance(term, Struct | str):
+            yield term.predicate if isinstance(term, Struct) else Predicate(term, 0)
+
+    return (predicate for literal in clause.body for predicate in goals(literal))
+
+
+def check_calls(rules: Rules, background: Background) -> None:
+    """Refuse rules that would only throw, or that could read the answers from the background."""
+    defined = {rules.target, *(clause.head.predicate for clause in rules.clauses)}
+    outside = [p for p in dict.fromkeys(p for c in rules.clauses for p in calls(c)) if p not in defined]
+    known = background.predicates()
+    directives = "".join(re.findall(r"^:-.*", rules.text, re.MULTILINE))
+    if not re.search("dynamic|use_module|consult|ensure_loaded|include|\\[", directives) and (
+        missing := [predicate for predicate in outside if not background.defines(predicate)]
+    ):
+        raise InputError(f"the rules call {listing(missing)}, which no input defines", rules.file)
+    answers = {rules.target} & known.keys() | {Predicate("pos", 1), Predicate("neg", 1)} - known.keys()
+    if leaks := [p for p in outside if p in answers or (p in known and known[p].calls & answers)]:
+        raise InputError(f"the rules call {listing(leaks)}, which reads the examples themselves", rules.file)
+
+
+def function_outputs(rules: Rules, task: Task, function: bool | None) -> tuple[int, ...] | None:
+    """The places to leave unbound if the rules are to be judged by their first answer."""
+    if task.table is not None:
+        return (1,)
+    if function is None:
+        decision_list = any(CUT in clause.body for clause in rules.own) and _one_output_each(task)
+        function = rules.outputs is not None or decision_list or declares_function(task)
+    return (rules.outputs or output_places(task)) if function else None
+
+
+def declares_function(task: Task) -> bool:
+    """As `modeh(1, past(+word, -word))` does."""
+    head = task.bias.head
+    return head is not None and head.recall == 1 and "-" in head.markers and _one_output_each(task)
+
+
+def _one_output_each(task: Task) -> bool:
+    """No negatives are listed, and few inputs have a second output, as `dream` has `dreamed` and `dreamt`."""
+    inputs = [place for place in range(task.target.arity) if place not in output_places(task)]
+    distinct = len(distinct_rows(task.pos.ids[:, inputs]))
+    return task.neg is None and bool(inputs) and distinct >= 0.9 * len(task.pos)
+
+
+def output_places(task: Task) -> tuple[int, ...]:
+    """Those that `modeh` marks, or else the last."""
+    markers = task.bias.head.markers if task.bias.head else ()
+    return tuple(place for place, marker in enumerate(markers) if marker == "-") or (task.target.arity - 1,)

@@ -1,0 +1,85 @@
+"""Rules as HTML, each with its reading and what it covers. The page and the notebook display share them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from ilp.evaluation.layout import figure
+from ilp.evaluation.wording import quantity
+from ilp.logic.clauses import CUT, Clause
+from ilp.logic.printer import format_clause
+from ilp.logic.terms import Predicate
+from ilp.report.english import Sentence, read_clause
+
+MOST_CARDS = 60
+_TOKEN = re.compile(
+    r"""(?P<name>(?:'(?:\\.|[^'\\])*'|[a-z]\w*)\()|(?P<var>\b[A-Z_]\w*)"""
+    r"""|(?P<constant>'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|\b(?!is\b)\w+(?:\.\d+)?)|.""",
+    re.DOTALL,
+)
+
+
+@dataclass(frozen=True)
+class Card:
+    title: str
+    text: str
+    sentence: Sentence
+    otherwise: bool
+    """An earlier clause ends in a cut, so this one applies only where that does not."""
+    right: int | None
+    wrong: int | None
+
+
+def cards(
+    clauses: Sequence[Clause],
+    target: Predicate,
+    counts: Mapping[int, tuple[int, int]],
+    columns: Collection[str],
+) -> Iterator[Card]:
+    """The target's clauses, with `counts` by their number, and then the helpers that are rules."""
+    own = [clause for clause in clauses if clause.head.predicate == target]
+    for number, clause in enumerate(own, 1):
+        otherwise = number > 1 and CUT in own[number - 2].body
+        sentence, covered = read_clause(clause, columns), counts.get(number, (None, None))
+        yield Card(f"Clause {number}", format_clause(clause, 52), sentence, otherwise, *covered)
+    for clause in clauses:
+        if clause.head.predicate != target and clause.body:
+            yield Card("Helper", format_clause(clause, 52), read_clause(clause, columns), False, None, None)
+
+
+def highlight(prolog: str) -> Markup:
+    def token(found: re.Match[str]) -> Markup:
+        if found["var"]:
+            return Markup("<var>{}</var>").format(found[0])
+        return (
+            Markup('<span class="constant">{}</span>').format(found[0])
+            if found["constant"]
+            else escape(found[0])
+        )
+
+    return Markup().join(map(token, _TOKEN.finditer(prolog)))
+
+
+@cache
+def templates() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("ilp.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {
+        "highlight": highlight,
+        "figure": figure,
+        "quantity": quantity,
+        "count": "{:,}".format,
+    }
+    environment.globals["MOST_CARDS"] = MOST_CARDS
+    return environment

@@ -1,0 +1,23 @@
+"""A theory that Jupyter displays as its rules, with their readings and counts."""
+
+from ilp.logic.theory import Theory
+
+
+class DisplayedTheory(Theory):
+    def _repr_html_(self) -> str:
+        from ilp.evaluation.wording import coverage
+        from ilp.report.cards import cards, templates
+
+        pairs = zip(self.clauses, self.covered_by_clause, strict=False)
+        own = [counts for clause, counts in pairs if clause.head.predicate == self.target]
+        counts = {number: (each.pos, each.neg) for number, each in enumerate(own, 1) if each}
+        return (
+            templates()
+            .get_template("notebook.html")
+            .render(
+                theory=self,
+                summary=coverage(self) if self else [],
+                cards=list(cards(self.clauses, self.target, counts, ())),
+                relation=self.hypothesis.reading != "function",
+            )
+        )

@@ -1,0 +1,85 @@
+"""A decision tree drawn from left to right, so that each leaf has a line of its own."""
+
+from __future__ import annotations
+
+from markupsafe import Markup
+from matplotlib.axes import Axes
+
+from ilp.learners.id3.tree import Node, Tree
+from ilp.report.charts import INK, LINE, MUTED, PAPER, SERIES, chart, shorten
+
+MOST_LINES = 60
+_LINE, _CHARACTER, _GAP = 27, 6.0, 14  # in points
+
+
+def tree_chart(tree: Tree) -> Markup:
+    opened = _opened(tree.root)
+    with chart("The decision tree", 1, 1) as drawn:
+        drawing = _Drawing(drawn.axes, tree, opened)
+        drawing.node(tree.root, 0)
+        width, height = drawing.width, drawing.lines * _LINE
+        figure = drawn.axes.get_figure(root=True)
+        assert figure
+        figure.set_layout_engine("none")
+        figure.set_size_inches(width / 72, height / 72)
+        drawn.axes.set(position=(0, 0, 1, 1), xlim=(-6, width - 6), ylim=(height - _LINE / 2, -_LINE / 2))
+        drawn.axes.set_axis_off()
+    return drawn.svg
+
+
+def _opened(root: Node) -> set[int]:
+    """The tests that fit in the drawing, those that most rows reach first."""
+    opened, frontier = {id(root)}, [branch.node for branch in root.branches]
+    lines = len(frontier)
+    while frontier:
+        node = frontier.pop(max(range(len(frontier)), key=lambda place: frontier[place].size))
+        if node.branches and lines + len(node.branches) - 1 <= MOST_LINES:
+            opened.add(id(node))
+            lines += len(node.branches) - 1
+            frontier += [branch.node for branch in node.branches]
+    return opened
+
+
+class _Drawing:
+    def __init__(self, axes: Axes, tree: Tree, opened: set[int]) -> None:
+        self.axes, self.classes, self.opened = axes, tree.classes, opened
+        self.lines, self.width = 0, 0.0
+
+    def node(self, node: Node, x: float) -> float:
+        """Draw the subtree from `x` rightwards, and give the height of its root."""
+        if not node.branches or id(node) not in self.opened:
+            return self._end(node, x)
+        name = shorten(node.attribute)
+        branches = node.branches[:MOST_LINES]
+        labels = [shorten(branch.text.removeprefix("= "), 20) for branch in branches]
+        fork = x + _CHARACTER * len(name) + _GAP
+        child = fork + _CHARACTER * 0.9 * max(map(len, labels)) + 1.3 * _GAP
+        heights = [self.node(branch.node, child) for branch in branches]
+        if hidden := len(node.branches) - len(branches):
+            self.axes.text(fork, self._next_line(), f"and {hidden:,} more branches", color=MUTED, va="center")
+        y = (heights[0] + heights[-1]) / 2
+        for label, height in zip(labels, heights, strict=True):
+            self.axes.plot([x, fork, fork, child], [y, y, height, height], color=LINE, linewidth=1.4)
+            self.axes.text(fork + 5, height - 3.5, label, color=MUTED, fontsize=9)
+        box = {"boxstyle": "round,pad=0.4", "facecolor": PAPER, "edgecolor": MUTED, "linewidth": 0.8}
+        self.axes.text(x, y, name, color=INK, va="center", bbox=box)
+        return y
+
+    def _end(self, node: Node, x: float) -> float:
+        """A leaf, or a subtree that does not fit."""
+        y, rows = self._next_line(), f"{node.size:,} example{'s' * (node.size != 1)}"
+        if node.branches:
+            name, colour, detail = f"{len(node.leaves()):,} more leaves", "#6b7686", rows
+        else:
+            name, colour = shorten(node.label), SERIES[self.classes.index(node.label) % len(SERIES)]
+            detail = rows + (f", {node.errors:,} wrong" if node.errors else "")
+        box = {"boxstyle": "round,pad=0.4", "facecolor": colour, "linewidth": 0}
+        self.axes.text(x, y, name, color="white", va="center", bbox=box)
+        after = x + _CHARACTER * len(name) + _GAP
+        self.axes.text(after, y, detail, color=MUTED, fontsize=9, va="center")
+        self.width = max(self.width, after + _CHARACTER * 0.9 * len(detail))
+        return y
+
+    def _next_line(self) -> float:
+        self.lines += 1
+        return (self.lines - 1) * _LINE

@@ -1,0 +1,193 @@
+:- module(ilp,
+          [ learn/1,                    % +Name/Arity
+            learn/2,                    % +Name/Arity, +Options
+            unlearn/1                   % +Name/Arity
+          ]).
+:- set_module(base(system)).
+:- use_module(library(apply), [maplist/3]).
+:- use_module(library(error), [must_be/2, type_error/2, domain_error/2]).
+:- use_module(library(lists), [append/2, append/3, member/2]).
+:- use_module(library(process), [process_create/3, process_wait/2]).
+:- use_module(library(readutil), [read_file_to_string/3]).
+
+/** <module> Learn rules at the swipl prompt
+
+    $ ilp swipl family.pl uncle.pl
+    ?- learn(uncle/2).
+    ?- uncle(Who, bob).
+
+The learner runs as a separate process on a copy of what module `user` holds now, whether that was
+consulted or asserted. It is the Python named by `ILP_PYTHON`, or else `ilp` on the `PATH`.
+*/
+
+% replaced(Name/Arity, Clauses): the definition that learned rules now stand in for.
+:- dynamic replaced/2.
+
+%!  learn(+Indicator) is semidet.
+%!  learn(+Indicator, +Options:list) is semidet.
+%
+%   Learn rules for Name/Arity, print them, and define them in `user`. The examples are the pos/1
+%   and neg/1 facts, or else the predicate's own answers, whose clauses unlearn/1 brings back.
+%   Fails, saying why, if nothing is learned or the input is bad.
+%   Options are those of `ilp learn`, as in
+%   `[max_body(3), negation(false), exclude([married/2]), search(greedy)]`.
+
+learn(Indicator) :-
+    learn(Indicator, []).
+
+learn(Indicator, Options) :-
+    must_be_indicator(Indicator),
+    must_be(list, Options),
+    maplist(flags, Options, Flags),
+    append(Flags, Arguments),
+    setup_call_cleanup(
+        ( scratch_file(Task), scratch_file(Rules) ),
+        learned(Indicator, Arguments, Task, Rules, Text),
+        ( delete_file(Task), delete_file(Rules) )),
+    define(Indicator, Text),
+    format("~s~n", [Text]).
+
+%!  unlearn(+Indicator) is det.
+%
+%   Remove the rules learned for Name/Arity, if any, and restore the clauses that they replaced.
+
+unlearn(Indicator) :-
+    must_be_indicator(Indicator),
+    (   is_learned(Indicator)
+    ->  retract(replaced(Indicator, Clauses)),
+        source_name(Indicator, Source),
+        unload_file(Source),
+        undefine(Indicator),
+        forall(member(Clause, Clauses), assertz(user:Clause))
+    ;   true
+    ).
+
+must_be_indicator(Indicator) :-
+    must_be(ground, Indicator),
+    (   Indicator = Name/Arity, atom(Name), integer(Arity)
+    ->  true
+    ;   type_error(predicate_indicator, Indicator)
+    ).
+
+flags(Option, Flags) :-
+    (   ground(Option), Option =.. [Name, Value] -> true ; domain_error(learn_option, Option) ),
+    atomic_list_concat(Words, '_', Name),
+    atomic_list_concat(Words, -, Flag),
+    (   Value == false -> atom_concat('--no-', Flag, Off), Flags = [Off]
+    ;   Value == true, memberchk(Name, [negation, recursion]) -> Flags = []
+    ;   Value == true -> atom_concat(--, Flag, On), Flags = [On]
+    ;   ( is_list(Value) -> Items = Value ; Items = [Value] ),
+        findall(Given, ( member(Item, Items), format(atom(Given), '--~w=~w', [Flag, Item]) ), Flags)
+    ).
+
+scratch_file(File) :-
+    tmp_file_stream(File, Stream, [extension(pl)]),
+    close(Stream).
+
+learned(Name/Arity, Arguments, Task, Rules, Text) :-
+    setup_call_cleanup(open(Task, write, Out, [encoding(utf8)]), write_database(Out, Name/Arity), close(Out)),
+    format(atom(Target), '--target=~w/~d', [Name, Arity]),
+    run_ilp([learn, Task, Target, '-o', Rules|Arguments], Status, Said),
+    atomic_list_concat(Pieces, Task, Said),
+    atomic_list_concat(Pieces, 'the loaded program', Message),
+    (   Status == exit(0)
+    ->  read_file_to_string(Rules, Text, [encoding(utf8)]),
+        forall(remark(Message, Text, Line), print_message(informational, ilp(Line)))
+    ;   ( Status == exit(1) -> Kind = warning ; Kind = error ),
+        print_message(Kind, ilp(Message)),
+        fail
+    ).
+
+% What the summary adds to the rules' comments, less its last two lines on how to run them.
+remark(Summary, Rules, Line) :-
+    split_string(Summary, "\n", "", Lines),
+    once(append(Remarks, [_, _], Lines)),
+    member(Line, Remarks),
+    \+ sub_string(Rules, _, _, _, Line).
+
+run_ilp(Arguments, Status, Said) :-
+    (   getenv('ILP_PYTHON', Python)
+    ->  Program = Python, All = ['-m', ilp|Arguments]
+    ;   Program = path(ilp), All = Arguments
+    ),
+    Settings = [stdin(null), stderr(pipe(Errors)), process(Pid), environment(['PYTHONIOENCODING'='utf-8'])],
+    setup_call_cleanup(
+        process_create(Program, All, Settings),
+        ( set_stream(Errors, encoding(utf8)), read_string(Errors, _, Output) ),
+        ( close(Errors), process_wait(Pid, Status) )),
+    split_string(Output, "", "\n", [Said]).
+
+write_database(Out, Target) :-
+    forall(imported_file(File), write_clause(Out, (:- use_module(File)))),
+    forall(( current_predicate(Name, user:Head), \+ foreign_to_user(Name, Head), functor(Head, _, Arity) ),
+           write_predicate(Out, Name/Arity, Target)).
+
+imported_file(File) :-
+    source_file_property(File, module(Module)),
+    Module \== ilp,
+    once(( predicate_property(user:_, imported_from(Module)), source_file_property(File, load_context(user, _, _)) )).
+
+% Imports, and what tabling, the toplevel and the system's hooks keep in `user`.
+foreign_to_user(Name, _) :-
+    ( sub_atom(Name, 0, _, _, $) ; sub_atom(Name, _, _, 0, ' tabled') ).
+foreign_to_user(_, Head) :-
+    member(Property, [imported_from(_), foreign, (thread_local)]),
+    predicate_property(user:Head, Property).
+foreign_to_user(_, Head) :-
+    predicate_property(user:Head, multifile),
+    current_prolog_flag(home, Home),
+    \+ ( source_file(user:Head, File), \+ sub_atom(File, 0, _, _, Home) ).
+
+write_predicate(Out, Target, Target) :-
+    is_learned(Target),
+    !,
+    forall(( replaced(Target, Clauses), member(Clause, Clauses) ), write_clause(Out, Clause)).
+write_predicate(Out, Name/Arity, _) :-
+    functor(Head, Name, Arity),
+    forall(( member(Property-Directive, [(dynamic)-dynamic(Name/Arity), tabled-table(Name/Arity)]),
+             predicate_property(user:Head, Property) ),
+           write_clause(Out, (:- Directive))),
+    forall(user_clause(Name/Arity, Clause), write_clause(Out, Clause)).
+
+user_clause(Name/Arity, Clause) :-
+    functor(Head, Name, Arity),
+    current_predicate(Name, user:Head),
+    \+ predicate_property(user:Head, imported_from(_)),
+    rule(user:Head, Qualified),
+    strip_module(Qualified, _, Clause).
+
+write_clause(Out, Clause) :-
+    write_term(Out, Clause, [quoted(true), ignore_ops(true), dotlists(false), fullstop(true), nl(true)]).
+
+define(Indicator, Text) :-
+    unlearn(Indicator),
+    findall(Clause, user_clause(Indicator, Clause), Clauses),
+    retractall(replaced(Indicator, _)),
+    assertz(replaced(Indicator, Clauses)),
+    undefine(Indicator),
+    source_name(Indicator, Source),
+    % The text is decoded already.
+    ( string_concat(":- encoding(utf8).", Plain, Text) -> true ; Plain = Text ),
+    setup_call_cleanup(open_string(Plain, In), load_files(user:Source, [stream(In), silent(true)]), close(In)).
+
+undefine(Name/Arity) :-
+    functor(Head, Name, Arity),
+    (   current_predicate(Name, user:Head), \+ predicate_property(user:Head, imported_from(_))
+    ->  ( predicate_property(user:Head, tabled) -> untable(user:Name/Arity) ; true ),
+        abolish(user:Name/Arity)
+    ;   true
+    ).
+
+% It is not, if the user has since consulted another definition.
+is_learned(Name/Arity) :-
+    replaced(Name/Arity, _),
+    functor(Head, Name, Arity),
+    source_name(Name/Arity, Source),
+    source_file(user:Head, Source).
+
+source_name(Indicator, Source) :-
+    format(atom(Source), 'learned ~q', [Indicator]).
+
+:- multifile prolog:message//1.
+
+prolog:message(ilp(Text)) --> ['~w'-[Text]].
