@@ -75,7 +75,7 @@ user:exception(undefined_predicate, Indicator, retry) :-
     current_prolog_flag(max_tagged_integer, Large),
     '$inference_limit'(Large, Limit),
     statistics(inferences, Before),
-    '$inference_limit_false'(0x7fffffffffffffff),
+    set_limit(0x7fffffffffffffff),
     strip_module(user:Indicator, Module, Plain),
     (   Limit < Large,
         \+ current_prolog_flag(autoload, false),
@@ -84,10 +84,13 @@ user:exception(undefined_predicate, Indicator, retry) :-
         Cost is After-Before+50,
         assertz(autoloaded(Before, Cost)),
         Later is Limit+Cost,
-        '$inference_limit_false'(Later)
-    ;   '$inference_limit_false'(Limit),
+        set_limit(Later)
+    ;   set_limit(Limit),
         fail
     ).
+
+set_limit(Count) :-
+    \+ '$inference_limit_false'(Count).
 
 is_limit(inference_limit_exceeded).
 is_limit(error(resource_error(_), _)).
