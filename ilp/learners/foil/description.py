@@ -9,18 +9,24 @@ from math import log2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ilp.coverage.bindings import COMPARISONS
 from ilp.logic.clauses import Clause, conjuncts, is_negation
 from ilp.logic.terms import Struct, Term, Var, variables
 from ilp.task.bias import Language
 
 # Costs are in literals. An equality is cheap because it is folded into the arguments.
 CONSTANT = 0.5
-NEGATION = 0.3
+NUMBER = 0.9
+"""Numbers are many, so one that fits is more often a coincidence."""
+NEGATION = 0.6
+COMPARISON = 0.6
 EQUALITY = 0.2
 UNBOUND = 0.1
 
 RARE = 0.15
 """Below this share of positives, a clause is worth having even when it is wrong more often than right."""
+FITTING_BITS = 2.5
+"""What a literal can fit beyond its own bits, when the search is free to chase single examples."""
 SCARCE = 45
 """With this many positives, an error is worth one literal more than its bits."""
 MOST_FOR_EXACTNESS = 64
@@ -33,9 +39,11 @@ def body_cost(literals: Iterable[Struct]) -> float:
         if is_negation(literal):
             cost += NEGATION + max(1, body_cost(conjuncts(literal.args[0])))
         elif literal.predicate == ("=", 2):
-            cost += _constants(literal.args) or EQUALITY
+            cost += constants_cost(literal.args) or EQUALITY
+        elif literal.name in COMPARISONS and len(literal.args) == 2:
+            cost += 1 + (constants_cost(literal.args) or COMPARISON)
         elif literal.predicate != ("number", 1):
-            cost += 1 + _constants(literal.args) + NEGATION * (literal.name == "\\=")
+            cost += 1 + constants_cost(literal.args) + NEGATION * (literal.name == "\\=")
     return cost
 
 
@@ -44,11 +52,11 @@ def clause_cost(clause: Clause) -> float:
     positive = tuple(goal for goal in clause.body if not is_negation(goal) and goal.name != "\\=")
     unbound = len(set(head).difference(variables(positive)))
     repeats = len(head) - len(set(head))
-    return 1 + body_cost(clause.body) + _constants(clause.head.args) + EQUALITY * repeats + UNBOUND * unbound
+    return 1 + body_cost(clause.body) + constants_cost(clause.head.args) + EQUALITY * repeats + UNBOUND * unbound
 
 
-def _constants(args: Iterable[Term]) -> float:
-    return CONSTANT * sum(not isinstance(arg, Var) for arg in args)
+def constants_cost(args: Iterable[Term]) -> float:
+    return sum(0 if isinstance(arg, Var) else NUMBER if isinstance(arg, int | float) else CONSTANT for arg in args)
 
 
 @dataclass(frozen=True)
@@ -107,7 +115,7 @@ class Code:
         """
         if fit.exact:
             return fit.cost
-        errors = float(self.error_bits(fit.missed, fit.wrong)) / self.literal_bits
+        errors = float(self.error_bits(fit.missed, fit.wrong)) / (self.literal_bits + FITTING_BITS)
         certain = fit.missed + (0 if self.closed_world else fit.wrong)
         scarcity = min(5, (SCARCE / self.pos) ** 2)
         benefit_of_doubt = errors * (0.25 + 3 * fit.missed / self.pos) + certain * scarcity + 5 * (not fit.cost)

@@ -16,10 +16,12 @@ from ilp.learners.foil.selection import Selector, fewest_bits, fewest_errors, fi
 from ilp.learners.foil.window import Window
 from ilp.logic.clauses import Clause
 from ilp.logic.printer import format_clause, format_predicate
-from ilp.logic.terms import variables
+from ilp.logic.terms import Predicate, Struct, variables
 
 RUN_ON = 300
 """Examples of each sign on which Prolog runs a recursive theory."""
+TRIAL_NAME = "theory on trial"
+"""The target itself may be named like a built-in."""
 
 
 @dataclass(frozen=True)
@@ -71,12 +73,13 @@ class Judge:
     def run(self, clauses: Sequence[Clause], tabled: bool, examples: Window) -> Fit | None:
         """The fit when Prolog runs the program, scaled up to the evidence; None if a goal sticks."""
         task, code = self._problem.task, self._evidence.code
-        directive = [f":- table {format_predicate(task.target)}."] if tabled else []
-        text = "\n".join([*directive, *map(format_clause, clauses), ""])
+        trial = Predicate(TRIAL_NAME, task.target.arity)
+        directive = [f":- table {format_predicate(trial)}."] if tabled else []
+        text = "\n".join([*directive, *(format_clause(_on_trial(clause)) for clause in clauses), ""])
         engine = task.background.engine
         # A program that loops is slow to refute, so it gets a few examples first.
         for rows in (examples.examples[:: max(1, len(examples) // 8)], examples.examples):
-            outcomes = engine.prove(text, task.target, rows)
+            outcomes = engine.prove(text, trial, rows)
             if (outcomes == STUCK).any():
                 return None
         missed = np.count_nonzero(outcomes[examples.is_positive] != PROVED) * code.pos / len(examples.pos)
@@ -136,6 +139,12 @@ class Judge:
             return None
         most = self._problem.language.limits.max_clauses
         return best if most is None or len(best.theory) <= most else None
+
+
+def _on_trial(clause: Clause) -> Clause:
+    target = clause.head.predicate
+    head, *body = (Struct(TRIAL_NAME, g.args) if g.predicate == target else g for g in (clause.head, *clause.body))
+    return Clause(head, tuple(body))
 
 
 def _is_fact(clause: Clause) -> bool:

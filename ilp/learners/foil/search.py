@@ -24,8 +24,8 @@ from ilp.logic.terms import Struct
 
 PATIENCE = 4 * SECOND
 """Work without improvement after which an inexact theory is accepted."""
-SECOND_LOOK = 0.15 * SECOND
-"""The least work spent on finding a smaller theory than an exact one."""
+SECOND_LOOK = 0.03 * SECOND
+"""Work for each literal of an exact theory, spent on finding a smaller one."""
 MOST_REDRAWS = 10
 COUNTEREXAMPLES = 100
 LARGEST_WINDOW = 12_000
@@ -47,17 +47,15 @@ class Search:
         meter = self._meter
         if _has_structure(self._problem):
             self._induce()
-            meter.limit = SECOND_LOOK if self.best.fit.exact else inf
         for number, effort in enumerate(ROUNDS):
             self._run.emit(Progress(f"Round {number + 1}: a beam of {effort.width}"))
-            before, spent = self.best.fit, meter.spent
+            spent = meter.spent
             self._round(effort)
             if not self.best.fit.exact or len(self.best.theory) > 1:
                 self._induce()
-            gained = self._gained(before)
-            if gained or meter.limit == inf:
+            if meter.limit == inf:
                 meter.limit = meter.spent + self._patience()
-            if meter.over or (self.best.fit.exact and (not gained or self.best.fit.cost < 3)):
+            if meter.over or (self.best.fit.exact and self.best.fit.cost < 3.5):
                 break
             if 20 * (self.best.fit.missed + self.best.fit.wrong) > self._evidence.code.pos:
                 self._enlarge(meter.spent - spent)
@@ -65,9 +63,13 @@ class Search:
 
     def _patience(self) -> float:
         """The work that may pass without improvement, which depends on how much there is to win."""
-        fit = self.best.fit
-        at_stake = self._evidence.code.price_of_exactness(fit) - fit.cost
-        return max(SECOND_LOOK, self._meter.spent / 2, PATIENCE * min(1, at_stake / 20))
+        fit, code = self.best.fit, self._evidence.code
+        if fit.exact:
+            # The less a theory compresses its examples, the likelier that a smaller one exists.
+            doubt = min(1, 3 * code.literal_bits * fit.cost / max(1, float(code.error_bits(code.pos, 0))))
+            return max(self._meter.spent / 3, SECOND_LOOK * doubt * min(fit.cost - 5, 30))
+        at_stake = code.price_of_exactness(fit) - fit.cost
+        return max(self._meter.spent, PATIENCE * min(1, at_stake / 20))
 
     def _round(self, effort: Effort) -> None:
         """Search the window; while its theory fails on examples outside it, bring some of those in."""
@@ -156,7 +158,9 @@ class Search:
 
     def _consider(self, verdict: Verdict) -> None:
         if self._evidence.code.better(verdict.fit, self.best.fit):
-            self.best = verdict
+            before, self.best = self.best.fit, verdict
+            if self._gained(before):
+                self._meter.limit = self._meter.spent + self._patience()
 
     def _gained(self, before: Fit) -> bool:
         """Whether the best theory is better by more than chance would make it."""

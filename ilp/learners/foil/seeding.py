@@ -7,7 +7,7 @@ literals gain nothing one by one, as in a case analysis. Such clauses are short,
 import numpy as np
 
 from ilp.coverage.bits import Bits, unpack
-from ilp.coverage.kernel import Conjunctions
+from ilp.coverage.kernel import Conjunctions, count
 from ilp.learners.foil.aims import OVERHEAD
 from ilp.learners.foil.effort import Meter
 from ilp.learners.foil.refinement.parts import Refinements
@@ -26,7 +26,9 @@ def seeded_conjunctions(
     found = []
     for seed in seeds[np.unique(np.linspace(0, len(seeds) - 1, 1 + width.bit_length() // 2).astype(int))]:
         rows = np.flatnonzero(refinements.covers[:, seed >> 6] >> np.uint64(seed & 63) & np.uint64(1))
-        rows = rows[: 200 + 50 * width]
+        rows = rows[:5000]
+        kept = count(refinements.covers[rows], window.negatives) / max(1, len(window.neg))
+        rows = rows[np.sort(np.argsort(refinements.costs[rows] + kept, kind="stable")[: 200 + 50 * width])]
         covers = refinements.covers[rows]
         # The negatives most like the seed leave the fewest ways to exclude them, so they come first.
         likeness = unpack(covers[:256], len(window))[:, len(window.pos) :].sum(axis=0)

@@ -31,7 +31,7 @@ class ColumnRefiner:
         self._root = Frame(np.arange(len(self._window), dtype=np.int32))
         for variable, column in zip(lookups.variables.head, self._window.examples.T, strict=True):
             self._root.add(variable, column)
-        lookups.widen(self._root, reach.depth + 4, 4 * reach.columns)
+        lookups.widen(self._root, reach.depth + 4, 12 * reach.columns)
         self._known: dict[tuple[frozenset[Struct], ...], Refinements] = {}
 
     def refine(self, parts: Sequence[Part]) -> Iterator[tuple[tuple[Part, ...], Refinements]]:

@@ -11,7 +11,7 @@ from itertools import combinations
 import numpy as np
 
 from ilp.coverage.relations import Relation, Relations
-from ilp.learners.foil.description import CONSTANT
+from ilp.learners.foil.description import constants_cost
 from ilp.logic.rows import Ids
 from ilp.logic.terms import Struct, Term
 from ilp.task.bias import Language, Mode
@@ -61,7 +61,7 @@ class Call:
 
     @cached_property
     def cost(self) -> float:
-        return 1 + CONSTANT * len(self.constants)
+        return 1 + constants_cost(self.relations.symbols.terms[number] for _, number in self.constants)
 
     def values(self, columns: Ids, tuples: Ids, places: Places) -> Ids:
         """The arguments at `places`, with a row for each tuple of columns and each binding."""
@@ -95,7 +95,14 @@ class Vocabulary:
         if language.recursion:
             self._add_recursion(language.head)
         self.producers = list({_identity(call): call for call in self.producers}.values())
-        self.probes = list({_identity(call): call for call in reversed(self.probes)}.values())[::-1]
+
+    @cached_property
+    def probe_families(self) -> list[list[Call]]:
+        """The probes, each once, grouped with those that differ only in their constants."""
+        families = defaultdict(list)
+        for call in reversed({_identity(call): call for call in reversed(self.probes)}.values()):
+            families[call.mode, call.inputs].append(call)
+        return list(families.values())
 
     def input_choices(self, mode: Mode) -> Iterator[Places]:
         """Each set of arguments that may be bound, smallest first."""

@@ -10,12 +10,12 @@ import numpy as np
 
 from ilp.coverage.bits import Bits, word_count
 from ilp.coverage.kernel import KeyIndex
-from ilp.coverage.relations import NULL
-from ilp.learners.foil.description import CONSTANT
+from ilp.coverage.relations import NULL, Relations
+from ilp.learners.foil.description import constants_cost
 from ilp.learners.foil.refinement.calls import WIDE, Call, Places, Vocabulary
 from ilp.logic.rows import Ids, Mask
 from ilp.logic.terms import Struct, Term, Var
-from ilp.task.bias import Mode
+from ilp.task.bias import Language, Mode
 
 Test = Call | Callable[..., tuple[Struct, ...]]
 """A call, or a function from variables to built-in literals."""
@@ -42,7 +42,7 @@ class TableTests:
         for mode, inputs in vocabulary.table_tests[types]:
             table = vocabulary.relations.table(mode.predicate)
             if len(table) == len(types) == 1 and types[0] in vocabulary.language.constants:
-                if _may_name(vocabulary, types[0], table[:, inputs[0]])[0]:
+                if may_name(vocabulary.language, vocabulary.relations, types[0], table[:, inputs[0]])[0]:
                     continue  # It says no more than the constant does.
             groups = self.index.add(table[:, inputs])
             for fixed in self._constant_choices(mode, inputs):
@@ -50,7 +50,8 @@ class TableTests:
                 if not fixed or len(self.index) * word_count(len(self._tests) + len(constants)) <= MOST_WORDS:
                     entries.append((groups[rows], tests + len(self._tests)))
                     self._tests += [(mode, inputs, fixed, values) for values in constants.tolist()]
-        self.costs = np.array([1 + CONSTANT * len(fixed) for _, _, fixed, _ in self._tests])
+        term = vocabulary.relations.symbols.terms.__getitem__
+        self.costs = np.array([1 + constants_cost(map(term, values)) for *_, values in self._tests])
         self.negatable = np.array([test[0].predicate not in vocabulary.language.partial for test in self._tests])
         self.holds = _bit_rows(len(self.index), len(self._tests), entries)
 
@@ -79,7 +80,7 @@ class TableTests:
         counts = np.bincount(numbers, minlength=len(index))
         for slot, place in enumerate(fixed):
             if mode.markers[place] != "#":
-                counts *= _may_name(self._vocabulary, str(mode.types[place]), index.keys[:, slot])
+                counts *= may_name(self._vocabulary.language, self._vocabulary.relations, str(mode.types[place]), index.keys[:, slot])
         kept = np.argsort(-counts, kind="stable")[: min(np.count_nonzero(counts), MOST_COMBINATIONS)]
         most = (2 * MOST_COMBINATIONS if len(fixed) > 1 else len(index)) if self._rich else FEW_COMBINATIONS
         if any(mode.markers[place] != "#" for place in fixed) and not 1 < len(index) <= most:
@@ -95,11 +96,12 @@ class ConstantTests:
 
     def __init__(self, vocabulary: Vocabulary, kind: str, seen: Ids) -> None:
         known = np.concatenate([seen[seen != NULL], vocabulary.language.values.get(kind, seen[:0])])
-        values, counts = np.unique(known[_may_name(vocabulary, kind, known)], return_counts=True)
+        values, counts = np.unique(known[may_name(vocabulary.language, vocabulary.relations, kind, known)], return_counts=True)
         self.index = KeyIndex(1)
         numbers = self.index.add(values[np.argsort(-counts, kind="stable")[: 2 * MOST_COMBINATIONS], None])
         self._terms = vocabulary.relations.symbols.terms
-        self.costs, self.negatable = np.full(len(numbers), CONSTANT), np.ones(len(numbers), np.bool_)
+        self.costs = np.array([constants_cost([self._terms[value]]) for value in self.index.keys[:, 0]])
+        self.negatable = np.ones(len(numbers), np.bool_)
         self.holds = _bit_rows(len(numbers), len(numbers), [(numbers, numbers)])
 
     def test(self, number: int) -> Test:
@@ -121,9 +123,9 @@ def _bit_rows(keys: int, tests: int, entries: list[tuple[Ids, Ids]]) -> Bits:
     return holds
 
 
-def _may_name(vocabulary: Vocabulary, kind: str, values: Ids) -> Mask:
+def may_name(language: Language, relations: Relations, kind: str, values: Ids) -> Mask:
     """Which of the values a rule may use as a constant of this type."""
-    allowed = vocabulary.language.constants[kind]
+    allowed = language.constants[kind]
     if allowed is None:
         return np.ones(len(values), np.bool_)
-    return np.isin(values, [vocabulary.relations.symbols.intern(term) for term in allowed])
+    return np.isin(values, [relations.symbols.intern(term) for term in allowed])

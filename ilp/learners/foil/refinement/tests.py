@@ -13,7 +13,7 @@ from ilp.coverage.bindings import COMPARISONS
 from ilp.coverage.bits import Bits
 from ilp.coverage.kernel import project, tally
 from ilp.coverage.relations import NULL
-from ilp.learners.foil.description import CONSTANT, EQUALITY
+from ilp.learners.foil.description import COMPARISON, EQUALITY, NUMBER
 from ilp.learners.foil.refinement.calls import Call
 from ilp.learners.foil.refinement.frame import Frame
 from ilp.learners.foil.refinement.lookups import MOST_CELLS, Lookups
@@ -84,10 +84,10 @@ class Tester:
                 table = self._tables[types, rich]
                 if len(table.costs):
                     yield _Kind(types, 4 + 2 * len(types) + 4 * table.holds.shape[1], partial(self._tally, table))
-        for call in self._vocabulary.probes:
-            if frame.has_new(call.input_types):
+        for family in self._vocabulary.probe_families:
+            if frame.has_new((call := family[0]).input_types):
                 dear = call.by_prolog and not call.checked and len(call.inputs) > 1
-                yield _Kind(call.input_types, 200 if dear else 25, partial(self._probe, call))
+                yield _Kind(call.input_types, (200 if dear else 25) * len(family), partial(self._probes, family))
         for kind in frame.new_types():
             yield _Kind((kind, kind), 2, self._equalities)
             if kind in self._language.constants:
@@ -102,7 +102,12 @@ class Tester:
         costs, negatable = debts[chosen] + table.costs[tests], table.negatable[tests]
         yield Batch(some, every, tuples[chosen], costs, negatable, lambda row: table.test(tests[row]))
 
-    def _probe(self, call: Call, frame: Frame, tuples: Ids, debts: NDArray[np.float64]) -> Iterator[Batch]:
+    def _probes(self, family: list[Call], frame: Frame, tuples: Ids, debts: NDArray[np.float64]) -> Iterator[Batch]:
+        if len(family) > 1:  # One request to Prolog serves them all.
+            family[0].relation.groups(np.concatenate([c.values(frame.columns, tuples, c.keyed) for c in family]))
+        return (self._probe(call, frame, tuples, debts) for call in family)
+
+    def _probe(self, call: Call, frame: Frame, tuples: Ids, debts: NDArray[np.float64]) -> Batch:
         usable, groups = self._lookups.groups(call, frame, tuples)
         tuples = tuples[usable]
         if call.checked:
@@ -110,7 +115,7 @@ class Tester:
         else:
             truth = call.relation.counts[groups] > 0
         negatable = not call.recursive and call.mode.predicate not in self._language.partial
-        yield self._batch(frame, truth.reshape(groups.shape), tuples, debts[usable] + call.cost, negatable, call)
+        return self._batch(frame, truth.reshape(groups.shape), tuples, debts[usable] + call.cost, negatable, call)
 
     def _equalities(self, frame: Frame, tuples: Ids, debts: NDArray[np.float64]) -> Iterator[Batch]:
         once = tuples[:, 0] < tuples[:, 1]
@@ -128,7 +133,7 @@ class Tester:
             left, right = numbers[places.reshape(-1, 2).T]
             for name in ("<", "=<"):
                 truth, test = COMPARISONS[name](left, right), partial(_compare, name, guard)
-                yield self._batch(frame, truth, tuples[apart], debts[apart] + 1 + EQUALITY, False, test)
+                yield self._batch(frame, truth, tuples[apart], debts[apart] + 1 + COMPARISON, False, test)
 
     def _constants(self, kind: str, frame: Frame, tuples: Ids, debts: NDArray[np.float64]) -> Iterator[Batch]:
         if kind not in self._named:
@@ -144,7 +149,7 @@ class Tester:
             truth = np.concatenate([numbers <= gaps[:, :1], numbers >= gaps[:, 1:]])
             self._meter.charge(15, 2 * truth.size)
             test = partial(_threshold, gaps, self._needs_guard(kind, frame.columns[place], numbers))
-            columns, costs = np.full((len(truth), 1), place, np.int32), np.full(len(truth), debt + 1 + CONSTANT)
+            columns, costs = np.full((len(truth), 1), place, np.int32), np.full(len(truth), debt + 1 + NUMBER)
             covers = project(truth, frame.owner, self._words)
             yield Batch(*covers, columns, costs, np.zeros(len(truth), np.bool_), test)
 
