@@ -50,7 +50,7 @@ limited(Goal, Inferences, Outcome) :-
     ;   Found = false
     ),
     statistics(inferences, After),
-    (   ( Result == inference_limit_exceeded ; After-Before > Inferences+20, overspent(Before, After, Inferences) )
+    (   ( Result == inference_limit_exceeded ; After-Before >= Inferences, overspent(Before, After, Inferences) )
     ->  Outcome = limit
     ;   var(Ball)
     ->  Outcome = Found
@@ -62,7 +62,7 @@ limited(Goal, Inferences, Outcome) :-
 overspent(Before, After, Inferences) :-
     findall(Cost, ( autoloaded(When, Cost), When >= Before ), Costs),
     sum(Costs, Free),
-    After-Before-Free > Inferences+20.
+    After-Before-Free >= Inferences.
 
 sum([], 0).
 sum([Cost|Costs], Cost+Rest) :-
@@ -81,7 +81,7 @@ user:exception(undefined_predicate, Indicator, retry) :-
         \+ current_prolog_flag(autoload, false),
         catch('$autoload'(Module:Plain), _, fail)
     ->  statistics(inferences, After),
-        Cost is After-Before+50,
+        Cost is After-Before,
         assertz(autoloaded(Before, Cost)),
         Later is Limit+Cost,
         set_limit(Later)
