@@ -161,12 +161,31 @@ def _output_places(task: Task) -> tuple[int, ...]:
 
 def _language(task: Task, options: Options, inputs: tuple[int, ...]) -> Language:
     """The task's language, where any term in the data may be a constant unless the input says which."""
-    declared = task.bias.head or undeclared(task.target)
-    task = task.replace(bias=replace(task.bias, head=directed(declared, inputs)))
-    language = infer_language(
-        task, use=options.use, exclude=options.exclude, limits=options.limits, recursion=False
-    )
+    head = directed(task.bias.head or undeclared(task.target), inputs)
+
+    def infer(head: Mode) -> Language:
+        directed_task = task.replace(bias=replace(task.bias, head=head))
+        return infer_language(
+            directed_task, use=options.use, exclude=options.exclude, limits=options.limits, recursion=False
+        )
+
+    language = infer(head)
+    if len(words := _plain_words(task, head, language)) > 1:
+        language = infer(
+            replace(head, types=tuple("word" if n in words else t for n, t in enumerate(head.types)))
+        )
     if task.bias.constants is not None:
         return language
     types = {name for mode in (language.head, *language.modes) for name in mode.types if name}
     return replace(language, constants=dict.fromkeys(types - language.keys))
+
+
+def _plain_words(task: Task, head: Mode, language: Language) -> list[int]:
+    """The untyped places of atoms that no table lists. They are one type, though they share no value."""
+    tables = {predicate for predicate, info in task.usable().items() if info.kind == "facts"}
+    listed = {name for mode in language.modes if mode.predicate in tables for name in mode.types}
+    return [
+        place
+        for place, name in enumerate(language.head.types)
+        if head.types[place] is None and name not in listed and isinstance(task.pos[0][place], str)
+    ]
