@@ -111,6 +111,13 @@ def test_regress(numbers, body, safe, tabled):
     assert regress.needs_tabling([clause]) == tabled
 
 
+@ROUTES
+def test_a_recursive_target_named_like_a_built_in(path, coverage):
+    task = Task("sort/2", path.background, path.pos, path.neg)
+    theory, _ = greedy(task, negation=False, coverage=coverage)
+    assert (len(theory.clauses), theory.covered.pos, theory.covered.neg) == (2, 10, 0)
+
+
 def test_a_symmetric_target_does_not_define_itself():
     pos = [("a", "b"), ("b", "a"), ("c", "d"), ("d", "c")]
     theory, _ = greedy(Task("knows/2", Background({"person": list("abcd")}), pos))

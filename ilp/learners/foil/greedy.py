@@ -12,7 +12,7 @@ from ilp.learners.foil.regress import Regress
 from ilp.learners.foil.tally import Covered, Tally
 from ilp.learners.information import foil_gain
 from ilp.learners.options import Options
-from ilp.logic.clauses import Clause
+from ilp.logic.clauses import Clause, folded
 from ilp.logic.printer import format_clause
 from ilp.logic.rows import Ids, Mask
 from ilp.logic.subsumption import subsumes
@@ -142,4 +142,4 @@ class Foil:
 
 def _helps(clause: Clause, candidate: Candidate, new: VariableTypes) -> bool:
     """A literal without gain is worth adding only for a new variable that no earlier literal gives."""
-    return candidate.gain > 1e-9 or (bool(new) and not subsumes(candidate.clause, clause))
+    return candidate.gain > 1e-9 or (bool(new) and not subsumes(folded(candidate.clause), folded(clause)))

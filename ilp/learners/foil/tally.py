@@ -11,9 +11,11 @@ from ilp.coverage.query import QueryCoverage
 from ilp.engine.client import FAILED, PROVED
 from ilp.learners.events import Run
 from ilp.learners.options import Options
+from ilp.logic.builtins import is_protected
 from ilp.logic.clauses import Clause
-from ilp.logic.printer import format_clause, format_predicate
+from ilp.logic.printer import format_clause, format_predicate, format_term
 from ilp.logic.rows import Ids, Mask, distinct_rows
+from ilp.logic.terms import Struct, Var
 from ilp.task.bias import Language
 from ilp.task.closed_world import ClosedWorld
 from ilp.task.task import Task
@@ -78,11 +80,12 @@ class Tally:
 
     def proved(self, program: Sequence[Clause], tabled: bool) -> Mask:
         """The positives that Prolog proves, with recursion run rather than looked up."""
-        task = self._task
-        text = "\n".join(
-            [f":- table {format_predicate(task.target)}."] * tabled + [*map(format_clause, program)]
-        )
-        return np.asarray(task.background.engine.prove(text, task.target, task.pos.ids) == PROVED)
+        task, target = self._task, self._task.target
+        pattern = Struct(target.name, tuple(map(Var, range(target.arity))))
+        lines = [f":- redefine_system_predicate({format_term(pattern)})."] * is_protected(target)
+        lines += [f":- table {format_predicate(target)}."] * tabled
+        text = "\n".join([*lines, *map(format_clause, program)])
+        return np.asarray(task.background.engine.prove(text, target, task.pos.ids) == PROVED)
 
     def notes(self) -> Iterator[str]:
         if self._sampled:
