@@ -73,7 +73,7 @@ class _Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return emit(Column.of(self.target_, ()).predicate, self.hypothesis_)
 
     def to_facts(self, X: Any) -> str:
-        """The rows as the Prolog facts that those rules read. They are numbered from 1 unless they have ids."""
+        """The rows as the facts that those rules read, numbered from 1 unless they have ids."""
         with table_background(self._table(X)) as background:
             return background.source()
 

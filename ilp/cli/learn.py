@@ -29,6 +29,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="write the rules here")
     parser.add_argument("--standalone", action="store_true", help="include the background with the rules")
     parser.add_argument("--trace", action="store_true", help="show each step of the search")
+    parser.add_argument(
+        "--tree", type=Path, metavar="FILE", help="write ID3's tree here: Graphviz for .dot or .gv, else text"
+    )
     add_report(parser)
     add_learning(parser)
 
@@ -45,6 +48,7 @@ def run(args: argparse.Namespace) -> int:
     named = [*args.inputs, *([args.start] if args.start else [])]
     check_output(args.output, named)
     check_report(args.report, named, args.output)
+    _check_tree(args, named)
     with ExitStack() as stack:
         with Console(sys.stderr, trace=args.trace) as console:
             tasks = load_all(*args.inputs, targets=args.targets)
@@ -53,14 +57,22 @@ def run(args: argparse.Namespace) -> int:
             if args.output and args.output.is_file():
                 check_output(args.output, input_files(args.inputs, args.targets, tasks))
             keywords["time_limit"] = _time_left(args.time_limit, started)
-            if args.report and len(tasks) > 1:
-                raise InputError("a report is about one target: choose it with --target")
+            if args.tree and args.tree.is_file():
+                check_output(args.tree, input_files(args.inputs, args.targets, tasks))
+            if (args.report or args.tree) and len(tasks) > 1:
+                what = "report" if args.report else "tree"
+                raise InputError(f"a {what} is about one target: choose it with --target")
             trace = args.trace or bool(args.report)
             theory, text, summary = _learn(
                 tasks, listener=console, trace=trace, standalone=args.standalone, **keywords
             )
         if text:
             write_output(args.output, text)
+        if args.tree and theory:
+            from ilp.report.tree import tree_dot, tree_text
+
+            draw: Any = tree_dot if args.tree.suffix.lower() in (".dot", ".gv") else tree_text
+            write_output(args.tree, draw(theory.hypothesis.model))
         if args.report and theory is not None:
             write_report(args, theory, tasks[0])
             summary.append(f"The report is in {args.report}.")
@@ -68,6 +80,16 @@ def run(args: argparse.Namespace) -> int:
             summary += how_to_run(args, tasks)
     print(*[""] * (bool(text) and args.output is None), *summary, sep="\n", file=sys.stderr)
     return 0 if text else NOTHING_LEARNED
+
+
+def _check_tree(args: argparse.Namespace, named: Sequence[str | Path]) -> None:
+    if args.tree is None:
+        return
+    if args.learner != "id3":
+        raise InputError("--tree needs --learner id3")
+    if args.tree.resolve() in [path.resolve() for path in (args.output, args.report) if path]:
+        raise InputError("is named for two outputs: give the tree a file of its own", args.tree)
+    check_output(args.tree, named)
 
 
 def _time_left(limit: float, started: float) -> float:

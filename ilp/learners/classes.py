@@ -122,7 +122,7 @@ def _given_rule(clause: Clause, target: Predicate, name: str) -> Rule:
     args = clause.head.args
     if clause.head.predicate != target or CUT in clause.body or any(variables(args[1])):
         raise InputError(
-            f"a rule to start from must read {target.name}(Row, class) :- tests, unlike {format_clause(clause)}"
+            f"a starting rule must read {target.name}(Row, class) :- tests, unlike {format_clause(clause)}"
         )
     return Rule(args[1], Clause(Struct(name, args[:1]), clause.body))
 

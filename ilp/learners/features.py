@@ -73,5 +73,5 @@ def _negatives(task: Task, options: Options, clauses: Sequence[Clause], pos: Mas
     mostly_right = np.maximum(drawn.sum(axis=1) * each_stands_for, near.sum(axis=1)) < pos.sum(axis=1)
     if pos[mostly_right].any(axis=0).mean() >= 0.5:
         return np.concatenate([drawn, near], axis=1), "closed world"
-    # The positives are a sample of many more. As many random tuples stand for the rest, and cannot outvote them.
+    # The positives are a sample of many more. So few random tuples cannot outvote them.
     return drawn[:, rng.permutation(drawn.shape[1])[: len(task.pos)]], "positives only"

@@ -30,7 +30,7 @@ LIMITS = frozenset(
 SEARCH = frozenset({"search", "coverage", "negation", "recursion", "use", "exclude", "start"})
 # On a relational task, these steer the search for features. The others would be broken by what is built on top.
 _FEATURE_SEARCH = frozenset(
-    {"max_depth", "search", "coverage", "recursion", "use", "exclude", "max_body", "max_vars"}
+    {"max_depth", "coverage", "recursion", "use", "exclude", "max_body", "max_vars"}
 )
 
 LEARNERS: Mapping[str, Learner] = {

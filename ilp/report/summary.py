@@ -24,6 +24,10 @@ def summary_lines(task: Task, theory: Theory) -> Iterator[str]:
         if not theory.hypothesis.notes:
             yield _reason(task)
     yield from theory.notes
+    if theory and theory.hypothesis.model is not None:
+        from ilp.report.tree import tree_preview
+
+        yield from tree_preview(theory.hypothesis.model)
     if theory.uncovered:
         goals = [format_term(Struct(task.target.name, row)) for row in theory.uncovered[:_SHOWN]]
         more = theory.examples.pos - theory.covered.pos - len(goals)

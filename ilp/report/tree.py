@@ -4,9 +4,19 @@ from collections.abc import Iterator
 
 from ilp.learners.id3.tree import Node, Tree
 
+_PREVIEW_LINES = 30
+
+
+def tree_preview(model: object) -> list[str]:
+    """The first lines of a learner's model, if it is a tree."""
+    lines = tree_text(model).splitlines() if isinstance(model, Tree) else []
+    if len(lines) > _PREVIEW_LINES:
+        lines[_PREVIEW_LINES:] = ["... --tree FILE writes the whole tree"]
+    return [f"  {line}" for line in lines]
+
 
 def tree_text(tree: Tree) -> str:
-    """A line for each branch. A leaf shows its class, its training rows, and how many of them it gets wrong."""
+    """A line for each branch. A leaf shows its class, its training rows and its errors on them."""
 
     def lines(node: Node, indent: str) -> Iterator[str]:
         for branch in node.branches:

@@ -115,7 +115,7 @@ def table_background(table: Table) -> Background:
 
 
 def table_task(table: Table, notices: Sequence[str] = ()) -> Task:
-    """Learn `label(Row, Class)`. A row's other classes are the negatives; a row with no class is no example."""
+    """Learn `label(Row, Class)`. A row's other classes are the negatives; a row with none is no example."""
     label = table.label
     if label is None:
         names = ", ".join(column.name for column in table.features)

@@ -32,7 +32,7 @@ DEEPEST = 100
 class Settings:
     criterion: str = "gain"
     split: str = "auto"
-    """`values`: one child a value. `binary`: one value against the rest. `auto`: the better of the two trees."""
+    """`values`: one child a value. `binary`: one value against the rest. `auto`: the better tree."""
     prune: bool | None = None
     tree_depth: int = DEEPEST
     textbook: bool = False

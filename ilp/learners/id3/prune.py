@@ -7,7 +7,7 @@ from ilp.learners.id3.tree import Node
 
 CONFIDENCE = 0.25
 TEST_COST = 0.5
-"""In errors. The best of many tests looks better than it is, and the confidence limit does not allow for that."""
+"""In errors. The best of many tests looks better than it is, which the confidence limit ignores."""
 LONE_ERRORS = 1
 """No subtree pays for its tests at a node with so few errors, so there is no need to grow one."""
 _DEVIATIONS = 0.6745

@@ -97,7 +97,7 @@ class Inputs(NamedTuple):
         return cls(places.T, values.T, width + 1)
 
     def margins(self, weights: Floats) -> Floats:
-        """Net input less threshold. It adds in the order that the emitted Prolog does, so both round alike."""
+        """Net input less threshold. It adds in the emitted Prolog's order, so both round alike."""
         total = np.zeros(len(self.places))
         for places, values in zip(self.places.T, self.values.T, strict=True):
             total += weights[places] * values

@@ -1,0 +1,90 @@
+import pickle
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+from sklearn.model_selection import cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
+from sklearn.utils.estimator_checks import check_dataframe_column_names_consistency, check_estimator
+
+from ilp.sklearn import FoilClassifier, ID3Classifier, PerceptronClassifier
+
+each = pytest.mark.parametrize("kind", [ID3Classifier, PerceptronClassifier, FoilClassifier])
+
+
+@pytest.fixture
+def loans(kb):
+    frame = pd.read_csv(kb / "loans/loans.csv")
+    return frame.drop(columns="decision"), frame["decision"]
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize(
+    "estimator", [ID3Classifier(), PerceptronClassifier(), FoilClassifier(max_body=2)], ids=repr
+)
+def test_estimator_checks(estimator):
+    check_estimator(estimator)
+    check_dataframe_column_names_consistency(type(estimator).__name__, estimator)
+
+
+@each
+def test_pipelines_and_cross_validation(kind, loans):
+    pipeline = make_pipeline(FunctionTransformer(lambda frame: frame.drop(columns="job")), kind())
+    assert cross_val_score(pipeline, *loans, cv=3).mean() > 0.85
+
+
+@each
+def test_pickle_keeps_predictions_and_prolog(kind, loans):
+    fitted = kind().fit(*loans)
+    copy = pickle.loads(pickle.dumps(fitted))
+    assert (copy.predict(loans[0]) == fitted.predict(loans[0])).all()
+    assert copy.to_prolog() == fitted.to_prolog()
+    assert "decision(" in copy.to_prolog() and "id(" not in copy.to_prolog()
+
+
+@each
+def test_polars_and_single_rows_give_the_same(kind, loans, kb):
+    frame = pl.read_csv(kb / "loans/loans.csv")
+    wanted = kind().fit(*loans).predict(loans[0])
+    fitted = kind().fit(frame.drop("decision"), frame["decision"])
+    assert (fitted.predict(frame.drop("decision")) == wanted).all()
+    assert [fitted.predict(frame.drop("decision")[row])[0] for row in range(9)] == wanted[:9].tolist()
+
+
+@each
+def test_bad_data_is_named(kind, loans):
+    X, y = loans
+    with pytest.raises(ValueError, match="only one class"):
+        kind().fit(X, ["same"] * len(X))
+    with pytest.raises(ValueError, match="no rows"):
+        kind().fit(X[:0], y[:0])
+    with pytest.raises(ValueError, match=r"missing|NaN"):
+        kind().fit(X, y.mask(y.index == 3))
+    with pytest.raises(ValueError, match="column debt must hold numbers, but row a1 has 'lots'"):
+        kind().fit(X, y).predict(X.assign(debt="lots"))
+
+
+@pytest.mark.parametrize("labels", [["b", "a"], [10, 9], [True, False], ["9", "10"]])
+def test_the_decision_function_is_for_the_second_class(labels):
+    X, y = np.array([[0.0], [1.0]]), np.array(labels)
+    fitted = PerceptronClassifier().fit(X, y)
+    assert fitted.classes_[(fitted.decision_function(X) > 0).astype(int)].tolist() == labels
+
+
+def test_the_table_learners_need_no_prolog(root):
+    script = """
+import sys
+from ilp.sklearn import ID3Classifier, PerceptronClassifier
+for kind in (ID3Classifier, PerceptronClassifier):
+    fitted = kind().fit([["a"], ["b"], ["a"]], ["p", "n", "p"])
+    print(fitted.predict([["b"]])[0], "class(" in fitted.to_prolog(), fitted.to_facts([["b"]]).strip())
+assert "pyswip" not in sys.modules
+"""
+    done = subprocess.run(
+        [sys.executable, "-c", script], cwd=root, env={"PATH": ""}, capture_output=True, text=True
+    )
+    assert done.stdout == "n True x0(1,b).\n" * 2, done.stderr
