@@ -183,7 +183,8 @@ is_learned(Name/Arity) :-
     replaced(Name/Arity, _),
     functor(Head, Name, Arity),
     source_name(Name/Arity, Source),
-    source_file(user:Head, Source).
+    nth_clause(user:Head, 1, Ref),
+    clause_property(Ref, source(Source)).
 
 source_name(Indicator, Source) :-
     format(atom(Source), 'learned ~q', [Indicator]).

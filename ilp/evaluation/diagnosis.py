@@ -248,5 +248,5 @@ class _Judge:
         cells, code = scores.confusion, self._code
         missed, wrong = cells.fn + cells.stuck_pos, cells.fp + cells.stuck_neg
         fit = Fit(sum(map(clause_cost, clauses)), *((scores.wrong, 0) if scores.outputs else (missed, wrong)))
-        error_bits = abs(float(code.error_bits(fit.missed, fit.wrong)))
+        error_bits = round(float(code.error_bits(fit.missed, fit.wrong)), 6)
         return Rival(tuple(clauses), fit, code.literal_bits * fit.cost, error_bits)

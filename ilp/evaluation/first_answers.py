@@ -32,7 +32,7 @@ class FirstAnswers:
         bound = tuple(place for place in range(arity) if place not in outputs)
         expected = positives[np.sort(np.unique(row_keys(positives[:, bound]), return_index=True)[1])]
         engine.call("ilp_measure", "number_clauses", (program.module, *program.target))
-        numbered = Predicate("$clause", arity + 1)
+        numbered = Predicate("ilp_numbered", arity + 1)
         found = engine.first_answers(program.module, numbered, bound, expected[:, bound])
         answers, clause = expected.copy(), np.full(len(expected), -1)
         answers[found.owner[:, None], sorted(outputs)] = found.outputs[:, :-1]

@@ -48,8 +48,10 @@ def cards(
         otherwise = number > 1 and CUT in own[number - 2].body
         sentence, covered = read_clause(clause, columns), counts.get(number, (None, None))
         yield Card(f"Clause {number}", format_clause(clause, 52), sentence, otherwise, *covered)
+    # A helper that looks at how it is called only lists a table's rows.
+    plumbing = {c.head.predicate for c in clauses if not c.calls.isdisjoint({("var", 1), ("nonvar", 1)})}
     for clause in clauses:
-        if clause.head.predicate != target and clause.body:
+        if clause.head.predicate != target and clause.body and clause.head.predicate not in plumbing:
             yield Card("Helper", format_clause(clause, 52), read_clause(clause, columns), False, None, None)
 
 

@@ -111,7 +111,7 @@ def search_chart(paths: Mapping[str, Sequence[tuple[int, int]]]) -> Markup:
 
 
 def weights_chart(unit: str, weights: Sequence[tuple[str, float]]) -> Markup:
-    with chart(f"Weights of the unit for {unit}", 0.4 + 0.25 * len(weights)) as drawn:
+    with chart(f"Weights of the unit for {unit}", max(1.6, 0.4 + 0.25 * len(weights))) as drawn:
         axes = drawn.axes
         values = [weight for _, weight in weights]
         bars = axes.barh(range(len(values)), values, 0.62, color=[POS if w > 0 else NEG for w in values])
@@ -126,7 +126,7 @@ def weights_chart(unit: str, weights: Sequence[tuple[str, float]]) -> Markup:
 
 
 def epochs_chart(unit: str, errors: Sequence[int]) -> Markup:
-    with chart(f"Errors in each epoch of the unit for {unit}", 2.6) as drawn:
+    with chart(f"Errors in each epoch of the unit for {unit}", 2.1) as drawn:
         axes = drawn.axes
         marker = "o" if len(errors) <= 40 else ""
         axes.plot(

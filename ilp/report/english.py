@@ -13,7 +13,7 @@ from dataclasses import dataclass
 
 from markupsafe import Markup, escape
 
-from ilp.logic.clauses import CUT, Clause, conjuncts, is_negation
+from ilp.logic.clauses import CUT, NOT, Clause, conjuncts, is_negation
 from ilp.logic.printer import format_term, variable_names
 from ilp.logic.terms import Struct, Term, Var, variables
 
@@ -32,8 +32,9 @@ _ROLE = re.compile(
     r"|uncle|aunt|nephew|niece|cousin|husband|wife|spouse|ancestor|descendant|friend|neighbou?r)"
 )
 _ROUTES = {"edge", "path", "arc", "link", "route", "road"}
-_PROPERTIES = {"head", "tail", "size", "length", "colour", "color", "shape", "age", "weight", "value", "type"}
+_PROPERTIES = {"head", "tail", "size", "length", "colour", "color", "shape", "age", "weight", "threshold"}
 _PREPOSITIONS = {"of", "to", "in", "on", "by", "with", "at", "from", "than", "for", "above", "below"}
+_AGGREGATES = {"sum": "sum", "max": "greatest", "min": "least"}
 _VERBS = {"has": "does not have", "is": "is not", "can": "cannot", "was": "was not"}
 
 
@@ -51,6 +52,8 @@ def read_clause(clause: Clause, columns: Collection[str] = ()) -> Sentence:
     """`columns` are the predicates known to give a property of their first argument."""
     reader = _Reader(clause, columns)
     conclusion = reader.literal(clause.head, anyone="anything")
+    if conclusion.startswith("the"):
+        conclusion = Markup("T") + conclusion[1:]
     return Sentence(conclusion, tuple(reader.body(clause.body)))
 
 
@@ -65,6 +68,8 @@ class _Reader:
             literal = pending.pop(0)
             if is_negation(literal):
                 yield self._negation(conjuncts(literal.args[0]))
+            elif aggregate := self._aggregate(literal):
+                yield aggregate
             elif bounds := self._bounds(literal, pending):
                 pending = [later for later in pending if later not in bounds]
                 limits = (
@@ -80,6 +85,9 @@ class _Reader:
         args = [self._term(arg, "anything" if negated else anyone) for arg in goal.args]
         if goal.name in _COMPARISONS and len(args) == 2:
             return Markup("{} is {}{}").format(args[0], _COMPARISONS[goal.name][negated], args[1])
+        if goal.predicate in ((";", 2), ("->", 2)):
+            parts = (Markup(" and ").join(self.body(conjuncts(part))) for part in goal.args)
+            return Markup("either {}, or {}" if goal.name == ";" else "{}, and then {}").format(*parts)
         name = _words(goal.name)
         verb, _, rest = name.partition(" ")
         if verb in _VERBS and rest and len(args) in (1, 2) and goal.name not in self.columns:
@@ -95,11 +103,13 @@ class _Reader:
         )
 
     def _pattern(self, goal: Struct, name: str, negated: bool) -> str:
+        if len(goal.args) == 1 and name.endswith(" row"):
+            return "{0} {be} a row"
         if len(goal.args) == 1 and len(name) > 1:
             return "{0} {be} {a} {name}" if _ROLE.fullmatch(name) else "{0} {be} {name}"
         if len(goal.args) != 2:
             return "{name} {holds} for {all}" if goal.args else "{name} {holds}"
-        if goal.name in self.columns or name in _PROPERTIES:
+        if goal.name in self.columns or name.rpartition(" ")[2] in _PROPERTIES:
             return "the {name} of {0} {be} {1}"
         if _ROLE.fullmatch(name) or name in ("member", "element"):
             return "{0} {be} {a} {name} of {1}"
@@ -110,7 +120,7 @@ class _Reader:
         return "{name} does not relate {0} to {1}" if negated else "{name} relates {0} to {1}"
 
     def _negation(self, goals: Sequence[Struct]) -> Markup:
-        if len(goals) == 1 and not is_negation(goals[0]) and not self._local(goals):
+        if len(goals) == 1 and goals[0].name not in (NOT, ";", "->") and not self._local(goals):
             return self.literal(goals[0], negated=True)
         conditions = list(self.body(goals))
         said = Markup(" and ").join(conditions)
@@ -118,6 +128,25 @@ class _Reader:
         if local:
             return Markup("there is no {} such that {}").format(Markup(" and ").join(local), said)
         return Markup("it is not so that {}").format(said)
+
+    def _aggregate(self, literal: Struct) -> Markup | None:
+        if literal.predicate != ("aggregate_all", 3):
+            return None
+        kind, goal, result = literal.args
+        match kind, result:
+            case "count", _:
+                said = Markup("{} is the number of cases").format(self._term(result))
+            case Struct("sum" | "max" | "min" as name, (value,)), _:
+                said = Markup("{} is the {} of {} over all cases")
+                said = said.format(self._term(result), _AGGREGATES[name], self._term(value))
+            case Struct("max" | "min" as name, (value, witness)), Struct(_, (_, winner)):
+                said = Markup("{} is the {} with the {} {}")
+                said = said.format(
+                    self._term(winner), self._term(witness), _AGGREGATES[name], self._term(value)
+                )
+            case _:
+                return None
+        return Markup("{} where {}").format(said, Markup(" and ").join(self.body(conjuncts(goal))))
 
     def _local(self, goals: Sequence[Struct]) -> list[Var]:
         """The named variables that occur in these goals alone."""

@@ -61,7 +61,9 @@ def html_report(rules: RulesLike, task: Task, *, scores: Evaluation | None = Non
     program, theory = read_rules(rules, task), rules if isinstance(rules, Theory) else None
     if scores is None:
         scores = (
-            score(program, task, mistakes=MOST_ERRORS) if theory else test(rules, task, mistakes=MOST_ERRORS)
+            score(program, task, mistakes=MOST_ERRORS)
+            if theory is not None
+            else test(rules, task, mistakes=MOST_ERRORS)
         )
     counts = {each.number: (each.confusion.tp, each.confusion.fp) for each in scores.clauses}
     widest = sorted(sorted(counts, key=lambda number: -sum(counts[number]))[:_CHARTED_CLAUSES])
@@ -69,7 +71,7 @@ def html_report(rules: RulesLike, task: Task, *, scores: Evaluation | None = Non
     columns = (
         {column.name for column in (*task.table.features, task.table.label) if column} if task.table else ()
     )
-    told = stories(theory.events if theory else ())
+    told = stories(theory.events if theory is not None else ())
     paths = {f"search {number}": story.path for number, story in enumerate(told[:_CHARTED_PATHS], 1)}
     return (
         templates()
@@ -79,7 +81,7 @@ def html_report(rules: RulesLike, task: Task, *, scores: Evaluation | None = Non
             program=program,
             scores=scores,
             relation=scores.scored_as == "relation",
-            notes=dict.fromkeys((*(theory.notes if theory else ()), *scores.notes)),
+            notes=dict.fromkeys((*(theory.notes if theory is not None else ()), *scores.notes)),
             cards=list(cards(program.clauses, program.target, counts, columns)),
             coverage_chart=counts
             and charts.coverage_chart({f"clause {n}": counts[n] for n in widest}, names),
@@ -107,7 +109,7 @@ def _errors(program: Rules, task: Task, scores: Evaluation) -> Iterator[Error]:
                 Var(place) if place in scores.outputs else arg for place, arg in enumerate(mistake.goal.args)
             )
             explanation = explain_in(task.background, module, Struct(mistake.goal.name, tuple(args)))
-            proof, hidden = _closest(_nested(explanation.lines if explanation else ()))
+            proof, hidden = _closest(_nested(() if explanation is None else explanation.lines))
             answer = format_term(mistake.answer) if mistake.answer else None
             yield Error(mistake, format_term(mistake.goal), answer, proof, hidden)
 
@@ -138,7 +140,7 @@ def _model(theory: Theory | None) -> dict[str, Any]:
 
     model = theory.hypothesis.model if theory is not None else None
     shown: dict[str, Any] = {"tree": None, "units": [], "gains": []}
-    if theory and isinstance(model, Tree):
+    if theory is not None and isinstance(model, Tree):
         gains = sorted((e for e in theory.events if isinstance(e, NodeGains)), key=lambda e: len(e.path))
         shown |= {"tree": model, "tree_chart": tree_chart(model), "gains": gains[:MOST_STORIES]}
     elif isinstance(model, Perceptron):

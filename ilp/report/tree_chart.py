@@ -6,10 +6,10 @@ from markupsafe import Markup
 from matplotlib.axes import Axes
 
 from ilp.learners.id3.tree import Node, Tree
-from ilp.report.charts import INK, LINE, MUTED, PAPER, SERIES, chart, shorten
+from ilp.report.charts import INK, MUTED, PAPER, SERIES, chart, shorten
 
 MOST_LINES = 60
-_LINE, _CHARACTER, _GAP = 27, 6.0, 14  # in points
+_LINE, _CHARACTER, _GAP = 27, 6.0, 12  # in points
 
 
 def tree_chart(tree: Tree) -> Markup:
@@ -24,7 +24,8 @@ def tree_chart(tree: Tree) -> Markup:
         figure.set_size_inches(width / 72, height / 72)
         drawn.axes.set(position=(0, 0, 1, 1), xlim=(-6, width - 6), ylim=(height - _LINE / 2, -_LINE / 2))
         drawn.axes.set_axis_off()
-    return drawn.svg
+    # It shrinks a little to fit the page, and beyond that it scrolls.
+    return Markup('<div style="min-width: {:.0f}px">{}</div>').format(0.95 * width, drawn.svg)
 
 
 def _opened(root: Node) -> set[int]:
@@ -40,6 +41,11 @@ def _opened(root: Node) -> set[int]:
     return opened
 
 
+def _signs(test: str) -> str:
+    sign, _, value = test.partition(" ")
+    return {"=": "", "!=": "≠ ", "<=": "≤ "}.get(sign, f"{sign} ") + value
+
+
 class _Drawing:
     def __init__(self, axes: Axes, tree: Tree, opened: set[int]) -> None:
         self.axes, self.classes, self.opened = axes, tree.classes, opened
@@ -51,7 +57,7 @@ class _Drawing:
             return self._end(node, x)
         name = shorten(node.attribute)
         branches = node.branches[:MOST_LINES]
-        labels = [shorten(branch.text.removeprefix("= "), 20) for branch in branches]
+        labels = [shorten(_signs(branch.text), 20) for branch in branches]
         fork = x + _CHARACTER * len(name) + _GAP
         child = fork + _CHARACTER * 0.9 * max(map(len, labels)) + 1.3 * _GAP
         heights = [self.node(branch.node, child) for branch in branches]
@@ -59,7 +65,7 @@ class _Drawing:
             self.axes.text(fork, self._next_line(), f"and {hidden:,} more branches", color=MUTED, va="center")
         y = (heights[0] + heights[-1]) / 2
         for label, height in zip(labels, heights, strict=True):
-            self.axes.plot([x, fork, fork, child], [y, y, height, height], color=LINE, linewidth=1.4)
+            self.axes.plot([x, fork, fork, child], [y, y, height, height], color=MUTED, linewidth=0.7)
             self.axes.text(fork + 5, height - 3.5, label, color=MUTED, fontsize=9)
         box = {"boxstyle": "round,pad=0.4", "facecolor": PAPER, "edgecolor": MUTED, "linewidth": 0.8}
         self.axes.text(x, y, name, color=INK, va="center", bbox=box)
@@ -73,6 +79,7 @@ class _Drawing:
         else:
             name, colour = shorten(node.label), SERIES[self.classes.index(node.label) % len(SERIES)]
             detail = rows + (f", {node.errors:,} wrong" if node.errors else "")
+        name = name.center(3, "\N{NO-BREAK SPACE}")
         box = {"boxstyle": "round,pad=0.4", "facecolor": colour, "linewidth": 0}
         self.axes.text(x, y, name, color="white", va="center", bbox=box)
         after = x + _CHARACTER * len(name) + _GAP
