@@ -61,7 +61,7 @@ def learn(
     search = Run(time_limit, record, tracing=trace)
     with _stoppable(task, search):
         hypothesis = import_module(LEARNERS[learner].module).learn(task, options, search)
-    stopped = list(_why_stopped(search))
+    stopped = list(_why_stopped(search, bool(hypothesis.clauses)))
 
     count = Run(max(time_limit, _LEAST_COUNTING_SECONDS), listener)
     with _stoppable(task, count):
@@ -83,11 +83,12 @@ def learn(
     )
 
 
-def _why_stopped(run: Run) -> Iterator[str]:
+def _why_stopped(run: Run, found: bool) -> Iterator[str]:
+    outcome = ": this is the best theory so far." if found else " before it found a rule."
     if run.interrupted:
-        yield "The search was interrupted: this is the best theory so far."
+        yield f"The search was interrupted{outcome}"
     elif time.monotonic() >= run.deadline:
-        yield "The search reached its time limit: this is the best theory so far."
+        yield f"The search reached its time limit{outcome}"
 
 
 def _warning(troubles: Mapping[Predicate, str]) -> Iterator[str]:

@@ -45,51 +45,64 @@ def run(args: argparse.Namespace) -> int:
 
     keywords = learning_keywords(args)
     check_keywords(**keywords)
-    named = [*args.inputs, *([args.start] if args.start else [])]
-    check_output(args.output, named)
-    check_report(args.report, named, args.output)
-    _check_tree(args, named)
+    _check_outputs(args, [*args.inputs, *([args.start] if args.start else [])])
     with ExitStack() as stack:
         with Console(sys.stderr, trace=args.trace) as console:
             tasks = load_all(*args.inputs, targets=args.targets)
             for task in tasks:
                 stack.enter_context(task.background)
-            if args.output and args.output.is_file():
-                check_output(args.output, input_files(args.inputs, args.targets, tasks))
+            _check_outputs_for(args, tasks)
             keywords["time_limit"] = _time_left(args.time_limit, started)
-            if args.tree and args.tree.is_file():
-                check_output(args.tree, input_files(args.inputs, args.targets, tasks))
-            if (args.report or args.tree) and len(tasks) > 1:
-                what = "report" if args.report else "tree"
-                raise InputError(f"a {what} is about one target: choose it with --target")
             trace = args.trace or bool(args.report)
             theory, text, summary = _learn(
                 tasks, listener=console, trace=trace, standalone=args.standalone, **keywords
             )
         if text:
             write_output(args.output, text)
-        if args.tree and theory:
-            from ilp.report.tree import tree_dot, tree_text
-
-            draw: Any = tree_dot if args.tree.suffix.lower() in (".dot", ".gv") else tree_text
-            write_output(args.tree, draw(theory.hypothesis.model))
-        if args.report and theory is not None:
-            write_report(args, theory, tasks[0])
-            summary.append(f"The report is in {args.report}.")
+        if theory is not None:
+            summary += _write_views(args, theory, tasks[0])
         if text:
             summary += how_to_run(args, tasks)
-    print(*[""] * (bool(text) and args.output is None), *summary, sep="\n", file=sys.stderr)
+    gap = [""] if text and args.output is None else []
+    print(*gap, *summary, sep="\n", file=sys.stderr)
     return 0 if text else NOTHING_LEARNED
 
 
-def _check_tree(args: argparse.Namespace, named: Sequence[str | Path]) -> None:
-    if args.tree is None:
-        return
-    if args.learner != "id3":
+def _outputs(args: argparse.Namespace) -> list[Path]:
+    return [path for path in (args.output, args.report, args.tree) if path]
+
+
+def _check_outputs(args: argparse.Namespace, inputs: Sequence[str | Path]) -> None:
+    """Before any work is done."""
+    if args.tree and args.learner != "id3":
         raise InputError("--tree needs --learner id3")
-    if args.tree.resolve() in [path.resolve() for path in (args.output, args.report) if path]:
-        raise InputError("is named for two outputs: give the tree a file of its own", args.tree)
-    check_output(args.tree, named)
+    check_report(args.report, inputs, args.output)
+    for path in _outputs(args):
+        check_output(path, inputs)
+        if sum(path.resolve() == other.resolve() for other in _outputs(args)) > 1:
+            raise InputError("is named for two outputs: give each a file of its own", path)
+
+
+def _check_outputs_for(args: argparse.Namespace, tasks: Sequence[Task]) -> None:
+    """Only loading shows every file that is read, and how many targets there are."""
+    for path in filter(Path.is_file, _outputs(args)):
+        check_output(path, input_files(args.inputs, args.targets, tasks))
+    if (args.report or args.tree) and len(tasks) > 1:
+        raise InputError(
+            f"a {'report' if args.report else 'tree'} is about one target: choose it with --target"
+        )
+
+
+def _write_views(args: argparse.Namespace, theory: Theory, task: Task) -> list[str]:
+    """Write the tree and the report, and say where."""
+    if args.tree and theory:
+        from ilp.report.tree import tree_dot, tree_text
+
+        draw: Any = tree_dot if args.tree.suffix.lower() in (".dot", ".gv") else tree_text
+        write_output(args.tree, draw(theory.hypothesis.model))
+    if args.report:
+        write_report(args, theory, task)
+    return [f"The report is in {args.report}."] if args.report else []
 
 
 def _time_left(limit: float, started: float) -> float:

@@ -79,10 +79,10 @@ class Consulted:
         found = self.engine.first_answers(self.module, Predicate("ilp_numbered", arity + 1), bound, inputs)
         answers = _whole_rows(bound, inputs[found.owner], found.outputs[:, :-1])
         clauses = np.array([self.engine.symbols.terms[n] for n in found.outputs[:, -1].tolist()], np.int32)
-        right = _among(answers, rows)
-        matched = _among(rows, answers)
+        right = among(answers, rows)
+        matched = among(rows, answers)
         outcomes = np.where(matched, PROVED, FAILED).astype(np.int8)
-        outcomes[_among(rows[:, bound], inputs[found.status != OK])] = STUCK
+        outcomes[among(rows[:, bound], inputs[found.status != OK])] = STUCK
         wrong = np.full(len(inputs), FAILED, np.int8)
         wrong[found.owner[~right]] = PROVED
         return (
@@ -110,7 +110,7 @@ class Consulted:
         deadline = time.monotonic() + _ASKING_SECONDS
         for bound in dict.fromkeys(tuple(sorted({*needed, *more})) for more in self._extra_places()):
             answers = self._answers(world, bound, deadline)
-            if answers is not None and _among(known, answers).all():
+            if answers is not None and among(known, answers).all():
                 return answers[world.is_negative(answers)]
         return None
 
@@ -157,7 +157,7 @@ def _whole_rows(bound: tuple[int, ...], inputs: Ids, outputs: Ids) -> Ids:
     return rows
 
 
-def _among(rows: Ids, others: Ids) -> Mask:
+def among(rows: Ids, others: Ids) -> Mask:
     keys = row_keys(np.vstack([rows, others]))
     return np.isin(keys[: len(rows)], keys[len(rows) :])
 

@@ -35,6 +35,8 @@ class Arranger:
         self._predicates = task.usable()
         self._tables = {predicate for predicate, info in self._predicates.items() if info.kind == "facts"}
         clauses = tuple(map(localise, hypothesis.clauses))
+        if task.table is not None:  # a classifier's helpers list the table's rows
+            self._tables |= {clause.head.predicate for clause in clauses} - {target}
         own = [clause for clause in clauses if clause.head.predicate == target]
         self._keeps_order = hypothesis.reading == "function" or any(map(self._order_matters, own))
         datalog = (

@@ -13,7 +13,10 @@ _SHOWN = 5
 
 def summary_lines(task: Task, theory: Theory) -> Iterator[str]:
     if theory:
-        yield f"Learned {wording.quantity(len(theory.clauses), 'clause')} for {theory.target}."
+        helpers = theory.covered_by_clause.count(None)
+        besides = f", with {wording.quantity(helpers, 'helper clause')}" if helpers else ""
+        clauses = wording.quantity(len(theory.clauses) - helpers, "clause")
+        yield f"Learned {clauses} for {theory.target}{besides}."
         yield from wording.coverage(theory, of_table=task.table is not None)
         if theory.tested:
             yield _test_line(

@@ -127,7 +127,8 @@ def test_troublesome_background_is_named_in_one_warning(ilp):
         chatty(X) :- edge(X,_), writeln(hello).
         swallows(X) :- catch(loops(X), _, true).
         :- modeh(1, back(+n,+n)).  :- modeb(*, edge(+n,+n)).
-        :- modeb(1, loops(+n)).  :- modeb(1, throws(+n)).  :- modeb(1, chatty(+n)).  :- modeb(1, swallows(+n)).
+        :- modeb(1, loops(+n)).  :- modeb(1, throws(+n)).
+        :- modeb(1, chatty(+n)).  :- modeb(1, swallows(+n)).
     """
     status, out, err = ilp("task.pl", files={"task.pl": EDGES + REVERSED + trouble})
     [warning] = [line for line in err.splitlines() if "Warning" in line]
