@@ -23,6 +23,7 @@ from ilp.task.task import Task
 
 _Theories = dict[Predicate, Theory]
 _LEAST_SECONDS = 0.01
+_SECONDS_TO_REORDER = 20
 _NEGATIVES = 20_000
 
 
@@ -80,8 +81,11 @@ class _Solver:
 
     def best_definitions(self) -> _Theories:
         """A target that lost out by coming late is tried first, in case the others can do without it."""
-        order = list(self.tasks)
+        order, started = list(self.tasks), time.monotonic()
         best = self._define(order)
+        # Other orders mostly repeat searches that failed, so they may at most double the time.
+        now = time.monotonic()
+        self.deadline = min(self.deadline, now + max(now - started, _SECONDS_TO_REORDER))
         for target in self.tasks:
             if (
                 not _is_exact(best[target])
