@@ -7,9 +7,10 @@ import numpy as np
 from ilp.learners.events import Run
 from ilp.learners.foil.recursion.expressions import Budget, Exhausted
 from ilp.learners.foil.recursion.judge import Judge
-from ilp.learners.foil.recursion.operations import Signature, split
 from ilp.learners.foil.recursion.problem import Problem
 from ilp.learners.foil.recursion.search import Search
+from ilp.learners.foil.recursion.shapes import split, weight
+from ilp.learners.foil.recursion.signature import Signature
 from ilp.learners.options import Options
 from ilp.logic.rows import Ids
 from ilp.logic.terms import Row
@@ -31,12 +32,12 @@ def induce(task: Task, language: Language, options: Options, run: Run) -> Hypoth
     structured = any(split(term)[0] for row in examples for term in row)
     if not task.target.arity or not len(pos) or not (structured or language.recursion):
         return None
-    budget = Budget(run)
+    budget = Budget(run, heaviest=64 + 4 * max(map(weight, examples)))
     signature = Signature(task, language, examples, budget, options.negation)
-    if not signature.operations:
+    if not signature.functions:
         return None
     judge = Judge(signature, pos, neg)
-    work = WORK if structured else WORK // 40
+    work = WORK if structured or signature.computes else WORK // 40
     for output in _outputs(task, language, examples):
         budget.limit, work = budget.spent + work, work // 4
         with suppress(Exhausted), task.background.engine.probing():

@@ -7,9 +7,10 @@ from operator import and_
 
 import numpy as np
 
-from ilp.learners.foil.recursion.expressions import OTHER, STUCK, Expression, Value
-from ilp.learners.foil.recursion.operations import Constant, Signature
+from ilp.learners.foil.recursion.expressions import OTHER, STUCK, Expression, Operation, Value
+from ilp.learners.foil.recursion.operations import Constant
 from ilp.learners.foil.recursion.programs import Rule, Test
+from ilp.learners.foil.recursion.signature import Signature
 from ilp.learners.foil.recursion.vocabulary import Bindings, Vocabulary
 from ilp.logic.rows import Mask
 
@@ -24,7 +25,7 @@ class Tests:
     def __init__(self, rule: Rule, rows: Sequence[Sequence[Value]], signature: Signature, size: int) -> None:
         self.rule, self.signature, self.size = rule, signature, size
         self.bindings = Bindings(rule.variables, rows)
-        self.vocabulary = Vocabulary(self.bindings, signature.operations, combining=size // 3)
+        self.vocabulary = Vocabulary(self.bindings, signature.operations, self._admits)
         known = self.vocabulary.up_to(size)
         signature.budget.spend(len(known) * (60 + len(rows)))
         self._all = _rows([True] * len(rows))
@@ -40,6 +41,9 @@ class Tests:
                     best[rows] = test, size + test.surcharge
         truth = np.frombuffer(b"".join(rows.to_bytes(self.bindings.length) for rows in best), bool)
         return [t for t, _ in best.values()], [s for _, s in best.values()], truth.reshape(len(best), -1)
+
+    def _admits(self, operation: Operation, _: tuple[Expression, ...], size: int) -> bool:
+        return not operation.is_costly or (size == 1 and self.size > 2 and not operation.is_pattern)
 
     def _of_size(self, size: int) -> Iterator[tuple[Test, int]]:
         vocabulary, extra = self.vocabulary, self.vocabulary.extra

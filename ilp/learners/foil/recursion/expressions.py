@@ -47,8 +47,9 @@ class Exhausted(Exception):
 class Budget:
     """Counts work rather than time, so that a run repeats exactly. A unit is about one look-up."""
 
-    def __init__(self, run: Run) -> None:
-        self.run, self.spent, self.limit = run, 0, 0
+    def __init__(self, run: Run, heaviest: int) -> None:
+        self.run, self.spent, self.limit, self.heaviest = run, 0, 0, heaviest
+        """A call that makes a heavier term counts as stuck: doubling at each step would fill the memory."""
 
     def spend(self, work: int) -> None:
         self.spent += work
@@ -78,9 +79,9 @@ class Operation:
         raise NotImplementedError
 
     @property
-    def combines(self) -> bool:
-        """It makes a term from several, as a sum or an append does, so it seldom meets an input twice."""
-        return len(self.takes) > 1 and bool(self.gives)
+    def is_costly(self) -> bool:
+        """It makes ever new terms: one from several, as a sum does, or several in many ways."""
+        return (len(self.takes) > 1 and bool(self.gives)) or (len(self.gives) > 1 and not self.determinate)
 
     def __call__(self, *args: Expression) -> tuple[Expression, ...]:
         """The outputs of the one literal that has these arguments."""

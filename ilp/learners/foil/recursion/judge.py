@@ -6,10 +6,10 @@ import numpy as np
 
 from ilp.engine.client import FAILED, OK, PROVED, STUCK
 from ilp.learners.foil.recursion.expressions import one
-from ilp.learners.foil.recursion.operations import Signature
+from ilp.learners.foil.recursion.guards import Score
 from ilp.learners.foil.recursion.problem import Problem
 from ilp.learners.foil.recursion.programs import Program, to_clauses
-from ilp.learners.foil.recursion.guards import Score
+from ilp.learners.foil.recursion.signature import Signature
 from ilp.logic.clauses import Clause
 from ilp.logic.printer import format_clause, format_predicate
 from ilp.logic.rows import Ids

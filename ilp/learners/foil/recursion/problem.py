@@ -1,16 +1,17 @@
 """The examples of a task, grouped by their inputs, for one direction of the target."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from itertools import zip_longest
 from typing import TypeAlias
 
 from ilp.learners.foil.recursion.expressions import OTHER, STUCK, TRUE, Expression, Value, one
-from ilp.learners.foil.recursion.operations import Signature, split
 from ilp.learners.foil.recursion.programs import Head
+from ilp.learners.foil.recursion.shapes import extent, is_subsequence, numbers_in, weight
+from ilp.learners.foil.recursion.signature import Signature
 from ilp.logic.rows import Ids
-from ilp.logic.terms import Struct, Term
+from ilp.logic.terms import Term
 
 Node: TypeAlias = tuple[Value, ...]
 """The inputs of a call of the target."""
@@ -33,7 +34,9 @@ class Query:
     @cached_property
     def depth(self) -> int:
         """How deep a recursion may go: as far as the example's terms can be counted down."""
-        return min(DEEPEST, 2 + sum(map(extent, self._terms([*self.inputs, *(self.pos + self.neg)[:1]]))))
+        return min(
+            DEEPEST, 2 + self.bulk + sum(extent(o) for o in self._outputs[:1] if not isinstance(o, int))
+        )
 
     @property
     def bulk(self) -> int:
@@ -48,7 +51,7 @@ class Query:
 
     @cached_property
     def _largest(self) -> float:
-        numbers = list(_numbers((1, *self._terms(self.inputs), *self._outputs)))
+        numbers = list(numbers_in((1, *self._terms(self.inputs), *self._outputs)))
         return max(numbers) if min(numbers) >= 0 else sum(map(abs, numbers))
 
     def _may_lead(self, value: Value) -> bool:
@@ -59,7 +62,7 @@ class Query:
         if isinstance(term, int | float):
             return abs(term) <= self._largest
         if isinstance(term, tuple):
-            return any(isinstance(whole, tuple) and _is_subsequence(term, whole) for whole in self._outputs)
+            return any(isinstance(whole, tuple) and is_subsequence(term, whole) for whole in self._outputs)
         return any(weight(term) <= weight(whole) for whole in self._outputs)
 
 
@@ -78,7 +81,6 @@ class Problem:
         self._queries(pos, neg)
         queries = sorted(self._by_inputs.values(), key=lambda query: query.bulk)
         self.positive = [query for query in queries if query.pos]
-        self.depth = max(query.depth for query in self.positive)
         turns = zip_longest(self.positive, (query for query in queries if not query.pos))
         self.queries = [query for turn in turns for query in turn if query]
 
@@ -98,34 +100,3 @@ class Problem:
     def insist(self, pos: Ids, neg: Ids) -> None:
         """Move examples to the front, where every search meets them."""
         self.queries = list(dict.fromkeys(self._queries(pos, neg) + self.queries))
-
-
-def weight(term: Term) -> int:
-    """Symbols in a term."""
-    if isinstance(term, tuple):
-        return 1 + sum(map(weight, term))
-    return 1 + sum(map(weight, split(term)[1]))
-
-
-def extent(term: Term) -> int:
-    """A number's magnitude, a list's length, and the sum of both over other terms."""
-    if isinstance(term, int):
-        return abs(term)
-    if isinstance(term, tuple):
-        return len(term) + sum(extent(item) for item in term if isinstance(item, tuple))
-    if isinstance(term, Struct):
-        nested = any(isinstance(arg, Struct) for arg in term.args)
-        return 1 + sum(extent(arg) for arg in term.args if not (nested and isinstance(arg, int)))
-    return 0
-
-
-def _numbers(term: Term) -> Iterator[float]:
-    if isinstance(term, int | float):
-        yield term
-    for part in term if isinstance(term, tuple) else split(term)[1]:
-        yield from _numbers(part)
-
-
-def _is_subsequence(part: Sequence[Term], whole: Sequence[Term]) -> bool:
-    rest = iter(whole)
-    return all(item in rest for item in part)

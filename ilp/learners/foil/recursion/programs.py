@@ -7,7 +7,7 @@ from itertools import count
 from typing import NamedTuple, TypeAlias
 
 from ilp.learners.foil.recursion.expressions import Call, Expression, calls_of
-from ilp.learners.foil.recursion.operations import split
+from ilp.learners.foil.recursion.shapes import split
 from ilp.logic.clauses import Clause, negation, rename
 from ilp.logic.terms import Struct, Term, Var, substitute, variables
 

@@ -9,15 +9,15 @@ from itertools import product
 from typing import NamedTuple, TypeAlias
 
 from ilp.learners.foil.recursion.expressions import OTHER, STUCK, TRUE, Value, members
-from ilp.learners.foil.recursion.problem import Node, Query
+from ilp.learners.foil.recursion.problem import DEEPEST, Node, Query
 from ilp.learners.foil.recursion.programs import Rule, Skeleton
-from ilp.learners.foil.recursion.unrolling import ABYSS, Calls, Unroller
+from ilp.learners.foil.recursion.unrolling import Calls, Unroller, is_cut, is_endless
 from ilp.learners.foil.recursion.vocabulary import Bindings
 
 GIVEN = 0
-"""The item that needs no proof: the abyss is stuck."""
+"""The item that needs no proof: a call that was cut is stuck."""
 MOST_OUTPUTS = 40
-"""Told apart for one call of the target."""
+"""Told apart for one call of the target, beyond two for each call at which a base rule may stop."""
 
 
 class Edge(NamedTuple):
@@ -36,6 +36,8 @@ class Proofs:
     def __init__(self, unroller: Unroller, bases: Sequence[Rule], skeleton: Skeleton) -> None:
         self.unroller, self.bases, self.skeleton, self.rules = unroller, bases, skeleton, skeleton.rules
         self.problem, self.budget = unroller.problem, unroller.problem.budget
+        first = unroller.unroll((skeleton, query) for query in self.problem.positive[:4])
+        self._depth = 0 if any(map(is_endless, first)) else DEEPEST
         self.queries: list[Query] = []
         self.edges: list[Edge] = []
         self.items = 0
@@ -50,14 +52,14 @@ class Proofs:
         rest = [query for query in self.problem.queries if query not in self.queries]
         taken = 0
         while taken < len(rest) and (len(self.edges) < edges or not taken):
-            count = 4 + len(self.queries) // 3
+            count = 2 + len(self.queries) // 3
             self._extend(rest[taken : taken + count])
             taken += count
         return bool(rest)
 
     def _extend(self, queries: Sequence[Query]) -> None:
         """Derive every output of every call below `queries`, bottom up, in waves of one batch a rule."""
-        unrolled = self.unroller.unroll(queries, self.skeleton, self.problem.depth)
+        unrolled = self.unroller.unroll([(self.skeleton, query) for query in queries], self._depth)
         charts = [_Chart(self, q, calls) for q, calls in zip(queries, unrolled, strict=True) if calls]
         for base in self.bases:
             self._apply(base, [(chart, node, node, ()) for chart in charts for node in chart.calls])
@@ -115,9 +117,7 @@ class _Chart:
                     for callee in dict.fromkeys(callees):
                         self._callers[callee].append((node, rule, callees))
         proofs.budget.spend(20 * len(calls) * len(proofs.rules))
-        if ABYSS in self._callers:
-            self.outputs[ABYSS][STUCK] = GIVEN
-            self.agenda.append((ABYSS, STUCK, GIVEN))
+        self.agenda += [(callee, STUCK, GIVEN) for callee in self._callers if is_cut(callee)]
 
     def typical(self, values: Sequence[Value]) -> Sequence[Value]:
         """Of many outputs that are passed up unchanged, the examples' and two to stand for the rest."""
@@ -130,7 +130,7 @@ class _Chart:
         """The item for `value` as an output of `node`; None if it does not matter."""
         outputs = self.outputs[node]
         if value not in outputs and value not in self.listed:
-            plain = self.proofs.skeleton.passes_output or len(outputs) >= MOST_OUTPUTS
+            plain = self.proofs.skeleton.passes_output or len(outputs) >= MOST_OUTPUTS + 2 * len(self.calls)
             value = OTHER if plain or not self.query.may_lead(value) else value
             if value is OTHER and not self.query.pos:
                 return None
@@ -146,7 +146,7 @@ class _Chart:
         for callee, value, item in agenda:
             self._done[callee].append((value, item))
             for node, rule, callees in self._callers.get(callee, ()):
-                inputs = sum((node if c is ABYSS else c for c in callees), node)
+                inputs = sum((c[: len(node)] for c in callees), node)
                 if len(callees) == 1:
                     uses[rule].append((self, node, (*inputs, value), (item,)))
                     continue

@@ -6,7 +6,7 @@ from itertools import islice
 
 from ilp.learners.foil.recursion.guards import Guards, Score
 from ilp.learners.foil.recursion.judge import Judge
-from ilp.learners.foil.recursion.probe import Passed, Prober
+from ilp.learners.foil.recursion.probe import Prober
 from ilp.learners.foil.recursion.problem import Problem
 from ilp.learners.foil.recursion.programs import Rule, Skeleton
 from ilp.learners.foil.recursion.proofs import Proofs
@@ -14,6 +14,7 @@ from ilp.learners.foil.recursion.skeletons import Skeletons
 from ilp.learners.foil.recursion.unrolling import Unroller
 
 LAST_LEVEL = 8
+LONGEST_PATTERN = 4
 GUARD_DELAYS = {1: 0, 2: 1, 3: 2, 4: 4}
 """By a test's size, how many levels after its skeleton it is tried."""
 FIRST_EDGES, MOST_EDGES = 300, 4000
@@ -30,19 +31,27 @@ class Search:
         self.level = self._improved = 0
         self._limit = problem.budget.limit
         self._enough: set[Rule] = set()
+        self._queued: set[tuple[tuple[Rule, ...], tuple[Rule, ...]]] = set()
         self._waiting: dict[int, list[tuple[int, Proofs]]] = defaultdict(list)
 
     def run(self) -> None:
-        signature = self.problem.signature
-        prober = Prober(self.unroller, self.skeletons.bases(2))
+        signature, skeletons = self.problem.signature, self.skeletons
+        small, large = (Prober(self.unroller, skeletons.bases(size)) for size in (1, 2))
         while self.level < LAST_LEVEL and not self._is_done():
             self.level += 1
-            if signature.has_patterns and self.level <= 4:
-                self._probe(Prober(self.unroller, self.skeletons.bases(self.level)), [Skeleton()])
-            if signature.language.recursion and self.level > 1 and self._may_pay(self.level + 1):
-                self._probe(prober, self.skeletons.single(self.level))
-                if self._may_pay(self.level + 3):
-                    self._probe(prober, self.skeletons.pairs(self.level, self._enough))
+            if signature.has_patterns and self.level <= LONGEST_PATTERN:
+                self._probe(Prober(self.unroller, skeletons.bases(self.level)), [Skeleton()])
+            if signature.language.recursion and self._may_pay(self.level + 1):
+                # A step multiplies the outputs of base rules, so it meets the larger ones later.
+                single = list(skeletons.single(self.level))
+                self._probe(large, (s for s in single if s.passes_output))
+                self._probe(small, (s for s in single if not s.passes_output))
+                pairs = (
+                    list(skeletons.pairs(self.level, self._enough)) if self._may_pay(self.level + 3) else []
+                )
+                self._probe(large, (s for s in pairs if s.passes_output))
+                self._probe(small, (s for s in pairs if not s.passes_output))
+                self._probe(large, (s for s in skeletons.single(self.level - 2) if not s.passes_output))
             self._guard_waiting()
 
     def _is_done(self) -> bool:
@@ -59,12 +68,15 @@ class Search:
     def _probe(self, prober: Prober, skeletons: Iterable[Skeleton]) -> None:
         worthwhile = (skeleton for skeleton in skeletons if self._may_pay(skeleton.size))
         while batch := list(islice(worthwhile, BATCH)):
-            for skeleton, bases, missed in prober.passing(batch):
-                if len(skeleton.rules) == 1 and not missed:
+            for doubt, _, skeleton, bases in prober.passing(batch):
+                if len(skeleton.rules) == 1 and not doubt:
                     self._enough.add(skeleton.rules[0])
+                if (key := (skeleton.rules, bases)) in self._queued:
+                    continue
+                self._queued.add(key)
                 proofs = Proofs(self.unroller, bases, skeleton)
                 for size, delay in GUARD_DELAYS.items():
-                    self._waiting[self.level + delay + bool(missed)].append((size, proofs))
+                    self._waiting[self.level + delay + doubt].append((size, proofs))
             self._guard_waiting(longest=1)
 
     def _guard_waiting(self, longest: int = max(GUARD_DELAYS)) -> None:

@@ -5,13 +5,11 @@ from collections.abc import Iterable, Sequence
 from itertools import product
 from typing import TypeAlias
 
+from ilp.learners.foil.recursion.batches import Waiting, evaluate, side_by_side
 from ilp.learners.foil.recursion.expressions import STUCK, members
 from ilp.learners.foil.recursion.problem import DEEPEST, Node, Problem, Query
 from ilp.learners.foil.recursion.programs import Descent, Skeleton
-from ilp.learners.foil.recursion.vocabulary import Bindings
 
-ABYSS: Node = (STUCK,)
-"""Stands for a call that goes too deep, throws, or repeats an open one."""
 MOST_CALLS = 300
 
 Calls: TypeAlias = dict[Node, dict[Descent, list[Node]]]
@@ -22,58 +20,70 @@ class Unroller:
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
         self._below: dict[Descent, dict[Node, list[Node]]] = defaultdict(dict)
-        self._calls: dict[tuple[tuple[Descent, ...], bool, int], dict[Query, Calls]] = defaultdict(dict)
+        self._calls: dict[tuple[Query, tuple[Descent, ...], bool, int], Calls] = {}
 
-    def unroll(self, queries: Sequence[Query], skeleton: Skeleton, depth: int = 0) -> list[Calls]:
+    def unroll(self, pairs: Iterable[tuple[Skeleton, Query]], depth: int = 0) -> list[Calls]:
         """Each query is followed as deep as its own size suggests, and at least to `depth`."""
-        done = self._calls[skeleton.descents, skeleton.tabled, depth]
-        if new := [query for query in queries if query not in done]:
-            depths = {query: max(DEEPEST if skeleton.tabled else depth, query.depth) for query in new}
-            for query, nodes in self._reach(depths, skeleton.descents).items():
-                self.problem.budget.spend(30 * len(nodes) * len(skeleton.descents))
-                done[query] = self._order(query, nodes, skeleton) if len(nodes) <= MOST_CALLS else {}
-        return [done[query] for query in queries]
+        keys = [(query, skeleton.descents, skeleton.tabled, depth) for skeleton, query in pairs]
+        new = [key for key in dict.fromkeys(keys) if key not in self._calls]
+        self._calls.update(zip(new, side_by_side(self._unroll(*key) for key in new), strict=True))
+        return [self._calls[key] for key in keys]
 
-    def below(self, descent: Descent, nodes: Iterable[Node]) -> dict[Node, list[Node]]:
+    def below(self, descent: Descent, nodes: Sequence[Node]) -> Waiting[dict[Node, list[Node]]]:
         """A table of the calls that `descent` makes from each node, these included."""
         table = self._below[descent]
-        if new := [node for node in dict.fromkeys(nodes) if node not in table]:
-            for node, values in zip(new, Bindings(self.problem.head.inputs, new).keys(descent), strict=True):
-                table[node] = [ABYSS] if STUCK in values else list(product(*map(members, values)))
+        if new := [node for node in nodes if node not in table]:
+            self.problem.budget.spend(50 + 20 * len(new))
+            given = dict(zip(self.problem.head.inputs, zip(*new, strict=True), strict=True))
+            columns = []
+            for argument in descent:
+                columns.append((yield from evaluate(argument, given, len(new))))
+            for node, values in zip(new, zip(*columns, strict=True), strict=True):
+                table[node] = [_cut(node)] if STUCK in values else list(product(*map(members, values)))
         return table
 
-    def _reach(self, depths: dict[Query, int], descents: Sequence[Descent]) -> dict[Query, set[Node]]:
-        """Breadth first, so that a level of all queries is one batch."""
-        reached = {query: {query.inputs} for query in depths}
-        frontier = {query: [query.inputs] for query in depths}
-        depth = 0
-        while frontier:
-            depth += 1
-            tables = [
-                self.below(d, [node for nodes in frontier.values() for node in nodes]) for d in descents
+    def _unroll(self, query: Query, descents: Sequence[Descent], tabled: bool, depth: int) -> Waiting[Calls]:
+        frontier = [query.inputs]
+        reached: set[Node] = set()
+        for _ in range(DEEPEST if tabled else max(depth, query.depth)):
+            reached.update(frontier)
+            if not frontier or len(reached) > MOST_CALLS:
+                break
+            self.problem.budget.spend(40 * len(frontier) * len(descents))
+            callees: list[Node] = []
+            for descent in descents:
+                table = yield from self.below(descent, frontier)
+                callees += [callee for node in frontier for callee in table[node]]
+            frontier = [
+                callee for callee in dict.fromkeys(callees) if callee not in reached and not is_cut(callee)
             ]
-            for query, nodes in list(frontier.items()):
-                known = reached[query]
-                new = {c: None for table in tables for node in nodes for c in table[node] if c not in known}
-                new.pop(ABYSS, None)
-                frontier[query] = list(new) if depth < depths[query] else []
-                known.update(frontier[query])
-                if not frontier[query] or len(known) > MOST_CALLS:
-                    del frontier[query]
-        return reached
+        return {} if len(reached) > MOST_CALLS else self._order(query, reached, descents, tabled)
 
-    def _order(self, query: Query, nodes: set[Node], skeleton: Skeleton) -> Calls:
+    def _order(self, query: Query, nodes: set[Node], descents: Sequence[Descent], tabled: bool) -> Calls:
         calls: Calls = {}
         entered: set[Node] = set()
 
         def visit(node: Node) -> Node:
             if node in entered:
-                return node if skeleton.tabled or node in calls else ABYSS
+                return node if tabled or node in calls else _cut(node)
             if node not in nodes:
-                return ABYSS
+                return node if is_cut(node) else _cut(node)
             entered.add(node)
-            calls[node] = {d: list(map(visit, self._below[d][node])) for d in skeleton.descents}
+            calls[node] = {descent: list(map(visit, self._below[descent][node])) for descent in descents}
             return node
 
         visit(query.inputs)
         return calls
+
+
+def _cut(node: Node) -> Node:
+    return (*node, STUCK)
+
+
+def is_cut(node: Node) -> bool:
+    """Whether this call is not followed: it goes too deep, throws, or repeats an open one."""
+    return node[-1] is STUCK
+
+
+def is_endless(calls: Calls) -> bool:
+    return any(is_cut(node) for below in calls.values() for callees in below.values() for node in callees)

@@ -1,6 +1,7 @@
 """Evaluates expressions on a table of bindings, and lists those that differ on it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeAlias
 
 from ilp.learners.foil.recursion.expressions import (
     STUCK,
@@ -12,6 +13,9 @@ from ilp.learners.foil.recursion.expressions import (
     Value,
     calls_of,
 )
+
+Admits: TypeAlias = Callable[[Operation, tuple[Expression, ...], int], bool]
+"""Of an operation, its arguments and the size of the result."""
 
 
 class Bindings:
@@ -45,23 +49,24 @@ class Bindings:
 class Vocabulary:
     """The expressions over a table's variables, smallest first, less those that repeat a column.
 
-    Size counts the literals that the clause does not have already. Operations that combine terms
-    are applied only to arguments of fewer than `combining` literals.
+    Size counts the literals that the clause does not have already. `admits` says which are worth trying.
     """
 
-    def __init__(self, bindings: Bindings, operations: Sequence[Operation], combining: int) -> None:
-        self.bindings, self.operations, self.combining = bindings, operations, combining
+    def __init__(self, bindings: Bindings, operations: Sequence[Operation], admits: Admits) -> None:
+        self.bindings, self.operations, self._admits = bindings, list(operations), admits
+        self._budget = operations[0].budget
         given = list(bindings.columns)
         self.free = calls_of(given)
         self._sizes = [list(dict.fromkeys(part for whole in given for part in _parts(whole)))]
-        self._seen = {(e.types, bindings.column(e)) for e in self._sizes[0]}
+        self._seen: dict[Column, list[Types]] = {}
+        for expression in self._sizes[0]:
+            self._is_new(expression)
         self.extra: dict[Expression, frozenset[Call]] = dict.fromkeys(self._sizes[0], frozenset())
         """The literals that each expression adds."""
 
     def of_size(self, size: int) -> list[Expression]:
         while len(self._sizes) <= size:
-            usable = [o for o in self.operations if len(self._sizes) <= self.combining or not o.combines]
-            self._sizes.append([expression for operation in usable for expression in self._apply(operation)])
+            self._sizes.append([e for operation in self.operations[:] for e in self._apply(operation)])
         return self._sizes[size]
 
     def up_to(self, size: int) -> list[Expression]:
@@ -73,7 +78,7 @@ class Vocabulary:
         partial: list[tuple[tuple[Expression, ...], frozenset[Call]]] = [((), frozenset())]
         for wanted in types:
             fitting = [(e, self.extra[e]) for e in known if e.types & wanted]
-            self.operations[0].budget.spend(len(known) + 2 * len(partial) * len(fitting))
+            self._budget.spend(len(known) + 2 * len(partial) * len(fitting))
             partial = [
                 ((*chosen, expression), together)
                 for chosen, used in partial
@@ -82,22 +87,38 @@ class Vocabulary:
             ]
         return [chosen for chosen, used in partial if len(used) == size]
 
-    def _apply(self, operation: Operation) -> Iterator[Expression]:
+    def _apply(self, operation: Operation) -> list[Expression]:
         size = len(self._sizes) - 1
         choices = [
             args
             for args in self.choices(operation.takes, size)
-            if (operation, args) not in self.free
+            if (operation, args) not in self.free and self._admits(operation, args, size + 1)
             if any(arg.leaves for arg in args) or not args or operation.is_pattern
+            if _takes_many(operation) or all(arg.determinate or not self.extra[arg] for arg in args)
         ]
         self.bindings.add(operation, choices)
-        for args in choices:
-            for expression in operation(*args):
-                column = self.bindings.column(expression)
-                if (expression.types, column) not in self._seen and any(column) and STUCK not in column:
-                    self._seen.add((expression.types, column))
-                    self.extra[expression] = expression.calls - self.free
-                    yield expression
+        found = [e for args in choices for e in operation(*args) if self._is_usable(e)]
+        new = [expression for expression in found if self._is_new(expression)]
+        if found and not new and operation.gives:  # It only says again what another operation does.
+            self.operations.remove(operation)
+        self.extra.update({expression: expression.calls - self.free for expression in new})
+        return new
+
+    def _is_usable(self, expression: Expression) -> bool:
+        column = self.bindings.column(expression)
+        return any(column) and STUCK not in column
+
+    def _is_new(self, expression: Expression) -> bool:
+        twins = self._seen.setdefault(self.bindings.column(expression), [])
+        if any(types == expression.types or types & expression.types for types in twins):
+            return False
+        twins.append(expression.types)
+        return True
+
+
+def _takes_many(operation: Operation) -> bool:
+    """Whether it may be applied to an expression of several values. If not, their number would multiply."""
+    return operation.is_table or (operation.determinate and not operation.is_costly)
 
 
 def _parts(expression: Expression) -> Iterator[Expression]:

@@ -1,0 +1,121 @@
+"""The operations that a task offers: its predicates in each direction, and the shapes of its terms."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+from ilp.learners.foil.recursion.expressions import Budget, Operation, Types
+from ilp.learners.foil.recursion.operations import Constant, Constructor, Destructor, Goal
+from ilp.learners.foil.recursion.shapes import kind, shapes
+from ilp.logic.terms import Predicate, Row, Term
+from ilp.task.bias import Language, Mode
+from ilp.task.task import Task
+
+MOST_FUNCTORS = 6
+
+
+class Signature:
+    """The types of the target's places, and every operation on them."""
+
+    def __init__(
+        self, task: Task, language: Language, examples: Sequence[Row], budget: Budget, negation: bool
+    ) -> None:
+        self.negation = negation
+        self.task, self.language, self.budget = task, language, budget
+        self.symbols = task.background.symbols
+        self._seen: dict[str, list[Term]] = defaultdict(list)
+        for place, name in enumerate(language.head.types):
+            self._seen[str(name)] += [row[place] for row in examples]
+        self._named = {str(name) for mode in (language.head, *language.modes) for name in mode.types}
+        self._kinds = {name: set(map(kind, terms)) for name, terms in self._seen.items()}
+        self._typed = task.bias.head is not None and None not in task.bias.head.types
+        self.head = tuple(self._types(str(name)) for name in language.head.types)
+        # Of two operations that agree the first is used, and a pattern is the shortest way to say a thing.
+        opened = ((self._types(name), terms) for name, terms in self._seen.items() if self._open(name))
+        self.operations = [pattern for types, terms in opened for pattern in self._patterns(types, terms, 2)]
+        self.operations += [goal for mode in language.modes for goal in self._goals(mode)]
+        self.operations += self._comparisons()
+        self.functions = [operation for operation in self.operations if operation.gives]
+        self.has_patterns = any(isinstance(operation, Destructor) for operation in self.operations)
+
+    @property
+    def computes(self) -> bool:
+        """Whether a rule of the background makes one number of the head from another."""
+        numbers = {name for name, kinds in self._kinds.items() if kinds == {"<number>"}} - self.language.keys
+        return any(
+            not o.is_table and len(o.takes) == 1 == len(o.gives) and numbers & o.takes[0] & o.gives[0]
+            for o in self.operations
+        )
+
+    def takes_constants(self, types: Types, term: Term) -> bool:
+        """Whether a rule may equate a variable of these types with `term`."""
+        if (
+            self.task.bias.predicates is None
+            and self.task.bias.constants is None
+            and not self.task.bias.modes
+        ):
+            return not types & self.language.keys
+        allowed = (self.language.constants.get(name, ()) for name in types)
+        return any(terms is None or term in terms for terms in allowed)
+
+    def _types(self, name: str) -> Types:
+        # Types that nobody declared are only a guess, so terms of one kind may also meet.
+        kinds = self._kinds.get(name, set()) - {"<atom>"}
+        return frozenset({name} if self._typed else {name, *kinds})
+
+    def _open(self, name: str) -> bool:
+        """Whether rules may look inside terms of a type: not if the user chose predicates that do."""
+        bias = self.task.bias
+        chosen = bias.predicates is not None or bias.modes
+        return not (chosen and any(name in mode.types for mode in self.language.modes))
+
+    def _goals(self, mode: Mode) -> Iterator[Goal]:
+        types = [self._types(str(name)) for name in mode.types]
+        either = [place for place, marker in enumerate(mode.markers) if marker == "?"]
+        for count in range(min(len(either), 2) + 1):
+            for free in combinations(either, count):
+                bound = tuple(sorted({*mode.inputs, *either} - {*free}))
+                if bound or not either or self._is_single(mode.predicate):
+                    yield Goal(self.task, mode.predicate, types, bound, self.budget)
+
+    def _is_single(self, predicate: Predicate) -> bool:
+        info = self.task.background.predicates().get(predicate)
+        return info is not None and info.clauses == 1
+
+    def _comparisons(self) -> Iterator[Goal]:
+        numbers = frozenset(self.language.numeric)
+        if self.task.bias.predicates is None and self.task.bias.numeric is None and not self.task.bias.modes:
+            numbers |= {"<number>"}
+        if numbers:
+            for name in ("=<", "<"):
+                yield Goal(self.task, Predicate(name, 2), [numbers, numbers], (0, 1), self.budget)
+
+    def _patterns(self, types: Types, terms: list[Term], depth: int) -> Iterator[Operation]:
+        """Destructors, constructors and constants for `terms`, and for the terms inside them."""
+        parts, leaves = shapes(terms)
+        if len(parts) > MOST_FUNCTORS:
+            return
+        for term in _landmarks(leaves, in_structure=bool(parts)):
+            if parts or self.takes_constants(types, term):
+                yield Constant(term, types, self.symbols, self.budget)
+        for functor, columns in parts.items() if depth else ():
+            inner = [types if column is None else self._inner_types(column) for column in columns]
+            yield Destructor(functor, types, inner, self.symbols, self.budget)
+            yield Constructor(functor, types, inner, self.symbols, self.budget)
+            for part_types, column in zip(inner, columns, strict=True):
+                if column is not None:
+                    yield from self._patterns(part_types, column, depth - 1)
+
+    def _inner_types(self, terms: list[Term]) -> Types:
+        """A part of a term has no declared type. It fits any that is not known to hold another kind."""
+        kinds = set(map(kind, terms))
+        return frozenset(kinds | {name for name in self._named if self._kinds.get(name, kinds) & kinds})
+
+
+def _landmarks(leaves: list[Term], in_structure: bool) -> list[Term]:
+    """The constants at which a recursion may end: `[]` and its like, 0 and 1, or a very common value."""
+    common = Counter(leaves).most_common(2)
+    if in_structure:
+        return [term for term, _ in common]
+    found = [term for term, count in common if count >= max(3, len(leaves) / 3)]
+    return list(dict.fromkeys([*found, *([0, 1] if any(isinstance(term, int) for term in leaves) else [])]))
