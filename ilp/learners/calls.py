@@ -22,10 +22,11 @@ def directed(mode: Mode, inputs: Collection[int]) -> Mode:
     return replace(mode, markers=tuple("+" if n in inputs else m for n, m in enumerate(markers)))
 
 
-def _directions(mode: Mode) -> Iterator[Mode]:
-    """A table with no declared direction can be looked up by any one argument."""
+def _directions(mode: Mode, keys: Collection[str]) -> Iterator[Mode]:
+    """With no declared direction a table is looked up by the example's name, or else by any one argument."""
     free = [place for place, marker in enumerate(mode.markers) if marker == "?"]
-    for inputs in combinations(free, 1 if free and not mode.inputs else 0):
+    named = [place for place in free if mode.types[place] in keys]
+    for inputs in combinations(named or free, 1 if free and not mode.inputs else 0):
         yield directed(mode, (*mode.inputs, *inputs))
 
 
@@ -34,9 +35,8 @@ class Calls:
 
     def __init__(self, task: Task, language: Language, extra_modes: Iterable[Mode] = ()) -> None:
         self.task, self.language = task, language
-        self.modes = tuple(
-            dict.fromkeys(way for mode in (*language.modes, *extra_modes) for way in _directions(mode))
-        )
+        ways = (way for mode in (*language.modes, *extra_modes) for way in _directions(mode, language.keys))
+        self.modes = tuple(dict.fromkeys(ways))
         self._modes_of: dict[Predicate, list[Mode]] = defaultdict(list)
         for mode in sorted(self.modes, key=lambda mode: len(mode.inputs)):
             self._modes_of[mode.predicate].append(mode)
