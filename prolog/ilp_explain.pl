@@ -71,11 +71,16 @@ holds(Module:Goal, Depth, Rules) -->
 trees([], _, _) --> [].
 trees([Tree|Trees], Depth, Rules) --> tree(Tree, Depth, Rules), trees(Trees, Depth, Rules).
 
-tree(builtin(Goal), Depth, _) --> [line(Depth, Goal, builtin)].
+tree(builtin(Goal, Children), Depth, Rules) -->
+    { Below is Depth + 1 },
+    [line(Depth, Goal, builtin)],
+    trees(Children, Below, Rules).
 tree(absent(Goal), Depth, _) --> [line(Depth, \+ Goal, absent)].
 tree(step(Goal, Ref, Children), Depth, Rules) -->
     { clause_property(Ref, predicate(Home:_)), origin(Home, Rules, Origin) },
-    (   { Origin == background, clause_property(Ref, fact) }
+    (   { clause_property(Ref, fact),
+          ( Origin == background ; Depth > 0, predicate_property(Home:Goal, number_of_rules(0)) )
+        }
     ->  [line(Depth, Goal, fact)]
     ;   { nth_clause(_, Number, Ref), Below is Depth + 1 },
         [line(Depth, Goal, rule(Origin, Number))],

@@ -4,6 +4,8 @@
           ]).
 :- set_module(base(system)).
 :- use_module(library(apply), [maplist/3]).
+:- use_module(library(lists), [append/2]).
+:- use_module(library(solution_sequences), [limit/2]).
 
 /** <module> Proof trees
 
@@ -21,7 +23,8 @@ recursion and cyclic data give finite trees.
 %   Proof has a tree for each goal of the conjunction Goal, under Goal's first answer:
 %
 %     - step(Goal, ClauseRef, Children): resolved with a clause; a fact has no children.
-%     - builtin(Goal): a built-in or library predicate succeeded.
+%     - builtin(Goal, Children): a built-in or library predicate succeeded. If it gathers
+%       answers, as findall/3 does, Children has the proofs of the first few.
 %     - absent(Goal): Goal has no proof, under a negation or as a condition.
 
 proof(Module:Goal, Proof) :-
@@ -61,7 +64,13 @@ solve(call(Goal), M, _) --> !, opaque(Goal, M).
 solve(\+ Goal, M, _) --> !, { \+ M:Goal }, absent(Goal).
 solve(not(Goal), M, Cut) --> !, solve(\+ Goal, M, Cut).
 solve(Goal, M, _) --> { user_defined(M:Goal, Home) }, !, { resolved(Home:Goal, Tree) }, [Tree].
-solve(Goal, M, _) --> { call(M:Goal) }, [builtin(Goal)].
+solve(Goal, M, _) -->
+    { gathers(Goal, Inner), !, copy_term_nat(Inner, Open), call(M:Goal) },
+    [gathered(Goal, M:Open)].
+solve(Goal, M, _) --> { call(M:Goal) }, [builtin(Goal, [])].
+
+gathers(findall(_, Goal, _), Goal).
+gathers(aggregate_all(_, Goal, _), Goal).
 
 % A cut inside Goal is local to it.
 opaque(Goal, M, Trees, Rest) :-
@@ -98,6 +107,11 @@ justified(Depth, Failures, tabled(Goal), Tree) :-
     ;   trie_update(Failures, Goal, Depth),
         fail
     ).
+justified(Depth, Failures, gathered(Goal, Module:Inner), builtin(Goal, Children)) :-
+    !,
+    findall(Trees, limit(30, opaque(Inner, Module, Trees, [])), Answers),
+    append(Answers, Outline),
+    maplist(justified(Depth, Failures), Outline, Children).
 justified(_, _, Leaf, Leaf).
 
 %!  user_defined(:Goal, -Home:atom) is semidet.

@@ -11,7 +11,7 @@ from ilp.evaluation.emit import emit, grouped
 from ilp.evaluation.layout import aligned
 from ilp.evaluation.obstacles import coverage_obstacles, obstacles
 from ilp.evaluation.results import Evaluation
-from ilp.evaluation.rules import Rules, calls
+from ilp.evaluation.rules import Rules, calls, plumbing
 from ilp.evaluation.scoring import score
 from ilp.evaluation.wording import quantity
 from ilp.learners.events import Candidate, Step
@@ -93,8 +93,10 @@ class Diagnosis:
 
 
 def _listed(title: str, rival: Rival) -> list[str]:
-    shown = [line for clause in rival.clauses[:20] for line in format_clause(clause).splitlines()]
-    more = [f"and {len(rival.clauses) - 20:,} more clauses"] * (len(rival.clauses) > 20)
+    hidden = plumbing(rival.clauses)
+    clauses = [clause for clause in rival.clauses if clause not in hidden]
+    shown = [line for clause in clauses[:20] for line in format_clause(clause).splitlines()]
+    more = [f"and {len(clauses) - 20:,} more clauses"] * (len(clauses) > 20)
     return [f"{title}:", *(f"  {line}" for line in [*shown, *more] or ["nothing"])]
 
 
@@ -247,6 +249,10 @@ class _Judge:
     def _rival(self, clauses: Sequence[Clause], scores: Evaluation) -> Rival:
         cells, code = scores.confusion, self._code
         missed, wrong = cells.fn + cells.stuck_pos, cells.fp + cells.stuck_neg
-        fit = Fit(sum(map(clause_cost, clauses)), *((scores.wrong, 0) if scores.outputs else (missed, wrong)))
+        hidden = plumbing(clauses)
+        fit = Fit(
+            sum(clause_cost(c) for c in clauses if c not in hidden),
+            *((scores.wrong, 0) if scores.outputs else (missed, wrong)),
+        )
         error_bits = round(float(code.error_bits(fit.missed, fit.wrong)), 6)
         return Rival(tuple(clauses), fit, code.literal_bits * fit.cost, error_bits)

@@ -15,7 +15,7 @@ from ilp.evaluation.measure import emitted_name
 from ilp.formats.text import listing, read_text
 from ilp.logic.clauses import CUT, Clause
 from ilp.logic.rows import distinct_rows
-from ilp.logic.terms import Predicate, Struct, Term
+from ilp.logic.terms import Predicate, Struct, Term, Var
 from ilp.logic.theory import Theory
 from ilp.task.background import Background
 from ilp.task.task import Task
@@ -118,6 +118,23 @@ def calls(clause: Clause) -> Iterator[Predicate]:
             yield term.predicate if isinstance(term, Struct) else Predicate(term, 0)
 
     return (predicate for literal in clause.body for predicate in goals(literal))
+
+
+def plumbing(clauses: Sequence[Clause]) -> set[Clause]:
+    """The clauses that only list the values of an unbound argument, and say nothing of the target."""
+    first = {clause: clause.body[0].predicate for clause in clauses if clause.body}
+    listers = {clause.head.predicate for clause, goal in first.items() if goal == ("nonvar", 1)}
+    return {
+        clause for clause, goal in first.items() if goal == ("var", 1) or clause.head.predicate in listers
+    }
+
+
+def answer_in_head(clause: Clause) -> Clause:
+    """`p(X,Y) :- q(X), !, Y = a` as `p(X,a) :- q(X), !`: the same, when asked for its output."""
+    match clause.body:
+        case (*rest, Struct("=", (Var() as output, value))) if rest[-1:] == [CUT]:
+            return Clause(clause.head, tuple(rest)).substitute({output: value})
+    return clause
 
 
 def check_calls(rules: Rules, background: Background) -> None:

@@ -15,7 +15,7 @@ from ilp.evaluation.confusion import ClassMatrix, Confusion
 from ilp.evaluation.counting import MOST_ENUMERATED, Consulted, Proofs, consult
 from ilp.evaluation.first_answers import FirstAnswers
 from ilp.evaluation.results import ClauseScore, Evaluation, Fault, Mistake
-from ilp.evaluation.rules import Rules, RulesLike, check_calls, function_outputs, read_rules
+from ilp.evaluation.rules import Rules, RulesLike, answer_in_head, check_calls, function_outputs, read_rules
 from ilp.evaluation.wording import quantity
 from ilp.logic.clauses import Clause
 from ilp.logic.printer import format_term
@@ -179,7 +179,7 @@ class Scorer:
         matrix = ClassMatrix(tuple(_name(symbols.terms[n]) for n in classes), tuple(map(tuple, counts)))
 
         def of_clause(number: int, clause: Clause) -> Confusion:
-            label = clause.head.args[1]
+            label = answer_in_head(clause).head.args[1]
             own = None if isinstance(label, Var) else actual == symbols.find(label)
             return calls.confusion(calls.clause == number, own)
 

@@ -11,6 +11,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from ilp.evaluation.layout import figure
+from ilp.evaluation.rules import plumbing
 from ilp.evaluation.wording import quantity
 from ilp.logic.clauses import CUT, Clause
 from ilp.logic.printer import format_clause
@@ -30,8 +31,6 @@ class Card:
     title: str
     text: str
     sentence: Sentence
-    otherwise: bool
-    """An earlier clause ends in a cut, so this one applies only where that does not."""
     right: int | None
     wrong: int | None
 
@@ -43,16 +42,16 @@ def cards(
     columns: Collection[str],
 ) -> Iterator[Card]:
     """The target's clauses, with `counts` by their number, and then the helpers that are rules."""
-    own = [clause for clause in clauses if clause.head.predicate == target]
+    own, hidden = [clause for clause in clauses if clause.head.predicate == target], plumbing(clauses)
+    otherwise = False
     for number, clause in enumerate(own, 1):
-        otherwise = number > 1 and CUT in own[number - 2].body
-        sentence, covered = read_clause(clause, columns), counts.get(number, (None, None))
-        yield Card(f"Clause {number}", format_clause(clause, 52), sentence, otherwise, *covered)
-    # A helper that looks at how it is called only lists a table's rows.
-    plumbing = {c.head.predicate for c in clauses if not c.calls.isdisjoint({("var", 1), ("nonvar", 1)})}
+        if clause not in hidden:
+            sentence, covered = read_clause(clause, columns, otherwise), counts.get(number, (None, None))
+            yield Card(f"Clause {number}", format_clause(clause, 48), sentence, *covered)
+            otherwise = CUT in clause.body
     for clause in clauses:
-        if clause.head.predicate != target and clause.body and clause.head.predicate not in plumbing:
-            yield Card("Helper", format_clause(clause, 52), read_clause(clause, columns), False, None, None)
+        if clause.head.predicate != target and clause.body and clause not in hidden:
+            yield Card("Helper", format_clause(clause, 48), read_clause(clause, columns), None, None)
 
 
 def highlight(prolog: str) -> Markup:

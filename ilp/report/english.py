@@ -13,6 +13,7 @@ from dataclasses import dataclass
 
 from markupsafe import Markup, escape
 
+from ilp.evaluation.rules import answer_in_head
 from ilp.logic.clauses import CUT, NOT, Clause, conjuncts, is_negation
 from ilp.logic.printer import format_term, variable_names
 from ilp.logic.terms import Struct, Term, Var, variables
@@ -34,6 +35,7 @@ _ROLE = re.compile(
 _ROUTES = {"edge", "path", "arc", "link", "route", "road"}
 _PROPERTIES = {"head", "tail", "size", "length", "colour", "color", "shape", "age", "weight", "threshold"}
 _PREPOSITIONS = {"of", "to", "in", "on", "by", "with", "at", "from", "than", "for", "above", "below"}
+_TRANSITIVE = {"likes", "loves", "knows", "owns", "contains", "teaches", "follows", "causes", "touches"}
 _AGGREGATES = {"sum": "sum", "max": "greatest", "min": "least"}
 _VERBS = {"has": "does not have", "is": "is not", "can": "cannot", "was": "was not"}
 
@@ -48,11 +50,18 @@ class Sentence:
         return self.conclusion.striptags() + (f" if {conditions}." if conditions else ".")
 
 
-def read_clause(clause: Clause, columns: Collection[str] = ()) -> Sentence:
-    """`columns` are the predicates known to give a property of their first argument."""
+def read_clause(clause: Clause, columns: Collection[str] = (), otherwise: bool = False) -> Sentence:
+    """`columns` are the predicates known to give a property of their first argument.
+
+    `otherwise` says that the clause before has a cut, so that this one applies only where that does not.
+    """
     reader = _Reader(clause, columns)
+    clause = answer_in_head(clause)
     conclusion = reader.literal(clause.head, anyone="anything")
-    if conclusion.startswith("the"):
+    reader.seen.update(variables(clause.head))
+    if otherwise:
+        conclusion = Markup("Otherwise, ") + conclusion
+    elif conclusion.startswith("the"):
         conclusion = Markup("T") + conclusion[1:]
     return Sentence(conclusion, tuple(reader.body(clause.body)))
 
@@ -60,6 +69,7 @@ def read_clause(clause: Clause, columns: Collection[str] = ()) -> Sentence:
 class _Reader:
     def __init__(self, clause: Clause, columns: Collection[str]) -> None:
         self.names, self.columns = variable_names(clause), columns
+        self.seen = set[Term]()
         self.uses = Counter(variables((clause.head, *clause.body)))
 
     def body(self, literals: Sequence[Struct]) -> Iterator[Markup]:
@@ -80,6 +90,7 @@ class _Reader:
                 )
             else:
                 yield self.literal(literal)
+            self.seen.update(variables(literal))
 
     def literal(self, goal: Struct, negated: bool = False, anyone: str = "something") -> Markup:
         args = [self._term(arg, "anything" if negated else anyone) for arg in goal.args]
@@ -117,6 +128,10 @@ class _Reader:
             return "there is no {name} from {0} to {1}" if negated else "there is {a} {name} from {0} to {1}"
         if name.rpartition(" ")[2] in _PREPOSITIONS and not name.partition(" ")[0].endswith("s"):
             return "{0} {be} {name} {1}"
+        if name in _TRANSITIVE:
+            return "it is not so that {0} {name} {1}" if negated else "{0} {name} {1}"
+        if goal.args[0] in self.seen and goal.args[1] not in self.seen and len(name) > 1:
+            return "{0} does not have {name} {1}" if negated else "{0} has {name} {1}"
         return "{name} does not relate {0} to {1}" if negated else "{name} relates {0} to {1}"
 
     def _negation(self, goals: Sequence[Struct]) -> Markup:

@@ -11,7 +11,7 @@ from typing import Any
 from ilp.errors import IlpError
 from ilp.evaluation.explain import Line, explain_in
 from ilp.evaluation.results import Evaluation, Mistake
-from ilp.evaluation.rules import Rules, RulesLike, read_rules
+from ilp.evaluation.rules import Rules, RulesLike, plumbing, read_rules
 from ilp.evaluation.scoring import score, test
 from ilp.learners.id3 import NodeGains, Tree
 from ilp.learners.perceptron import Perceptron
@@ -65,7 +65,12 @@ def html_report(rules: RulesLike, task: Task, *, scores: Evaluation | None = Non
             if theory is not None
             else test(rules, task, mistakes=MOST_ERRORS)
         )
-    counts = {each.number: (each.confusion.tp, each.confusion.fp) for each in scores.clauses}
+    hidden = plumbing(program.clauses)
+    counts = {
+        each.number: (each.confusion.tp, each.confusion.fp)
+        for each in scores.clauses
+        if each.clause not in hidden
+    }
     widest = sorted(sorted(counts, key=lambda number: -sum(counts[number]))[:_CHARTED_CLAUSES])
     names = ("positives", "negatives") if scores.scored_as == "relation" else ("right", "wrong")
     columns = (

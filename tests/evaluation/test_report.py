@@ -59,6 +59,7 @@ def pages(path, uncle, tmp_path_factory):
             "uncle(A,B) :- brother(A,C), parent(C,B)",
             "A is an uncle of B if A is a brother of C and C is a parent of B.",
         ),
+        ("won(G) :- piece(G,P), likes(P,G)", "A is won if A has piece B and B likes A."),
         ("east(T) :- has_car(T,C), \\+ open(C)", "A is east if A has car B and B is not open."),
         (
             "safe(X) :- \\+ (next_to(X,Y), red(Y))",

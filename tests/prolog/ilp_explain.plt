@@ -25,8 +25,12 @@ test(left_recursion_on_a_cycle, Facts == [edge(a, b), edge(b, c), edge(c, a)]) :
 test(a_cut_in_a_branch_cuts_the_clause, fail) :-
     proof(sign(1, zero), _).
 
-test(a_failed_condition_is_kept, Proof == [absent(1 > 2), builtin(1 < 2)]) :-
+test(a_failed_condition_is_kept, Proof == [absent(1 > 2), builtin(1 < 2, [])]) :-
     proof(( 1 > 2 -> fail ; 1 < 2 ), Proof).
+
+test(gathered_answers_have_proofs, Goals == [edge(a, b), edge(b, c), edge(c, a)]) :-
+    proof(aggregate_all(count, edge(_, _), 3), [builtin(_, Children)]),
+    findall(Goal, member(step(Goal, _, []), Children), Goals).
 
 test(a_cut_hides_later_clauses, Outcome == untried) :-
     attempts(user:sign(1, zero), 1000, [attempt(1, _, stopped(1, _, 1, failed)), attempt(2, _, Outcome)]).
