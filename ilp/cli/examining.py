@@ -86,7 +86,6 @@ def _prolog(args: argparse.Namespace, sources: Sources, need_examples: bool) -> 
 
 def _table(args: argparse.Namespace, sources: Sources, need_examples: bool) -> Task | Background:
     from ilp.evaluation.rules import calls, read_rules
-    from ilp.formats import load
     from ilp.formats.tables import read_table
     from ilp.task.background import Background
     from ilp.task.table import table_background, table_task
@@ -97,8 +96,6 @@ def _table(args: argparse.Namespace, sources: Sources, need_examples: bool) -> T
         called = {p for clause in rules.clauses for p in calls(clause) if p.arity == 2} - defined
         columns = sorted(p.name for p in called)
     target = one_target(args) or rules.target.name.removeprefix("learned_" * ("is built in" in rules.text))
-    if any(file.suffix.lower() in (".names", ".data") for file in sources.files):
-        return load(*args.inputs, target=target)
     table = read_table(sources.files[0], target, columns)
     if table.label is None and need_examples:
         raise InputError(

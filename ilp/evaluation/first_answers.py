@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ilp.engine.client import OK
 from ilp.evaluation.confusion import Confusion
-from ilp.evaluation.counting import Consulted
+from ilp.evaluation.counting import Consulted, among
 from ilp.logic.rows import Ids, Mask, row_keys
 from ilp.logic.terms import Predicate
 
@@ -46,8 +46,3 @@ class FirstAnswers:
         tn, fn = ~own & ~answered & ended, own & ~hit & ended
         cells = (hit, answered & ~hit, tn, fn, own & self.stuck, ~own & self.stuck)
         return Confusion(*(int(cell.sum()) for cell in cells))
-
-
-def among(rows: Ids, others: Ids) -> Mask:
-    keys = row_keys(np.vstack([rows, others]))
-    return np.isin(keys[: len(rows)], keys[len(rows) :])

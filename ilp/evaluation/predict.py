@@ -12,9 +12,9 @@ import numpy as np
 from ilp.engine.client import FAILED, OK, PROVED, STUCK
 from ilp.errors import InputError
 from ilp.evaluation.confusion import ratio
-from ilp.evaluation.counting import Consulted, Proofs, consult
+from ilp.evaluation.counting import Consulted, Proofs, among, consult
 from ilp.evaluation.emit import declare_encoding
-from ilp.evaluation.first_answers import FirstAnswers, among
+from ilp.evaluation.first_answers import FirstAnswers
 from ilp.evaluation.layout import figure
 from ilp.evaluation.rules import Rules, RulesLike, check_calls, function_outputs, read_rules
 from ilp.evaluation.scoring import score
