@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from ilp.engine.client import FAILED, OK, PROVED, STUCK, Engine
 from ilp.engine.wire import decode_ids
-from ilp.logic.rows import Ids, Mask, distinct_rows, row_keys
+from ilp.logic.rows import Ids, Mask, row_keys
 from ilp.logic.terms import Predicate
 from ilp.task.closed_world import ClosedWorld
 
@@ -66,29 +66,6 @@ class Consulted:
         outcomes = np.array([STUCK, PROVED, FAILED, FAILED], np.int8)[ends]
         outcomes[owners] = PROVED
         return Proofs(outcomes, owners, marks[named], stuck)
-
-    def first_answers(self, rows: Ids, outputs: Collection[int]) -> tuple[Proofs, Proofs]:
-        """Judge a function on its positives.
-
-        Gives the rows that are a first answer, and the distinct inputs whose first answer is wrong.
-        """
-        arity = self.target.arity
-        bound = tuple(place for place in range(arity) if place not in outputs)
-        inputs = distinct_rows(rows[:, bound])
-        self.engine.call("ilp_measure", "number_clauses", (self.module, *self.target))
-        found = self.engine.first_answers(self.module, Predicate("ilp_numbered", arity + 1), bound, inputs)
-        answers = _whole_rows(bound, inputs[found.owner], found.outputs[:, :-1])
-        clauses = np.array([self.engine.symbols.terms[n] for n in found.outputs[:, -1].tolist()], np.int32)
-        right = among(answers, rows)
-        matched = among(rows, answers)
-        outcomes = np.where(matched, PROVED, FAILED).astype(np.int8)
-        outcomes[among(rows[:, bound], inputs[found.status != OK])] = STUCK
-        wrong = np.full(len(inputs), FAILED, np.int8)
-        wrong[found.owner[~right]] = PROVED
-        return (
-            Proofs(outcomes, _positions(answers[right], rows), clauses[right]),
-            Proofs(wrong, found.owner[~right].astype(np.intp), clauses[~right]),
-        )
 
     def suspects(
         self, world: ClosedWorld, proved: Ids, rng: np.random.Generator, needed: Collection[int] = ()
@@ -160,9 +137,3 @@ def _whole_rows(bound: tuple[int, ...], inputs: Ids, outputs: Ids) -> Ids:
 def among(rows: Ids, others: Ids) -> Mask:
     keys = row_keys(np.vstack([rows, others]))
     return np.isin(keys[: len(rows)], keys[len(rows) :])
-
-
-def _positions(rows: Ids, among: Ids) -> NDArray[np.intp]:
-    keys = row_keys(np.vstack([rows, among]))
-    order = keys[len(rows) :].argsort()
-    return order[keys[len(rows) :].searchsorted(keys[: len(rows)], sorter=order)]

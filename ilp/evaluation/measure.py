@@ -8,15 +8,16 @@ from functools import partial
 
 import numpy as np
 
-from ilp.engine.client import PROVED, STUCK
+from ilp.engine.client import FAILED, PROVED, STUCK
 from ilp.evaluation import wording
-from ilp.evaluation.counting import MOST_ENUMERATED, Consulted, Proofs, consult
+from ilp.evaluation.counting import MOST_ENUMERATED, Consulted, Proofs, among, consult
 from ilp.evaluation.emit import call_pattern, declare_encoding, emit, grouped, renamed, substitute_name
+from ilp.evaluation.first_answers import FirstAnswers
 from ilp.evaluation.unbound import Arranger, Places, outputs
 from ilp.learners.options import Options
 from ilp.logic.builtins import is_reserved
 from ilp.logic.clauses import Clause
-from ilp.logic.rows import Rows
+from ilp.logic.rows import Ids, Mask, Rows
 from ilp.logic.terms import Predicate
 from ilp.logic.theory import Counts, Hypothesis, Reading, Theory
 from ilp.task.closed_world import ClosedWorld
@@ -89,21 +90,18 @@ def _counted(
     task: Task, hypothesis: Hypothesis, rules: Consulted, world: ClosedWorld | None, needed: Places, seed: int
 ) -> Theory:
     """A theory with its figures and no text yet."""
-    sampled_from = 0
+    negatives = sampled_from = 0
     if hypothesis.reading == "function":
-        pos, neg = rules.first_answers(task.pos.ids, outputs(rules.target, hypothesis))
-        negatives = 0
-    elif world is None:
-        others = task.pos.ids[:0] if task.neg is None else task.neg.ids
-        pos, neg, negatives = rules.proofs(task.pos.ids), rules.proofs(others), len(others)
+        first = FirstAnswers.of(rules, task.pos.ids, outputs(rules.target, hypothesis))
+        (pos, neg), proved = _right_and_wrong(first), among(task.pos.ids, first.answers[first.right])
     else:
-        rng = np.random.default_rng(seed)
-        pos, negatives = rules.proofs(task.pos.ids), world.size - len(task.pos)
-        suspects = rules.suspects(world, task.pos.ids[pos.outcomes == PROVED], rng, needed)
-        if suspects is None:
-            suspects = world.sample(MOST_ENUMERATED, rng)
-            sampled_from, negatives = negatives, len(suspects)
-        neg = rules.proofs(suspects)
+        pos = rules.proofs(task.pos.ids)
+        proved = pos.outcomes == PROVED
+        others = task.pos.ids[:0] if task.neg is None else task.neg.ids
+        negatives = len(others)
+        if world is not None:
+            others, negatives, sampled_from = _negatives(world, rules, task.pos.ids, proved, needed, seed)
+        neg = rules.proofs(others)
     return Theory(
         rules.target,
         hypothesis,
@@ -111,16 +109,40 @@ def _counted(
         examples=Counts(len(task.pos), negatives),
         covered=_covered(pos, neg),
         covered_by_clause=tuple(_by_clause(hypothesis.clauses, rules.target, pos, neg)),
-        uncovered=tuple(task.pos.take(np.flatnonzero(pos.outcomes != PROVED)[:_UNCOVERED_SHOWN])),
+        uncovered=tuple(task.pos.take(np.flatnonzero(~proved)[:_UNCOVERED_SHOWN])),
         sampled_from=sampled_from,
         tested=_tested(*task.test, hypothesis, rules) if task.test else None,
     )
 
 
+def _negatives(
+    world: ClosedWorld, rules: Consulted, pos: Ids, proved: Mask, needed: Places, seed: int
+) -> tuple[Ids, int, int]:
+    """The rows to run, how many negatives they stand for, and of how many these are a sample, or 0."""
+    rng, total = np.random.default_rng(seed), world.size - len(pos)
+    suspects = rules.suspects(world, pos[proved], rng, needed)
+    if suspects is not None:
+        return suspects, total, 0
+    sample = world.sample(MOST_ENUMERATED, rng)
+    return sample, len(sample), total
+
+
 def _tested(pos: Rows, neg: Rows, hypothesis: Hypothesis, rules: Consulted) -> tuple[Counts, Counts]:
     if hypothesis.reading == "function":
-        return Counts(len(pos), 0), _covered(*rules.first_answers(pos.ids, outputs(rules.target, hypothesis)))
+        first = FirstAnswers.of(rules, pos.ids, outputs(rules.target, hypothesis))
+        return Counts(len(pos), 0), _covered(*_right_and_wrong(first))
     return Counts(len(pos), len(neg)), _covered(rules.proofs(pos.ids), rules.proofs(neg.ids))
+
+
+def _right_and_wrong(first: FirstAnswers) -> tuple[Proofs, Proofs]:
+    """A function's first answers, with an outcome for each distinct input."""
+    wrong = (first.clause >= 0) & ~first.right
+    right_outcomes = np.where(first.right, PROVED, FAILED).astype(np.int8)
+    wrong_outcomes = np.select([wrong, first.stuck], [PROVED, STUCK], FAILED).astype(np.int8)
+    return (
+        Proofs(right_outcomes, np.flatnonzero(first.right), first.clause[first.right]),
+        Proofs(wrong_outcomes, np.flatnonzero(wrong), first.clause[wrong]),
+    )
 
 
 def _covered(pos: Proofs, neg: Proofs) -> Counts:
