@@ -41,13 +41,12 @@ def predict_table(rules: RulesLike, path: str | Path, target_column: str | None 
     with Background() as nothing:
         parsed = _rules_alone(rules, nothing)
         columns = [p.name for p in _cells_read(parsed.clauses) if not nothing.defines(p)]
-    if target_column and not fold(parsed.target.name).endswith(fold(target_column.removesuffix("/2"))):
-        raise InputError(f"the rules predict {parsed.target.name}, not {target_column}", parsed.file)
+    target = _as_written(parsed.target.name)
+    if target_column and fold(target_column.removesuffix("/2")) != fold(target):
+        raise InputError(f"the rules predict {target}, not {target_column}", parsed.file)
     wanted = [_as_written(predicate.name) for predicate in _cells_read(parsed.clauses)]
-    sheet = read_sheet(Path(path), [*wanted, parsed.target.name])
-    table = assemble(
-        [column for column in sheet.columns if column.name != parsed.target.name], None, wanted, path
-    )
+    sheet = read_sheet(Path(path), [*wanted, target])
+    table = assemble([column for column in sheet.columns if column.name != target], None, wanted, path)
     present = {column.name for column in with_safe_names(table).features}
     if missing := [_as_written(name) for name in columns if name not in present]:
         raise InputError(f"the rules need a column that this table lacks: {listing(missing)}", path)

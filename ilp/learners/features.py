@@ -10,7 +10,7 @@ from ilp.learners.events import Progress, Run
 from ilp.learners.foil import find_clauses
 from ilp.learners.options import Options
 from ilp.learners.tabular import covered, share_of_time
-from ilp.learners.wording import FALSE, TRUE, TupleWording, Wording
+from ilp.learners.wording import FALSE, TRUE, TupleWording, Wording, is_test
 from ilp.logic.clauses import Clause
 from ilp.logic.rows import Mask
 from ilp.logic.theory import Hypothesis, Reading
@@ -19,7 +19,6 @@ from ilp.task.inference import infer_language
 from ilp.task.table import Column, Table
 from ilp.task.task import Task
 
-MOST_FEATURES = 100
 NEGATIVES = 20_000
 """Drawn from a closed world: this many at random, and as many near misses."""
 
@@ -28,7 +27,7 @@ def learn_over_features(
     task: Task, options: Options, run: Run, classifier: Callable[[Table, Wording], Hypothesis]
 ) -> Hypothesis:
     with share_of_time(run, 0.8):
-        clauses = find_clauses(task, options, run)[:MOST_FEATURES]
+        clauses = [_tests_last(clause, task) for clause in find_clauses(task, options, run)]
     if not clauses:
         return Hypothesis((), notes=("The search found no clause to serve as a feature.",))
     run.emit(Progress(f"testing the examples on {len(clauses)} features"))
@@ -37,7 +36,7 @@ def learn_over_features(
     if not neg.shape[1]:
         raise InputError(f"there are no negative examples of {task.target}, so there is only one class")
     cells = np.concatenate([pos, neg], axis=1)
-    telling = _telling(cells)
+    telling = _telling(cells[: _enough(pos, neg)])
     wording = TupleWording(task.target, {predicate.name for predicate in task.background.predicates()}, {})
     names = [wording.helper(f"feature_{number}") for number in range(1, len(telling) + 1)]
     pairs = list(zip(names, telling, strict=True))
@@ -49,6 +48,22 @@ def learn_over_features(
     )
     hypothesis = classifier(table, replace(wording, features={name: clauses[index] for name, index in pairs}))
     return replace(hypothesis, reading=reading)
+
+
+def _tests_last(clause: Clause, task: Task) -> Clause:
+    """Over tables of facts, the order in which a feature also answers with its arguments unbound."""
+    known = task.background.predicates()
+    calls = [literal for literal in clause.body if not is_test(literal)]
+    if not all(goal.predicate in known and known[goal.predicate].kind == "facts" for goal in calls):
+        return clause
+    tests = sorted(filter(is_test, clause.body), key=lambda literal: literal.name != "=")
+    return Clause(clause.head, (*calls, *tests))
+
+
+def _enough(pos: Mask, neg: Mask) -> int:
+    """How many features to keep. Once the best few fit exactly, more could only fit by chance."""
+    exact = np.logical_or.accumulate(pos).all(axis=1) & ~np.logical_or.accumulate(neg).any(axis=1)
+    return int(exact.argmax()) + 1 if exact.any() else len(pos)
 
 
 def _telling(cells: Mask) -> list[int]:

@@ -51,8 +51,6 @@ def training_table(task: Task) -> Table:
 def learnable(table: Table) -> Table:
     label = table.label
     assert label
-    if not label.values:
-        raise InputError(f"no row has a value in column {label.name}")
     if len(label.values) == 1:
         raise InputError(
             f"column {label.name} has only one class, {label.values[0]}: there is nothing to tell apart"

@@ -6,11 +6,12 @@ from functools import reduce
 
 import numpy as np
 
-from ilp.logic.clauses import CUT, Clause
-from ilp.logic.terms import Predicate, Struct, Term, Var
+from ilp.logic.clauses import CUT, Clause, is_negation
+from ilp.logic.terms import Predicate, Struct, Term, Var, variables
 from ilp.task.table import Table
 
 TRUE, FALSE = "true", "false"
+_TESTS = frozenset({"=", "\\=", "==", "\\==", "<", ">", "=<", ">=", "=:=", "=\\="})
 
 
 @dataclass(frozen=True)
@@ -109,8 +110,18 @@ class TupleWording(Wording):
     def generator(self, columns: Sequence[str]) -> tuple[Struct, tuple[Clause, ...]]:
         goal = Struct(self.helper("candidate"), self.subject)
         given = Clause(goal, (Struct("ground", (self.subject,)), CUT))
-        return goal, (given, self._each(goal, columns)) if columns else (given,)
+        listing = [name for name in columns if _binds_its_head(self.features[name])]
+        return goal, (given, self._each(goal, listing)) if listing else (given,)
 
     def definitions(self, columns: Sequence[str]) -> tuple[Clause, ...]:
         used = [(name, clause) for name, clause in self.features.items() if name in columns]
         return tuple(Clause(Struct(name, clause.head.args), clause.body) for name, clause in used)
+
+
+def is_test(literal: Struct) -> bool:
+    return is_negation(literal) or literal.name in _TESTS
+
+
+def _binds_its_head(clause: Clause) -> bool:
+    binders = tuple(literal for literal in clause.body if not is_test(literal))
+    return set(variables(clause.head)) <= set(variables(binders))

@@ -90,10 +90,17 @@ def safe_names(names: Sequence[str]) -> list[str]:
 
 
 def with_safe_names(table: Table) -> Table:
-    names = safe_names([column.name for column in (*table.features, table.label) if column])
-    return replace(
-        table, features=tuple(replace(c, name=n) for c, n in zip(table.features, names, strict=False))
-    )
+    """The rules can redefine a built-in as their label, unless they call that built-in themselves."""
+    columns = _columns(table)
+    safe = [replace(c, name=n) for c, n in zip(columns, safe_names([c.name for c in columns]), strict=True)]
+    label = table.label
+    if label and (is_reserved(label.predicate) or label.name == "distinct"):
+        label = safe[-1]
+    return Table(table.row_names, tuple(safe[: len(table.features)]), label)
+
+
+def _columns(table: Table) -> list[Column]:
+    return [column for column in (*table.features, table.label) if column]
 
 
 def check_numbers(table: Table, names: Collection[str]) -> None:
@@ -122,12 +129,15 @@ def table_task(table: Table, notices: Sequence[str] = ()) -> Task:
         raise InputError(f"name the column to learn with --target; the columns are {names}")
     if not len(table):
         raise InputError("the table has no rows")
+    if not (label.codes >= 0).any():
+        raise InputError(f"no row has a value in column {label.name}")
     if len(table) * len(label.values) > MOST_EXAMPLES:
         raise InputError(
             f"column {label.name} has {len(label.values):,} different values, too many to be classes; "
             "group them into a few ranges or kinds first"
         )
-    pairs = zip(table.features, (table := with_safe_names(table)).features, strict=True)
+    pairs = zip(_columns(table), _columns(table := with_safe_names(table)), strict=True)
+    label = table.label or label
     renamed = [
         f"Column {old.name} is {new.predicate} in the rules, since Prolog has its own {old.predicate}."
         for old, new in pairs

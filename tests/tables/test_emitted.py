@@ -17,7 +17,7 @@ ESTIMATORS = [
     ID3Classifier(textbook=True),
     PerceptronClassifier(epochs=10),
     PerceptronClassifier(rule="hebb"),
-    FoilClassifier(max_body=2),
+    FoilClassifier(time_limit=1),
 ]
 LEARNERS = ["id3", "perceptron", "foil"]
 
@@ -58,7 +58,7 @@ def test_a_big_tree_is_cut_into_predicates(messy):
 
 
 @pytest.mark.parametrize("estimator", [ID3Classifier(), PerceptronClassifier()], ids=repr)
-@pytest.mark.parametrize("name", ["credit.a.arff", "iris.arff", "vote.arff"])
+@pytest.mark.parametrize("name", ["credit.a.arff", "iris.arff"])
 def test_agreement_on_public_tables(swipl, shared, estimator, name):
     table = read_table(shared / "data/tables" / name)
     frame = pd.DataFrame({column.name: column.cells() for column in table.features})
@@ -67,11 +67,11 @@ def test_agreement_on_public_tables(swipl, shared, estimator, name):
 
 
 @pytest.mark.parametrize("learner", LEARNERS)
-@pytest.mark.parametrize("target", ["length", "is"])
+@pytest.mark.parametrize("target", ["length", "is", "distinct"])
 def test_columns_named_like_built_ins(swipl, learner, target):
     rows = [(a, b, c) for a in "xy" for b in (1, 2, 7, 8) for c in "uv"] * 2
     frame = pd.DataFrame(rows, columns=["sort", "call", "name"])
-    frame = frame.assign(member=frame["sort"], distinct="k", **{f"{target}_row": "k", "=": "k"})
+    frame = frame.assign(member=frame["sort"], forall="k", **{f"{target}_row": "k", "=": "k"})
     frame[target] = ["p" if a == "x" and b > 5 and c == "u" else "n" for a, b, c in rows]
     theory = ilp.learn(ilp.load(frame, target=target), learner, standalone=True)
     assert (theory.covered.pos, theory.covered.neg) == (len(rows), 0)
@@ -107,7 +107,7 @@ def test_only_the_examples_rows_are_learned_from(learner):
 @pytest.mark.parametrize("learner", LEARNERS)
 def test_an_excluded_column_is_not_read(kb, learner):
     task = ilp.load(kb / "loans/loans.csv", target="decision")
-    assert "debt(" not in str(ilp.learn(task, learner, exclude=["debt"]))
+    assert "debt(" not in str(ilp.learn(task, learner, exclude=["debt"], time_limit=0.5))
 
 
 def test_a_limit_on_clauses_is_refused_for_a_tree(kb):

@@ -32,7 +32,8 @@ def test_a_closed_world_is_learned_exactly_and_answers_open_queries(swipl, learn
 
 def test_a_sample_of_the_positives_is_not_outvoted(swipl, learner):
     background, _, grand, _ = family(400)
-    theory = ilp.learn(ilp.Task("grand/2", background, pos=sorted(grand)[::5]), learner, standalone=True)
+    task = ilp.Task("grand/2", background, pos=sorted(grand)[::5])
+    theory = ilp.learn(task, learner, standalone=True, max_body=2)
     assert theory.hypothesis.reading == "positives only"
     assert swipl.answers("grand(_,_)", theory) == goals("grand", grand)
 

@@ -67,10 +67,11 @@ class Grower:
         children = self._nodes(counts)
         facts = list(zip(*(a.tolist() for a in (best, chosen.gain, chosen.pivot, chosen.above)), strict=True))
         for above, which, node in zip(parent.tolist(), part.tolist(), children, strict=True):
-            index, gain, *place = facts[above]
+            index, gain, pivot, following = facts[above]
             attribute, owner = self.attributes[index], nodes[above]
             owner.attribute, owner.gain = attribute.name, gain
-            owner.branches += (Branch(*attribute.test(which, *place), node),)
+            test, value = attribute.test(which, pivot, following)
+            owner.branches += (Branch(test, value, node),)
         if self.run.tracing:
             for node, gains in zip(nodes, splits.gain.T.tolist(), strict=True):
                 node.gains = tuple((a.name, g) for a, g in zip(self.attributes, gains, strict=True) if g >= 0)

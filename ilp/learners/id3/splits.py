@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
@@ -48,7 +49,7 @@ class Attribute:
         if self.kind == "threshold":
             return np.where(codes == self.missing, self.missing + 1, codes > pivot)
         if self.kind == "binary":
-            return (codes != pivot).astype(np.int64)
+            return np.asarray(codes != pivot, np.int64)
         return codes
 
     def test(self, part: int, pivot: int, above: int) -> tuple[Test, Term]:
@@ -64,6 +65,7 @@ class Attribute:
         return ">" if part else "=<", between(low, high)
 
 
+@lru_cache(maxsize=4096)
 def between(low: float, high: float) -> Term:
     """A short number near the middle that is at least `low` and below `high`."""
     middle, gap = low / 2 + high / 2, high - low
@@ -103,8 +105,8 @@ class Level:
 
     def splits(self, attribute: Attribute, even: bool) -> Splits:
         node, code, counts = self._groups(attribute)
-        first = np.flatnonzero(np.diff(node, prepend=-1))
-        groups = np.diff(first, append=len(node))
+        groups = np.bincount(node)
+        first = groups.cumsum() - groups
         if attribute.kind == "values":
             share = counts.sum(axis=0) / self.sizes[node]
             gain = self.entropy - np.add.reduceat(share * entropy(counts.T), first)

@@ -34,7 +34,7 @@ class Branch(NamedTuple):
             assert isinstance(self.value, int | float)
             return numbers <= self.value if self.test == "=<" else numbers > self.value
         if self.test == "missing":
-            return np.arange(len(column.values) + 1) == len(column.values)
+            return np.array([False] * len(column.values) + [True])
         equal = np.array([*(value == self.value for value in column.values), False])
         return equal if self.test == "=" else ~equal
 
@@ -112,4 +112,4 @@ class Tree:
 
     def predict(self, table: Table) -> Ids:
         """Each row's place in `classes`."""
-        return self.counts(table).argmax(axis=1).astype(np.int32)
+        return np.asarray(self.counts(table).argmax(axis=1), np.int32)

@@ -38,7 +38,7 @@ class Perceptron:
         """Each row's place in `classes`."""
         margins = self.margins(table)
         if len(self.units) > 1:
-            return margins.argmax(axis=1).astype(np.int32)
+            return np.asarray(margins.argmax(axis=1), np.int32)
         firing = self.classes.index(self.units[0].label)
         return np.where(margins[:, 0] > 0, firing, 1 - firing).astype(np.int32)
 
