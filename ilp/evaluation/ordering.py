@@ -1,7 +1,7 @@
 """Orders a clause's body so that it also answers queries with unbound arguments.
 
-A call with every argument bound is never affected: each literal still gets the very arguments bound
-that it got in the learner's order, so impure background never meets a pattern that was not tried.
+A call with every argument bound keeps its answer: each literal but a table of facts still gets the very
+arguments bound that it got in the learner's order, so impure background meets no pattern that was not tried.
 """
 
 from collections.abc import Collection, Iterator
@@ -77,6 +77,23 @@ def order(
             introduced.update(variables(literal))
             _bind(body, bound)
     return Ordered(Clause(clause.head, tuple(body)), tuple(starved))
+
+
+def chained(clause: Clause) -> Clause:
+    """For a body of tables and tests: joins that lead on from the first argument, not cross products.
+
+    Only tables move forward, so a test still follows all that it followed.
+    """
+    waiting, body = list(clause.body), []
+    reached = set(variables(clause.head.args[:1]))
+    while waiting:
+        joins = (goal for goal in waiting if not is_test(goal) and not reached.isdisjoint(variables(goal)))
+        literal = waiting[0] if is_test(waiting[0]) else next(joins, waiting[0])
+        waiting.remove(literal)
+        body.append(literal)
+        if not is_test(literal):
+            reached.update(variables(literal))
+    return Clause(clause.head, tuple(body))
 
 
 def _with_inputs(clause: Clause) -> Iterator[tuple[Struct, frozenset[Var]]]:

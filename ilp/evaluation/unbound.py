@@ -8,10 +8,11 @@ from itertools import chain
 
 import numpy as np
 
-from ilp.evaluation.ordering import INEQUALITIES, UNIFY, Ordered, is_test, localise, order
+from ilp.evaluation.ordering import INEQUALITIES, UNIFY, Ordered, chained, is_test, localise, order
 from ilp.learners.options import Options
 from ilp.logic.clauses import CUT, Clause, atoms, is_negation
-from ilp.logic.terms import Predicate, Struct, Var, variables
+from ilp.logic.rows import Rows
+from ilp.logic.terms import Predicate, Row, Struct, Var, variables
 from ilp.logic.theory import Hypothesis
 from ilp.task.closed_world import ClosedWorld
 from ilp.task.task import Task
@@ -70,7 +71,8 @@ class Arranger:
         if self._keeps_order:
             computes = self._hypothesis.reading == "function" or self._task.table is not None
             return clause, everything - set(outputs(self._target, self._hypothesis) if computes else ())
-        clause = self._guarded(clause)
+        if self._task.table is None and clause.canonical() not in map(Clause.canonical, self._options.start):
+            clause = self._guarded(self._joined(clause, module))
         if found := self._working(clause, frozenset(), module):
             return found, frozenset()
         best, needed = clause, everything
@@ -91,15 +93,28 @@ class Arranger:
         """Only a trial shows whether rules can generate an argument. A test never can."""
         if any(is_test(literal) for literal, _ in ordered.starved):
             return False
-        examples = tuple(self._task.pos.take(slice(None, None, len(self._task.pos) // _TRIAL_EXAMPLES + 1)))
+        examples = _spread(self._task.pos)
         head, body = ordered.clause.head, ordered.clause.body
         engine = self._task.background.engine
         return engine.call("ilp_measure", "generates", module, head, body, tuple(bound), examples) == "true"
 
+    def _joined(self, clause: Clause, module: str) -> Clause:
+        """Its tables in a chain, unless a trial shows that this makes the examples much slower to prove."""
+        movable = all(
+            is_test(goal) or goal.predicate in self._tables - {self._target} for goal in clause.body
+        )
+        other = chained(clause) if movable and self._options.search != "greedy" else clause
+        if other == clause:
+            return clause
+        examples = _spread(self._task.pos) + _spread(self._task.neg)
+        ask = self._task.background.engine.ask
+        old, new = (
+            ask("ilp_measure", "effort", module, c.head, c.body, examples).result for c in (clause, other)
+        )
+        return other if new != "stuck" and (old == "stuck" or new <= 2 * old) else clause
+
     def _guarded(self, clause: Clause) -> Clause:
         """Where only negations mention an argument, a table that lists its whole type can generate it."""
-        if self._task.table is not None or clause.canonical() in map(Clause.canonical, self._options.start):
-            return clause
         binders = tuple(literal for literal in clause.body if not is_test(literal))
         negations = tuple(g for g in clause.body if is_negation(g) or g.predicate in INEQUALITIES)
         loose = set(variables(negations)) - set(variables(binders))
@@ -146,6 +161,10 @@ class Arranger:
 
 def outputs(target: Predicate, hypothesis: Hypothesis) -> tuple[int, ...]:
     return hypothesis.outputs or (target.arity - 1,)
+
+
+def _spread(rows: Rows | None) -> tuple[Row, ...]:
+    return tuple(rows.take(slice(None, None, len(rows) // _TRIAL_EXAMPLES + 1))) if rows else ()
 
 
 def _has_control(body: Collection[Struct]) -> bool:

@@ -42,6 +42,15 @@ def test_tests_follow_their_binders(test, swipl):
     assert (theory.covered, theory.examples) == (Counts(6, 0), Counts(6, theory.examples.neg))
 
 
+def test_tables_are_chained_unless_that_slows_the_examples():
+    rules = "t(A,B) :- parent(C,B), parent(A,D), A \\= B, parent(D,C)."
+    theory = finished(KIN + "parent(eve,hal).", "t/2", rules, [("ann", "hal")])
+    assert "t(A,B) :- parent(A,C), parent(C,D), parent(D,B), A \\= B." in theory.text
+    crowd = "".join(f"kind({n},thing).\n" for n in range(500)) + "link(1,a). link(2,b)."
+    rules = "t(A,B) :- link(C,B), kind(C,D), kind(A,D)."
+    assert "t(A,B) :- link(C,B), " in finished(crowd, "t/2", rules, [(7, "a")], [(7, "c")]).text
+
+
 def test_an_impure_call_keeps_the_pattern_that_was_tried(swipl):
     background = KIN + "eldest(P,C) :- parent(P,C), !."
     theory = finished(background, "t/1", "t(A) :- eldest(A,B), female(B).", ["bob"], ["ann", "cat", "dot"])
