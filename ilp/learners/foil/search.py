@@ -11,6 +11,7 @@ import numpy as np
 from ilp.learners.events import Progress, Run
 from ilp.learners.foil import recursion
 from ilp.learners.foil.description import Fit, clause_cost
+from ilp.learners.foil.directions import computes_outputs
 from ilp.learners.foil.effort import ROUNDS, SECOND, Effort, Meter
 from ilp.learners.foil.evidence import FIRST_WINDOW, Evidence, distinct
 from ilp.learners.foil.judge import Judge, Verdict
@@ -22,10 +23,13 @@ from ilp.learners.foil.selection import fit_of
 from ilp.learners.foil.window import Window
 from ilp.logic.terms import Struct
 
-PATIENCE = 4 * SECOND
+PATIENCE = 3 * SECOND
 """Work without improvement after which an inexact theory is accepted."""
 SECOND_LOOK = 0.03 * SECOND
 """Work for each literal of an exact theory, spent on finding a smaller one."""
+UNCOMPUTED = 2
+"""In literals for each positive: about the cost of naming its output."""
+MOST_IDLE_ROUNDS = 3
 MOST_REDRAWS = 10
 COUNTEREXAMPLES = 100
 LARGEST_WINDOW = 12_000
@@ -39,7 +43,8 @@ class Search:
         self._judge = Judge(problem, self._evidence)
         self._refiners = Refiners(problem, self._meter)
         self.best = Verdict((), Fit(0, self._evidence.code.pos, 0))
-        self._induced = False
+        self._induced = self._computed = False
+        self._first_round = inf
         self._redraws = 0
         self._open(self._evidence.window(FIRST_WINDOW), [])
 
@@ -47,15 +52,17 @@ class Search:
         meter = self._meter
         if _has_structure(self._problem):
             self._induce()
+        idle = 0
         for number, effort in enumerate(ROUNDS):
             self._run.emit(Progress(f"Round {number + 1}: a beam of {effort.width}"))
-            spent = meter.spent
+            before, spent = self.best.fit, meter.spent
             self._round(effort)
+            idle = 0 if self._gained(before) else idle + 1
             if not self.best.fit.exact or len(self.best.theory) > 1:
                 self._induce()
             if meter.limit == inf:
                 meter.limit = meter.spent + self._patience()
-            if meter.over or (self.best.fit.exact and self.best.fit.cost < 3.5):
+            if meter.over or idle == MOST_IDLE_ROUNDS or (self.best.fit.exact and self.best.fit.cost < 3.5):
                 break
             if 20 * (self.best.fit.missed + self.best.fit.wrong) > self._evidence.code.pos:
                 self._enlarge(meter.spent - spent)
@@ -69,7 +76,8 @@ class Search:
             doubt = min(1, 3 * code.literal_bits * fit.cost / max(1, float(code.error_bits(code.pos, 0))))
             return max(self._meter.spent / 3, SECOND_LOOK * doubt * min(fit.cost - 5, 30))
         at_stake = code.price_of_exactness(fit) - fit.cost
-        return max(self._meter.spent, PATIENCE * min(1, at_stake / 20))
+        self._first_round = min(self._first_round, self._meter.spent or inf)
+        return max(self._meter.spent / 2, min(PATIENCE, 12 * self._first_round) * min(1, at_stake / 20))
 
     def _round(self, effort: Effort) -> None:
         """Search the window; while its theory fails on examples outside it, bring some of those in."""
@@ -154,13 +162,21 @@ class Search:
             theory = tuple(
                 Found(clause, np.empty(0, np.uint64), clause_cost(clause)) for clause in found.clauses
             )
+            self._computed = all(computes_outputs(clause, problem.language) for clause in found.clauses)
             self._consider(Verdict(theory, fit, found.tabled))
 
     def _consider(self, verdict: Verdict) -> None:
-        if self._evidence.code.better(verdict.fit, self.best.fit):
+        if self._evidence.code.better(self._handicapped(verdict), self._handicapped(self.best)):
             before, self.best = self.best.fit, verdict
             if self._gained(before):
                 self._meter.limit = self._meter.spent + self._patience()
+
+    def _handicapped(self, verdict: Verdict) -> Fit:
+        """A program that computes each output explains far more than one that only tells labels apart."""
+        language = self._problem.language
+        if not self._computed or all(computes_outputs(clause, language) for clause in verdict.clauses):
+            return verdict.fit
+        return replace(verdict.fit, cost=verdict.fit.cost + UNCOMPUTED * min(self._problem.pos, 20))
 
     def _gained(self, before: Fit) -> bool:
         """Whether the best theory is better by more than chance would make it."""
