@@ -1,5 +1,6 @@
 :- module(ilp_aleph,
-          [ aleph_directive/2,          % +Directive, -Declarations
+          [ mode_operators/1,           % -Done
+            aleph_directive/2,          % +Directive, -Declarations
             declare/3,                  % +Declaration, +File, +Line
             declaration/3,              % ?Declaration, ?File, ?Line
             section/1,                  % -Sign
@@ -16,6 +17,14 @@
 */
 
 :- dynamic declaration/3, section/1.
+
+%!  mode_operators(-Done) is det.
+%
+%   Let `#type` and `?type` be read. At Aleph's own priority, 500, the pair `# - wall` would
+%   silently become #(-wall); at this one it is a syntax error.
+
+mode_operators(true) :-
+    op(199, fx, user:[#, ?]).
 
 %!  aleph_directive(+Directive, -Declarations) is semidet.
 %

@@ -157,9 +157,13 @@ hook(Head) :-
                 library_directory/1, message_hook/3, message_property/2, portray/1,
                 prolog_clause_name/2, prolog_exception_hook/4, prolog_file_type/2,
                 prolog_list_goal/1, prolog_load_file/2, prolog_predicate_name/2, pyrun/2,
-                resource/2, resource/3, term_expansion/2, term_expansion/4,
+                term_expansion/2, term_expansion/4,
                 thread_message_hook/3, url_path/2
               ]).
+hook(Head) :-                                   % Empty unless the user has facts of this name.
+    functor(Head, resource, _),
+    predicate_property(user:Head, multifile),
+    predicate_property(user:Head, number_of_clauses(0)).
 
 %!  fact_count(-Count) is det.
 %

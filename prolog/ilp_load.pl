@@ -34,7 +34,6 @@ expansion steps that cannot change them and take most of the time.
 %   that Claimed lists as Name/Arity. Each of Notices is [Message, File, Line].
 
 consult_background(Files, Program, Claimed, Notices) :-
-    op(500, fy, user:[#, ?]),
     forall(member(Name/Arity, Claimed), ( functor(Head, Name, Arity), claim(user:Head) )),
     multifile([ user:pos/1, user:neg/1, user:modeh/2, user:modeb/2, user:determination/2 ]),
     watching(background,
@@ -121,6 +120,8 @@ expand_background((:- Directive), Module, File:Line, []) :-
     ->  forall(member(Term, Declarations), declare(Term, File, Line))
     ;   step(Directive, Step),
         assertz(directive(Module, Step)),
+        loads_files(Step),
+        mode_operators(_),
         fail
     ).
 expand_background(Term, _, _, Example) :-
@@ -137,6 +138,13 @@ expand_background(Fact, Module, _, []) :-
     prolog_load_context(source, Owner),
     store(Module:Fact, Owner),
     store_run(In, Module, Owner).
+
+% Python has not looked for modes in those.
+loads_files(Directive) :-
+    compound(Directive),
+    functor(Directive, Name, _),
+    memberchk(Name, [include, consult, ensure_loaded, load_files, '[|]']),
+    \+ arg(1, Directive, library(_)).
 
 step(Goals, Step) :-
     nonvar(Goals),

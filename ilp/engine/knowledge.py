@@ -1,9 +1,11 @@
 """What a worker is loaded with, and how."""
 
+import contextlib
 import os
 import stat
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from ilp.engine.process import WorkerDied
 from ilp.engine.session import Session
@@ -34,6 +36,8 @@ class Knowledge:
     def _consult(self, session: Session) -> list[str]:
         claimed = tuple(Struct("/", tuple(predicate)) for predicate in self.redefines)
         goal = encode_goal("ilp_load:consult_background", tuple(self.files), String(self.program), claimed)
+        if "mode" in self.program or any(map(_may_have_modes, self.files)):
+            session.ask("ilp_aleph:mode_operators")
         try:
             notices = session.ask(goal).result
         except WorkerDied as death:
@@ -42,6 +46,14 @@ class Knowledge:
                 f"{death} while loading: it halts, crashes, or has a term nested over 10,000 deep", names
             ) from None
         return [str(InputError(text.text, *session.place(file, line))) for text, file, line in notices]
+
+
+def _may_have_modes(path: str) -> bool:
+    """Only such a file gets Aleph's operators, which would change how a few other terms read."""
+    with contextlib.suppress(OSError):
+        text = Path(path).read_bytes()
+        return b"mode" in text or b"m\0o\0d\0e" in text  # The second is UTF-16.
+    return False
 
 
 def absolute(path: str | os.PathLike[str]) -> str:

@@ -7,7 +7,7 @@ import pytest
 from ilp.engine.client import OK, PROVED
 from ilp.errors import InputError
 from ilp.logic.printer import format_term
-from ilp.logic.terms import Predicate
+from ilp.logic.terms import Predicate, Struct
 from ilp.task.background import Background
 
 FEATURES = r"""
@@ -117,6 +117,20 @@ def test_a_second_file_replaces_a_predicate_as_in_swipl_and_says_so(write, table
     assert "b.pl:2: p/1" in notice and "from a.pl" in notice and "multifile" in notice
     both = Background(files=[write(name, f":- multifile p/1.\np({name[0]}).\n") for name in ("a.pl", "b.pl")])
     assert table(both, "p", 1) == [("a",), ("b",)] and not both.notices()
+
+
+def test_names_that_prolog_and_our_own_code_use(table):
+    names = ["resource", "member", "forall", "succ", "term_id", "blame", "main", "nb_getval", "format"]
+    background = Background(program="".join(f"{name}(a, b).\n" for name in names))
+    assert [predicate.name for predicate in background.predicates()] == names
+    assert all(table(background, name, 2) == [("a", "b")] for name in names)
+    assert background.source().count("(a,b).") == len(names)
+
+
+def test_only_files_that_may_have_modes_get_aleph_s_operators(write, table):
+    assert table(Background(program="cell(# - wall)."), "cell", 1) == [(Struct("-", ("#", "wall")),)]
+    write("bias.pl", ":- modeb(1, p(#a, ?b)).")
+    assert Background(files=[write("a.pl", ":- include(bias).\np(1, 2).")]).predicates()
 
 
 def test_facts_files_and_program_combine(write, table, swipl):
