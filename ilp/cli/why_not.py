@@ -8,10 +8,10 @@ from ilp.cli.examining import one_target
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "clause", metavar="CLAUSE", help="such as 'p(X) :- q(X,Y), r(Y)', or a file of clauses"
-    )
     add_inputs(parser)
+    parser.add_argument(
+        "--clause", required=True, help="such as 'p(X) :- q(X,Y), r(Y)', or a file of clauses"
+    )
     add_learning(parser)
 
 

@@ -132,10 +132,12 @@ def _candidates(program: Consulted, source: Task | Background) -> tuple[Ids, lis
 def _new_outputs(
     program: Consulted, source: Task | Background, outputs: tuple[int, ...]
 ) -> tuple[Ids, Proofs]:
-    """A function's first answers, for the inputs that have no example."""
+    """A function's first answers, for the background's values that have no example."""
     inputs = [place for place in range(program.target.arity) if place not in outputs]
     if isinstance(source, Task) and len(inputs) == 1:
-        values = ClosedWorld(source, infer_language(source)).domains[inputs[0]]
+        domain = ClosedWorld(source, infer_language(source)).domains[inputs[0]]
+        tables = [source.background.table(p) for p, info in source.usable().items() if info.kind == "facts"]
+        values = domain[np.isin(domain, np.concatenate([domain[:0], *(table.ravel() for table in tables)]))]
         rows: Ids | None = np.repeat(values[:, None], program.target.arity, axis=1)
     else:
         rows = _open_answers(program)

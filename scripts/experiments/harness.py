@@ -45,7 +45,7 @@ def main(
     """Run `trials(x, seed)` for each of `points` and each repeat."""
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--seed", type=int, default=0, help="of the first repeat (default: 0)")
-    parser.add_argument("--repeats", type=int, default=5, help="worlds to average over (default: 5)")
+    parser.add_argument("--repeats", type=int, default=3, help="worlds to average over (default: 3)")
     parser.add_argument("--at", nargs="+", type=type(points[0]), default=points, metavar="X", help=axis)
     parser.add_argument("--out", type=Path, default=Path("results"), help="the folder (default: results)")
     args = parser.parse_args()

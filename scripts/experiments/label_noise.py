@@ -16,4 +16,4 @@ def trials(percent, seed):
 
 
 if __name__ == "__main__":
-    main(__doc__, trials, "% of positives swapped", [0, 5, 10, 20, 30], ["f1", "literals"])
+    main(__doc__, trials, "% of positives swapped", [0, 10, 20, 30], ["f1", "literals"])

@@ -78,7 +78,9 @@ def test_a_better_theory_is_shown_with_its_bits(path):
 
 
 def test_greedy_search_is_shown_where_it_turned_off(run, kb):
-    _, out, _ = run("why-not", RECURSIVE, kb / "path/path.pl", kb / "path/negatives.pl", "--search", "greedy")
+    _, out, _ = run(
+        "why-not", "--clause", RECURSIVE, kb / "path/path.pl", kb / "path/negatives.pl", "--search", "greedy"
+    )
     assert "the search missed it" in out
     assert "chose `path(A,_) :- \\+ edge(_,A)` (gain 4.75)" in out
 
