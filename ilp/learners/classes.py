@@ -129,13 +129,13 @@ def _given_rule(clause: Clause, target: Predicate, name: str) -> Rule:
 
 def _clauses(model: DecisionList, wording: RowWording) -> Iterator[Clause]:
     """The class is unified after the cut, so that asking about a wrong class cannot reach a later rule."""
-    answer = Var(-2)
+    answer = Var(0)
     head = wording.answer(answer)
     called = [goal.name for rule in model.rules for goal in atoms(rule.clause.body)]
     each, generator = wording.generator(called)
     yield Clause(head, (Struct("var", wording.subject), CUT, each, head))
     for label, clause in model.rules:
-        rule = clause.canonical()
+        rule = clause.substitute({variable: Var(n) for n, variable in enumerate(clause.variables, 1)})
         yield Clause(
             Struct(head.name, (*rule.head.args, answer)), (*rule.body, CUT, Struct("=", (answer, label)))
         )

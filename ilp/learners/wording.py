@@ -11,7 +11,9 @@ from ilp.logic.terms import Predicate, Struct, Term, Var, variables
 from ilp.task.table import Table
 
 TRUE, FALSE = "true", "false"
-_TESTS = frozenset({"=", "\\=", "==", "\\==", "<", ">", "=<", ">=", "=:=", "=\\="})
+_SUBJECT = 1_000_000
+"""Above the id of any other variable in a clause."""
+_TESTS = frozenset({"number", "=", "\\=", "==", "\\==", "<", ">", "=<", ">=", "=:=", "=\\="})
 
 
 @dataclass(frozen=True)
@@ -22,7 +24,7 @@ class Wording:
 
     @property
     def subject(self) -> tuple[Var, ...]:
-        """The variables that stand for what is classified. Their ids are negative, so others start at 0."""
+        """The variables that stand for what is classified. Others may be numbered from 0."""
         raise NotImplementedError
 
     def answer(self, label: Term) -> Struct | None:
@@ -66,7 +68,7 @@ class RowWording(Wording):
 
     @property
     def subject(self) -> tuple[Var, ...]:
-        return (Var(-1),)
+        return (Var(_SUBJECT),)
 
     def answer(self, label: Term) -> Struct:
         return Struct(self.target.name, (*self.subject, label))
@@ -99,7 +101,7 @@ class TupleWording(Wording):
 
     @property
     def subject(self) -> tuple[Var, ...]:
-        return tuple(Var(-1 - place) for place in range(self.target.arity))
+        return tuple(Var(_SUBJECT + place) for place in range(self.target.arity))
 
     def answer(self, label: Term) -> Struct | None:
         return None if label == FALSE else Struct(self.target.name, self.subject)

@@ -26,7 +26,7 @@ def test_a_closed_world_is_learned_exactly_and_answers_open_queries(swipl, learn
     wanted = parent | {(a, b) for a, b in grand if a in female}
     theory = ilp.learn(ilp.Task("carer/2", background, pos=wanted), learner, standalone=True)
     assert theory.hypothesis.reading == "closed world"
-    assert "carer_feature_1(" in str(theory)
+    assert "carer_feature_1(" in str(theory) and "needs mode" not in str(theory)
     assert swipl.answers("carer(_,_)", theory) == goals("carer", wanted)
 
 
