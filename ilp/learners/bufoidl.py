@@ -8,11 +8,10 @@ as with random ones.
 from collections import Counter
 from itertools import product
 from math import log
-from random import Random
 
 import numpy as np
 
-from ilp.learners.decision_list import DecisionList, benefit, effect
+from ilp.learners.decision_list import DecisionList, Search, benefit, effect
 from ilp.learners.events import Notice, Run
 from ilp.learners.function import Function, Trial
 from ilp.learners.options import Options
@@ -35,17 +34,12 @@ SAMPLE = 300
 
 def learn(task: Task, options: Options, run: Run) -> Hypothesis:
     decisions = DecisionList(Function(task, options), options, run)
-    return decisions.learn(_Search(decisions, Random(options.seed)))
+    return decisions.learn(_Search(decisions, options.seed))
 
 
-class _Search:
-    def __init__(self, decisions: DecisionList, random: Random) -> None:
-        self.decisions, self.function, self.run, self.random = (
-            decisions,
-            decisions.function,
-            decisions.run,
-            random,
-        )
+class _Search(Search):
+    def __init__(self, decisions: DecisionList, seed: int) -> None:
+        super().__init__(decisions, seed)
         self._generalisations: dict[frozenset[int], Trial | None] = {}
 
     def __call__(self, wrong: Mask) -> list[Trial]:

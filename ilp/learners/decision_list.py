@@ -4,7 +4,10 @@ Clauses are learned from the most general up, and each goes in front of those be
 answer wrongly where the list is still wrong, since a later exception will come first.
 """
 
-from collections.abc import Callable
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from random import Random
 
 import numpy as np
 
@@ -18,9 +21,6 @@ from ilp.logic.rows import Mask
 from ilp.logic.terms import Struct, Var
 from ilp.logic.theory import Hypothesis
 
-Search = Callable[[Mask], list[Trial]]
-"""From the inputs that the list gets wrong to acceptable clauses for them."""
-
 
 def effect(trial: Trial, wrong: Mask) -> tuple[int, int]:
     """How many inputs the clause would mend, and how many it would break."""
@@ -31,6 +31,18 @@ def effect(trial: Trial, wrong: Mask) -> tuple[int, int]:
 def benefit(trial: Trial, wrong: Mask) -> int:
     mended, broken = effect(trial, wrong)
     return mended - broken
+
+
+class Search(ABC):
+    """How a learner finds the next clause."""
+
+    def __init__(self, decisions: DecisionList, seed: int) -> None:
+        self.decisions, self.function, self.run = decisions, decisions.function, decisions.run
+        self.random = Random(seed)
+
+    @abstractmethod
+    def __call__(self, wrong: Mask) -> list[Trial]:
+        """Acceptable clauses for the inputs that the list gets `wrong`."""
 
 
 class DecisionList:

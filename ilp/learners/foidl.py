@@ -8,12 +8,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
-from random import Random
 from typing import NamedTuple
 
 import numpy as np
 
-from ilp.learners.decision_list import DecisionList, benefit
+from ilp.learners.decision_list import DecisionList, Search, benefit
 from ilp.learners.events import Candidate, Run, Step
 from ilp.learners.function import Function, Trial
 from ilp.learners.information import foil_gain
@@ -41,7 +40,7 @@ LITERALS = 100
 
 def learn(task: Task, options: Options, run: Run) -> Hypothesis:
     decisions = DecisionList(Function(task, options), options, run)
-    return decisions.learn(_Search(decisions, Random(options.seed)))
+    return decisions.learn(_Search(decisions, options.seed))
 
 
 @dataclass(frozen=True)
@@ -64,14 +63,9 @@ class _Literal(NamedTuple):
     """Every output is a new variable."""
 
 
-class _Search:
-    def __init__(self, decisions: DecisionList, random: Random) -> None:
-        self.decisions, self.function, self.run, self.random = (
-            decisions,
-            decisions.function,
-            decisions.run,
-            random,
-        )
+class _Search(Search):
+    def __init__(self, decisions: DecisionList, seed: int) -> None:
+        super().__init__(decisions, seed)
         self._patience = PATIENCE
 
     def __call__(self, wrong: Mask) -> list[Trial]:
