@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from ilp.learners.events import Run
+from ilp.learners.events import Progress, Run
 from ilp.learners.foil.recursion.expressions import Budget, Exhausted
 from ilp.learners.foil.recursion.judge import Judge
 from ilp.learners.foil.recursion.problem import Problem
@@ -12,59 +12,73 @@ from ilp.learners.foil.recursion.search import Search
 from ilp.learners.foil.recursion.shapes import split, weight
 from ilp.learners.foil.recursion.signature import Signature
 from ilp.learners.options import Options
-from ilp.logic.rows import Ids
+from ilp.logic.rows import Ids, Rows
 from ilp.logic.terms import Row
-from ilp.logic.theory import Hypothesis
+from ilp.logic.theory import Hypothesis, Reading
 from ilp.task.bias import Language
 from ilp.task.task import Task
 
-WORK = 30_000_000
+# Budgets, in units of about a tenth of a microsecond.
+ON_TERMS, ON_FUNCTIONS, ON_GRAPHS, FIRST_LOOK = 30_000_000, 12_000_000, 5_000_000, 250_000
 MOST_EXAMPLES = 200
 
 
 def induce(task: Task, language: Language, options: Options, run: Run) -> Hypothesis | None:
     """The shortest program found by running base and recursive clauses together, if there is one."""
+    if not task.target.arity or not len(task.pos):
+        return None
     rng = np.random.default_rng(options.seed)
     pos = _sample(task.pos.ids, rng)
     neg = pos[:0] if task.neg is None else _sample(task.neg.ids, rng)
-    terms = task.background.symbols.terms
-    examples = [tuple(terms[term_id] for term_id in row) for row in pos[:40].tolist()]
-    structured = any(split(term)[0] for row in examples for term in row)
-    if not task.target.arity or not len(pos) or not (structured or language.recursion):
-        return None
+    examples = list(Rows(pos[:40], task.background.symbols))
     budget = Budget(run, heaviest=64 + 4 * max(map(weight, examples)))
     signature = Signature(task, language, examples, budget, options.negation)
-    if not signature.functions:
+    if not signature.functions or not (language.recursion or signature.has_patterns):
         return None
     judge = Judge(signature, pos, neg)
-    work = WORK if structured or signature.computes else WORK // 40
-    for output in _outputs(task, language, examples):
-        budget.limit, work = budget.spent + work, work // 4
+    for turn, outputs in enumerate(_directions(signature, examples)):
+        budget.limit = budget.spent + FIRST_LOOK // (1 + 3 * turn)
         with suppress(Exhausted), task.background.engine.probing():
-            Search(Problem(signature, output, pos, neg), judge).run()
-        if judge.best and not judge.best.score.errors:
+            search = Search(Problem(signature, outputs, pos, neg), judge)
+            if work := _stake(search) // (1 + 3 * turn):
+                run.emit(Progress("Trying recursive programs"))
+                search.run(work)
+        if judge.best and (judge.doubt < 0.1 or not judge.best.score.errors):
             break
     if judge.best is None:
         return None
     clauses, tabled, score = judge.best
-    if task.neg is not None:
-        return Hypothesis(clauses, "given negatives", tabled)
-    return Hypothesis(clauses, "positives only" if score.spurious else "function", tabled)
+    unlabelled: Reading = "positives only" if score.spurious else "function"
+    return Hypothesis(clauses, unlabelled if task.neg is None else "given negatives", tabled)
 
 
 def _sample(rows: Ids, rng: np.random.Generator) -> Ids:
     return rows if len(rows) <= MOST_EXAMPLES else rows[rng.choice(len(rows), MOST_EXAMPLES, replace=False)]
 
 
-def _outputs(task: Task, language: Language, examples: list[Row]) -> list[int | None]:
-    """The places to try as the output, likeliest first. With None, every argument is an input."""
-    last = task.target.arity - 1
-    declared = task.bias.head
-    if declared and "?" not in declared.markers:
-        return [max((place for place in range(last + 1) if place not in declared.inputs), default=None)]
-    places: list[int | None] = [last, 0] if last else []
-    if last and all(
-        split(row[last])[0] and not any(split(term)[0] for term in row[:last]) for row in examples
-    ):
-        places.reverse()
-    return places + ([None] if task.neg is not None or not last else [])
+def _directions(signature: Signature, examples: list[Row]) -> list[tuple[int, ...]]:
+    """The places to try as outputs, likeliest first."""
+    task = signature.task
+    places = range(task.target.arity)
+    if (declared := task.bias.head) and "?" not in declared.markers and declared.inputs:
+        return [tuple(place for place in places if place not in declared.inputs)]
+    if len(places) == 1:
+        return [()]
+    directions: list[tuple[int, ...]] = [(places[-1],), (0,)]
+    compound = [any(split(row[place])[0] for row in examples) for place in places]
+    if compound[-1] and not any(compound[:-1]):
+        directions.reverse()
+    if len(places) > 2 and all(compound[-3:]):
+        directions.append((places[-2], places[-1]))
+    return directions + [()] * (task.neg is not None and signature.computes)
+
+
+def _stake(search: Search) -> int:
+    """The work that a search deserves. Tables of facts must first show a sign of recursion."""
+    signature = search.problem.signature
+    if signature.computes:
+        return ON_TERMS
+    head = signature.language.head
+    if "-" in head.markers and signature.language.keys.isdisjoint(head.types) and search.has_chains():
+        return ON_FUNCTIONS
+    return ON_GRAPHS if search.has_walks() else 0

@@ -8,7 +8,7 @@ from operator import and_
 import numpy as np
 
 from ilp.learners.foil.recursion.expressions import OTHER, STUCK, Expression, Operation, Value
-from ilp.learners.foil.recursion.operations import Constant
+from ilp.learners.foil.recursion.operations import Constant, Constructor
 from ilp.learners.foil.recursion.programs import Rule, Test
 from ilp.learners.foil.recursion.signature import Signature
 from ilp.learners.foil.recursion.vocabulary import Bindings, Vocabulary
@@ -43,7 +43,9 @@ class Tests:
         return [t for t, _ in best.values()], [s for _, s in best.values()], truth.reshape(len(best), -1)
 
     def _admits(self, operation: Operation, _: tuple[Expression, ...], size: int) -> bool:
-        return not operation.is_costly or (size == 1 and self.size > 2 and not operation.is_pattern)
+        return not isinstance(operation, Constructor) and (
+            not operation.is_costly or size == 1 < self.size - 1
+        )
 
     def _of_size(self, size: int) -> Iterator[tuple[Test, int]]:
         vocabulary, extra = self.vocabulary, self.vocabulary.extra
@@ -54,9 +56,10 @@ class Tests:
         for index, left in enumerate(typed):
             for right in typed[:index]:
                 if left.types & right.types and len(extra[left] | extra[right]) == size:
-                    yield from self._equation(
-                        *sorted((left, right), key=self._is_single), EQUATION * (2 - bool(size))
-                    )
+                    named = any(isinstance(side.operation, Constant) for side in (left, right))
+                    surcharge = -EQUATION if named and size else EQUATION * (2 - bool(size))
+                    many, single = sorted((left, right), key=self._is_single)
+                    yield from self._equation(many, single, surcharge)
         for left in vocabulary.of_size(size - 1) if size else ():
             for constant in self._constants(left):
                 yield from self._equation(left, constant, CONSTANT)

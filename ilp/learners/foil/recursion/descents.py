@@ -4,6 +4,7 @@ from functools import cache
 
 from ilp.learners.foil.recursion.batches import Waiting, side_by_side
 from ilp.learners.foil.recursion.expressions import Expression, Operation, calls_of
+from ilp.learners.foil.recursion.operations import Constructor
 from ilp.learners.foil.recursion.problem import Node
 from ilp.learners.foil.recursion.programs import Descent, Rule, Skeleton
 from ilp.learners.foil.recursion.shapes import weight
@@ -18,7 +19,7 @@ class Descents:
         self.queries = unroller.problem.positive[:12]
         self._starts = [query.inputs for query in self.queries]
         self._vocabulary = Vocabulary(
-            Bindings(self.head.inputs, self._starts), self.signature.functions, _admits
+            Bindings(self.head.inputs, self._starts), self.signature.functions, self._admits
         )
         self._of_size = cache(self._find)
         self.ends = cache(self._ends)
@@ -30,6 +31,11 @@ class Descents:
         """The queries, and the deepest calls below the smallest."""
         deepest = (node for d in self.up_to(1)[:4] for calls in self._unroll(d) for node in list(calls)[:3])
         return list(dict.fromkeys([*self._starts, *deepest]))
+
+    def _admits(self, operation: Operation, _: tuple[Expression, ...], size: int) -> bool:
+        if isinstance(operation, Constructor):  # Only for an accumulator, beside an input that shrinks.
+            return size <= 2 and len(self.head.inputs) > 1 and len(operation.takes) <= 2
+        return not operation.is_costly or size <= 1 + operation.determinate
 
     def _ends(self, descent: Descent) -> bool:
         """Whether it fails in the end, with no guard to stop it."""
@@ -73,10 +79,6 @@ class Descents:
         second = {node: start for start in self._starts for node in below[start][:4] if node != start}
         yield from self.unroller.below(descent, list(second))
         return any(new not in (node, start) for node, start in second.items() for new in below[node])
-
-
-def _admits(operation: Operation, _: tuple[Expression, ...], size: int) -> bool:
-    return not operation.is_costly or size <= 1 + operation.determinate
 
 
 def _walks_facts(descent: Descent) -> bool:

@@ -61,7 +61,9 @@ class Operation:
     """A literal used in one direction. Each distinct input is asked once."""
 
     is_table = False
+    """Its answers come from facts, so they are finitely many but may form cycles."""
     is_pattern = False
+    """It is an equation, which the printed clause shows as a term."""
 
     def __init__(self, takes: Sequence[Types], gives: Sequence[Types], budget: Budget) -> None:
         self.takes, self.gives, self.budget = tuple(takes), tuple(gives), budget

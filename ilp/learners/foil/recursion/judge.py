@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ilp.engine.client import FAILED, OK, PROVED, STUCK
-from ilp.learners.foil.recursion.expressions import one
 from ilp.learners.foil.recursion.guards import Score
 from ilp.learners.foil.recursion.problem import Problem
 from ilp.learners.foil.recursion.programs import Program, to_clauses
@@ -13,6 +12,7 @@ from ilp.learners.foil.recursion.signature import Signature
 from ilp.logic.clauses import Clause
 from ilp.logic.printer import format_clause, format_predicate
 from ilp.logic.rows import Ids
+from ilp.logic.terms import variables
 
 
 class Found(NamedTuple):
@@ -29,21 +29,36 @@ class Judge:
     @property
     def bound(self) -> float:
         """What a program must cost less than: the best so far, or no program."""
-        return (self.best.score if self.best else Score(0, len(self.pos), 0)).cost
+        return (self.best.score if self.best else Score(0, max(5, len(self.pos)), 0)).cost
+
+    @property
+    def doubt(self) -> float:
+        """How likely it is that a better program exists, from 0 to about 1."""
+        if self.best is None:
+            return 1
+        (_, errors, spurious), positives = self.best.score, len(self.pos)
+        unlisted = 0 if self.best.tabled else (spurious / positives) ** 4
+        # Errors among few examples are more likely the program's than the labels'.
+        return (errors / positives) ** 3 + unlisted + bool(errors) * (10 / positives) ** 2
 
     def allows(self, program: Program) -> bool:
+        """Whether it keeps to the limits on a theory's form."""
         clauses, limits = to_clauses(program), self.signature.language.limits
         measures = (
             (len(clauses), limits.max_clauses),
             (max((clause.size - 1 for clause in clauses), default=0), limits.max_body),
             (max((len(clause.variables) for clause in clauses), default=0), limits.max_vars),
+            (max(map(_depth, clauses), default=0), limits.max_depth),
         )
         return all(limit is None or measure <= limit for measure, limit in measures)
 
     def consider(self, problem: Problem, program: Program, promised: Score, tabled: bool) -> bool:
         """Keep the program if it is the best. Whether it does worse than its search promised."""
         clauses = to_clauses(program)
-        tabled = tabled and any(clause.is_recursive for clause in clauses)
+        recursive = any(clause.is_recursive for clause in clauses)
+        if not recursive and not self.signature.has_patterns:
+            return True  # The main search knows such rules better.
+        tabled &= recursive
         directive = [f":- table {format_predicate(self.task.target)}."] if tabled else []
         engine = self.task.background.engine
         self.signature.budget.spend(40_000 + 600 * (len(self.pos) + len(self.neg)))
@@ -55,20 +70,39 @@ class Judge:
         on_pos, on_neg = np.split(outcomes, [len(self.pos)])
         missed, wrong = self.pos[on_pos != PROVED], self.neg[on_neg != FAILED]
         score = Score(promised.size, len(missed) + len(wrong), spurious)
-        if score.cost < self.bound and STUCK not in outcomes:
+        if score.cost < self.bound and STUCK not in outcomes and self._accepts(len(missed), len(wrong)):
             self.best = Found(clauses, tabled, score)
         if score.errors and not promised.errors:
             problem.insist(missed[:2], wrong[:2])
         return score.errors > promised.errors or bool(spurious) > bool(promised.spurious)
 
+    def _accepts(self, missed: int, wrong: int) -> bool:
+        """The limits on coverage. Clauses that call each other cover nothing alone, so the whole is held to them."""
+        limits = self.signature.language.limits
+        pos = (len(self.pos) - missed) * len(self.task.pos) / len(self.pos)
+        neg = wrong and wrong * len(self.task.neg or ()) / len(self.neg)
+        too_many = limits.max_negatives is not None and neg > limits.max_negatives
+        return (
+            pos >= max(limits.min_positives or 1, (limits.min_precision or 0) * (pos + neg)) and not too_many
+        )
+
     def _spurious(self, problem: Problem, program: str) -> int | None:
         """The positives' inputs that get an unlisted output. None if asking for all outputs gets stuck."""
-        if problem.head.output is None:
+        if not problem.head.free:
             return 0
         queries = problem.positive
         inputs = np.array([[min(value) for value in query.inputs] for query in queries], np.int32)
-        answers = self.task.background.engine.answers(self.task.target, problem.head.places, inputs, program)
+        answers = self.task.background.engine.answers(self.task.target, problem.head.bound, inputs, program)
         if (answers.status != OK).any():
             return None
-        pairs = zip(answers.owner.tolist(), answers.outputs[:, 0].tolist(), strict=True)
-        return len({owner for owner, output in pairs if one(output) not in queries[owner].pos})
+        pairs = zip(answers.owner.tolist(), answers.outputs.tolist(), strict=True)
+        return len({owner for owner, output in pairs if problem.output(output) not in queries[owner].pos})
+
+
+def _depth(clause: Clause) -> int:
+    """The most literals between a variable and the head."""
+    depths = dict.fromkeys(variables(clause.head), 0)
+    for literal in clause.body:
+        depth = 1 + min((depths[v] for v in variables(literal) if v in depths), default=0)
+        depths = dict.fromkeys(variables(literal), depth) | depths
+    return max(depths.values(), default=0)

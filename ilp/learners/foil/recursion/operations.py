@@ -1,18 +1,22 @@
 """The kinds of literal: a call that Prolog answers, and equations that take terms apart or build them."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
 from ilp.engine.client import OK
 from ilp.learners.foil.recursion.expressions import Budget, Operation, Solutions, Types
-from ilp.learners.foil.recursion.shapes import build, split, weight
+from ilp.learners.foil.recursion.shapes import arrange, build, split, weight
 from ilp.logic.rows import Symbols
 from ilp.logic.terms import Predicate, Struct, Term
 from ilp.task.task import Task
 
 ROUND_TRIP, QUESTION, NEW_TERM = 3000, 40, 200
 """The work of a batch, of each call in it, and of each term that it brings back."""
+MOST_INDEXED = 12_000
+MOST_FAN_OUT = 24
 
 
 class Goal(Operation):
@@ -24,8 +28,6 @@ class Goal(Operation):
         free = tuple(place for place in range(predicate.arity) if place not in bound)
         super().__init__([types[place] for place in bound], [types[place] for place in free], budget)
         self.background, self.predicate, self.bound, self.free = task.background, predicate, bound, free
-        info = task.background.predicates().get(predicate)
-        self.is_table = info is not None and info.kind == "facts"
         self._heavy: set[int] = set()
 
     def solve(self, inputs: list[tuple[int, ...]]) -> list[Solutions]:
@@ -45,8 +47,33 @@ class Goal(Operation):
         return [rows if ok else None for rows, ok in zip(found, usable.tolist(), strict=True)]
 
     def literal(self, inputs: Sequence[Term], outputs: Sequence[Term]) -> Struct:
-        args = dict(zip(self.bound + self.free, [*inputs, *outputs], strict=True))
-        return Struct(self.predicate.name, tuple(args[place] for place in sorted(args)))
+        return arrange(self.predicate.name, self.bound + self.free, [*inputs, *outputs])
+
+
+class Facts(Goal):
+    """A table of facts. A small one is indexed here, which spares the round trips."""
+
+    is_table = True
+
+    @cached_property
+    def _clauses(self) -> int:
+        return self.background.predicates()[self.predicate].clauses
+
+    @cached_property
+    def _index(self) -> dict[tuple[int, ...], list[Sequence[int]]]:
+        table = self.background.table(self.predicate)
+        self.budget.spend(200 + 3 * len(table))
+        index: dict[tuple[int, ...], list[Sequence[int]]] = defaultdict(list)
+        for inputs, outputs in zip(table[:, self.bound].tolist(), table[:, self.free].tolist(), strict=True):
+            index[tuple(inputs)].append(outputs)
+        return index
+
+    def solve(self, inputs: list[tuple[int, ...]]) -> list[Solutions]:
+        if self._clauses > MOST_INDEXED:
+            return super().solve(inputs)
+        if self.gives and self.takes and self._clauses > MOST_FAN_OUT * len(self._index):
+            return [None] * len(inputs)  # An order, say: it can test a pair but leads nowhere in particular.
+        return [self._index.get(row, []) for row in inputs]
 
 
 class Destructor(Operation):
@@ -80,11 +107,13 @@ class Constructor(Operation):
         self.functor, self.symbols = functor, symbols
 
     def solve(self, inputs: list[tuple[int, ...]]) -> list[Solutions]:
-        self.budget.spend(NEW_TERM // 2 * len(inputs))
-        built = (build(self.functor, [self.symbols.terms[part] for part in row]) for row in inputs)
-        return [
-            [[self.symbols.intern(term)]] if weight(term) <= self.budget.heaviest else None for term in built
-        ]
+        return list(map(self._build, inputs))
+
+    def _build(self, parts: tuple[int, ...]) -> Solutions:
+        term = build(self.functor, [self.symbols.terms[part] for part in parts])
+        size = weight(term)
+        self.budget.spend(QUESTION + size * (2 if isinstance(term, tuple) else 20))
+        return [[self.symbols.intern(term)]] if size <= self.budget.heaviest else None
 
     def literal(self, inputs: Sequence[Term], outputs: Sequence[Term]) -> Struct:
         return Struct("=", (outputs[0], build(self.functor, inputs)))

@@ -68,10 +68,19 @@ class Prober:
         bases, left = self._best_bases(sources)
         if not bases or not self._tolerates(left[:2][-1], len(sources)):
             return None
+        if not self.problem.signature.computes and self._suffice(bases):
+            return None
         # Several bases, or one of many outputs, explain more by chance.
         doubt = (left[0] > left[-1]) + (not bases[0].output.determinate)
         doubt += bool(left[-1]) * (1 + (len(self.problem.positive) <= 30))
         return Passed(0 if skeleton.tabled else doubt, calls, skeleton, bases)
+
+    def _suffice(self, bases: Sequence[Rule]) -> bool:
+        """Whether these prove nearly all the positives with no recursion."""
+        mask = sum(1 << self.bases.index(base) for base in bases)
+        queries = self.problem.positive[: STAGES[-1][1]]
+        direct = [self._seeds[q].get(q.inputs, {}).get(value, 0) & mask for q in queries for value in q.pos]
+        return bool(self.head.free) and 5 * direct.count(0) < len(direct)
 
     def _seed(self, work: Iterable[tuple[Query, Calls]]) -> None:
         """Note the base rules' outputs at each call."""
@@ -83,7 +92,7 @@ class Prober:
         bindings = Bindings(self.head.inputs, [node for _, node in new])
         tables = [seeds[query].setdefault(node, {}) for query, node in new]
         for number, base in enumerate(self.bases):
-            column = [TRUE] * len(new) if self.head.output is None else bindings.column(base.output)
+            column = bindings.column(base.output) if self.head.free else [TRUE] * len(new)
             for (query, _), outputs, value in zip(new, tables, column, strict=True):
                 _record(outputs, query, value, 1 << number)
 
@@ -128,12 +137,20 @@ class Prober:
             for number, base in enumerate(self.bases)
             if (cover := {n for n, source in enumerate(sources) if source >> number & 1})
         }
-        if any(len(cover) == len(sources) and base.output.determinate for base, cover in covers.items()):
+        plain = (cover for base, cover in covers.items() if base.output.determinate and not base.surcharge)
+        if any(len(cover) == len(sources) for cover in plain):
             covers = {base: cover for base, cover in covers.items() if base.output.determinate}
         most = max(map(len, covers.values()), default=0)
         chosen, left, counts = [], set(range(len(sources))), []
         while covers and len(chosen) < MOST_BASES:
-            best = max(covers, key=lambda base: (len(covers[base] & left), len(covers[base])))
+            best = max(
+                covers,
+                key=lambda b: (
+                    not b.surcharge and bool(covers[b] & left),
+                    len(covers[b] & left),
+                    len(covers[b]),
+                ),
+            )
             cover = covers.pop(best)
             if not cover & left and len(cover) < most:
                 break

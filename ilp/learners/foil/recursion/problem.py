@@ -7,11 +7,20 @@ from itertools import zip_longest
 from typing import TypeAlias
 
 from ilp.learners.foil.recursion.expressions import OTHER, STUCK, TRUE, Expression, Value, one
+from ilp.learners.foil.recursion.operations import Constructor, Destructor
 from ilp.learners.foil.recursion.programs import Head
-from ilp.learners.foil.recursion.shapes import extent, is_subsequence, numbers_in, weight
+from ilp.learners.foil.recursion.shapes import (
+    BUNDLE,
+    bundle,
+    extent,
+    is_subsequence,
+    numbers_in,
+    split,
+    weight,
+)
 from ilp.learners.foil.recursion.signature import Signature
 from ilp.logic.rows import Ids
-from ilp.logic.terms import Term
+from ilp.logic.terms import Predicate, Struct, Term
 
 Node: TypeAlias = tuple[Value, ...]
 """The inputs of a call of the target."""
@@ -58,40 +67,57 @@ class Query:
         """Whether a deeper call's output could grow into an example's. Ignoring the rest keeps proofs few."""
         if value in (STUCK, OTHER):
             return False
-        term = self.terms[min(value)]
+        return any(self._fits_in(self.terms[min(value)], whole) for whole in self._outputs)
+
+    def _fits_in(self, term: Term, whole: Term) -> bool:
         if isinstance(term, int | float):
             return abs(term) <= self._largest
         if isinstance(term, tuple):
-            return any(isinstance(whole, tuple) and is_subsequence(term, whole) for whole in self._outputs)
-        return any(weight(term) <= weight(whole) for whole in self._outputs)
+            return isinstance(whole, tuple) and is_subsequence(term, whole)
+        if isinstance(term, Struct) and term.name == BUNDLE:
+            return all(map(self._fits_in, term.args, split(whole)[1]))
+        return weight(term) <= weight(whole)
 
 
 class Problem:
     """A head and its queries, smallest first, those with a positive and those without in turn."""
 
-    def __init__(self, signature: Signature, output: int | None, pos: Ids, neg: Ids) -> None:
-        self.signature, self.budget = signature, signature.budget
-        places = tuple(place for place in range(len(signature.head)) if place != output)
-        gives = frozenset() if output is None else signature.head[output]
-        inputs = tuple(Expression(signature.head[place]) for place in places)
+    def __init__(self, signature: Signature, free: tuple[int, ...], pos: Ids, neg: Ids) -> None:
+        self.signature, self.budget, self.symbols = signature, signature.budget, signature.symbols
+        bound = tuple(place for place in range(len(signature.head)) if place not in free)
+        parts = [signature.head[place] for place in free]
+        gives = parts[0] if len(parts) == 1 else frozenset({BUNDLE} if parts else ())
+        inputs = tuple(Expression(signature.head[place]) for place in bound)
         self.head = Head(
-            signature.task.target.name, places, output, inputs, (Expression(gives), Expression(gives))
+            signature.task.target.name, bound, free, inputs, (Expression(gives), Expression(gives))
         )
+        self.bundling = [
+            kind(Predicate(BUNDLE, len(parts)), gives, parts, self.symbols, self.budget)
+            for kind in (Destructor, Constructor)
+            if len(parts) > 1
+        ]
+        """The operations that take several outputs apart and put them together."""
         self._by_inputs: dict[Node, Query] = {}
-        self._queries(pos, neg)
-        queries = sorted(self._by_inputs.values(), key=lambda query: query.bulk)
+        queries = sorted(self._queries(pos, neg), key=lambda query: query.bulk)
         self.positive = [query for query in queries if query.pos]
         turns = zip_longest(self.positive, (query for query in queries if not query.pos))
         self.queries = [query for turn in turns for query in turn if query]
+
+    def output(self, ids: Sequence[int]) -> Value:
+        """The value of a call whose outputs are these terms."""
+        if len(ids) < 2:
+            return one(ids[0]) if ids else TRUE
+        return one(self.symbols.intern(bundle([self.symbols.terms[term_id] for term_id in ids])))
 
     def _queries(self, pos: Ids, neg: Ids) -> list[Query]:
         """The queries that hold these examples."""
         found = []
         for rows, positive in ((pos, True), (neg, False)):
             for row in rows.tolist():
-                inputs = tuple(one(row[place]) for place in self.head.places)
-                query = self._by_inputs.setdefault(inputs, Query(inputs, self.signature.symbols.terms))
-                output = TRUE if self.head.output is None else one(row[self.head.output])
+                inputs = tuple(one(row[place]) for place in self.head.bound)
+                query = self._by_inputs.get(inputs) or Query(inputs, self.symbols.terms)
+                self._by_inputs[inputs] = query
+                output = self.output([row[place] for place in self.head.free])
                 if output not in (outputs := query.pos if positive else query.neg):
                     outputs.append(output)
                 found.append(query)

@@ -7,7 +7,7 @@ from itertools import count
 from typing import NamedTuple, TypeAlias
 
 from ilp.learners.foil.recursion.expressions import Call, Expression, calls_of
-from ilp.learners.foil.recursion.shapes import split
+from ilp.learners.foil.recursion.shapes import arrange, bundle, split
 from ilp.logic.clauses import Clause, negation, rename
 from ilp.logic.terms import Struct, Term, Var, substitute, variables
 
@@ -20,18 +20,11 @@ class Head:
     """The target in one direction, with the variables that its clauses start from."""
 
     name: str
-    places: tuple[int, ...]
-    """Where the inputs are."""
-    output: int | None
+    bound: tuple[int, ...]
+    free: tuple[int, ...]
     inputs: tuple[Expression, ...]
     results: tuple[Expression, ...]
     """The outputs of a clause's first and second recursive calls."""
-
-    def literal(self, inputs: Sequence[Term], output: Term) -> Struct:
-        args = list(inputs)
-        if self.output is not None:
-            args.insert(self.output, output)
-        return Struct(self.name, tuple(args))
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +34,7 @@ class Rule:
     head: Head
     descents: tuple[Descent, ...]
     output: Expression
+    surcharge: float = 0
 
     @cached_property
     def variables(self) -> tuple[Expression, ...]:
@@ -97,7 +91,12 @@ class Guarded(NamedTuple):
     @property
     def size(self) -> float:
         calls = self.rule.calls | calls_of(side for test in self.guard for side in test.sides)
-        return 1 + len(self.rule.descents) + len(calls) + sum(test.surcharge for test in self.guard)
+        return (
+            1
+            + len(self.rule.descents)
+            + len(calls)
+            + sum(part.surcharge for part in (self.rule, *self.guard))
+        )
 
 
 Program: TypeAlias = tuple[Guarded, ...]
@@ -128,14 +127,19 @@ class _Writer:
             if test not in late:
                 self._test(test)
         for descent, result in zip(self.rule.descents, self.head.results, strict=False):
-            self.body.append(self.head.literal(list(map(self._term, descent)), self.terms[result]))
+            self.body.append(self._target(descent, result))
         for test in late:
             self._test(test)
-        head = self.head.literal([self.terms[e] for e in self.head.inputs], self._term(self.rule.output))
+        head = self._target(self.head.inputs, self.rule.output)
         bindings: dict[Var, Term] = {}
         for left, right in self.equations:
             _unify(left, right, bindings)
         return Clause(rename(head, bindings), tuple(dict.fromkeys(rename(g, bindings) for g in self.body)))
+
+    def _target(self, inputs: Sequence[Expression], output: Expression) -> Struct:
+        given, outputs = list(map(self._term, inputs)), [next(self.fresh) for _ in self.head.free]
+        self.equations.append((bundle(outputs), self._term(output)))
+        return arrange(self.head.name, self.head.bound + self.head.free, [*given, *outputs])
 
     def _term(self, expression: Expression) -> Term:
         if expression in self.terms:

@@ -78,7 +78,7 @@ class Proofs:
             return
         self.budget.spend(40 * len(uses))
         outputs: Sequence[Value] = [TRUE] * len(uses)
-        if rule.descents or rule.head.output is not None:
+        if rule.descents or rule.head.free:
             outputs = Bindings(rule.variables[:-1], [row for _, _, row, _ in uses]).column(rule.output)
         for (chart, node, row, premises), output in zip(uses, outputs, strict=True):
             for value in (STUCK,) if premises and STUCK in row else chart.typical(members(output)):

@@ -13,7 +13,7 @@ from ilp.learners.foil.recursion.proofs import Proofs
 from ilp.learners.foil.recursion.skeletons import Skeletons
 from ilp.learners.foil.recursion.unrolling import Unroller
 
-LAST_LEVEL = 8
+LAST_LEVEL = 9
 LONGEST_PATTERN = 4
 GUARD_DELAYS = {1: 0, 2: 1, 3: 2, 4: 4}
 """By a test's size, how many levels after its skeleton it is tried."""
@@ -29,14 +29,32 @@ class Search:
         self.unroller = Unroller(problem)
         self.skeletons = Skeletons(self.unroller)
         self.level = self._improved = 0
-        self._limit = problem.budget.limit
+        self._limit = self._work = 0
         self._enough: set[Rule] = set()
         self._queued: set[tuple[tuple[Rule, ...], tuple[Rule, ...]]] = set()
         self._waiting: dict[int, list[tuple[int, Proofs]]] = defaultdict(list)
 
-    def run(self) -> None:
+    def has_chains(self) -> bool:
+        """Whether one literal leads from each input to just one other, and so on to an end."""
+        descents = self.skeletons.descents
+        return any(
+            all(e.determinate for e in descent) and descents.ends(descent) for descent in descents.up_to(1)
+        )
+
+    def has_walks(self) -> bool:
+        """Whether short steps, repeated, reach the outputs of positives that base rules alone do not."""
+        if not self.skeletons.descents.up_to(2):
+            return False
+        prober = Prober(self.unroller, self.skeletons.bases(1))
+        return any(prober.passing(walks) for walks in self.skeletons.walks())
+
+    def run(self, work: int) -> None:
+        self.problem.budget.limit = self._limit = self.problem.budget.spent + work
+        self._work = work
         signature, skeletons = self.problem.signature, self.skeletons
-        small, large = (Prober(self.unroller, skeletons.bases(size)) for size in (1, 2))
+        small, large = (
+            Prober(self.unroller, skeletons.bases(size)) for size in (1 + bool(self.problem.bundling), 2)
+        )
         while self.level < LAST_LEVEL and not self._is_done():
             self.level += 1
             if signature.has_patterns and self.level <= LONGEST_PATTERN:
@@ -59,7 +77,9 @@ class Search:
         best = self.judge.best
         if best is None or 2 * best.score.errors > len(self.judge.pos):
             return False
-        return self.level >= self._improved + (2 if best.score.errors or best.score.spurious else 0)
+        return self.level >= self._improved + (
+            2 if best.score.errors or (best.score.spurious and not best.tabled) else 0
+        )
 
     def _may_pay(self, recursive: float, test: int = 1) -> bool:
         """Whether recursive rules of this size leave room for a base clause with such a test."""
@@ -105,10 +125,6 @@ class Search:
 
     def _note_improvement(self) -> None:
         """The better the program, the less of the budget is left for finding a better one."""
-        assert self.judge.best
         self._improved = self.level
-        (_, errors, spurious), positives = self.judge.best.score, len(self.judge.pos)
-        # Errors among few examples are more likely the program's than the labels'.
-        doubt = (errors / positives) ** 3 + (spurious / positives) ** 4 + bool(errors) * (10 / positives) ** 2
         budget = self.problem.budget
-        budget.limit = min(self._limit, budget.spent + round((0.03 + doubt) * self._limit))
+        budget.limit = min(self._limit, budget.spent + round((0.02 + self.judge.doubt) * self._work))

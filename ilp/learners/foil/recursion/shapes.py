@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from ilp.logic.terms import CONS, Predicate, Struct, Term, cons
 
+BUNDLE = "$outputs"
+
 
 def split(term: Term) -> tuple[Predicate | None, Sequence[Term]]:
     """The functor and the arguments; an atomic term has neither."""
@@ -17,6 +19,16 @@ def split(term: Term) -> tuple[Predicate | None, Sequence[Term]]:
 
 def build(functor: Predicate, args: Sequence[Term]) -> Term:
     return cons(*args) if functor == (CONS, 2) else Struct(functor.name, tuple(args))
+
+
+def bundle(outputs: Sequence[Term]) -> Term:
+    """A call's outputs as one term."""
+    return outputs[0] if len(outputs) == 1 else Struct(BUNDLE, tuple(outputs))
+
+
+def arrange(name: str, places: Sequence[int], args: Sequence[Term]) -> Struct:
+    """The goal that has each argument at its place."""
+    return Struct(name, tuple(args[places.index(place)] for place in range(len(args))))
 
 
 def kind(term: Term) -> str:

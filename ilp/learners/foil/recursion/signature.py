@@ -2,16 +2,19 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import combinations
 
 from ilp.learners.foil.recursion.expressions import Budget, Operation, Types
-from ilp.learners.foil.recursion.operations import Constant, Constructor, Destructor, Goal
-from ilp.learners.foil.recursion.shapes import kind, shapes
+from ilp.learners.foil.recursion.operations import Constant, Constructor, Destructor, Facts, Goal
+from ilp.learners.foil.recursion.shapes import kind, shapes, split
 from ilp.logic.terms import Predicate, Row, Term
 from ilp.task.bias import Language, Mode
 from ilp.task.task import Task
 
 MOST_FUNCTORS = 6
+MOST_NAMES = 8
+ARITHMETIC = {"is", "succ", "plus", "#="}
 
 
 class Signature:
@@ -28,6 +31,7 @@ class Signature:
             self._seen[str(name)] += [row[place] for row in examples]
         self._named = {str(name) for mode in (language.head, *language.modes) for name in mode.types}
         self._kinds = {name: set(map(kind, terms)) for name, terms in self._seen.items()}
+        self.structured = any(split(term)[0] for row in examples for term in row)
         self._typed = task.bias.head is not None and None not in task.bias.head.types
         self.head = tuple(self._types(str(name)) for name in language.head.types)
         # Of two operations that agree the first is used, and a pattern is the shortest way to say a thing.
@@ -40,9 +44,9 @@ class Signature:
 
     @property
     def computes(self) -> bool:
-        """Whether a rule of the background makes one number of the head from another."""
+        """Whether the examples have structure, or numbers from which a rule makes other numbers."""
         numbers = {name for name, kinds in self._kinds.items() if kinds == {"<number>"}} - self.language.keys
-        return any(
+        return self.structured or any(
             not o.is_table and len(o.takes) == 1 == len(o.gives) and numbers & o.takes[0] & o.gives[0]
             for o in self.operations
         )
@@ -58,6 +62,15 @@ class Signature:
         allowed = (self.language.constants.get(name, ()) for name in types)
         return any(terms is None or term in terms for terms in allowed)
 
+    @cached_property
+    def _few_names(self) -> bool:
+        """Whether predicates such as `zero/1` are few enough to supply terms as well as to test them."""
+        known = self.task.background.predicates()
+        return (
+            sum(p.arity == 1 == info.clauses and info.kind == "facts" for p, info in known.items())
+            <= MOST_NAMES
+        )
+
     def _types(self, name: str) -> Types:
         # Types that nobody declared are only a guess, so terms of one kind may also meet.
         kinds = self._kinds.get(name, set()) - {"<atom>"}
@@ -71,16 +84,22 @@ class Signature:
 
     def _goals(self, mode: Mode) -> Iterator[Goal]:
         types = [self._types(str(name)) for name in mode.types]
+        info = self.task.background.predicates().get(mode.predicate)
+        is_table = info is not None and info.kind == "facts"
         either = [place for place, marker in enumerate(mode.markers) if marker == "?"]
         for count in range(min(len(either), 2) + 1):
             for free in combinations(either, count):
                 bound = tuple(sorted({*mode.inputs, *either} - {*free}))
-                if bound or not either or self._is_single(mode.predicate):
-                    yield Goal(self.task, mode.predicate, types, bound, self.budget)
+                if bound or not either or (info and info.clauses == 1 and self._few_names):
+                    goal = (Facts if is_table else Goal)(self.task, mode.predicate, types, bound, self.budget)
+                    goal.is_table |= self._is_view(mode.predicate)
+                    yield goal
 
-    def _is_single(self, predicate: Predicate) -> bool:
-        info = self.task.background.predicates().get(predicate)
-        return info is not None and info.clauses == 1
+    def _is_view(self, predicate: Predicate) -> bool:
+        """Whether its rules only join tables, as parent/2 does father/2 and mother/2."""
+        known = self.task.background.predicates()
+        calls = known[predicate].calls if predicate in known and not self.structured else frozenset()
+        return bool(calls & known.keys()) and not any(name in ARITHMETIC for name, _ in calls)
 
     def _comparisons(self) -> Iterator[Goal]:
         numbers = frozenset(self.language.numeric)

@@ -6,12 +6,15 @@ from itertools import combinations, product
 
 from ilp.learners.foil.recursion.descents import Descents
 from ilp.learners.foil.recursion.expressions import STUCK, Expression, Operation, calls_of, members
+from ilp.learners.foil.recursion.operations import Constructor
 from ilp.learners.foil.recursion.programs import Descent, Rule, Skeleton
+from ilp.learners.foil.recursion.shapes import split
 from ilp.learners.foil.recursion.unrolling import Unroller
 from ilp.learners.foil.recursion.vocabulary import Bindings, Vocabulary
 
 LONGEST_DESCENT = 3
 LONGEST_STEP = 4
+UNSEEN_REFLEXIVE = 4
 
 
 class Skeletons:
@@ -20,14 +23,24 @@ class Skeletons:
         self.descents = Descents(unroller)
         self._vocabulary = cache(self._step_vocabulary)
         self._steps = cache(self._find_steps)
-        self._base = cache(lambda output: Rule(self.head, (), output))
+        self._base = cache(self._base_rule)
         self._linear = cache(self._find_linear)
 
     def bases(self, size: int) -> list[Rule]:
         """The base rules of up to `size` literals."""
-        if self.head.output is None:
+        if not self.head.free:
             return [self._base(self.head.results[0])]
         return [self._base(e) for e in self._vocabulary(0).up_to(size) if self._is_output(e)]
+
+    def walks(self) -> Iterator[list[Skeleton]]:
+        """Tail recursions, the likeliest kinds first: by one literal, by either of two, and by two."""
+        short = [Rule(self.head, (descent,), self.head.results[0]) for descent in self.descents.up_to(1)]
+        yield [Skeleton(rule) for rule in short]
+        yield [Skeleton(*pair) for pair in combinations(short, 2)]
+        yield [
+            Skeleton(Rule(self.head, (d,), self.head.results[0]))
+            for d in self.descents.up_to(2)[len(short) :]
+        ]
 
     def single(self, level: int) -> Iterator[Skeleton]:
         """One rule, with one recursive call or two."""
@@ -54,7 +67,7 @@ class Skeletons:
             if len(rule.calls) + 2 + (not self._uses_result(rule)) == level:
                 yield Skeleton(by_descent[rule.descents], rule)
         for first, second in self._pairs(passing, level - 2) + self._pairs(passing, level - 3):
-            late = self.head.output is not None and (first in enough or second in enough)
+            late = bool(self.head.free) and (first in enough or second in enough)
             if len(first.calls | second.calls) + 2 + late == level:
                 yield Skeleton(first, second)
         needy = [rule for rule in rules if self._uses_result(rule) and rule not in enough]
@@ -75,6 +88,16 @@ class Skeletons:
         """Two ways down would reach a whole plane of calls, unless each ends or there is one input."""
         return len(first) == 1 or (self.descents.ends(first) and self.descents.ends(second))
 
+    def _base_rule(self, output: Expression) -> Rule:
+        """Over facts, p(X,X) is a short way to end a walk but a claim that no example may support."""
+        if self.head.free and not self.problem.signature.computes:
+            column = self._vocabulary(0).bindings.column
+            for place, variable in enumerate(self.head.inputs):
+                returns = all(x <= y for x, y in zip(column(variable), column(output), strict=True) if y)
+                if returns and not any(query.inputs[place] in query.pos for query in self.problem.positive):
+                    return Rule(self.head, (), output, UNSEEN_REFLEXIVE)
+        return Rule(self.head, (), output)
+
     def _find_linear(self, level: int) -> list[Rule]:
         descents = self.descents.up_to(min(level - 1, LONGEST_DESCENT))
         return [rule for descent in descents for rule in self._rules((descent,), level)]
@@ -91,7 +114,7 @@ class Skeletons:
 
     def _find_steps(self, count: int, size: int) -> list[Expression]:
         """For a rule with `count` calls. With two, both results are needed."""
-        if self.head.output is None:
+        if not self.head.free:
             return [self.head.results[0]]
         needed = set(self.head.results if count == 2 else ())
         known = self._vocabulary(count).up_to(size)
@@ -112,11 +135,16 @@ class Skeletons:
             ]
         bindings = Bindings(self.head.inputs + self.head.results[:count], rows)
         operations = self.problem.signature.functions
-        return Vocabulary(bindings, operations, self._in_step if count else _in_base)
+        outputs = (self.problem.symbols.terms[min(query.pos[0])] for query in self.problem.positive)
+        if not any(split(output)[0] for output in outputs):
+            operations = [operation for operation in operations if not isinstance(operation, Constructor)]
+        return Vocabulary(bindings, operations + self.problem.bundling, self._in_step if count else _in_base)
 
     def _in_step(self, operation: Operation, args: tuple[Expression, ...], size: int) -> bool:
         """A step builds on each result once, with small ingredients made from the inputs."""
         uses = [leaf for arg in args for leaf in arg.leaves if leaf in self.head.results]
+        if operation in self.problem.bundling:
+            return bool(uses) and (size == 1 or isinstance(operation, Constructor))
         if len(operation.gives) > 1:
             return not operation.is_costly and size <= (1 if uses else 2)
         if not uses:

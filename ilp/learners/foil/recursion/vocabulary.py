@@ -98,7 +98,8 @@ class Vocabulary:
         ]
         self.bindings.add(operation, choices)
         found = [e for args in choices for e in operation(*args) if self._is_usable(e)]
-        new = [expression for expression in found if self._is_new(expression)]
+        novel = {expression.args for expression in found if self._is_new(expression)}
+        new = [expression for expression in found if expression.args in novel]
         if found and not new and operation.gives:  # It only says again what another operation does.
             self.operations.remove(operation)
         self.extra.update({expression: expression.calls - self.free for expression in new})
