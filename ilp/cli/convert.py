@@ -37,7 +37,8 @@ def run(args: argparse.Namespace) -> int:
         if others:
             raise InputError(f"choose one target with --target: {listing(t.target for t in (task, *others))}")
         names = [name.strip() for names in args.exclude for name in names.split(",")]
-        export = Export(task, [find_target(name, background.predicates()) for name in names])
+        known = dict.fromkeys([*background.predicates(), *(mode.predicate for mode in task.bias.modes)])
+        export = Export(task, [find_target(name, known) for name in names])
         texts = import_module(f"ilp.formats.writers.{args.to}").write(export)
         sources = detect(list(map(Path, args.inputs)), args.targets)
         inputs = [*sources.files, *background.loaded_files()]

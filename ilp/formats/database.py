@@ -74,9 +74,19 @@ def _training_part(sheets: Sequence[Sheet]) -> Sequence[Sheet]:
 def database_tasks(
     sheets: Sequence[Sheet], targets: Sequence[str], programs: Sequence[Path] = ()
 ) -> list[Task]:
-    wanted = {fold(name) for target in targets for name in (target, target.rpartition("/")[0])}
-    if len(sheets) == 1 and not programs and fold(sheets[0].name) not in wanted:
+    if len(sheets) == 1 and not programs and fold(sheets[0].name) not in _names_in(targets):
         return sheet_tasks(sheets[0], targets)
+    return relation_tasks(sheets, targets, programs)
+
+
+def _names_in(targets: Sequence[str]) -> set[str]:
+    return {fold(name) for target in targets for name in (target, target.rpartition("/")[0])}
+
+
+def relation_tasks(
+    sheets: Sequence[Sheet], targets: Sequence[str], programs: Sequence[Path] = ()
+) -> list[Task]:
+    wanted = _names_in(targets)
     _check_headers(sheets)
     schema = Schema(sheets)
     relations = _named([r for sheet in sheets for r in _relations(sheet, schema, wanted)])
@@ -96,7 +106,8 @@ def database_tasks(
         target = qualified.get(fold(name)) or choose_predicate(name, background.predicates(), None)
         head, neg = modes.get(target), None
         if head and relations[target].is_attribute and head.types[1] not in schema.identifiers:
-            head, neg = replace(head, markers=("+", "#")), _other_classes(target, facts[target])
+            neg = _other_classes(facts[target])
+            head = replace(head, markers=("+", "-" if neg is None else "#"))
         tasks.append(
             Task(target, background, facts.get(target), neg, bias=replace(bias, head=head), notices=notices)
         )
@@ -145,13 +156,11 @@ def _mode(relation: _Relation, schema: Schema) -> Mode:
     return replace(undeclared(relation.predicate), types=types)
 
 
-def _other_classes(target: Predicate, labels: Rows) -> Rows:
-    """So that a row with no label is no negative example."""
+def _other_classes(labels: Rows) -> Rows | None:
+    """So that a row with no label is no negative example. None if the values are too many to be classes."""
     classes = np.unique(labels.ids[:, 1])
     if len(labels) * len(classes) > MOST_EXAMPLES:
-        raise InputError(
-            f"column {target.name} has {len(classes):,} different values, too many to be classes"
-        )
+        return None
     row, other = np.nonzero(labels.ids[:, 1:] != classes)
     return Rows(np.column_stack([labels.ids[row, 0], classes[other]]), labels.symbols)
 

@@ -13,7 +13,7 @@ from ilp.formats.columns import Sheet, assemble
 from ilp.formats.detect import C45_SUFFIXES, Sources, suffix
 from ilp.formats.frames import frame_columns
 from ilp.formats.text import MAX_CELLS, check_size, fold, library, listing
-from ilp.task.table import Table, table_task
+from ilp.task.table import MOST_EXAMPLES, Table, table_task
 
 if TYPE_CHECKING:
     from ilp.task.task import Task
@@ -69,6 +69,11 @@ def sheet_tasks(sheet: Sheet, targets: Sequence[str]) -> list[Task]:
     """No target is a feature of another: when one is unknown, so are the rest."""
     wanted = targets or [sheet.label or _evident_label(sheet)]
     tables = [assemble(sheet.columns, target, source=sheet.source) for target in wanted]
+    if any(_has_too_many_words(table) for table in tables):
+        from ilp.formats.database import relation_tasks
+
+        notice = "The target has too many values to be classes, so it is learned as a function of the row."
+        return relation_tasks([replace(sheet, notices=(*sheet.notices, notice))], wanted)
     labels = {table.label.name for table in tables if table.label}
     tasks = []
     for table in tables:
@@ -81,6 +86,11 @@ def sheet_tasks(sheet: Sheet, targets: Sequence[str]) -> list[Task]:
         except InputError as error:
             raise InputError(error.message, sheet.source) from None
     return tasks
+
+
+def _has_too_many_words(table: Table) -> bool:
+    label = table.label
+    return label is not None and not label.numeric and len(table) * len(label.values) > MOST_EXAMPLES
 
 
 def _evident_label(sheet: Sheet) -> str:

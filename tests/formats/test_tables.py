@@ -258,3 +258,10 @@ def test_shared_tables(shared):
     voting = load(shared / "data/tables/voting.csv").table
     assert (len(voting), len(voting.features), voting.label.name) == (435, 16, "label")
     assert len(load(shared / "data/foil6/crx.names").table) == 490
+
+
+def test_a_column_of_words_too_many_for_classes_is_a_function(write):
+    task = load(
+        write("t.tsv", "word\tplural\n" + "".join(f"w{n}\tw{n}s\n" for n in range(5000))), target="plural"
+    )
+    assert (task.pos[0], task.neg, task.bias.head.markers) == (("w0", "w0s"), None, ("+", "-"))

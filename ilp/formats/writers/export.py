@@ -9,6 +9,7 @@ from ilp.formats.text import listing
 from ilp.logic.printer import format_term
 from ilp.logic.rows import Rows, distinct_rows
 from ilp.logic.terms import Predicate, Struct, Term
+from ilp.task.bias import Mode
 from ilp.task.closed_world import ClosedWorld
 from ilp.task.inference import infer_language
 from ilp.task.task import Task
@@ -25,6 +26,11 @@ class Export:
     @cached_property
     def world(self) -> ClosedWorld:
         return ClosedWorld(self.task, self.language)
+
+    @cached_property
+    def modes(self) -> list[Mode]:
+        """The body's, less equality, which FOIL6 and Popper say in their own ways."""
+        return [mode for mode in self.language.modes if mode.predicate != ("=", 2)]
 
     def background(self) -> str:
         """As Prolog, less the target and what depends on it."""

@@ -24,7 +24,7 @@ def write(export: Export) -> dict[str, str]:
         raise InputError(f"FOIL6 has no relations without arguments, such as {task.target}")
     export.lacks("a .d file", tests=True, thresholds=True)
     modes: dict[Predicate, list[Mode]] = {}
-    for mode in language.modes:
+    for mode in export.modes:
         modes.setdefault(mode.predicate, []).append(mode)
     called = (
         [p for p in task.usable() if p.arity and p not in export.exclude]

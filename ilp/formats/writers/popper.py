@@ -17,7 +17,7 @@ _MOST_CONSTANTS = 200
 
 def write(export: Export) -> dict[str, str]:
     task, language = export.task, export.language
-    names = dict.fromkeys(mode.name for mode in (language.head, *language.modes))
+    names = dict.fromkeys(mode.name for mode in (language.head, *export.modes))
     if illegal := [name for name in names if name != _identifier(name, ())]:
         raise InputError(
             "a name in Popper's bias starts with a small letter and has only letters, digits and _; "
@@ -25,7 +25,7 @@ def write(export: Export) -> dict[str, str]:
         )
     export.lacks("Popper", limits=_LIMITS)
     constants = list(_constant_predicates(export))
-    modes = [*language.modes, *(mode for mode, _ in constants)]
+    modes = [*export.modes, *(mode for mode, _ in constants)]
     return {
         "bk.pl": export.background() + "".join(f"{format_term(fact)}.\n" for _, fact in constants),
         "exs.pl": export.facts(task.pos, "pos") + export.facts(export.negatives(), "neg"),
