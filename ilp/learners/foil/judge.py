@@ -47,28 +47,24 @@ class Judge:
         offered = {each.clause: each for theory in (*theories, spare) for each in theory}
         window, measured = evidence.measure(list(offered.values()))
         given = [each for each in measured if each.clause in problem.options.start]
-        while True:
-            usable = [each for each in measured if each not in given and self._usable(each, window)]
-            starts = [
-                [each for each in usable if each.clause in {c.clause for c in theory}] for theory in theories
-            ]
-            best = self._best(usable, given, starts, window)
-            recursive = [each for each in best.theory if each.clause.is_recursive]
-            if not recursive:
-                general = [
-                    each for each in usable if not _is_fact(each.clause) and not each.clause.is_recursive
-                ]
-                if any(_is_fact(each.clause) for each in best.theory if each not in given):
-                    return self._best(general, given, [], window)
-                return best
-            bases = [
-                each for each in usable if not each.clause.is_recursive and not window.counts(each.cover)[1]
-            ]
-            run = self._run_best(best, sorted(bases, key=lambda each: each.cost)[:3], given, searched)
-            suspects = [each for each in recursive if each not in given]
-            if run is not None or not suspects:
-                return run or replace(best, tabled=True)
-            problem.banned.add(max(suspects, key=lambda each: each.cost).clause.canonical())
+        usable = [each for each in measured if each not in given and self._usable(each, window)]
+        chosen = [{each.clause for each in theory} for theory in theories]
+        starts = [[each for each in usable if each.clause in clauses] for clauses in chosen]
+        general = [each for each in usable if not _is_fact(each.clause) and not each.clause.is_recursive]
+        plain = self._best(general, given, [[c for c in start if c in general] for start in starts], window)
+        if not any(each.clause.is_recursive for each in (*usable, *given)):
+            return plain
+        promised = self._best(usable, given, starts, window)
+        if not any(each.clause.is_recursive for each in promised.theory):
+            return plain
+        bases = [each for each in usable if not each.clause.is_recursive and not window.counts(each.cover)[1]]
+        run = self._run_best(promised, sorted(bases, key=lambda each: each.cost)[:3], given, searched)
+        suspects = [each for each in promised.theory if each.clause.is_recursive and each not in given]
+        if suspects and (run is None or (promised.fit.exact and not run.fit.exact)):
+            problem.banned.add(min(suspects, key=lambda each: window.counts(each.cover)[0]).clause.canonical())
+        if any(each.clause.is_recursive for each in given):
+            return run or replace(plain, tabled=True)
+        return run if run and evidence.code.better(run.fit, plain.fit) else plain
 
     def run(self, clauses: Sequence[Clause], tabled: bool, examples: Window) -> Fit | None:
         """The fit when Prolog runs the program, scaled up to the evidence; None if a goal sticks."""
@@ -96,8 +92,7 @@ class Judge:
         pos, neg = window.counts(found.cover)
         problem, code = self._problem, self._evidence.code
         pos_in_all, neg_in_all = pos * problem.pos / code.pos, neg * problem.neg / max(1, code.neg)
-        allowed = pos > 0 and found.clause.canonical() not in problem.banned
-        return allowed and bool(problem.accepts(pos_in_all, neg_in_all))
+        return pos > 0 and bool(problem.accepts(pos_in_all, neg_in_all))
 
     def _best(
         self, usable: list[Found], given: list[Found], starts: list[list[Found]], window: Window
@@ -135,10 +130,10 @@ class Judge:
             )
             if shorter and (shorter.fit.missed <= best.fit.missed or code.better(shorter.fit, best.fit)):
                 best = shorter
-        if best is None or best.fit.missed + best.fit.wrong > 2 * (promised.fit.missed + promised.fit.wrong):
-            return None
         most = self._problem.language.limits.max_clauses
-        return best if most is None or len(best.theory) <= most else None
+        if best is None or (most is not None and len(best.theory) > most):
+            return None
+        return best if best.tabled or not any(_is_fact(each.clause) for each in best.theory) else None
 
 
 def _on_trial(clause: Clause) -> Clause:

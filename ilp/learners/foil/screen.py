@@ -72,6 +72,8 @@ class Screen:
 
     def fits(self, found: Found) -> bool:
         """Whether the clause may be in a theory as it stands."""
+        if self._problem.banned and found.clause.canonical() in self._problem.banned:
+            return False
         return not self._limited or bool(self.allows(*self.window.counts(found.cover)))
 
     def allows(self, pos: ArrayLike, neg: ArrayLike) -> Mask | bool:

@@ -70,6 +70,8 @@ class ColumnRefiner:
         budget = reach.work * self._scale * (1 if parts else 10)
         tested = self._test(frame, part, 0, budget / 3, rich=reach.rich or not parts)
         groups, openings = list(signed(tested, self._writer, self._negate, None)), []
+        if not parts and not frame.complete and (forward := self._forward()):
+            groups += signed(self._test(forward, (), 0, budget, rich=False), self._writer, False, None)
         bound, deadline = self._writer.bound(part), self._meter.spent + budget
         for opened in self._lookups.generate(frame, bound, budget / 150) if len(parts) < 2 else ():
             self._lookups.widen(opened.frame, reach.depth, reach.columns)
@@ -82,6 +84,22 @@ class ColumnRefiner:
             if self._meter.spent > deadline:
                 break
         return joined(groups, words, openings)
+
+    def _forward(self) -> Frame | None:
+        """For a function: long computations from its inputs, to be tested only against its outputs."""
+        lookups, frame = self._lookups, Frame(self._root.owner)
+        markers = lookups.vocabulary.language.head.markers
+        head = list(zip(lookups.variables.head, self._root.columns, markers, strict=False))
+        if "-" not in markers or not lookups.vocabulary.language.recursion:
+            return None
+        for variable, column, marker in head:
+            frame.add(variable, column, on_offer=marker != "-")
+        lookups.widen(frame, self._reach.depth + 4, 6 * self._reach.columns, evenly=True)
+        frame.first_new = len(frame.variables)
+        for variable, column, marker in head:
+            if marker == "-":
+                frame.add(variable, column)
+        return frame
 
     def _test(self, frame: Frame, part: Part, cost: float, budget: float, rich: bool) -> Tested:
         batches = list(self._tester.batches(frame, budget, rich))

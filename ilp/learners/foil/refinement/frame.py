@@ -55,14 +55,15 @@ class Frame:
                 taken._offers[kind] = kept
         return taken
 
-    def add(self, variable: Variable, column: Ids, debt: int = 0) -> None:
+    def add(self, variable: Variable, column: Ids, debt: int = 0, on_offer: bool = True) -> None:
         place = len(self.variables)
         if place == len(self._columns):
             self._columns = np.concatenate([self._columns, np.empty_like(self._columns)])
         self._columns[place] = column
         self.variables.append(variable)
         self.debts.append(debt)
-        self._offers[variable.type] = (*self._offers.get(variable.type, ()), (place, debt))
+        if on_offer:
+            self._offers[variable.type] = (*self._offers.get(variable.type, ()), (place, debt))
 
     def offer(self, outputs: Sequence[Variable], values: Ids, inputs: Sequence[int]) -> None:
         """Add the outputs of a determinate literal, less those that repeat another column."""

@@ -56,29 +56,25 @@ class Lookups:
             usable[usable], groups = certain, groups[certain]
         return usable, groups
 
-    def widen(self, frame: Frame, depth: int, most: int) -> None:
-        """Offer the columns that cost up to `depth` literals: all that cost one, and `most` dearer ones."""
-        positive_rows = int(np.searchsorted(frame.owner, len(self.window.pos)))
-        room = min(2048, MOST_CELLS // max(1, len(frame.owner)))
+    def widen(self, frame: Frame, depth: int, most: int, evenly: bool = False) -> None:
+        """Offer the columns that cost up to `depth` literals: all that cost one, and `most` dearer ones.
+
+        With `evenly`, each cost gets `most`, so that long computations are reached.
+        """
+        room = limit = min(2048, MOST_CELLS // max(1, len(frame.owner)))
         for debt in range(depth):
-            found = []
-            for call in self.vocabulary.producers:
-                if frame.has_new(call.input_types) and call.relation.functional:
-                    tuples = frame.tuples(call.input_types, min(room, 2 * most), debt)[0]
-                    found.append(self._determinate(call, frame, tuples, positive_rows))
-            # Taking from each predicate in turn keeps one from filling the frame.
-            turns = sorted((each for batch in found for each in enumerate(batch)), key=lambda each: each[0])
-            for _, (call, places, values) in turns:
+            if debt == 1 or (debt and evenly):
+                room = min(limit, len(frame.variables) + most)
+            found = self._determinate(frame, debt, min(limit, 2 * most * (debt + 1 if evenly else 1)))
+            for call, places, values in found:
                 if len(frame.variables) >= room:
                     frame.complete = False
-                    return
+                    break
                 inputs = [frame.variables[place] for place in places]
                 if max(each.depth for each in inputs) < self._most_depth:
                     frame.offer(self.variables.apply(call, inputs)[1], values, places)
                     self.meter.charge(6, 4 * values.size)
-            if not debt:
-                room = min(room, len(frame.variables) + most)
-            elif not turns:
+            if not found or not (frame.complete or evenly):
                 return
         frame.complete = False
 
@@ -110,17 +106,24 @@ class Lookups:
             self.meter.charge(30, 3 * extended.columns.size)
             yield Generated(extended, literal, inputs, outputs, call.cost + debt)
 
-    def _determinate(
-        self, call: Call, frame: Frame, tuples: Ids, positive_rows: int
-    ) -> list[tuple[Call, list[int], Ids]]:
-        if not len(tuples):
-            return []
-        usable, groups = self.groups(call, frame, tuples)
-        if not call.relation.functional:  # Rules have only now shown a second answer.
-            return []
-        values = call.relation.only_answers(groups)
-        wanted = (values[:, :positive_rows, 0] != NULL).any(axis=1)
-        return [(call, *each) for each in zip(tuples[usable][wanted].tolist(), values[wanted], strict=True)]
+    def _determinate(self, frame: Frame, debt: int, most: int) -> list[tuple[Call, list[int], Ids]]:
+        """Functions of columns that cost `debt`, with their values: first those that most positives have."""
+        positive_rows = int(np.searchsorted(frame.owner, len(self.window.pos)))
+        found = []
+        for call in self.vocabulary.producers:
+            if not frame.has_new(call.input_types) or not call.relation.functional:
+                continue
+            if not len(tuples := frame.tuples(call.input_types, most, debt)[0]):
+                continue
+            usable, groups = self.groups(call, frame, tuples)
+            defined = np.count_nonzero(call.relation.counts[groups[:, :positive_rows]], axis=1)
+            if call.relation.functional:  # Rules may only now have shown a second answer.
+                wanted = np.flatnonzero(defined)
+                columns = zip(tuples[usable][wanted].tolist(), call.relation.only_answers(groups[wanted]), strict=True)
+                # Taking from each predicate in turn keeps one from filling the frame.
+                for turn, (share, each) in enumerate(zip(defined[wanted] / positive_rows, columns, strict=True)):
+                    found.append((-round(share, 1), turn, len(found), (call, *each)))
+        return [each[-1] for each in sorted(found)]
 
     def _is_hub(self, call: Call, inputs: list[Variable]) -> bool:
         """Going from a shared value, such as a colour, to all that have it only mixes unrelated examples."""
