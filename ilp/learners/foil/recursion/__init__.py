@@ -79,6 +79,6 @@ def _stake(search: Search) -> int:
     if signature.computes:
         return ON_TERMS
     head = signature.language.head
-    if "-" in head.markers and signature.language.keys.isdisjoint(head.types) and search.has_chains():
+    if "-" in head.markers and signature.keys.isdisjoint(head.types) and search.has_chains():
         return ON_FUNCTIONS
     return ON_GRAPHS if search.has_walks() else 0

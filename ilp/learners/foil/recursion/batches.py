@@ -37,7 +37,7 @@ def evaluate(expression: Expression, given: Mapping[Expression, Column], length:
     args = []
     for arg in expression.args:
         args.append(given[arg] if arg in given else (yield from evaluate(arg, given, length)))
-    keys = list(zip(*args, strict=True)) if args else [()] * length
+    keys: list[tuple[Value, ...]] = list(zip(*args, strict=True)) if args else [()] * length
     results = operation.results[expression.place]
     try:
         return list(map(results.__getitem__, keys))

@@ -33,6 +33,8 @@ class Descents:
         return list(dict.fromkeys([*self._starts, *deepest]))
 
     def _admits(self, operation: Operation, _: tuple[Expression, ...], size: int) -> bool:
+        if any(types & self.signature.keys for types in operation.takes):
+            return False
         if isinstance(operation, Constructor):  # Only for an accumulator, beside an input that shrinks.
             return size <= 2 and len(self.head.inputs) > 1 and len(operation.takes) <= 2
         return not operation.is_costly or size <= 1 + operation.determinate

@@ -57,7 +57,7 @@ class Judge:
         clauses = to_clauses(program)
         recursive = any(clause.is_recursive for clause in clauses)
         if not recursive and not self.signature.has_patterns:
-            return True  # The main search knows such rules better.
+            return False  # The main search knows such rules better.
         tabled &= recursive
         directive = [f":- table {format_predicate(self.task.target)}."] if tabled else []
         engine = self.task.background.engine
@@ -77,7 +77,7 @@ class Judge:
         return score.errors > promised.errors or bool(spurious) > bool(promised.spurious)
 
     def _accepts(self, missed: int, wrong: int) -> bool:
-        """The limits on coverage. Clauses that call each other cover nothing alone, so the whole is held to them."""
+        """The limits on coverage. A recursive clause covers nothing alone, so they hold for the whole."""
         limits = self.signature.language.limits
         pos = (len(self.pos) - missed) * len(self.task.pos) / len(self.pos)
         neg = wrong and wrong * len(self.task.neg or ()) / len(self.neg)

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 
@@ -15,7 +14,7 @@ from ilp.task.task import Task
 
 ROUND_TRIP, QUESTION, NEW_TERM = 3000, 40, 200
 """The work of a batch, of each call in it, and of each term that it brings back."""
-MOST_INDEXED = 12_000
+MOST_SCANNED = 30_000
 MOST_FAN_OUT = 24
 
 
@@ -51,29 +50,22 @@ class Goal(Operation):
 
 
 class Facts(Goal):
-    """A table of facts. A small one is indexed here, which spares the round trips."""
+    """A table of facts. A small one is scanned here, which spares the round trips."""
 
     is_table = True
 
-    @cached_property
-    def _clauses(self) -> int:
-        return self.background.predicates()[self.predicate].clauses
-
-    @cached_property
-    def _index(self) -> dict[tuple[int, ...], list[Sequence[int]]]:
-        table = self.background.table(self.predicate)
-        self.budget.spend(200 + 3 * len(table))
-        index: dict[tuple[int, ...], list[Sequence[int]]] = defaultdict(list)
-        for inputs, outputs in zip(table[:, self.bound].tolist(), table[:, self.free].tolist(), strict=True):
-            index[tuple(inputs)].append(outputs)
-        return index
-
     def solve(self, inputs: list[tuple[int, ...]]) -> list[Solutions]:
-        if self._clauses > MOST_INDEXED:
+        if not self.bound or self.background.predicates()[self.predicate].clauses > MOST_SCANNED:
             return super().solve(inputs)
-        if self.gives and self.takes and self._clauses > MOST_FAN_OUT * len(self._index):
+        table = self.background.table(self.predicate)
+        near = table[np.isin(table[:, self.bound[0]], [row[0] for row in inputs])]
+        self.budget.spend(800 + len(table) // 8 + 6 * len(near))
+        index: dict[tuple[int, ...], list[Sequence[int]]] = defaultdict(list)
+        for given, outputs in zip(near[:, self.bound].tolist(), near[:, self.free].tolist(), strict=True):
+            index[tuple(given)].append(outputs)
+        if len(index) > 3 and len(near) > MOST_FAN_OUT * len(index):
             return [None] * len(inputs)  # An order, say: it can test a pair but leads nowhere in particular.
-        return [self._index.get(row, []) for row in inputs]
+        return [index.get(row, []) for row in inputs]
 
 
 class Destructor(Operation):

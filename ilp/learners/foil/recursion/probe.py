@@ -72,8 +72,8 @@ class Prober:
             return None
         # Several bases, or one of many outputs, explain more by chance.
         doubt = (left[0] > left[-1]) + (not bases[0].output.determinate)
-        doubt += bool(left[-1]) * (1 + (len(self.problem.positive) <= 30))
-        return Passed(0 if skeleton.tabled else doubt, calls, skeleton, bases)
+        doubt = doubt * (not skeleton.tabled) + bool(left[-1]) * (1 + (len(self.problem.positive) <= 30))
+        return Passed(doubt, calls, skeleton, bases)
 
     def _suffice(self, bases: Sequence[Rule]) -> bool:
         """Whether these prove nearly all the positives with no recursion."""
@@ -141,7 +141,8 @@ class Prober:
         if any(len(cover) == len(sources) for cover in plain):
             covers = {base: cover for base, cover in covers.items() if base.output.determinate}
         most = max(map(len, covers.values()), default=0)
-        chosen, left, counts = [], set(range(len(sources))), []
+        chosen: list[Rule] = []
+        left, counts = set(range(len(sources))), []
         while covers and len(chosen) < MOST_BASES:
             best = max(
                 covers,

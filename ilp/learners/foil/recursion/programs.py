@@ -91,12 +91,8 @@ class Guarded(NamedTuple):
     @property
     def size(self) -> float:
         calls = self.rule.calls | calls_of(side for test in self.guard for side in test.sides)
-        return (
-            1
-            + len(self.rule.descents)
-            + len(calls)
-            + sum(part.surcharge for part in (self.rule, *self.guard))
-        )
+        surcharge = self.rule.surcharge + sum(test.surcharge for test in self.guard)
+        return 1 + len(self.rule.descents) + len(calls) + surcharge
 
 
 Program: TypeAlias = tuple[Guarded, ...]

@@ -47,15 +47,14 @@ class Proofs:
         self.missed = 0
         """Positives with no proof, which no guard can give them."""
 
-    def grow(self, edges: int) -> bool:
-        """Take in the problem's next queries until there are so many edges. Whether any were left."""
+    def grow(self, edges: int) -> None:
+        """Take in the problem's next queries until there are so many edges."""
         rest = [query for query in self.problem.queries if query not in self.queries]
         taken = 0
         while taken < len(rest) and (len(self.edges) < edges or not taken):
             count = 2 + len(self.queries) // 3
             self._extend(rest[taken : taken + count])
             taken += count
-        return bool(rest)
 
     def _extend(self, queries: Sequence[Query]) -> None:
         """Derive every output of every call below `queries`, bottom up, in waves of one batch a rule."""

@@ -1,6 +1,6 @@
 """Generate and test: skeletons by level, guards by gain, and Prolog as the judge of the best."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterable
 from itertools import islice
 
@@ -100,28 +100,31 @@ class Search:
             self._guard_waiting(longest=1)
 
     def _guard_waiting(self, longest: int = max(GUARD_DELAYS)) -> None:
-        jobs = sorted(self._waiting[self.level], key=lambda job: job[0])
-        self._waiting[self.level] = [job for job in jobs if job[0] > longest]
-        for size, proofs in jobs:
-            if size <= longest:
-                self._guard(proofs, size)
+        """Each job in turn, and again with more queries if it needs them."""
+        waiting = self._waiting[self.level]
+        for size in range(1, longest + 1):
+            jobs = deque((proofs, not proofs.queries) for length, proofs in waiting if length == size)
+            while jobs:
+                proofs, grow = jobs.popleft()
+                if self._may_pay(proofs.skeleton.size, size):
+                    if grow:
+                        proofs.grow(max(FIRST_EDGES, 3 * len(proofs.edges)))
+                    if self._guard(proofs, size):
+                        jobs.append((proofs, True))
+        waiting[:] = [job for job in waiting if job[0] > longest]
 
-    def _guard(self, proofs: Proofs, size: int) -> None:
-        """Learn from the smallest queries, and from more each time that they prove too few."""
-        if not self._may_pay(proofs.skeleton.size, size):
-            return
-        if not proofs.queries:
-            proofs.grow(FIRST_EDGES)
-        while proofs.pos and Score(proofs.skeleton.size + 2, proofs.missed, 0).cost < self.judge.bound:
-            found = Guards(proofs, size, self.judge.bound, self.judge.allows).best()
-            if found is None or 2 * found[1].errors > len(proofs.pos) + proofs.missed:
-                return
-            before = self.judge.best
-            misled = self.judge.consider(self.problem, *found, proofs.skeleton.tabled)
-            if self.judge.best is not before:
-                self._note_improvement()
-            if not misled or len(proofs.edges) >= MOST_EDGES or not proofs.grow(3 * len(proofs.edges)):
-                return
+    def _guard(self, proofs: Proofs, size: int) -> bool:
+        """Learn guards from the smallest queries. Whether those proved too few."""
+        if not proofs.pos or Score(proofs.skeleton.size + 2, proofs.missed, 0).cost >= self.judge.bound:
+            return False
+        found = Guards(proofs, size, self.judge.bound, self.judge.allows).best()
+        if found is None or 2 * found[1].errors > len(proofs.pos) + proofs.missed:
+            return False
+        before = self.judge.best
+        misled = self.judge.consider(self.problem, *found, proofs.skeleton.tabled)
+        if self.judge.best is not before:
+            self._note_improvement()
+        return misled and len(proofs.edges) < MOST_EDGES and len(proofs.queries) < len(self.problem.queries)
 
     def _note_improvement(self) -> None:
         """The better the program, the less of the budget is left for finding a better one."""

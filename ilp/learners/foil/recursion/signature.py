@@ -32,6 +32,9 @@ class Signature:
         self._named = {str(name) for mode in (language.head, *language.modes) for name in mode.types}
         self._kinds = {name: set(map(kind, terms)) for name, terms in self._seen.items()}
         self.structured = any(split(term)[0] for row in examples for term in row)
+        self.keys = frozenset() if self.structured else language.keys
+        """Types that name examples, along which nothing recurs."""
+        self._undeclared = task.bias.predicates is None and not task.bias.modes
         self._typed = task.bias.head is not None and None not in task.bias.head.types
         self.head = tuple(self._types(str(name)) for name in language.head.types)
         # Of two operations that agree the first is used, and a pattern is the shortest way to say a thing.
@@ -45,7 +48,7 @@ class Signature:
     @property
     def computes(self) -> bool:
         """Whether the examples have structure, or numbers from which a rule makes other numbers."""
-        numbers = {name for name, kinds in self._kinds.items() if kinds == {"<number>"}} - self.language.keys
+        numbers = {name for name, kinds in self._kinds.items() if kinds == {"<number>"}} - self.keys
         return self.structured or any(
             not o.is_table and len(o.takes) == 1 == len(o.gives) and numbers & o.takes[0] & o.gives[0]
             for o in self.operations
@@ -53,12 +56,8 @@ class Signature:
 
     def takes_constants(self, types: Types, term: Term) -> bool:
         """Whether a rule may equate a variable of these types with `term`."""
-        if (
-            self.task.bias.predicates is None
-            and self.task.bias.constants is None
-            and not self.task.bias.modes
-        ):
-            return not types & self.language.keys
+        if self._undeclared and self.task.bias.constants is None and (self.structured or term in (0, 1)):
+            return not types & self.keys
         allowed = (self.language.constants.get(name, ()) for name in types)
         return any(terms is None or term in terms for terms in allowed)
 
@@ -78,9 +77,7 @@ class Signature:
 
     def _open(self, name: str) -> bool:
         """Whether rules may look inside terms of a type: not if the user chose predicates that do."""
-        bias = self.task.bias
-        chosen = bias.predicates is not None or bias.modes
-        return not (chosen and any(name in mode.types for mode in self.language.modes))
+        return self._undeclared or not any(name in mode.types for mode in self.language.modes)
 
     def _goals(self, mode: Mode) -> Iterator[Goal]:
         types = [self._types(str(name)) for name in mode.types]
@@ -103,7 +100,7 @@ class Signature:
 
     def _comparisons(self) -> Iterator[Goal]:
         numbers = frozenset(self.language.numeric)
-        if self.task.bias.predicates is None and self.task.bias.numeric is None and not self.task.bias.modes:
+        if self.structured and self._undeclared and self.task.bias.numeric is None:
             numbers |= {"<number>"}
         if numbers:
             for name in ("=<", "<"):
