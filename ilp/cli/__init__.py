@@ -30,8 +30,7 @@ BAD_INPUT, INTERRUPTED, BROKEN_PIPE = 2, 130, 141
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv)
-    args = _parser(arguments[0] if arguments else None).parse_args(arguments)
-    args.arguments = arguments[1:]
+    args = _parse(arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # as the rules declare, whatever the locale
     try:
@@ -51,6 +50,17 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(f"ilp: {error}", file=sys.stderr)
         return BAD_INPUT
     return status
+
+
+def _parse(arguments: list[str]) -> argparse.Namespace:
+    parser = _parser(arguments[0] if arguments else None)
+    args, rest = parser.parse_known_args(arguments or ["--help"])
+    if rest and ("inputs" not in args or any(word.startswith("-") for word in rest)):
+        parser.error(f"unrecognized arguments: {' '.join(rest)}")
+    if rest:  # argparse alone takes no inputs after an option
+        args.inputs += rest
+    args.arguments = arguments[1:]
+    return args
 
 
 def _command(name: str) -> ModuleType:

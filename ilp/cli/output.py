@@ -15,6 +15,8 @@ from ilp.errors import InputError
 if TYPE_CHECKING:
     from ilp.task.task import Task
 
+STANDARD_OUTPUT = (Path("-"), Path("/dev/stdout"))  # replacing the second would wipe a file opened by `>>`
+
 
 def input_files(inputs: Sequence[str], targets: Sequence[str], tasks: Iterable[Task]) -> list[Path]:
     """All that was read for the tasks: in folders, beside a stem, or included by Prolog files."""
@@ -34,7 +36,7 @@ def input_files(inputs: Sequence[str], targets: Sequence[str], tasks: Iterable[T
 
 def check_output(path: Path | None, inputs: Iterable[str | Path]) -> None:
     """Refuse, before any work is done, a path that cannot be written or that is one of the inputs."""
-    if path is None:
+    if path is None or path in STANDARD_OUTPUT:
         return
     if path.is_dir():
         raise InputError("is a folder: name a file to write", path)
@@ -48,7 +50,7 @@ def check_output(path: Path | None, inputs: Iterable[str | Path]) -> None:
 
 def write_output(path: Path | None, text: str) -> None:
     """To `path` atomically, or to standard output."""
-    if path is None:
+    if path is None or path in STANDARD_OUTPUT:
         sys.stdout.write(text)
         sys.stdout.flush()
         return

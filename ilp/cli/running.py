@@ -13,6 +13,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ilp.cli.output import STANDARD_OUTPUT
+
 if TYPE_CHECKING:
     from ilp.task.task import Task
 
@@ -23,7 +25,9 @@ def how_to_run(args: argparse.Namespace, tasks: Sequence[Task]) -> Iterator[str]
     background = tasks[0].background
     beside = not args.standalone and all(background.consultable(task.target) for task in tasks)
     files = [Path(file) for file in background.files] if beside else []
-    saved = args.output if args.output and args.output.is_file() else None
+    saved = (
+        args.output if args.output and args.output not in STANDARD_OUTPUT and args.output.is_file() else None
+    )
     if saved and (beside or args.standalone):
         yield "Run the rules with:"
         yield f"  {_swipl([*files, saved])}"

@@ -87,6 +87,11 @@ def test_output_replaces_a_file_whole_and_keeps_its_mode(ilp, tmp_path):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["rules.pl", "task.pl"]
 
 
+def test_inputs_may_follow_options_and_a_dash_is_standard_output(ilp):
+    status, out, _ = ilp("bk.pl", "-o", "-", "exs.pl", files={"bk.pl": EDGES, "exs.pl": REVERSED})
+    assert (status, out.splitlines()[-1]) == (0, RULE)
+
+
 def test_nothing_learned_says_why_and_keeps_the_old_file(ilp, tmp_path):
     files = {"task.pl": "q(a). q(b). q(c). pos(t(a)). neg(t(b)). neg(t(c)).", "rules.pl": "old.\n"}
     status, out, err = ilp("task.pl", "-o", "rules.pl", files=files)
