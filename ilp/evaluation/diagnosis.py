@@ -180,9 +180,9 @@ def _turning_points(expected: Sequence[Clause], theory: Theory) -> Iterator[str]
         chosen, *others = step.candidates
         if leads_there(step.clause) and not leads_there(chosen.clause):
             if way := next((other for other in others if leads_there(other.clause)), None):
-                yield f"The search chose {_scored(chosen)} over {_scored(way)}, on the way to yours."
+                yield f"The way to yours was {_scored(way)}, but the search chose {_scored(chosen)}."
             else:
-                yield f"The search chose {_scored(chosen)}; no top candidate led to yours."
+                yield f"The search chose {_scored(chosen)}; none of the next best led to yours."
 
 
 def _scored(candidate: Candidate) -> str:

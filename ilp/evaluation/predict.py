@@ -46,8 +46,8 @@ class Prediction:
     """That clause's precision, or None if there is nothing to measure it on."""
 
     def __str__(self) -> str:
-        confidence = "" if self.confidence is None else f", confidence {figure(self.confidence)}"
-        return f"{format_term(self.fact)}.   % clause {self.clause}{confidence}"
+        confidence = "unknown" if self.confidence is None else figure(self.confidence)
+        return f"{format_term(self.fact)}.   % clause {self.clause}, confidence {confidence}"
 
 
 @dataclass(frozen=True)
@@ -152,12 +152,23 @@ def _new_outputs(
 
 
 def _confidences(program: Rules, source: Task | Background) -> tuple[list[float | None], str]:
-    if isinstance(source, Task):
-        scores = score(program, source, mistakes=0)
-        basis = "A clause's confidence is its precision on the examples."
-        return [each.confusion.precision for each in scores.clauses], f"{basis} {scores.negatives}"
+    recorded, learned_from = _recorded(program), "the examples that it was learned from"
+    if not isinstance(source, Task):
+        said = f"A clause's confidence is its precision on {learned_from}."
+        return recorded, said if any(recorded) else "The input has no examples to measure confidence on."
+    scores = score(program, source, mistakes=0)
+    measured = [each.confusion.precision for each in scores.clauses]
+    confidences = [old if new is None else new for old, new in zip(recorded, measured, strict=True)]
+    fallback = f" or, if it proves none of them, on {learned_from}" * (confidences != measured)
+    return (
+        confidences,
+        f"A clause's confidence is its precision on the examples{fallback}. {scores.negatives}",
+    )
+
+
+def _recorded(program: Rules) -> list[float | None]:
+    """Each clause's precision by the comment that `ilp learn` put above it."""
     counts = [[int(n.replace(",", "")) for n in found if n] for found in _RECORDED.findall(program.text)]
     if len(counts) != len(program.own):
-        return [None] * len(program.own), "The input has no examples to measure confidence on."
-    recorded = [ratio(pair[0], sum(pair)) if pair else None for pair in counts]
-    return recorded, "A clause's confidence is its precision on the examples that it was learned from."
+        return [None] * len(program.own)
+    return [ratio(pair[0], sum(pair)) if pair else None for pair in counts]
