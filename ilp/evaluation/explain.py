@@ -113,6 +113,8 @@ def _line(depth: int, term: Any, role: Any) -> Line:
     if isinstance(outcome, str):
         return Line(depth, "clause", text, f"{name}: {_OUTCOMES[outcome]}")
     position, instance, tries, _ = outcome.args
+    if not position:
+        return Line(depth, "stuck", text, f"{name} hangs")
     remark = f"{name} stops at literal {position}{_bindings(clause, _clause(instance))}"
     if tries > 1:
         remark += f", as in {tries - 1:,} other {'try' if tries == 2 else 'tries'}"

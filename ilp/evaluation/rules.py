@@ -24,6 +24,7 @@ RulesLike: TypeAlias = "Theory | str | os.PathLike[str]"
 """A `str` is Prolog text if it has a bracket or a line break and is no file's name."""
 
 _HEADING = re.compile(f"^{re.escape(HEADING)}(.+)/(\\d+), learned by ilp", re.MULTILINE)
+_MODULE = re.compile(r"^:-\s*module\(.*?\]\s*\)\s*\.", re.MULTILINE | re.DOTALL)
 _FUNCTION = "% The target was read as a function"
 
 
@@ -51,7 +52,10 @@ def read_rules(rules: RulesLike, source: Task | Background) -> Rules:
     background = source.background if isinstance(source, Task) else source
     whole, file = rules_text(rules)
     try:
-        text = _less_old_background(whole, background)
+        # A module's header would take the rules out of the scratch module that they are run in.
+        text = _MODULE.sub(
+            lambda header: "\n" * header[0].count("\n"), _less_old_background(whole, background)
+        )
         with background.engine.program(text):  # so that a fault in a directive is located too
             clauses = tuple(background.engine.parse(text))
     except InputError as error:

@@ -54,6 +54,10 @@ def test_each_clause_is_scored(path, path_rules):
     assert all(mistake.clauses for mistake in result.mistakes)
 
 
+def test_rules_may_be_a_module(path, path_rules):
+    assert ilp.test(":- module(mine,\n  [path/2]).\n" + path_rules, path).accuracy == 1
+
+
 def test_a_world_too_large_to_list_is_counted_exactly():
     edges = [(n, n + 1) for n in range(999)]
     task = ilp.Task("two", ilp.Background({"edge": edges}), [(n, n + 2) for n in range(990)])
