@@ -96,8 +96,6 @@ class Beam:
             idle = idle + 1 if self._best is before is not None else 0
             beam = self._choose(self._offers.promising, self._width)
             beam += self._choose(self._offers.weak, max(1, self._width // 2), weak=True)
-            if __import__("os").environ.get("BEAM"):  # DEBUG
-                [print(_, s.weak, s.pos, s.neg, __import__("ilp.logic.printer").logic.printer.format_clause(s.found.clause, 300)) for s in beam + [self._best] if s]  # DEBUG
             if not beam or idle == PATIENCE or self._meter.over:
                 break
         return self._best.found if self._best else None

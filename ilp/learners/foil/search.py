@@ -11,7 +11,7 @@ import numpy as np
 from ilp.learners.events import Progress, Run
 from ilp.learners.foil import recursion
 from ilp.learners.foil.description import Fit, clause_cost
-from ilp.learners.foil.directions import computes_outputs
+from ilp.learners.foil.directions import forwards
 from ilp.learners.foil.effort import ROUNDS, SECOND, Effort, Meter
 from ilp.learners.foil.evidence import FIRST_WINDOW, Evidence, distinct
 from ilp.learners.foil.judge import Judge, Verdict
@@ -162,7 +162,7 @@ class Search:
             theory = tuple(
                 Found(clause, np.empty(0, np.uint64), clause_cost(clause)) for clause in found.clauses
             )
-            self._computed = all(computes_outputs(clause, problem.language) for clause in found.clauses)
+            self._computed = "-" in problem.language.head.markers
             self._consider(Verdict(theory, fit, found.tabled))
 
     def _consider(self, verdict: Verdict) -> None:
@@ -174,8 +174,10 @@ class Search:
     def _handicapped(self, verdict: Verdict) -> Fit:
         """A program that computes each output explains far more than one that only tells labels apart."""
         language = self._problem.language
-        if not self._computed or all(computes_outputs(clause, language) for clause in verdict.clauses):
+        if not self._computed or (verdict.theory and not len(verdict.theory[0].cover)):
             return verdict.fit
+        if all(forwards(clause, language) for clause in verdict.clauses):
+            return replace(verdict.fit, cost=verdict.fit.cost + UNCOMPUTED * verdict.tabled)
         return replace(verdict.fit, cost=verdict.fit.cost + UNCOMPUTED * min(self._problem.pos, 20))
 
     def _gained(self, before: Fit) -> bool:

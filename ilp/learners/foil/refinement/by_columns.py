@@ -15,7 +15,7 @@ from ilp.learners.foil.refinement.frame import Frame
 from ilp.learners.foil.refinement.lookups import MOST_CELLS, Lookups
 from ilp.learners.foil.refinement.parts import Opening, Part, Refinements, joined
 from ilp.learners.foil.refinement.signs import Tested, signed
-from ilp.learners.foil.refinement.tests import Tester
+from ilp.learners.foil.refinement.tests import Batch, Tester
 from ilp.learners.foil.refinement.variables import support
 from ilp.learners.foil.refinement.writer import Writer
 from ilp.logic.clauses import Clause
@@ -62,27 +62,28 @@ class ColumnRefiner:
 
     def _explore(self, parts: tuple[Part, ...]) -> Refinements:
         """The empty clause's refinements serve every clause, so they get the largest budget."""
-        reach, words = self._reach, self._window.words
+        reach, tester, words = self._reach, self._tester, self._window.words
         part = tuple(dict.fromkeys(literal for each in parts for literal in each))
         frame = None if self._meter.over else self._frame(parts, part) if parts else self._root
         if frame is None:
             return joined([], words)
         budget = reach.work * self._scale * (1 if parts else 10)
-        tested = self._test(frame, part, 0, budget / 3, rich=reach.rich or not parts)
+        tested = self._tested(frame, part, 0, tester.batches(frame, budget / 3, reach.rich or not parts))
         groups, openings = list(signed(tested, self._writer, self._negate, None)), []
         if not parts and not frame.complete and (forward := self._forward()):
-            groups += signed(self._test(forward, (), 0, budget, rich=False), self._writer, False, None)
-        bound, deadline = self._writer.bound(part), self._meter.spent + budget
+            groups += signed(self._tested(forward, (), 0, tester.screened(forward, budget)), self._writer, False, None)
+        bound, start = self._writer.bound(part), self._meter.spent
         for opened in self._lookups.generate(frame, bound, budget / 150) if len(parts) < 2 else ():
+            # A literal on the part's own variables is worth more than one that needs determinate ones first.
+            if self._meter.spent - start > budget * (5 if opened.direct else 1):
+                break
             self._lookups.widen(opened.frame, reach.depth, reach.columns)
             longer = (*part, *support(opened.inputs, bound), opened.literal)
-            tested = self._test(opened.frame, longer, opened.cost, budget / 20, rich=False)
+            tested = self._tested(opened.frame, longer, opened.cost, tester.batches(opened.frame, budget / 20, False))
             openings.append(Opening(longer, tested.reached, len(opened.frame.owner)))
             whole = self._negate and not parts and opened.outputs[0].negatable
             inner = self._negate and (reach.rich or not parts)
             groups += signed(tested, self._writer, inner, self._window.everything if whole else None)
-            if self._meter.spent > deadline:
-                break
         return joined(groups, words, openings)
 
     def _forward(self) -> Frame | None:
@@ -101,8 +102,8 @@ class ColumnRefiner:
                 frame.add(variable, column)
         return frame
 
-    def _test(self, frame: Frame, part: Part, cost: float, budget: float, rich: bool) -> Tested:
-        batches = list(self._tester.batches(frame, budget, rich))
+    def _tested(self, frame: Frame, part: Part, cost: float, tests: Iterator[Batch]) -> Tested:
+        batches = list(tests)
         self._meter.charge(30, sum(25 * batch.some.size + 200 * len(batch.some) for batch in batches))
         return Tested(part, cost, self._reached(frame), frame.variables, batches)
 

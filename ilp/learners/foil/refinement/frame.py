@@ -109,7 +109,7 @@ class Frame:
         return True
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def _cheapest(offers: tuple[Offer, ...], first_new: int, most: int, debt: int | None) -> Tuples:
     tuples, debts = np.empty((1, 0), np.int32), np.zeros(1, np.uint64)
     for done, offer in enumerate(offers, 1):
@@ -121,9 +121,10 @@ def _cheapest(offers: tuple[Offer, ...], first_new: int, most: int, debt: int | 
         last = done == len(offers)
         if debt is not None:
             order = order[costs[order] == debt if last else costs[order] <= debt]
-        kept = order[has_new[order]][:most]
+        room = most if last else min(most, 1 + 4 * max(most, 4096) // len(offers[done]))
+        kept = order[has_new[order]][:room]
         if not last:
-            kept = np.concatenate([kept, order[~has_new[order]][:most]])
+            kept = np.concatenate([kept, order[~has_new[order]][:room]])
         tuples = np.column_stack([tuples[kept // len(places)], places[kept % len(places)]])
         debts = joined[kept]
     costs = np.bitwise_count(debts)

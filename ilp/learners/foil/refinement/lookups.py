@@ -32,6 +32,8 @@ class Generated:
     inputs: list[Variable]
     outputs: tuple[Variable, ...]
     cost: float
+    direct: bool
+    """No determinate literal comes before it."""
 
 
 class Lookups:
@@ -74,7 +76,7 @@ class Lookups:
                 if max(each.depth for each in inputs) < self._most_depth:
                     frame.offer(self.variables.apply(call, inputs)[1], values, places)
                     self.meter.charge(6, 4 * values.size)
-            if not found or not (frame.complete or evenly):
+            if not found or not (frame.complete or evenly) or self.meter.over:
                 return
         frame.complete = False
 
@@ -87,7 +89,7 @@ class Lookups:
                 spread = log2(call.relation.fan_out) / 3 + 0.1 * len(call.outputs)
                 for places, debt in zip(tuples.tolist(), debts.tolist(), strict=True):
                     if not self._is_hub(call, [frame.variables[place] for place in places]):
-                        choices.append((debt + spread, len(choices), call, places, debt))
+                        choices.append((debt > 0, debt + spread, len(choices), call, places, debt))
         for *_, call, places, debt in sorted(choices):
             inputs = [frame.variables[place] for place in places]
             if self.meter.over or max(each.depth for each in inputs) >= self._most_depth:
@@ -104,7 +106,7 @@ class Lookups:
             for variable, column in zip(outputs, values.T, strict=True):
                 extended.add(variable, column)
             self.meter.charge(30, 3 * extended.columns.size)
-            yield Generated(extended, literal, inputs, outputs, call.cost + debt)
+            yield Generated(extended, literal, inputs, outputs, call.cost + debt, not debt)
 
     def _determinate(self, frame: Frame, debt: int, most: int) -> list[tuple[Call, list[int], Ids]]:
         """Functions of columns that cost `debt`, with their values: first those that most positives have."""

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ilp.coverage.bindings import COMPARISONS
 from ilp.coverage.bits import Bits
-from ilp.coverage.kernel import project, tally
+from ilp.coverage.kernel import KeyIndex, project, tally
 from ilp.coverage.relations import NULL
 from ilp.learners.foil.description import COMPARISON, EQUALITY, NUMBER
 from ilp.learners.foil.refinement.calls import Call
@@ -21,6 +21,9 @@ from ilp.learners.foil.refinement.table_tests import ConstantTests, TableTests, 
 from ilp.learners.foil.refinement.thresholds import cuts, threshold
 from ilp.logic.rows import Ids, Mask
 from ilp.logic.terms import Struct, Var
+
+
+SCREENED = 16
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,14 +59,33 @@ class Tester:
         self._guards: dict[str, bool] = {}
 
     def batches(self, frame: Frame, budget: float, rich: bool) -> Iterator[Batch]:
+        for kind, tuples, debts in self._plan(frame, budget, rich):
+            yield from kind.run(frame, tuples, debts)
+
+    def screened(self, frame: Frame, budget: float) -> Iterator[Batch]:
+        """Only tests that hold of several among a few positives, so that far more can be tried."""
+        positives = len(self._lookups.window.pos)
+        few = frame.take(np.unique(np.linspace(0, positives - 1, SCREENED).astype(np.intp)))
+        few.first_new = frame.first_new
+        for kind, tuples, debts in self._plan(few, budget, rich=False):
+            index = KeyIndex(tuples.shape[1])
+            for batch in kind.run(few, tuples, debts):
+                index.add(batch.tuples[3 * np.bitwise_count(batch.some).sum(axis=1) >= len(few.owner)])
+            passed = np.flatnonzero(index.find(tuples) >= 0)[: int(budget / (kind.work * len(frame.owner)))]
+            self._meter.charge(30, kind.work * len(frame.owner) * len(passed))
+            if len(passed):
+                yield from kind.run(frame, tuples[passed], debts[passed])
+
+    def _plan(self, frame: Frame, budget: float, rich: bool) -> Iterator[tuple[_Kind, Ids, NDArray[np.float64]]]:
         """Tests on the frame's own variables are all tried, and those that bring determinate literals
         while `budget` lasts. Only a `rich` call tries every combination of constants."""
-        rows = len(frame.owner) + 40
+        rows = len(frame.owner) + 16
         most = 1 << int(min(max(budget / 10, 64 * rows), MOST_CELLS) // rows).bit_length()
         plans, work_by_debt = [], np.zeros(65)
         for kind in self._kinds(frame, rich):
             tuples, debts, by_debt = frame.tuples(kind.types, most)
             plans.append((kind, tuples, debts, by_debt))
+            self._meter.charge(2, 100 * len(tuples))
             work_by_debt += kind.work * rows * by_debt
         free = 1 if frame.first_new else 2
         before = np.cumsum(work_by_debt) - work_by_debt
@@ -74,7 +96,7 @@ class Tester:
             kept = slice(size) if frame.linked is None else np.flatnonzero(frame.linking(tuples[:size]))
             if len(chosen := tuples[kept]) and not self._meter.over:
                 self._meter.charge(15, kind.work * rows * len(chosen))
-                yield from kind.run(frame, chosen, debts[kept])
+                yield kind, chosen, debts[kept]
 
     def _kinds(self, frame: Frame, rich: bool) -> Iterator[_Kind]:
         for types in self._vocabulary.table_tests:
