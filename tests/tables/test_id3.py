@@ -80,8 +80,8 @@ def test_every_node_has_the_gains_and_counts_of_the_definition(messy, seed):
         if node.branches:
             wanted = {name: plain_gain(c.cells(), classes, c.numeric) for name, c in varying.items()}
             assert dict(node.gains) == pytest.approx(wanted, abs=1e-9)
-            column = varying[node.attribute]
-            stack += [(b.node, here.take(b.passing(column)[column.codes])) for b in node.branches]
+            places = node.route(varying[node.attribute])
+            stack += [(branch.node, here.take(places == n)) for n, branch in enumerate(node.branches)]
 
 
 def test_gain_ratio_resists_many_values():

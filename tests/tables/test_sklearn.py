@@ -75,16 +75,16 @@ def test_the_decision_function_is_for_the_second_class(labels):
     assert fitted.classes_[(fitted.decision_function(X) > 0).astype(int)].tolist() == labels
 
 
-def test_the_table_learners_need_no_prolog(root):
+def test_fitting_and_predicting_need_no_prolog(root):
     script = """
 import sys
-from ilp.sklearn import ID3Classifier, PerceptronClassifier
-for kind in (ID3Classifier, PerceptronClassifier):
-    fitted = kind().fit([["a"], ["b"], ["a"]], ["p", "n", "p"])
+from ilp.sklearn import FoilClassifier, ID3Classifier, PerceptronClassifier
+for kind in (ID3Classifier, PerceptronClassifier, FoilClassifier):
+    fitted = kind().fit([["a"], ["b"], ["a"]] * 3, ["p", "n", "p"] * 3)
     print(fitted.predict([["b"]])[0], "class(" in fitted.to_prolog(), fitted.to_facts([["b"]]).strip())
 assert "pyswip" not in sys.modules
 """
     done = subprocess.run(
         [sys.executable, "-c", script], cwd=root, env={"PATH": ""}, capture_output=True, text=True
     )
-    assert done.stdout == "n True x0(1,b).\n" * 2, done.stderr
+    assert done.stdout == "n True x0(1,b).\n" * 3, done.stderr

@@ -71,7 +71,7 @@ class Grower:
             attribute, owner = self.attributes[index], nodes[above]
             owner.attribute, owner.gain = attribute.name, gain
             test, value = attribute.test(which, pivot, following)
-            owner.branches += (Branch(test, value, node),)
+            owner.branches.append(Branch(test, value, node))
         if self.run.tracing:
             for node, gains in zip(nodes, splits.gain.T.tolist(), strict=True):
                 node.gains = tuple((a.name, g) for a, g in zip(self.attributes, gains, strict=True) if g >= 0)

@@ -31,6 +31,6 @@ def prune(root: Node) -> float:
         as_leaf = expected_errors(node.size, node.errors)
         as_tree = TEST_COST + sum(expected[id(b.node)] for b in node.branches) if node.branches else as_leaf
         if as_leaf <= as_tree:
-            node.attribute, node.gain, node.branches = None, 0.0, ()
+            node.attribute, node.gain, node.branches = None, 0.0, []
         expected[id(node)] = min(as_leaf, as_tree)
     return expected[id(root)]

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ilp.logic.rows import Ids, Mask
+from ilp.logic.rows import Ids
 from ilp.logic.terms import Term
 from ilp.task.table import Column, Table
 
@@ -27,17 +27,6 @@ class Branch(NamedTuple):
     def text(self) -> str:
         return self.test if self.test == "missing" else f"{_SIGNS.get(self.test, self.test)} {self.value}"
 
-    def passing(self, column: Column) -> Mask:
-        """Beside the column's values, with one more for a missing cell."""
-        if self.test in ("=<", ">"):
-            numbers = np.array([*column.values, np.nan], np.float64)
-            assert isinstance(self.value, int | float)
-            return numbers <= self.value if self.test == "=<" else numbers > self.value
-        if self.test == "missing":
-            return np.array([False] * len(column.values) + [True])
-        equal = np.array([*(value == self.value for value in column.values), False])
-        return equal if self.test == "=" else ~equal
-
 
 _SIGNS = {"\\=": "!=", "=<": "<="}
 
@@ -50,7 +39,7 @@ class Node:
     """Their majority: the answer at a leaf, and for a row that takes no branch."""
     attribute: str | None = None
     gain: float = 0.0
-    branches: tuple[Branch, ...] = ()
+    branches: list[Branch] = field(default_factory=list)
     gains: tuple[tuple[str, float], ...] = ()
     """Of every attribute that could split the node. Kept only for a trace."""
 
@@ -61,6 +50,20 @@ class Node:
     @property
     def errors(self) -> int:
         return sum(self.counts) - max(self.counts)
+
+    def route(self, column: Column) -> Ids:
+        """For each row, the place of the branch that it takes, or -1."""
+        place = {branch.test: number for number, branch in enumerate(self.branches)}
+        rest = place.get("\\=", -1)
+        if "=<" in place:
+            threshold = self.branches[place["=<"]].value
+            assert isinstance(threshold, int | float)
+            below = np.array(column.values, np.float64) <= threshold
+            places = np.where(below, place["=<"], place.get(">", -1)).tolist()
+        else:
+            named = {b.value: number for number, b in enumerate(self.branches) if b.test == "="}
+            places = [named.get(value, rest) for value in column.values]
+        return np.array([*places, place.get("missing", rest)], np.int32)[column.codes]
 
     def walk(self) -> Iterator[tuple[int, Node]]:
         """This node and those below it with their depths, parents first."""
@@ -106,8 +109,11 @@ class Tree:
             node, rows = stack.pop()
             counts[rows] = node.counts
             if node.attribute is not None and len(rows):
-                column = columns[node.attribute].take(rows)
-                stack.extend((b.node, rows[b.passing(column)[column.codes]]) for b in node.branches)
+                places = node.route(columns[node.attribute].take(rows))
+                order = places.argsort()
+                taken, starts = np.unique(places[order], return_index=True)
+                groups = zip(taken.tolist(), np.split(rows[order], starts[1:]), strict=True)
+                stack.extend((node.branches[place].node, group) for place, group in groups if place >= 0)
         return counts
 
     def predict(self, table: Table) -> Ids:
