@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -12,7 +13,7 @@ from ilp.evaluation.rules import RulesLike, read_rules
 from ilp.logic.clauses import Clause, conjuncts
 from ilp.logic.printer import format_clause, format_term, variable_names
 from ilp.logic.subsumption import match
-from ilp.logic.terms import Struct, Term, Var, to_term
+from ilp.logic.terms import Struct, Term, Var, to_term, variables
 from ilp.task.background import Background
 from ilp.task.task import Task
 
@@ -127,8 +128,11 @@ def _clause(pair: Any) -> Clause:
 
 
 def _goal(term: Term) -> str:
-    literal = Struct(term) if isinstance(term, str) else term
-    return format_term(literal, variable_names(Clause(Struct("goal", (literal,)))))
+    """Open variables are named from the end of the alphabet, apart from those of any clause shown."""
+    uses = Counter(variables(term))
+    shared = [variable for variable in uses if uses[variable] > 1]
+    names = {variable: "XYZW"[n % 4] + str(n // 4 or "") for n, variable in enumerate(shared)}
+    return format_term(Struct(term) if isinstance(term, str) else term, dict.fromkeys(uses, "_") | names)
 
 
 def _bindings(clause: Clause, instance: Clause) -> str:

@@ -19,6 +19,7 @@ from ilp.logic.terms import Predicate
 from ilp.report.english import Sentence, read_clause
 
 MOST_CARDS = 60
+_NARROW = 34  # characters that fit on a phone
 _TOKEN = re.compile(
     r"""(?P<name>(?:'(?:\\.|[^'\\])*'|[a-z]\w*)\()|(?P<var>\b[A-Z_]\w*)"""
     r"""|(?P<constant>'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|\b(?!is\b)\w+(?:\.\d+)?)|.""",
@@ -47,11 +48,11 @@ def cards(
     for number, clause in enumerate(own, 1):
         if clause not in hidden:
             sentence, covered = read_clause(clause, columns, otherwise), counts.get(number, (None, None))
-            yield Card(f"Clause {number}", format_clause(clause, 48), sentence, *covered)
+            yield Card(f"Clause {number}", format_clause(clause, _NARROW), sentence, *covered)
             otherwise = CUT in clause.body
     for clause in clauses:
         if clause.head.predicate != target and clause.body and clause not in hidden:
-            yield Card("Helper", format_clause(clause, 48), read_clause(clause, columns), None, None)
+            yield Card("Helper", format_clause(clause, _NARROW), read_clause(clause, columns), None, None)
 
 
 def highlight(prolog: str) -> Markup:

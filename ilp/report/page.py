@@ -85,6 +85,7 @@ def html_report(rules: RulesLike, task: Task, *, scores: Evaluation | None = Non
             theory=theory,
             program=program,
             scores=scores,
+            plumbing=hidden,
             relation=scores.scored_as == "relation",
             notes=dict.fromkeys((*(theory.notes if theory is not None else ()), *scores.notes)),
             cards=list(cards(program.clauses, program.target, counts, columns)),
@@ -141,13 +142,18 @@ def _closest(branches: list[Branch]) -> tuple[list[Branch], int]:
 
 def _model(theory: Theory | None) -> dict[str, Any]:
     from ilp.report import charts
-    from ilp.report.tree_chart import tree_chart
+    from ilp.report.tree_chart import MOST_LINES, tree_chart
 
     model = theory.hypothesis.model if theory is not None else None
     shown: dict[str, Any] = {"tree": None, "units": [], "gains": []}
     if theory is not None and isinstance(model, Tree):
         gains = sorted((e for e in theory.events if isinstance(e, NodeGains)), key=lambda e: len(e.path))
-        shown |= {"tree": model, "tree_chart": tree_chart(model), "gains": gains[:MOST_STORIES]}
+        shown |= {
+            "tree": model,
+            "tree_chart": tree_chart(model),
+            "most_leaves": MOST_LINES,
+            "gains": gains[:MOST_STORIES],
+        }
     elif isinstance(model, Perceptron):
         for unit in model.units[:_CHARTED_UNITS]:
             weights = sorted(zip(model.inputs, unit.weights.tolist(), strict=True), key=lambda w: -abs(w[1]))

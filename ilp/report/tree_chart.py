@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from markupsafe import Markup
 from matplotlib.axes import Axes
+from matplotlib.font_manager import FontProperties
+from matplotlib.textpath import TextToPath
 
 from ilp.learners.id3.tree import Node, Tree
 from ilp.report.charts import INK, MUTED, PAPER, SERIES, chart, shorten
 
-MOST_LINES = 60
-_LINE, _CHARACTER, _GAP = 27, 6.0, 12  # in points
+MOST_LINES, _DEPTH_OF_LARGE = 48, 5
+_LINE, _GAP = 27, 13  # in points
 
 
 def tree_chart(tree: Tree) -> Markup:
@@ -29,16 +31,22 @@ def tree_chart(tree: Tree) -> Markup:
 
 
 def _opened(root: Node) -> set[int]:
-    """The tests that fit in the drawing, those that most rows reach first."""
-    opened, frontier = {id(root)}, [branch.node for branch in root.branches]
+    """The tests to draw: all of a small tree's, and of a large one those that most rows reach."""
+    deepest = MOST_LINES if len(root.leaves()) <= MOST_LINES else _DEPTH_OF_LARGE
+    opened, frontier = {id(root)}, [(branch.node, 1) for branch in root.branches]
     lines = len(frontier)
     while frontier:
-        node = frontier.pop(max(range(len(frontier)), key=lambda place: frontier[place].size))
-        if node.branches and lines + len(node.branches) - 1 <= MOST_LINES:
+        node, depth = frontier.pop(max(range(len(frontier)), key=lambda place: frontier[place][0].size))
+        if node.branches and depth < deepest and lines + len(node.branches) - 1 <= MOST_LINES:
             opened.add(id(node))
             lines += len(node.branches) - 1
-            frontier += [branch.node for branch in node.branches]
+            frontier += [(branch.node, depth + 1) for branch in node.branches]
     return opened
+
+
+def _width(text: str, size: float = 10) -> float:
+    """In matplotlib's own font, which is wider than most that a browser would choose."""
+    return TextToPath().get_text_width_height_descent(text, FontProperties(size=size), ismath=False)[0]
 
 
 def _signs(test: str) -> str:
@@ -58,8 +66,8 @@ class _Drawing:
         name = shorten(node.attribute)
         branches = node.branches[:MOST_LINES]
         labels = [shorten(_signs(branch.text), 20) for branch in branches]
-        fork = x + _CHARACTER * len(name) + _GAP
-        child = fork + _CHARACTER * 0.9 * max(map(len, labels)) + 1.3 * _GAP
+        fork = x + _width(name) + _GAP
+        child = fork + max(_width(label, 9) for label in labels) + 1.3 * _GAP
         heights = [self.node(branch.node, child) for branch in branches]
         if hidden := len(node.branches) - len(branches):
             self.axes.text(fork, self._next_line(), f"and {hidden:,} more branches", color=MUTED, va="center")
@@ -75,16 +83,16 @@ class _Drawing:
         """A leaf, or a subtree that does not fit."""
         y, rows = self._next_line(), f"{node.size:,} example{'s' * (node.size != 1)}"
         if node.branches:
-            name, colour, detail = f"{len(node.leaves()):,} more leaves", "#6b7686", rows
+            name, colour, detail = f"{len(node.leaves()):,} leaves", "#6b7686", rows
         else:
             name, colour = shorten(node.label), SERIES[self.classes.index(node.label) % len(SERIES)]
             detail = rows + (f", {node.errors:,} wrong" if node.errors else "")
         name = name.center(3, "\N{NO-BREAK SPACE}")
         box = {"boxstyle": "round,pad=0.4", "facecolor": colour, "linewidth": 0}
         self.axes.text(x, y, name, color="white", va="center", bbox=box)
-        after = x + _CHARACTER * len(name) + _GAP
+        after = x + _width(name) + _GAP
         self.axes.text(after, y, detail, color=MUTED, fontsize=9, va="center")
-        self.width = max(self.width, after + _CHARACTER * 0.9 * len(detail))
+        self.width = max(self.width, after + _width(detail, 9) + _GAP)
         return y
 
     def _next_line(self) -> float:
