@@ -135,6 +135,11 @@ def test_examples_that_share_things_are_no_keys(rng):
     assert not Inferred("student/1", {"wrote": wrote}, [wrote[0][0]], [wrote[1][0]]).language.keys
 
 
+def test_people_who_share_a_town_are_no_keys():
+    lives = [(f"p{number}", f"town{number % 10}") for number in range(300)]
+    assert not Inferred("lucky/1", {"lives": lives, "mayor": ["p1"]}, ["p11"], ["p12"]).language.keys
+
+
 def test_measurements_are_comparable_when_their_ranges_are(rng):
     people = [f"p{number}" for number in range(30)]
     facts = {

@@ -7,7 +7,7 @@ from math import prod
 
 import numpy as np
 
-from ilp.logic.rows import Ids
+from ilp.logic.rows import Ids, distinct_rows
 from ilp.logic.terms import Term
 from ilp.task.bias import Marker, Mode
 from ilp.task.inference.columns import COMPOUND, FLOAT, LIST, UNKNOWN, Column, Relation
@@ -37,9 +37,8 @@ class Roles:
         if any(len(mode.types) > 1 and mode.types[0] != name for mode, _ in described):
             return frozenset()
         for mode, table in described:
-            for other, column in zip(mode.types[1:], table.columns[1:], strict=True):
-                if _joins_examples(table, column) and not (values.all_integers and other in self.head.types):
-                    return frozenset()
+            if any(self._joins_examples(str(mode.types[p]), table, p) for p in range(1, len(mode.types))):
+                return frozenset()
         return frozenset([name] if described else [])
 
     @cached_property
@@ -89,7 +88,18 @@ class Roles:
             (endless and usual) or count * (count - 1) >= 6 * space
         ):
             return False
-        return count <= space and not _has_repeats(np.delete(self.positives, place, axis=1))
+        return count <= space and len(distinct_rows(np.delete(self.positives, place, axis=1))) == count
+
+    def _joins_examples(self, name: str, table: Relation, place: int) -> bool:
+        """Whether this column holds things that examples share, as authors do papers or people towns."""
+        column = table.columns[place]
+        if len(column) < MANY or (len(column.numbers) and name not in self.types.identifiers):
+            return False
+        owners = len(distinct_rows(table.rows[:, [0, place]])) / len(column)
+        if not self.examples.columns[0].all_integers:
+            return owners > 1
+        # Numbered states of a game share its moves and squares, but each of those with many others.
+        return name not in self.head.types and 1 < owners < min(MANY, len(table.columns[0]) / 2)
 
     def _is_linked(self, name: str) -> bool:
         return any(mode.types.count(name) > 1 for mode in (self.head, *self.modes))
@@ -120,20 +130,3 @@ class Roles:
         # A value in the head would single out examples, unless many of them share each one.
         place = self.head.types.index(name)
         return not self._is_linked(name) and place > 0 and len(self.positives) >= 2 * len(values)
-
-
-def _joins_examples(table: Relation, column: Column) -> bool:
-    """Whether each value here belongs to a few examples, as a paper does to its authors."""
-    if len(column.numbers) or len(column) < MANY:
-        return False
-    owners = len(column.cells) / len(column)
-    return 1 < owners < min(MANY, len(table.columns[0]) / 2) and _has_repeats(_pairs(table, column)[:, 1:])
-
-
-def _pairs(table: Relation, column: Column) -> Ids:
-    return np.unique(np.column_stack([table.columns[0].cells, column.cells]), axis=0)
-
-
-def _has_repeats(rows: Ids) -> bool:
-    ordered = np.sort(rows, axis=0) if rows.shape[1] == 1 else rows[np.lexsort(rows.T)]
-    return bool((ordered[1:] == ordered[:-1]).all(axis=1).any())
