@@ -113,7 +113,9 @@ def _names_an_example(fact: Struct) -> bool:
     return fact.name in ("has", "turn", "moves", "cell")
 
 
-def write_task(folder: Path, make: Callable[[random.Random], World], noise: float, rng: random.Random) -> None:
+def write_task(
+    folder: Path, make: Callable[[random.Random], World], noise: float, rng: random.Random
+) -> None:
     world = make(rng)
     program = "".join(f"{format_term(fact)}.\n" for fact in sorted(world.facts, key=lambda fact: fact.name))
     target = Predicate("target", len(world.examples[0]))
@@ -139,7 +141,9 @@ def write_task(folder: Path, make: Callable[[random.Random], World], noise: floa
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("folder", type=Path)
     parser.add_argument("--each", type=int, default=6, help="tasks of each kind")
     parser.add_argument("--seed", type=int, default=0)

@@ -4,15 +4,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ilp.coverage.bindings import MAX_CELLS, Bindings, NeedsPrologError, Solver, TooLargeError
+from ilp.coverage.bindings import COMPARISONS, MAX_CELLS, Bindings, NeedsPrologError, Solver, TooLargeError
 from ilp.coverage.kernel import KeyIndex
 from ilp.coverage.relations import Relations
 from ilp.logic.clauses import Clause
 from ilp.logic.rows import Ids
-from ilp.logic.terms import Struct, Var, variables
+from ilp.logic.terms import Predicate, Struct, Var, variables
 from ilp.task.bias import Mode
 
 MAX_PROLOG_ROWS = 1 << 19
+_TESTS = {Predicate("number", 1), *(Predicate(name, 2) for name in ("=", "\\=", *COMPARISONS))}
 
 
 def extension(
@@ -38,6 +39,13 @@ def extension(
 def _covered(clause: Clause, domains: list[Ids], relations: Relations, modes: Sequence[Mode]) -> Ids:
     head = clause.head.args
     if any(any(variables(arg)) for arg in head if not isinstance(arg, Var)):
+        raise NeedsPrologError
+    if clause.calls - {
+        clause.head.predicate,
+        *_TESTS,
+        *relations.predicates,
+        *(mode.predicate for mode in modes),
+    }:
         raise NeedsPrologError
     domain_of = {arg: domain for arg, domain in zip(head, domains, strict=True) if isinstance(arg, Var)}
     solver, bindings = Solver(relations), Bindings(np.zeros(1, np.int32), {})

@@ -95,7 +95,13 @@ class Conjunctions:
     """
 
     def __init__(
-        self, covers: Bits, costs: NDArray[np.float64], positives: Bits, negatives: Ids, overhead: float, steps: int
+        self,
+        covers: Bits,
+        costs: NDArray[np.float64],
+        positives: Bits,
+        negatives: Ids,
+        overhead: float,
+        steps: int,
     ) -> None:
         self._covers = [int.from_bytes(cover.tobytes(), "little") for cover in covers]
         self._positives = int.from_bytes(positives.tobytes(), "little")
@@ -109,7 +115,13 @@ class Conjunctions:
         self._extend((), -1, self._negatives, set(), 0, most)
 
     def _extend(
-        self, chosen: tuple[int, ...], cover: int, negatives: list[int], tried: set[int], cost: float, most: float
+        self,
+        chosen: tuple[int, ...],
+        cover: int,
+        negatives: list[int],
+        tried: set[int],
+        cost: float,
+        most: float,
     ) -> None:
         example = next((each for each in negatives if cover >> each & 1), None)
         if example is None:

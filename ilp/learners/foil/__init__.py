@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ilp.coverage.bits import size_of
-from ilp.learners.events import ClauseFound, Run
+from ilp.engine.client import PROVED
+from ilp.learners.events import ClauseFound, Event, Progress, Run
 from ilp.learners.foil.judge import Verdict
 from ilp.learners.foil.problem import Problem
 from ilp.learners.foil.search import Search
-from ilp.learners.foil.selection import union
+from ilp.learners.foil.window import Window
 from ilp.learners.options import Options
 from ilp.logic.clauses import Clause
 from ilp.logic.theory import Hypothesis, Reading
@@ -26,14 +26,15 @@ def learn(task: Task, options: Options, run: Run) -> Hypothesis:
 
         return greedy.learn(task, options, run)
     problem = _problem(task, options)
-    best = Search(problem, run).search()
-    for found in best.theory:
-        for step in found.steps:
-            run.emit(step)
+    search = Search(problem, run)
+    best = search.search()
+    if run.tracing:
+        for event in _story(best, problem, search.workspace.window):
+            run.emit(event)
     reading: Reading = "given negatives"
     if task.neg is None:
         reading = "positives only" if best.fit.wrong else "closed world"
-    return Hypothesis(best.clauses, reading, best.tabled, tuple(_notes(problem, best)))
+    return Hypothesis(best.clauses + problem.helpers, reading, best.tabled, tuple(_notes(problem, best)))
 
 
 def find_clauses(task: Task, options: Options, run: Run) -> list[Clause]:
@@ -48,6 +49,19 @@ def _problem(task: Task, options: Options) -> Problem:
         task, use=options.use, exclude=options.exclude, limits=options.limits, recursion=options.recursion
     )
     return Problem(task, language, options)
+
+
+def _story(best: Verdict, problem: Problem, window: Window) -> Iterator[Event]:
+    """How each clause of the final theory was grown. The rounds that led nowhere are left out."""
+    if len(window) < problem.pos + problem.neg:
+        yield Progress(f"The counts below are on samples of about {len(window):,} examples.")
+    remaining = window.is_positive.copy()
+    for found in best.theory:
+        yield from found.steps
+        covered = problem.outcomes(found.clause, window.examples) == PROVED
+        pos, neg = int((covered & remaining).sum()), int((covered & ~window.is_positive).sum())
+        remaining &= ~covered
+        yield ClauseFound(found.clause, pos, neg, int(remaining.sum()))
 
 
 def _notes(problem: Problem, best: Verdict) -> Iterator[str]:

@@ -81,18 +81,17 @@ class Beam:
         self._best: _State | None = None
         self._best_worth = 0.0
         self._seen: set[object] = set()
-        self._offers = _Offers()
-        if aim is CONSISTENT:
-            self._seed()
+        seeded = list(self._seeded()) if aim is CONSISTENT else []
         beam, idle = [self._start], 0
         for _ in range(MOST_STEPS):
-            before, self._offers = self._best, _Offers()
+            before, self._offers = self._best, _Offers(finished=list(seeded))
             for state in beam:
                 for others, refinements in self._refiner.refine(state.parts):
                     self._score(state, others, refinements)
                 if self._meter.over:
                     break
-            self._finish(self._width + 4)
+            self._finish(self._width + 4 + len(seeded))
+            seeded = []
             idle = idle + 1 if self._best is before is not None else 0
             beam = self._choose(self._offers.promising, self._width)
             beam += self._choose(self._offers.weak, max(1, self._width // 2), weak=True)
@@ -100,14 +99,14 @@ class Beam:
                 break
         return self._best.found if self._best else None
 
-    def _seed(self) -> None:
-        """Start with a clause to beat, which also cuts the beam short."""
+    def _seeded(self) -> Iterator[_Offer]:
+        """Consistent clauses to beat, which also cut the beam short."""
         _, first = next(self._refiner.refine(()))
         for rows in seeded_conjunctions(first, self._remaining, self._window, self._width, self._meter):
-            parts = tuple(map(first.build, rows))
+            *others, last = map(first.build, rows)
             cover = np.bitwise_and.reduce(first.covers[rows])
-            self._offers.finished.append(_Offer(0, self._start, parts[:-1], partial(tuple, parts[-1]), cover))
-        self._finish(len(self._offers.finished))
+            worth = self._aim.worth(size_of(cover & self._remaining), 0, 1 + first.costs[rows].sum())
+            yield _Offer(float(worth), self._start, tuple(others), partial(tuple, last), cover)
 
     def _score(self, state: _State, others: tuple[Part, ...], refinements: Refinements) -> None:
         cover, cost = state.found.cover, state.found.cost
@@ -133,7 +132,9 @@ class Beam:
             if self._aim is not CONSISTENT and len(others) == len(state.parts):
                 self._offers.promising += self._splits(state, refinements, rows, pos, neg)
 
-    def _splits(self, state: _State, refinements: Refinements, rows: Rows, pos: Ids, neg: Ids) -> Iterator[_Offer]:
+    def _splits(
+        self, state: _State, refinements: Refinements, rows: Rows, pos: Ids, neg: Ids
+    ) -> Iterator[_Offer]:
         """Cheap tests, ranked by their best follower: either side of an exclusive or gains nothing alone."""
         evenness = pos * (state.neg - neg.astype(np.float64)) / np.maximum(refinements.costs[rows], 0.5) ** 3
         ranked = rows[_top(evenness, (neg > 0) & (neg < state.neg), FOLLOWERS)]
@@ -158,9 +159,7 @@ class Beam:
         covers = np.array([each.cover for each in refinements.openings]) & state.found.cover
         pos, neg = count(covers, self._remaining), count(covers, self._window.negatives)
         scores = self._promise(pos, neg, np.full(len(pos), state.found.cost + 1)) + 0.1 * pos
-        for row in np.flatnonzero(
-            pos > self._aim.least_positives(self._best_worth, state.found.cost + 2)
-        ):
+        for row in np.flatnonzero(pos > self._aim.least_positives(self._best_worth, state.found.cost + 2)):
             opening = refinements.openings[row]
             score = scores[row] - log2(opening.rows) / 20 - len(opening.part) / 10
             yield _Offer(score, state, others, partial(tuple, opening.part), opening.cover)

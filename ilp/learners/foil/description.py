@@ -17,7 +17,7 @@ from ilp.task.bias import Language
 # Costs are in literals. An equality is cheap because it is folded into the arguments.
 CONSTANT = 0.5
 NUMBER = 0.9
-"""Numbers are many, so one that fits is more often a coincidence."""
+"""Numbers are many, so one that fits, other than 0 and 1, is more often a coincidence."""
 NEGATION = 0.6
 COMPARISON = 0.6
 EQUALITY = 0.2
@@ -52,11 +52,18 @@ def clause_cost(clause: Clause) -> float:
     positive = tuple(goal for goal in clause.body if not is_negation(goal) and goal.name != "\\=")
     unbound = len(set(head).difference(variables(positive)))
     repeats = len(head) - len(set(head))
-    return 1 + body_cost(clause.body) + constants_cost(clause.head.args) + EQUALITY * repeats + UNBOUND * unbound
+    # Repeating a constant of the head is little more than repeating the variable that it replaced.
+    named = {arg for arg in clause.head.args if not isinstance(arg, Var)}
+    again = constants_cost(arg for goal in positive for arg in goal.args if arg in named)
+    head_cost = 1 + constants_cost(clause.head.args) + EQUALITY * repeats + UNBOUND * unbound
+    return head_cost + body_cost(clause.body) - 0.8 * again
 
 
 def constants_cost(args: Iterable[Term]) -> float:
-    return sum(0 if isinstance(arg, Var) else NUMBER if isinstance(arg, int | float) else CONSTANT for arg in args)
+    constants = [arg for arg in args if not isinstance(arg, Var)]
+    return sum(
+        NUMBER if isinstance(each, int | float) and each not in (0, 1) else CONSTANT for each in constants
+    )
 
 
 @dataclass(frozen=True)
@@ -85,7 +92,9 @@ class Code:
     @classmethod
     def of(cls, language: Language, pos: int, neg: int, closed_world: bool) -> Code:
         predicates = len({mode.predicate for mode in language.modes})
-        return cls(pos, neg, closed_world, closed_world or pos < RARE * (pos + neg), 3 + log2(predicates + 2) / 2)
+        return cls(
+            pos, neg, closed_world, closed_world or pos < RARE * (pos + neg), 3 + log2(predicates + 2) / 2
+        )
 
     def on(self, pos: int, neg: int) -> Code:
         """The same code for a sample."""
@@ -118,7 +127,9 @@ class Code:
         errors = float(self.error_bits(fit.missed, fit.wrong)) / (self.literal_bits + FITTING_BITS)
         certain = fit.missed + (0 if self.closed_world else fit.wrong)
         scarcity = min(5, (SCARCE / self.pos) ** 2)
-        benefit_of_doubt = errors * (0.25 + 3 * fit.missed / self.pos) + certain * scarcity + 5 * (not fit.cost)
+        benefit_of_doubt = (
+            errors * (0.25 + 3 * fit.missed / self.pos) + certain * scarcity + 5 * (not fit.cost)
+        )
         return fit.cost + errors + min(benefit_of_doubt, MOST_FOR_EXACTNESS)
 
     def better(self, one: Fit, other: Fit) -> bool:

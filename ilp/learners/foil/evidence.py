@@ -88,8 +88,8 @@ class Evidence:
             return missed, wrong
         missed, wrong = self._all_pos, []
         for clause in clauses:
-            missed = missed[self._problem.coverage.outcomes([clause], missed)[0] != PROVED]
-            wrong.append(self._all_neg[self._problem.coverage.outcomes([clause], self._all_neg)[0] != FAILED])
+            missed = missed[self._problem.outcomes(clause, missed) != PROVED]
+            wrong.append(self._all_neg[self._problem.outcomes(clause, self._all_neg) != FAILED])
         wrong = distinct(self._all_neg[:0], *wrong)
         if len(missed) or len(wrong):
             self.sample = Window(distinct(sample.pos, missed), distinct(sample.neg, wrong))
@@ -100,7 +100,7 @@ class Evidence:
     def _cover(self, clause: Clause) -> tuple[Mask, Ids, bool]:
         key, problem = clause.canonical(), self._problem
         if key not in self._covers:
-            outcomes = problem.coverage.outcomes([clause], self.sample.examples)[0]
+            outcomes = problem.outcomes(clause, self.sample.examples)
             proved = np.where(self.sample.is_positive, outcomes == PROVED, outcomes != FAILED)
             outside, counted = np.empty(0, np.int32), True
             if self.implicit and problem.world:
@@ -111,7 +111,7 @@ class Evidence:
                 rows = rows[problem.world.is_negative(rows)]
                 if not counted and not len(rows):  # It cannot be run backwards, so samples must do.
                     rows = distinct(self._all_neg, problem.world.near_misses(LISTED_WORLD, problem.rng))
-                    rows, counted = rows[problem.coverage.outcomes([clause], rows)[0] != FAILED], True
+                    rows, counted = rows[problem.outcomes(clause, rows) != FAILED], True
                 outside = self._outside.add(rows if counted else self.some(rows, 1000))
             self._covers[key] = proved, outside, counted
         return self._covers[key]

@@ -38,7 +38,7 @@ def grounded(clause: Clause, bases: Sequence[Clause], problem: Problem, examples
     derived = _closure(needs, left_to_others)
     if bases and not derived.all():
         # On cyclic data the circle is broken by a base clause, which then has to stay in the theory.
-        by_base = (problem.coverage.outcomes(bases, goals.keys) == PROVED).any(axis=0)
+        by_base = np.any([problem.outcomes(base, goals.keys) == PROVED for base in bases], axis=0)
         derived |= _closure(needs, left_to_others | by_base) & ~by_base
     return (derived & ~left_to_others)[: len(examples)]
 

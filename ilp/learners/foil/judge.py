@@ -46,7 +46,7 @@ class Judge:
         problem, evidence = self._problem, self._evidence
         offered = {each.clause: each for theory in (*theories, spare) for each in theory}
         window, measured = evidence.measure(list(offered.values()))
-        given = [each for each in measured if each.clause in problem.options.start]
+        given = [each for each in measured if each.clause in problem.given]
         usable = [each for each in measured if each not in given and self._usable(each, window)]
         chosen = [{each.clause for each in theory} for theory in theories]
         starts = [[each for each in usable if each.clause in clauses] for clauses in chosen]
@@ -61,7 +61,9 @@ class Judge:
         run = self._run_best(promised, sorted(bases, key=lambda each: each.cost)[:3], given, searched)
         suspects = [each for each in promised.theory if each.clause.is_recursive and each not in given]
         if suspects and (run is None or (promised.fit.exact and not run.fit.exact)):
-            problem.banned.add(min(suspects, key=lambda each: window.counts(each.cover)[0]).clause.canonical())
+            problem.banned.add(
+                min(suspects, key=lambda each: window.counts(each.cover)[0]).clause.canonical()
+            )
         if any(each.clause.is_recursive for each in given):
             return run or replace(plain, tabled=True)
         return run if run and evidence.code.better(run.fit, plain.fit) else plain
@@ -71,7 +73,16 @@ class Judge:
         task, code = self._problem.task, self._evidence.code
         trial = Predicate(TRIAL_NAME, task.target.arity)
         directive = [f":- table {format_predicate(trial)}."] if tabled else []
-        text = "\n".join([*directive, *(format_clause(_on_trial(clause)) for clause in clauses), ""])
+        text = "\n".join(
+            [
+                *directive,
+                *(
+                    format_clause(_on_trial(clause, task.target))
+                    for clause in (*clauses, *self._problem.helpers)
+                ),
+                "",
+            ]
+        )
         engine = task.background.engine
         # A program that loops is slow to refute, so it gets a few examples first.
         for rows in (examples.examples[:: max(1, len(examples) // 8)], examples.examples):
@@ -136,9 +147,10 @@ class Judge:
         return best if best.tabled or not any(_is_fact(each.clause) for each in best.theory) else None
 
 
-def _on_trial(clause: Clause) -> Clause:
-    target = clause.head.predicate
-    head, *body = (Struct(TRIAL_NAME, g.args) if g.predicate == target else g for g in (clause.head, *clause.body))
+def _on_trial(clause: Clause, target: Predicate) -> Clause:
+    head, *body = (
+        Struct(TRIAL_NAME, g.args) if g.predicate == target else g for g in (clause.head, *clause.body)
+    )
     return Clause(head, tuple(body))
 
 

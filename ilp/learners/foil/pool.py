@@ -28,9 +28,9 @@ class Pool:
     def __iter__(self) -> Iterator[Found]:
         return iter(self._found.values())
 
-    def add(self, found: Found) -> Found:
+    def add(self, found: Found, wins_ties: bool = False) -> Found:
         key = (found.cover.tobytes(), found.clause.is_recursive)
-        if key not in self._found or found.cost < self._found[key].cost - 1e-6:
+        if key not in self._found or found.cost < self._found[key].cost + (1e-6 if wins_ties else -1e-6):
             self._found[key] = found
         return self._found[key]
 

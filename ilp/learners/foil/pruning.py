@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ilp.coverage.relations import Relations
-from ilp.learners.foil.directions import forwards
+from ilp.learners.foil.directions import natural_order
 from ilp.learners.foil.pool import Found
 from ilp.learners.foil.problem import Problem
 from ilp.learners.foil.screen import Screen
@@ -37,7 +37,7 @@ def prune(found: Found, screen: Screen, problem: Problem) -> tuple[Found, list[F
 def _simpler(clause: Clause, problem: Problem) -> Iterator[Clause]:
     if (plain := folded(clause)) != clause:
         yield plain
-    if (ordered := forwards(clause, problem.language)) and ordered != clause:
+    if (ordered := natural_order(clause, problem.language, problem.relations)) != clause:
         yield ordered
     for rewrite in (_shortened, _merged, _hoisted):
         for other in rewrite(clause):

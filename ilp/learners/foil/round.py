@@ -32,12 +32,10 @@ class Workspace:
         self._problem, self._refiners, self._meter = problem, refiners, meter
         self._screen = Screen(problem, window, meter)
         self._pruned: dict[Found, Found] = {}
-        self._given = list(map(self._screen.given, problem.options.start))
+        self._given = list(map(self._screen.given, problem.given))
         self._known = []
         for each in known:
-            if each.clause not in problem.options.start and (
-                found := self._screen.measure(each.clause, each)
-            ):
+            if each.clause not in problem.given and (found := self._screen.measure(each.clause, each)):
                 self._known.append(self.pool.add(found))
                 self._screen.bases += () if each.clause.is_recursive else (each.clause,)
 
@@ -82,6 +80,7 @@ class Workspace:
             if found is None:
                 return None
             theory.append(found)
+            self.pool.add(found, wins_ties=True)
             left = size_of(pack(remaining) & ~found.cover)
             forecast = found.cost * left / (remaining.sum() - left)
             hopeless = aim is CONSISTENT and sum(each.cost for each in theory) + forecast > ceiling

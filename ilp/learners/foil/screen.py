@@ -56,7 +56,7 @@ class Screen:
 
     def measure(self, clause: Clause, like: Found | None = None) -> Found | None:
         """Count a clause that did not come from the beam. A goal that sticks counts against it."""
-        outcomes = self._problem.coverage.outcomes([clause], self.window.examples)[0]
+        outcomes = self._problem.outcomes(clause, self.window.examples)
         self._meter.charge(25 * clause.size, 50 * clause.size * len(outcomes))
         if ((outcomes != PROVED) & (outcomes != FAILED)).any():
             return None
@@ -67,7 +67,7 @@ class Screen:
 
     def given(self, clause: Clause) -> Found:
         """One of the user's own rules, which no limit applies to."""
-        outcomes = self._problem.coverage.outcomes([clause], self.window.examples)[0]
+        outcomes = self._problem.outcomes(clause, self.window.examples)
         return Found(clause, pack(outcomes == PROVED), clause_cost(clause))
 
     def fits(self, found: Found) -> bool:

@@ -146,11 +146,7 @@ class Search:
     def _induce(self) -> None:
         """Once, try recursion that the examples are too sparse to show by lookup."""
         problem = self._problem
-        if (
-            self._induced
-            or problem.options.start
-            or not (problem.language.recursion or _has_structure(problem))
-        ):
+        if self._induced or problem.given or not (problem.language.recursion or _has_structure(problem)):
             return
         self._induced = True
         found = recursion.induce(problem.task, problem.language, problem.options, self._run)
@@ -166,7 +162,8 @@ class Search:
             self._consider(Verdict(theory, fit, found.tabled))
 
     def _consider(self, verdict: Verdict) -> None:
-        if self._evidence.code.better(self._handicapped(verdict), self._handicapped(self.best)):
+        must = self._problem.given and not self.best.theory
+        if must or self._evidence.code.better(self._handicapped(verdict), self._handicapped(self.best)):
             before, self.best = self.best.fit, verdict
             if self._gained(before):
                 self._meter.limit = self._meter.spent + self._patience()

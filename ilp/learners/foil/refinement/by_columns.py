@@ -71,7 +71,9 @@ class ColumnRefiner:
         tested = self._tested(frame, part, 0, tester.batches(frame, budget / 3, reach.rich or not parts))
         groups, openings = list(signed(tested, self._writer, self._negate, None)), []
         if not parts and not frame.complete and (forward := self._forward()):
-            groups += signed(self._tested(forward, (), 0, tester.screened(forward, budget)), self._writer, False, None)
+            groups += signed(
+                self._tested(forward, (), 0, tester.screened(forward, budget)), self._writer, False, None
+            )
         bound, start = self._writer.bound(part), self._meter.spent
         for opened in self._lookups.generate(frame, bound, budget / 150) if len(parts) < 2 else ():
             # A literal on the part's own variables is worth more than one that needs determinate ones first.
@@ -79,7 +81,9 @@ class ColumnRefiner:
                 break
             self._lookups.widen(opened.frame, reach.depth, reach.columns)
             longer = (*part, *support(opened.inputs, bound), opened.literal)
-            tested = self._tested(opened.frame, longer, opened.cost, tester.batches(opened.frame, budget / 20, False))
+            tested = self._tested(
+                opened.frame, longer, opened.cost, tester.batches(opened.frame, budget / 20, False)
+            )
             openings.append(Opening(longer, tested.reached, len(opened.frame.owner)))
             whole = self._negate and not parts and opened.outputs[0].negatable
             inner = self._negate and (reach.rich or not parts)
@@ -108,7 +112,9 @@ class ColumnRefiner:
         return Tested(part, cost, self._reached(frame), frame.variables, batches)
 
     def _reached(self, frame: Frame) -> Bits:
-        reached: Bits = project(np.ones((1, len(frame.owner)), np.bool_), frame.owner, self._window.words)[0][0]
+        reached: Bits = project(np.ones((1, len(frame.owner)), np.bool_), frame.owner, self._window.words)[0][
+            0
+        ]
         return reached
 
     def _frame(self, parts: tuple[Part, ...], body: Part) -> Frame | None:

@@ -62,7 +62,9 @@ class QueryRefiner:
         for each in opening:
             followers = self._extensions(each, self._types[each].keys() - self._types[body].keys())
             bodies += islice(followers, max(8, self._most_pairs // len(opening)))
-        outcomes = self._problem.coverage.outcomes([Clause(self._head, b) for b in bodies], self._window.examples)
+        outcomes = self._problem.coverage.outcomes(
+            [Clause(self._head, b) for b in bodies], self._window.examples
+        )
         self._meter.charge(10 * len(bodies), QUERY * outcomes.size)
         covers = pack((outcomes == PROVED) & ~(outcomes == STUCK).any(axis=1, keepdims=True))
         costs = np.array([body_cost(each[len(body) :]) for each in bodies])
@@ -71,7 +73,9 @@ class QueryRefiner:
 
     def _extensions(self, body: Part, using: set[Var]) -> Iterator[Part]:
         clause, types, language = Clause(self._head, body), self._types[body], self._language
-        literals = [*candidate_literals(clause, types, language, self._problem.options.negation, self._constants)]
+        literals = [
+            *candidate_literals(clause, types, language, self._problem.options.negation, self._constants)
+        ]
         if language.recursion:
             literals += recursive_literals(clause, types, language)
         added: list[tuple[Part, VariableTypes]] = [((literal,), new) for literal, new in literals]

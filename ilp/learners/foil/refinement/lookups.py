@@ -121,9 +121,13 @@ class Lookups:
             defined = np.count_nonzero(call.relation.counts[groups[:, :positive_rows]], axis=1)
             if call.relation.functional:  # Rules may only now have shown a second answer.
                 wanted = np.flatnonzero(defined)
-                columns = zip(tuples[usable][wanted].tolist(), call.relation.only_answers(groups[wanted]), strict=True)
+                columns = zip(
+                    tuples[usable][wanted].tolist(), call.relation.only_answers(groups[wanted]), strict=True
+                )
                 # Taking from each predicate in turn keeps one from filling the frame.
-                for turn, (share, each) in enumerate(zip(defined[wanted] / positive_rows, columns, strict=True)):
+                for turn, (share, each) in enumerate(
+                    zip(defined[wanted] / positive_rows, columns, strict=True)
+                ):
                     found.append((-round(share, 1), turn, len(found), (call, *each)))
         return [each[-1] for each in sorted(found)]
 

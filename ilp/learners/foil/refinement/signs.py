@@ -26,7 +26,9 @@ class Tested:
     batches: Sequence[Batch]
 
 
-def signed(tested: Tested, writer: Writer, negate_test: bool, everything: Bits | None) -> Iterator[Refinements]:
+def signed(
+    tested: Tested, writer: Writer, negate_test: bool, everything: Bits | None
+) -> Iterator[Refinements]:
     """Some row passes; some row fails. Given `everything`, also: no row passes; all rows pass."""
     batches = tested.batches
     if not batches:
@@ -37,7 +39,9 @@ def signed(tested: Tested, writer: Writer, negate_test: bool, everything: Bits |
     cost = tested.cost
     tests = [(batch.test, batch.tuples) for batch in batches]
 
-    def refinements(rows: Iterable[int], covers: Bits, extra: object, inner: bool, outer: bool) -> Refinements:
+    def refinements(
+        rows: Iterable[int], covers: Bits, extra: object, inner: bool, outer: bool
+    ) -> Refinements:
         numbers = np.asarray(rows)
 
         def build(number: int) -> Part:

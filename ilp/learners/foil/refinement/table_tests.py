@@ -52,7 +52,9 @@ class TableTests:
                     self._tests += [(mode, inputs, fixed, values) for values in constants.tolist()]
         term = vocabulary.relations.symbols.terms.__getitem__
         self.costs = np.array([1 + constants_cost(map(term, values)) for *_, values in self._tests])
-        self.negatable = np.array([test[0].predicate not in vocabulary.language.partial for test in self._tests])
+        self.negatable = np.array(
+            [test[0].predicate not in vocabulary.language.partial for test in self._tests]
+        )
         self.holds = _bit_rows(len(self.index), len(self._tests), entries)
 
     def test(self, number: int) -> Test:
@@ -80,7 +82,12 @@ class TableTests:
         counts = np.bincount(numbers, minlength=len(index))
         for slot, place in enumerate(fixed):
             if mode.markers[place] != "#":
-                counts *= may_name(self._vocabulary.language, self._vocabulary.relations, str(mode.types[place]), index.keys[:, slot])
+                counts *= may_name(
+                    self._vocabulary.language,
+                    self._vocabulary.relations,
+                    str(mode.types[place]),
+                    index.keys[:, slot],
+                )
         kept = np.argsort(-counts, kind="stable")[: min(np.count_nonzero(counts), MOST_COMBINATIONS)]
         most = (2 * MOST_COMBINATIONS if len(fixed) > 1 else len(index)) if self._rich else FEW_COMBINATIONS
         if any(mode.markers[place] != "#" for place in fixed) and not 1 < len(index) <= most:
@@ -96,7 +103,9 @@ class ConstantTests:
 
     def __init__(self, vocabulary: Vocabulary, kind: str, seen: Ids) -> None:
         known = np.concatenate([seen[seen != NULL], vocabulary.language.values.get(kind, seen[:0])])
-        values, counts = np.unique(known[may_name(vocabulary.language, vocabulary.relations, kind, known)], return_counts=True)
+        values, counts = np.unique(
+            known[may_name(vocabulary.language, vocabulary.relations, kind, known)], return_counts=True
+        )
         self.index = KeyIndex(1)
         numbers = self.index.add(values[np.argsort(-counts, kind="stable")[: 2 * MOST_COMBINATIONS], None])
         self._terms = vocabulary.relations.symbols.terms

@@ -76,7 +76,9 @@ class Tester:
             if len(passed):
                 yield from kind.run(frame, tuples[passed], debts[passed])
 
-    def _plan(self, frame: Frame, budget: float, rich: bool) -> Iterator[tuple[_Kind, Ids, NDArray[np.float64]]]:
+    def _plan(
+        self, frame: Frame, budget: float, rich: bool
+    ) -> Iterator[tuple[_Kind, Ids, NDArray[np.float64]]]:
         """Tests on the frame's own variables are all tried, and those that bring determinate literals
         while `budget` lasts. Only a `rich` call tries every combination of constants."""
         rows = len(frame.owner) + 16
@@ -105,11 +107,15 @@ class Tester:
                     self._tables[types, rich] = TableTests(self._vocabulary, types, rich)
                 table = self._tables[types, rich]
                 if len(table.costs):
-                    yield _Kind(types, 4 + 2 * len(types) + 4 * table.holds.shape[1], partial(self._tally, table))
+                    yield _Kind(
+                        types, 4 + 2 * len(types) + 4 * table.holds.shape[1], partial(self._tally, table)
+                    )
         for family in self._vocabulary.probe_families:
             if frame.has_new((call := family[0]).input_types):
                 dear = call.by_prolog and not call.checked and len(call.inputs) > 1
-                yield _Kind(call.input_types, (200 if dear else 25) * len(family), partial(self._probes, family))
+                yield _Kind(
+                    call.input_types, (200 if dear else 25) * len(family), partial(self._probes, family)
+                )
         for kind in frame.new_types():
             yield _Kind((kind, kind), 2, self._equalities)
             if kind in self._language.constants:
@@ -118,15 +124,21 @@ class Tester:
                 yield _Kind((kind, kind), 10, partial(self._comparisons, kind))
                 yield _Kind((kind,), 80, partial(self._thresholds, kind, 400_000 if rich else 30_000))
 
-    def _tally(self, table: TableTests | ConstantTests, frame: Frame, tuples: Ids, debts: NDArray[np.float64]) -> Iterator[Batch]:
+    def _tally(
+        self, table: TableTests | ConstantTests, frame: Frame, tuples: Ids, debts: NDArray[np.float64]
+    ) -> Iterator[Batch]:
         which, some, every = tally(table.index, table.holds, frame.columns, tuples, frame.owner, self._words)
         chosen, tests = which.T
         costs, negatable = debts[chosen] + table.costs[tests], table.negatable[tests]
         yield Batch(some, every, tuples[chosen], costs, negatable, lambda row: table.test(tests[row]))
 
-    def _probes(self, family: list[Call], frame: Frame, tuples: Ids, debts: NDArray[np.float64]) -> Iterator[Batch]:
+    def _probes(
+        self, family: list[Call], frame: Frame, tuples: Ids, debts: NDArray[np.float64]
+    ) -> Iterator[Batch]:
         if len(family) > 1:  # One request to Prolog serves them all.
-            family[0].relation.groups(np.concatenate([c.values(frame.columns, tuples, c.keyed) for c in family]))
+            family[0].relation.groups(
+                np.concatenate([c.values(frame.columns, tuples, c.keyed) for c in family])
+            )
         return (self._probe(call, frame, tuples, debts) for call in family)
 
     def _probe(self, call: Call, frame: Frame, tuples: Ids, debts: NDArray[np.float64]) -> Batch:
@@ -137,7 +149,9 @@ class Tester:
         else:
             truth = call.relation.counts[groups] > 0
         negatable = not call.recursive and call.mode.predicate not in self._language.partial
-        return self._batch(frame, truth.reshape(groups.shape), tuples, debts[usable] + call.cost, negatable, call)
+        return self._batch(
+            frame, truth.reshape(groups.shape), tuples, debts[usable] + call.cost, negatable, call
+        )
 
     def _equalities(self, frame: Frame, tuples: Ids, debts: NDArray[np.float64]) -> Iterator[Batch]:
         once = tuples[:, 0] < tuples[:, 1]
@@ -146,7 +160,9 @@ class Tester:
             equal = (left == right) & (left != NULL)
             yield self._batch(frame, equal, tuples[once], debts[once] + EQUALITY, True, equality)
 
-    def _comparisons(self, kind: str, frame: Frame, tuples: Ids, debts: NDArray[np.float64]) -> Iterator[Batch]:
+    def _comparisons(
+        self, kind: str, frame: Frame, tuples: Ids, debts: NDArray[np.float64]
+    ) -> Iterator[Batch]:
         apart = tuples[:, 0] != tuples[:, 1]
         if apart.any():
             used, places = np.unique(tuples[apart], return_inverse=True)

@@ -1,0 +1,69 @@
+"""The compiled kernel gives exactly what its NumPy twin gives."""
+
+import numpy as np
+import pytest
+
+from ilp.coverage import numpy_kernel as twin
+from ilp.coverage.bits import pack, unpack, word_count
+
+compiled = pytest.importorskip("ilp.coverage.compiled_kernel")
+seeds = pytest.mark.parametrize("seed", range(12))
+
+
+def ids(rng, high, *shape):
+    return rng.integers(-1, high, shape).astype(np.int32)
+
+
+@seeds
+def test_keys_are_numbered_in_order_of_arrival(seed):
+    rng, width = np.random.default_rng(seed), seed % 6
+    indexes, numbers = (compiled.KeyIndex(width), twin.KeyIndex(width)), {}
+    for size in (0, 5, 700, 40):
+        keys, probes = ids(rng, 6, size, width), ids(rng, 7, 50, width)
+        added = [numbers.setdefault(tuple(key), len(numbers)) for key in keys.tolist()]
+        for index in indexes:
+            assert index.add(keys).tolist() == added
+            assert index.find(probes).tolist() == [numbers.get(tuple(key), -1) for key in probes.tolist()]
+            assert list(map(tuple, index.keys.tolist())) == list(numbers)
+
+
+@seeds
+def test_tally_and_project(seed):
+    rng, width, examples = np.random.default_rng(seed), 1 + seed % 3, 1 + 37 * seed
+    owner = np.sort(rng.integers(examples, size=3 * examples)).astype(np.int32)
+    columns, keys = ids(rng, 4, 5, len(owner)), ids(rng, 4, 30, width)
+    tuples = rng.integers(5, size=(7, width)).astype(np.int32)
+    holds = rng.random((len(np.unique(keys, axis=0)) + 1, 150)) < (0.02, 0.6)[seed % 2]
+    holds[-1] = False
+    truth = rng.random((4, len(owner))) < 0.6
+    results = []
+    for kernel in (compiled, twin):
+        index = kernel.KeyIndex(width)
+        index.add(keys)
+        tallied = kernel.tally(index, pack(holds), columns, tuples, owner, word_count(examples))
+        results.append(
+            [each.tolist() for each in (*tallied, *kernel.project(truth, owner, word_count(examples)))]
+        )
+    assert results[0] == results[1]
+    some = unpack(twin.project(truth, owner, word_count(examples))[0], examples)
+    assert some.tolist() == [[row[owner == example].any() for example in range(examples)] for row in truth]
+
+
+@seeds
+def test_count_and_conjunctions(seed):
+    rng = np.random.default_rng(seed)
+    covers, positive = rng.random((40, 90)) < 0.55, np.arange(90) < 70
+    costs, negatives = (
+        np.sort(rng.choice([0.5, 1, 1.5], 40)),
+        rng.permutation(np.arange(70, 90, dtype=np.int32)),
+    )
+    results = []
+    for kernel in (compiled, twin):
+        assert kernel.count(pack(covers), pack(positive)).tolist() == covers[:, :70].sum(axis=1).tolist()
+        search = kernel.Conjunctions(pack(covers), costs, pack(positive), negatives, 5, 4000)
+        for most in (1, 2, 3):
+            search.search(most)
+        results.append((search.found, search.steps))
+    assert results[0] == results[1]
+    assert search.found
+    assert not any(covers[list(found)].all(axis=0)[70:].any() for found in search.found)
