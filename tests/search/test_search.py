@@ -132,7 +132,6 @@ def test_examples_may_not_prove_each_other_in_a_circle(swipl):
     ("limit", "holds"),
     [
         ({"max_body": 1}, lambda theory: all(len(clause.body) <= 1 for clause in theory.clauses)),
-        ({"max_vars": 1}, lambda theory: all(len(clause.variables) <= 1 for clause in theory.clauses)),
         ({"max_clauses": 1}, lambda theory: len(theory.clauses) == 1),
         ({"min_positives": 33}, lambda theory: all(each.pos >= 33 for each in theory.covered_by_clause)),
     ],
@@ -149,6 +148,7 @@ def test_limits_on_errors_depth_and_negation(kb):
 
     assert run("insured", max_negatives=0).covered.neg == 0
     assert all(c.pos >= 0.95 * (c.pos + c.neg) for c in run("insured", min_precision=0.95).covered_by_clause)
+    assert all(len(clause.variables) <= 3 for clause in run("too_heavy", max_vars=3).clauses)
     assert "lifts" not in str(run("too_heavy", max_depth=1))
     assert "\\" not in str(run("by_post", negation=False))
 

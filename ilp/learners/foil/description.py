@@ -25,7 +25,7 @@ UNBOUND = 0.1
 
 RARE = 0.15
 """Below this share of positives, a clause is worth having even when it is wrong more often than right."""
-FITTING_BITS = 2.5
+FITTING_BITS = 4
 """What a literal can fit beyond its own bits, when the search is free to chase single examples."""
 SCARCE = 45
 """With this many positives, an error is worth one literal more than its bits."""
@@ -93,7 +93,7 @@ class Code:
     def of(cls, language: Language, pos: int, neg: int, closed_world: bool) -> Code:
         predicates = len({mode.predicate for mode in language.modes})
         return cls(
-            pos, neg, closed_world, closed_world or pos < RARE * (pos + neg), 3 + log2(predicates + 2) / 2
+            pos, neg, closed_world, closed_world or pos < RARE * (pos + neg), 1.5 + log2(predicates + 2) / 2
         )
 
     def on(self, pos: int, neg: int) -> Code:
@@ -107,10 +107,21 @@ class Code:
         if not self.rare:
             errors = missed + wrong
             return _choice_bits(total, np.minimum(errors, total / 2)) + errors / 2
-        covered = self.pos - missed + wrong
+        return self._region_bits(missed, wrong)
+
+    def _region_bits(self, missed: NDArray[np.float64], wrong: NDArray[np.float64]) -> NDArray[np.float64]:
+        """The exceptions among the covered examples, and those among the rest."""
+        total, covered = float(self.pos + self.neg), self.pos - missed + wrong
         bits = _choice_bits(covered, wrong) + _choice_bits(total - covered, missed)
         informative = (self.pos - missed) * total >= self.pos * covered
         return np.where(informative, bits, np.inf)
+
+    def beats_chance(self, fit: Fit) -> bool:
+        """Whether the theory says more about the labels than a search would find in random ones."""
+        none, some = self._region_bits(
+            np.array([self.pos, fit.missed], float), np.array([0, fit.wrong], float)
+        )
+        return fit.exact or bool(none - some > (self.literal_bits + FITTING_BITS / 4) * fit.cost)
 
     def bits(self, fit: Fit) -> float:
         return self.literal_bits * fit.cost + float(self.error_bits(fit.missed, fit.wrong))

@@ -58,6 +58,10 @@ class Evidence:
         near = world.near_misses((size - len(pos)) * 2 // 3, self._problem.rng)
         return Window(pos, distinct(near, self.some(neg, size - len(pos) - len(near))))
 
+    @property
+    def uniform_negatives(self) -> Ids:
+        return self._all_neg
+
     def some(self, rows: Ids, most: int) -> Ids:
         return (
             rows

@@ -91,7 +91,12 @@ class Judge:
                 return None
         missed = np.count_nonzero(outcomes[examples.is_positive] != PROVED) * code.pos / len(examples.pos)
         wrong = np.count_nonzero(outcomes[~examples.is_positive] != FAILED)
-        wrong *= 1 if self._evidence.implicit else code.neg / max(1, len(examples.neg))
+        if not self._evidence.implicit:
+            wrong *= code.neg / max(1, len(examples.neg))
+        elif wrong:
+            # Near misses say that it goes beyond the positives; only a uniform sample says how far.
+            uniform = self._evidence.uniform_negatives
+            wrong += np.count_nonzero(engine.prove(text, trial, uniform) != FAILED) * code.neg / len(uniform)
         return Fit(sum(map(clause_cost, clauses)), round(missed), round(wrong))
 
     def trial_examples(self, searched: Window) -> Window:
@@ -111,7 +116,9 @@ class Judge:
         code, most = self._evidence.code, self._problem.language.limits.max_clauses
         selector = Selector(usable, window, given, most)
         short, exact = (selector.best(loss, starts) for loss in (fewest_bits(code), fewest_errors))
-        theory = exact if code.better(fit_of(exact, window), fit_of(short, window)) else short
+        short = short if given or code.beats_chance(fit_of(short, window)) else []
+        is_exact = fit_of(exact, window).exact
+        theory = exact if is_exact and code.better(fit_of(exact, window), fit_of(short, window)) else short
         if most is not None and len(theory) >= most:
             self._problem.limits_met.add("max_clauses")
         return Verdict(tuple(theory), fit_of(theory, window))

@@ -24,7 +24,7 @@ class Problem:
         self.relations = columns.relations
         used = (self.relations.predicates.get(mode.predicate) for mode in language.modes)
         self.by_query = options.coverage == "prolog" or any(info and info.changes_database for info in used)
-        self._coverage = QueryCoverage(task) if self.by_query else columns
+        self.coverage = QueryCoverage(task) if self.by_query else columns
         self.given = tuple(clause for clause in options.start if clause.head.predicate == task.target)
         """The user's own clauses for the target, which every theory keeps."""
         self.helpers = tuple(clause for clause in options.start if clause not in self.given)
@@ -41,7 +41,7 @@ class Problem:
         """FAILED, PROVED or STUCK for each example. A recursive literal is looked up in the positives."""
         if any(helper.head.predicate in clause.calls for helper in self.helpers):
             return self.task.background.engine.prove([clause, *self.helpers], self.task.target, examples)
-        outcomes: NDArray[np.int8] = self._coverage.outcomes([clause], examples)[0]
+        outcomes: NDArray[np.int8] = self.coverage.outcomes([clause], examples)[0]
         return outcomes
 
     def accepts(self, pos: ArrayLike, neg: ArrayLike) -> Mask:
