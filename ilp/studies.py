@@ -30,6 +30,7 @@ def cross_validate(
     *,
     folds: int | Sequence[Iterable[object]] = 5,
     jobs: int = 1,
+    scheduler: str | None = None,
     function: bool | None = None,
     time_limit: float = 600,
     seed: int = 0,
@@ -39,6 +40,7 @@ def cross_validate(
     """Learn without each fold in turn and score the rules on it.
 
     `folds` is the number of seeded, stratified folds, or the examples of each as tuples.
+    They run in `jobs` processes, or on the Dask cluster at `scheduler`.
     `function` is as for `ilp.test`. The rest go to `ilp.learn`; the time limit holds for each fold.
     """
     keywords |= {"time_limit": time_limit, "seed": seed}
@@ -52,7 +54,7 @@ def cross_validate(
     )
     plan = Plan(parts, partial(learn, learner=learner, **keywords), outputs, seed)
     done = []
-    for fold in run_all(run_fold, plan, range(parts.count), jobs=jobs):
+    for fold in run_all(run_fold, plan, range(parts.count), jobs=jobs, scheduler=scheduler):
         done.append(fold)
         if listener:
             listener(Progress(f"{len(done)} of {parts.count} folds done"))

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ilp.cli.arguments import add_inputs, add_learning, learning_keywords
 from ilp.cli.examining import add_function, as_json, one_target
+from ilp.cli.places import add_places, places
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -15,9 +16,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--fold", action="append", type=Path, metavar="FILE", help="a given fold's examples; repeat for each")
     add("--fold-column", metavar="COLUMN", help="the column of a table that names each row's fold")
     add = parser.add_argument
-    add("--jobs", type=int, default=1, metavar="N", help="processes to run folds in; -1 is one a core")
     add("--json", action="store_true", help="print the result as JSON")
     add_function(parser)
+    add_places(parser, "folds")
     add_learning(parser)
 
 
@@ -34,7 +35,7 @@ def run(args: argparse.Namespace) -> int:
         with task.background:
             if args.fold:
                 folds = folds_in_files(task, args.fold)
-            keywords = {"jobs": args.jobs, "function": args.function, **learning_keywords(args)}
+            keywords = {"function": args.function, **places(args), **learning_keywords(args)}
             result = cross_validate(task, folds=folds, listener=console, **keywords)
     sys.stdout.write(as_json(result.as_dict()) if args.json else f"{result}\n")
     return 0

@@ -1,4 +1,4 @@
-"""Independent pieces of work, in this process or in several. Results never depend on which."""
+"""Independent pieces of work, in this process, in several or on a cluster. Results never depend on which."""
 
 from __future__ import annotations
 
@@ -17,14 +17,25 @@ _received: list[Any] = []
 
 
 def run_all(
-    work: Callable[[Shared, Item], Result], shared: Shared, items: Sequence[Item], *, jobs: int = 1
+    work: Callable[[Shared, Item], Result],
+    shared: Shared,
+    items: Sequence[Item],
+    *,
+    jobs: int = 1,
+    scheduler: str | None = None,
 ) -> Iterator[Result]:
     """`work(shared, item)` for each item, in order. `shared` is sent to each process once.
 
-    `jobs` is the number of processes, or -1 for one a core.
+    `jobs` is the number of processes, or -1 for one a core. `scheduler` is a Dask scheduler's address.
     """
     if jobs < 1 and jobs != -1:
         raise InputError(f"jobs must be 1 or more, or -1 for all cores, not {jobs}")
+    if scheduler is not None:
+        if jobs != 1:
+            raise InputError("give --jobs or --scheduler, not both: a cluster's workers set its pace")
+        from ilp.evaluation.cluster import on_cluster
+
+        return on_cluster(work, shared, items, scheduler)
     processes = min((os.cpu_count() or 1) if jobs == -1 else jobs, len(items))
     if processes <= 1:
         return (work(shared, item) for item in items)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -106,6 +107,11 @@ class Background:
         """`files`, and all that they include or load."""
         nested = self.engine.ask("ilp_inspect", "loaded_files").result if self.has_text else ()
         return [Path(file) for file in dict.fromkeys([*self._knowledge.files, *nested])]
+
+    def read_files_under(self, root: str) -> None:
+        """Before it is first used on another machine, which has copies of `loaded_files()` under `root`."""
+        files = {root + path: name for path, name in self._knowledge.files.items()}
+        self._knowledge = replace(self._knowledge, files=files)
 
     def consultable(self, target: Predicate) -> bool:
         """Whether plain `swipl` loads `files` and then rules for `target` as we do, and without complaint."""
