@@ -8,16 +8,22 @@ if TYPE_CHECKING:
     from ilp.errors import EngineError as EngineError
     from ilp.errors import IlpError as IlpError
     from ilp.errors import InputError as InputError
+    from ilp.evaluation.completion import predict_graph as predict_graph
+    from ilp.evaluation.completion import score_graph as score_graph
     from ilp.evaluation.explain import explain as explain
     from ilp.evaluation.predict import predict as predict
     from ilp.evaluation.scoring import test as test
     from ilp.formats import load as load
     from ilp.formats import load_all as load_all
+    from ilp.formats.graphs import load_graph as load_graph
+    from ilp.graphs import learn_graph as learn_graph
     from ilp.logic.theory import Theory as Theory
+    from ilp.many import learn_several as learn_several
     from ilp.report.page import html_report as html_report
     from ilp.studies import cross_validate as cross_validate
     from ilp.studies import why_not as why_not
     from ilp.task.background import Background as Background
+    from ilp.task.graph import Graph as Graph
     from ilp.task.task import Task as Task
 
 __version__ = "0.1.0"
@@ -38,6 +44,12 @@ _HOMES = {
     "predict": "ilp.evaluation.predict",
     "test": "ilp.evaluation.scoring",
     "why_not": "ilp.studies",
+    "Graph": "ilp.task.graph",
+    "learn_graph": "ilp.graphs",
+    "learn_several": "ilp.many",
+    "load_graph": "ilp.formats.graphs",
+    "predict_graph": "ilp.evaluation.completion",
+    "score_graph": "ilp.evaluation.completion",
 }
 __all__ = list(_HOMES)
 

@@ -10,8 +10,10 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ilp.cli import graphs
 from ilp.cli.arguments import add_inputs, add_learning, learning_keywords
 from ilp.cli.output import check_output, input_files, write_output
+from ilp.cli.places import add_places, places
 from ilp.cli.reporting import add_report, check_report, write_report
 from ilp.cli.running import how_to_run
 from ilp.engine import prestart
@@ -33,6 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--tree", type=Path, metavar="FILE", help="write ID3's tree here: Graphviz for .dot or .gv, else text"
     )
     add_report(parser)
+    add_places(parser, "targets")
     add_learning(parser)
 
 
@@ -46,6 +49,10 @@ def run(args: argparse.Namespace) -> int:
     keywords = learning_keywords(args)
     check_keywords(**keywords)
     _check_outputs(args, [*args.inputs, *([args.start] if args.start else [])])
+    if args.trace and (args.jobs != 1 or args.scheduler):
+        raise InputError("--trace follows one search at a time: leave out --jobs and --scheduler")
+    if graphs.wants_all(args):
+        return 0 if graphs.learn(args) else NOTHING_LEARNED
     with ExitStack() as stack:
         with Console(sys.stderr, trace=args.trace) as console:
             tasks = load_all(*args.inputs, targets=args.targets)
@@ -55,7 +62,7 @@ def run(args: argparse.Namespace) -> int:
             keywords["time_limit"] = _time_left(args.time_limit, started)
             trace = args.trace or bool(args.report)
             theory, text, summary = _learn(
-                tasks, listener=console, trace=trace, standalone=args.standalone, **keywords
+                tasks, listener=console, trace=trace, standalone=args.standalone, **places(args), **keywords
             )
         if text:
             write_output(args.output, text)
@@ -112,14 +119,12 @@ def _time_left(limit: float, started: float) -> float:
 
 def _learn(tasks: Sequence[Task], **keywords: Any) -> tuple[Theory | None, str, list[str]]:
     """The theory of a single target, the rules, empty if there are none, and the lines of their summary."""
-    from ilp.api import learn
+    from ilp.many import learn_each, learn_several
     from ilp.report.summary import summary_lines
 
     if len(tasks) == 1:
-        theory = learn(tasks[0], **keywords)
+        [theory] = learn_each(tasks, **keywords)
         return theory, str(theory) if theory else "", list(summary_lines(tasks[0], theory))
-    from ilp.learners.several import learn_several
-
-    program = learn_several(tasks, learn, **keywords)
+    program = learn_several(tasks, **keywords)
     summaries = (summary_lines(t, program.theories[t.target]) for t in tasks if t.target in program.theories)
     return None, str(program), [*(line for lines in summaries for line in (*lines, "")), *program.notes]

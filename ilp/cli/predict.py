@@ -4,6 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
+from ilp.cli import graphs
 from ilp.cli.examining import add_rules, as_json, loaded, one_target, sources_of
 from ilp.cli.output import check_output, input_files, write_output
 from ilp.errors import InputError
@@ -13,11 +14,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_rules(parser)
     parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="write the predictions here")
     parser.add_argument("--json", action="store_true", help="print derived facts as JSON instead of Prolog")
+    graphs.add_confidence(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     sources = sources_of(args)
     check_output(args.output, [args.rules, *input_files(args.inputs, args.targets, [])])
+    if graphs.has_graph_rules(args):
+        return graphs.predict(args)
     if sources.format == "tables":
         from ilp.evaluation.classify import predict_table
 

@@ -3,6 +3,7 @@
 import argparse
 import sys
 
+from ilp.cli import graphs
 from ilp.cli.examining import add_function, add_rules, as_json, loaded
 from ilp.cli.reporting import add_report, check_report, write_report
 
@@ -25,6 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="for a closed world that must be sampled (default: 0)",
     )
     add_function(parser)
+    graphs.add_confidence(parser)
     add_report(parser)
 
 
@@ -32,6 +34,8 @@ def run(args: argparse.Namespace) -> int:
     from ilp.evaluation.scoring import test
     from ilp.task.task import Task
 
+    if graphs.has_graph_rules(args):
+        return graphs.test(args)
     check_report(args.report, [args.rules, *args.inputs])
     mistakes = (1000 if args.json else 10) if args.mistakes is None else args.mistakes
     with loaded(args, need_examples=True) as task:

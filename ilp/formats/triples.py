@@ -43,7 +43,9 @@ def read(sources: Sources, targets: Sequence[str]) -> list[Task]:
     graph = read_graph(sources.files)
     if not targets:
         names = listing(predicate.name for predicate in graph.facts)
-        raise InputError(f"name the relation to learn with --target; there are: {names}")
+        raise InputError(
+            f"name the relation to learn with --target, or use `ilp learn --target all`; there are: {names}"
+        )
     background = Background({**graph.facts}, files=sources.programs, symbols=graph.symbols)
     known = background.predicates() if sources.programs else graph.facts
     nothing = Rows(np.empty((0, 2), np.int32), graph.symbols)

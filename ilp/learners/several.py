@@ -51,10 +51,16 @@ def learn_several(
     *,
     time_limit: float = 600,
     standalone: bool = False,
+    first: Mapping[Predicate, Theory] | None = None,
     **keywords: Any,
 ) -> Program:
-    """`learn` is `ilp.learn`, and gets the keywords. The time limit is for all targets together."""
+    """`learn` is `ilp.learn`, and gets the keywords. The time limit is for all targets together.
+
+    `first` has theories that were already learned, each with all the other targets as background.
+    """
     solver = _Solver({task.target: task for task in tasks}, learn, keywords, time.monotonic() + time_limit)
+    for target, theory in (first or {}).items():
+        solver.tried[target][frozenset()] = theory
     theories = solver.runnable(solver.best_definitions())
     text = solver.text(theories)
     if standalone and text:

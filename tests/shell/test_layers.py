@@ -15,7 +15,7 @@ LAYERS = [
     "report",
     "api",
 ]
-LAYERS += ["studies", "sklearn", "cli", "__init__", "__main__"]
+LAYERS += ["studies", "many", "graphs", "sklearn", "cli", "__init__", "__main__"]
 
 
 def imports(root):

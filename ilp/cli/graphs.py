@@ -1,0 +1,106 @@
+"""`ilp learn --target all`, and `ilp test` and `ilp predict` with the rules that it gives."""
+
+from __future__ import annotations
+
+import argparse
+import re
+import sys
+from pathlib import Path
+
+from ilp.cli.arguments import learning_keywords
+from ilp.cli.examining import as_json, sources_of
+from ilp.cli.output import check_output, input_files, write_output
+from ilp.cli.places import places
+from ilp.cli.running import how_to_run
+from ilp.errors import InputError
+
+ALL = "all"
+
+
+def add_confidence(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--min-confidence", type=float, metavar="P", help="for a graph's rules: drop less sure predictions"
+    )
+
+
+def wants_all(args: argparse.Namespace) -> bool:
+    """Outside graphs, `all` is a name like any other. In one, `all/2` names the relation."""
+    if ALL not in args.targets:
+        return False
+    from ilp.formats.detect import detect
+    from ilp.formats.graphs import is_graph
+
+    if not is_graph(detect([Path(name).expanduser() for name in args.inputs], args.targets)):
+        return False
+    if set(args.targets) != {ALL}:
+        raise InputError("--target all takes every relation, so it stands alone")
+    return True
+
+
+def has_graph_rules(args: argparse.Namespace) -> bool:
+    from ilp.evaluation.links import HEADING
+    from ilp.formats.text import read_text
+
+    sources_of(args)
+    learned = re.search(f"^{re.escape(HEADING)}", read_text(args.rules), re.MULTILINE)
+    if learned and set(args.targets) - {ALL}:
+        raise InputError("these rules are for a whole graph: leave out --target", args.rules)
+    if learned or wants_all(args):
+        return True
+    if args.min_confidence is not None:
+        raise InputError("--min-confidence is for the rules of `ilp learn --target all`")
+    return False
+
+
+def learn(args: argparse.Namespace) -> bool:
+    """Whether there are rules."""
+    from ilp.evaluation.completion import score_graph
+    from ilp.evaluation.wording import quantity
+    from ilp.formats.graphs import load_graph
+    from ilp.graphs import learn_graph
+    from ilp.report.progress import Console
+    from ilp.task.task import Task
+
+    _refuse(args, "trace", "report", "tree")
+    with Console(sys.stderr) as console, (graph := load_graph(*args.inputs)).background:
+        check_output(args.output, [*input_files(args.inputs, [], []), *graph.background.loaded_files()])
+        keywords = learning_keywords(args) | places(args)
+        rules = learn_graph(graph, listener=console, standalone=args.standalone, **keywords)
+        counts = [len(found) for found in rules.rules.values() if found]
+        relations = f"{len(counts):,} of {quantity(len(rules.rules), 'relation')}"
+        summary = [f"Learned {quantity(sum(counts), 'rule')} for {relations}.", *rules.notes]
+        if rules:
+            write_output(args.output, rules.text)
+            if graph.test:
+                summary.append(str(score_graph(rules, graph).total))
+            summary += how_to_run(args, [Task("graph/3", graph.background, pos=[])])
+    print(*[""] * bool(rules and args.output is None), *summary, sep="\n", file=sys.stderr)
+    return bool(rules)
+
+
+def test(args: argparse.Namespace) -> int:
+    from ilp.evaluation.completion import score_graph
+    from ilp.formats.graphs import load_graph
+
+    _refuse(args, "report", "function", "mistakes")
+    with (graph := load_graph(*args.inputs)).background:
+        scores = score_graph(args.rules, graph, min_confidence=args.min_confidence or 0)
+    sys.stdout.write(as_json(scores.as_dict()) if args.json else f"{scores}\n")
+    return 0
+
+
+def predict(args: argparse.Namespace) -> int:
+    from ilp.evaluation.completion import predict_graph
+    from ilp.formats.graphs import load_graph
+
+    with (graph := load_graph(*args.inputs)).background:
+        check_output(args.output, graph.background.loaded_files())
+        predictions = predict_graph(args.rules, graph, min_confidence=args.min_confidence or 0)
+    write_output(args.output, as_json(predictions.as_dict()) if args.json else str(predictions))
+    print(*predictions.notes, sep="\n", file=sys.stderr)
+    return 0
+
+
+def _refuse(args: argparse.Namespace, *options: str) -> None:
+    if given := [option for option in options if getattr(args, option)]:
+        raise InputError(f"--{given[0]} is about one target, not a whole graph")

@@ -1,0 +1,29 @@
+"""A whole knowledge graph, from triples or from Prolog facts."""
+
+import os
+from pathlib import Path
+
+from ilp.errors import InputError
+from ilp.formats.detect import Sources, detect
+from ilp.formats.triples import read_graph
+from ilp.task.background import Background
+from ilp.task.graph import Graph
+
+
+def is_graph(sources: Sources) -> bool:
+    return sources.format == "triples" or not sources.files
+
+
+def load_graph(*inputs: str | os.PathLike[str]) -> Graph:
+    """The graph in some files or a folder, with the facts of a `test` file held out."""
+    if not inputs or not all(isinstance(given, str | os.PathLike) for given in inputs):
+        raise InputError(
+            "give the files or folder of a graph; for tuples, use ilp.Graph(ilp.Background(...))"
+        )
+    sources = detect([Path(given).expanduser() for given in inputs])
+    if not is_graph(sources):
+        raise InputError("a graph is read from triples or Prolog facts only", sources.files[0])
+    if not sources.files:
+        return Graph(Background(files=sources.programs))
+    triples = read_graph(sources.files)
+    return Graph(Background({**triples.facts}, files=sources.programs, symbols=triples.symbols), triples.test)
