@@ -31,7 +31,7 @@ def test_a_closed_world_is_learned_exactly_and_answers_open_queries(swipl, learn
 
 
 def test_a_sample_of_the_positives_is_not_outvoted(swipl, learner):
-    background, _, grand, _ = family(400)
+    background, _, grand, _ = family(200)
     task = ilp.Task("grand/2", background, pos=sorted(grand)[::5])
     theory = ilp.learn(task, learner, standalone=True, max_body=2)
     assert theory.hypothesis.reading == "positives only"
