@@ -52,7 +52,7 @@ class Bindings:
 
 
 class Solver:
-    """Runs goals on bindings. `doubtful` gathers the owners for which some call was neither true nor false."""
+    """Runs goals on bindings. `doubtful` gathers the owners for which a call was neither true nor false."""
 
     def __init__(self, relations: Relations) -> None:
         self.relations = relations
@@ -101,8 +101,8 @@ class Solver:
     ) -> Bindings:
         bound = tuple(place for place, column in enumerate(columns) if column is not None)
         keys = np.empty((len(bindings), len(bound)), np.int32)
-        for slot, place in enumerate(bound):
-            keys[:, slot] = columns[place]
+        for slot, column in enumerate(each for each in columns if each is not None):
+            keys[:, slot] = column
         relation = self.relations.get(literal.predicate, bound)
         groups = relation.groups(keys)
         self._doubt(bindings, relation.doubtful[groups])

@@ -9,7 +9,7 @@ from ilp.coverage.kernel import KeyIndex
 from ilp.engine.client import OK, Engine
 from ilp.logic.rows import Ids, Mask
 from ilp.logic.terms import Predicate
-from ilp.task.background import PredicateInfo
+from ilp.task.predicates import PredicateInfo
 from ilp.task.task import Task
 
 NULL = -1
@@ -58,12 +58,12 @@ class Relation:
         if (known := len(self._pairs)) < len(self._outputs) - 1:
             owners = np.repeat(np.arange(len(self.counts), dtype=np.int32), self.counts)
             self._pairs.add(np.column_stack([owners[known:], self._outputs[known:-1]]))
-        return self._pairs.find(np.column_stack([groups, outputs])) != NULL
+        return np.not_equal(self._pairs.find(np.column_stack([groups, outputs])), NULL)
 
     def _store(self, counts: Ids, outputs: Ids) -> None:
         self.counts: Ids = np.append(counts, np.int32(0))
         self.functional = bool(self.counts.max() <= 1)
-        self.fan_out = max(1.0, len(outputs) / max(1, np.count_nonzero(counts)))
+        self.fan_out = max(1.0, len(outputs) / max(1, int(np.count_nonzero(counts))))
         self._starts = np.cumsum(self.counts) - self.counts
         self._outputs: Ids = np.concatenate([outputs, np.full((1, outputs.shape[1]), NULL, np.int32)])
 

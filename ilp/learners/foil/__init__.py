@@ -68,7 +68,9 @@ def _notes(problem: Problem, best: Verdict) -> Iterator[str]:
     if best.fit.exact:
         return
     limits = problem.language.limits
-    if met := [f"--{name.replace('_', '-')} {getattr(limits, name)}" for name in sorted(problem.limits_met)]:
+    # Deeper variables are never made, so no clause is ever seen to break that limit.
+    names = problem.limits_met | ({"max_depth"} if limits.max_depth is not None else set())
+    if met := [f"--{name.replace('_', '-')} {getattr(limits, name)}" for name in sorted(names)]:
         yield f"These limits cut the search short: {', '.join(met)}."
     if not best.theory:
         if not problem.language.modes:

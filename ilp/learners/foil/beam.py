@@ -160,7 +160,7 @@ class Beam:
         pos, neg = count(covers, self._remaining), count(covers, self._window.negatives)
         scores = self._promise(pos, neg, np.full(len(pos), state.found.cost + 1)) + 0.1 * pos
         for row in np.flatnonzero(pos > self._aim.least_positives(self._best_worth, state.found.cost + 2)):
-            opening = refinements.openings[row]
+            opening = refinements.openings[int(row)]
             score = scores[row] - log2(opening.rows) / 20 - len(opening.part) / 10
             yield _Offer(score, state, others, partial(tuple, opening.part), opening.cover)
 

@@ -105,8 +105,9 @@ class Code:
         missed, wrong = np.asarray(missed, np.float64), np.asarray(wrong, np.float64)
         total = float(self.pos + self.neg)
         if not self.rare:
+            # The half bit keeps the first clauses worth adding, where entropy alone is flat.
             errors = missed + wrong
-            return _choice_bits(total, np.minimum(errors, total / 2)) + errors / 2
+            return np.asarray(_choice_bits(total, np.minimum(errors, total / 2)) + errors / 2)
         return self._region_bits(missed, wrong)
 
     def _region_bits(self, missed: NDArray[np.float64], wrong: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -116,12 +117,10 @@ class Code:
         informative = (self.pos - missed) * total >= self.pos * covered
         return np.where(informative, bits, np.inf)
 
-    def beats_chance(self, fit: Fit) -> bool:
-        """Whether the theory says more about the labels than a search would find in random ones."""
-        none, some = self._region_bits(
-            np.array([self.pos, fit.missed], float), np.array([0, fit.wrong], float)
-        )
-        return fit.exact or bool(none - some > (self.literal_bits + FITTING_BITS / 4) * fit.cost)
+    def sceptical_bits(self, cost: ArrayLike, missed: ArrayLike, wrong: ArrayLike) -> NDArray[np.float64]:
+        """A stricter measure, by which nothing found in random labels beats the empty theory."""
+        errors = self._region_bits(np.asarray(missed, np.float64), np.asarray(wrong, np.float64))
+        return np.asarray(np.multiply(cost, self.literal_bits + FITTING_BITS / 4) + errors)
 
     def bits(self, fit: Fit) -> float:
         return self.literal_bits * fit.cost + float(self.error_bits(fit.missed, fit.wrong))

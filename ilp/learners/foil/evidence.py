@@ -19,6 +19,7 @@ from ilp.logic.clauses import Clause
 from ilp.logic.rows import Ids, Mask
 
 FIRST_WINDOW = 400
+COUNTEREXAMPLES = 100
 JUDGED = 50_000
 """Theories are compared on this many examples; one that is exact on them is checked on the rest."""
 LISTED_WORLD = 20_000
@@ -42,6 +43,7 @@ class Evidence:
         )
         self._outside = KeyIndex(task.target.arity)
         """The negatives of an implicit world that some clause covers."""
+        self._exact: set[frozenset[Clause]] = set()
         self._covers: dict[Clause, tuple[Mask, Ids, bool]] = {}
 
     def window(self, size: int) -> Window:
@@ -81,6 +83,11 @@ class Evidence:
                 measured.append(replace(each, cover=pack(mask), cost=clause_cost(each.clause)))
         return window, measured
 
+    def with_errors(self, window: Window, clauses: Sequence[Clause]) -> Window:
+        """The window, and some of the examples that the clauses get wrong."""
+        missed, wrong = (self.some(rows, COUNTEREXAMPLES) for rows in self.errors(clauses))
+        return Window(distinct(window.pos, missed), distinct(window.neg, wrong))
+
     def errors(self, clauses: Sequence[Clause]) -> tuple[Ids, Ids]:
         """Missed positives and covered negatives: those among the judged examples, or if none, among all."""
         covers, sample = [self._cover(clause) for clause in clauses], self.sample
@@ -90,15 +97,23 @@ class Evidence:
             return missed, self._outside.keys[distinct(np.empty(0, np.int32), *(each[1] for each in covers))]
         if len(missed) or len(wrong) or len(sample) == len(self._all_pos) + len(self._all_neg):
             return missed, wrong
-        missed, wrong = self._all_pos, []
+        return self._errors_beyond_sample(clauses)
+
+    def _errors_beyond_sample(self, clauses: Sequence[Clause]) -> tuple[Ids, Ids]:
+        """Any that are found are judged from now on."""
+        missed, wrong = self._all_pos, self._all_neg[:0]
+        theory = frozenset(clause.canonical() for clause in clauses)
+        if theory in self._exact:
+            return missed[:0], wrong
         for clause in clauses:
             missed = missed[self._problem.outcomes(clause, missed) != PROVED]
-            wrong.append(self._all_neg[self._problem.outcomes(clause, self._all_neg) != FAILED])
-        wrong = distinct(self._all_neg[:0], *wrong)
+            wrong = distinct(wrong, self._all_neg[self._problem.outcomes(clause, self._all_neg) != FAILED])
         if len(missed) or len(wrong):
-            self.sample = Window(distinct(sample.pos, missed), distinct(sample.neg, wrong))
+            self.sample = Window(distinct(self.sample.pos, missed), distinct(self.sample.neg, wrong))
             self.code = self.code.on(len(self.sample.pos), len(self.sample.neg))
             self._covers.clear()
+        else:
+            self._exact.add(theory)
         return missed, wrong
 
     def _cover(self, clause: Clause) -> tuple[Mask, Ids, bool]:

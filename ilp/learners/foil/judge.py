@@ -13,15 +13,13 @@ from ilp.learners.foil.evidence import Evidence, distinct
 from ilp.learners.foil.pool import Found
 from ilp.learners.foil.problem import Problem
 from ilp.learners.foil.selection import Selector, fewest_bits, fewest_errors, fit_of
+from ilp.learners.foil.trial import trial_program
 from ilp.learners.foil.window import Window
 from ilp.logic.clauses import Clause
-from ilp.logic.printer import format_clause, format_predicate
-from ilp.logic.terms import Predicate, Struct, variables
+from ilp.logic.terms import variables
 
 RUN_ON = 300
 """Examples of each sign on which Prolog runs a recursive theory."""
-TRIAL_NAME = "theory on trial"
-"""The target itself may be named like a built-in."""
 
 
 @dataclass(frozen=True)
@@ -68,21 +66,17 @@ class Judge:
             return run or replace(plain, tabled=True)
         return run if run and evidence.code.better(run.fit, plain.fit) else plain
 
+    def confirmed(self, verdict: Verdict) -> Verdict:
+        """A theory that is exact on the judged examples, with its errors on all of them."""
+        if not verdict.fit.exact or verdict.tabled:
+            return verdict
+        missed, wrong = self._evidence.errors(verdict.clauses)
+        return replace(verdict, fit=Fit(verdict.fit.cost, len(missed), len(wrong)))
+
     def run(self, clauses: Sequence[Clause], tabled: bool, examples: Window) -> Fit | None:
         """The fit when Prolog runs the program, scaled up to the evidence; None if a goal sticks."""
         task, code = self._problem.task, self._evidence.code
-        trial = Predicate(TRIAL_NAME, task.target.arity)
-        directive = [f":- table {format_predicate(trial)}."] if tabled else []
-        text = "\n".join(
-            [
-                *directive,
-                *(
-                    format_clause(_on_trial(clause, task.target))
-                    for clause in (*clauses, *self._problem.helpers)
-                ),
-                "",
-            ]
-        )
+        text, trial = trial_program((*clauses, *self._problem.helpers), task.target, tabled)
         engine = task.background.engine
         # A program that loops is slow to refute, so it gets a few examples first.
         for rows in (examples.examples[:: max(1, len(examples) // 8)], examples.examples):
@@ -90,13 +84,15 @@ class Judge:
             if (outcomes == STUCK).any():
                 return None
         missed = np.count_nonzero(outcomes[examples.is_positive] != PROVED) * code.pos / len(examples.pos)
-        wrong = np.count_nonzero(outcomes[~examples.is_positive] != FAILED)
+        wrong = float(np.count_nonzero(outcomes[~examples.is_positive] != FAILED))
         if not self._evidence.implicit:
             wrong *= code.neg / max(1, len(examples.neg))
         elif wrong:
             # Near misses say that it goes beyond the positives; only a uniform sample says how far.
             uniform = self._evidence.uniform_negatives
-            wrong += np.count_nonzero(engine.prove(text, trial, uniform) != FAILED) * code.neg / len(uniform)
+            wrong += (
+                int(np.count_nonzero(engine.prove(text, trial, uniform) != FAILED)) * code.neg / len(uniform)
+            )
         return Fit(sum(map(clause_cost, clauses)), round(missed), round(wrong))
 
     def trial_examples(self, searched: Window) -> Window:
@@ -116,7 +112,7 @@ class Judge:
         code, most = self._evidence.code, self._problem.language.limits.max_clauses
         selector = Selector(usable, window, given, most)
         short, exact = (selector.best(loss, starts) for loss in (fewest_bits(code), fewest_errors))
-        short = short if given or code.beats_chance(fit_of(short, window)) else []
+        short = short if selector.best(code.sceptical_bits, [short]) else []
         is_exact = fit_of(exact, window).exact
         theory = exact if is_exact and code.better(fit_of(exact, window), fit_of(short, window)) else short
         if most is not None and len(theory) >= most:
@@ -134,9 +130,9 @@ class Judge:
             clauses = [each.clause for each in theory]
             tabled = any(clause.is_recursive for clause in clauses)
             fit = self.run(clauses, tabled, examples)
-            return fit and Verdict(
-                tuple(theory), replace(fit, wrong=max(fit.wrong, promised.fit.wrong)), tabled
-            )
+            if fit is None:
+                return None
+            return Verdict(tuple(theory), replace(fit, wrong=max(fit.wrong, promised.fit.wrong)), tabled)
 
         best = verdict(list(dict.fromkeys((*promised.theory, *bases))))
         for clause in sorted(
@@ -152,13 +148,6 @@ class Judge:
         if best is None or (most is not None and len(best.theory) > most):
             return None
         return best if best.tabled or not any(_is_fact(each.clause) for each in best.theory) else None
-
-
-def _on_trial(clause: Clause, target: Predicate) -> Clause:
-    head, *body = (
-        Struct(TRIAL_NAME, g.args) if g.predicate == target else g for g in (clause.head, *clause.body)
-    )
-    return Clause(head, tuple(body))
 
 
 def _is_fact(clause: Clause) -> bool:

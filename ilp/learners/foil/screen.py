@@ -40,6 +40,8 @@ class Screen:
                 return None
         if not clause.is_recursive:
             return cover
+        if not problem.language.recursion:
+            return None
         key = (clause.canonical(), self.bases)
         if folded(clause).canonical() in problem.banned:
             return None

@@ -21,7 +21,7 @@ Loss = Callable[[Numbers, NDArray[np.int32], NDArray[np.int32]], Numbers]
 
 def fewest_errors(costs: Numbers, missed: NDArray[np.int32], wrong: NDArray[np.int32]) -> Numbers:
     """Exactness first, then size."""
-    return costs + 1e3 * missed + 1e9 * wrong
+    return np.asarray(costs + 1e3 * missed + 1e9 * wrong)
 
 
 def fewest_bits(code: Code) -> Loss:

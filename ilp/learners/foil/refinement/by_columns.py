@@ -19,7 +19,7 @@ from ilp.learners.foil.refinement.tests import Batch, Tester
 from ilp.learners.foil.refinement.variables import support
 from ilp.learners.foil.refinement.writer import Writer
 from ilp.logic.clauses import Clause
-from ilp.logic.terms import Struct
+from ilp.logic.terms import Struct, Var
 
 
 class ColumnRefiner:
@@ -129,7 +129,8 @@ class ColumnRefiner:
         most_rows = min(reach.work * self._scale / 100, MOST_CELLS // inherited)
         if solver.doubtful or not 0 < len(bindings) <= most_rows:
             return None
-        frame, added = self._root.take(bindings.owner, inherited), set()
+        frame = self._root.take(bindings.owner, inherited)
+        added: set[Var] = set()
         for part in parts:
             if added:
                 frame.linked = set(range(frame.first_new, len(frame.variables)))

@@ -116,7 +116,7 @@ def _cheapest(offers: tuple[Offer, ...], first_new: int, most: int, debt: int | 
         places = np.array([place for place, _ in offer], np.int32)
         joined = (debts[:, None] | np.array([owed for _, owed in offer], np.uint64)).ravel()
         costs = np.bitwise_count(joined)
-        has_new = ((tuples >= first_new).any(axis=1)[:, None] | (places >= first_new)).ravel()
+        has_new = (np.any(tuples >= first_new, axis=1, keepdims=True) | (places >= first_new)).ravel()
         order = np.argsort(costs, kind="stable")
         last = done == len(offers)
         if debt is not None:

@@ -82,7 +82,7 @@ class Lookups:
 
     def generate(self, frame: Frame, bound: Collection[Var], rows: float) -> Iterator[Generated]:
         """Extend the frame by each literal that has several answers, cheapest first, up to so many rows."""
-        choices = []
+        choices: list[tuple[bool, float, int, Call, list[int], float]] = []
         for call in self.vocabulary.producers:
             if frame.has_new(call.input_types) and not call.relation.functional:
                 tuples, debts, _ = frame.tuples(call.input_types, 32)
@@ -111,7 +111,7 @@ class Lookups:
     def _determinate(self, frame: Frame, debt: int, most: int) -> list[tuple[Call, list[int], Ids]]:
         """Functions of columns that cost `debt`, with their values: first those that most positives have."""
         positive_rows = int(np.searchsorted(frame.owner, len(self.window.pos)))
-        found = []
+        found: list[tuple[float, int, int, tuple[Call, list[int], Ids]]] = []
         for call in self.vocabulary.producers:
             if not frame.has_new(call.input_types) or not call.relation.functional:
                 continue

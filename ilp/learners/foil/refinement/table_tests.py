@@ -41,9 +41,9 @@ class TableTests:
         entries = []
         for mode, inputs in vocabulary.table_tests[types]:
             table = vocabulary.relations.table(mode.predicate)
-            if len(table) == len(types) == 1 and types[0] in vocabulary.language.constants:
-                if may_name(vocabulary.language, vocabulary.relations, types[0], table[:, inputs[0]])[0]:
-                    continue  # It says no more than the constant does.
+            nameable = len(table) == table.size == 1 and types[0] in vocabulary.language.constants
+            if nameable and may_name(vocabulary.language, vocabulary.relations, types[0], table[0])[0]:
+                continue  # It says no more than the constant does.
             groups = self.index.add(table[:, inputs])
             for fixed in self._constant_choices(mode, inputs):
                 rows, tests, constants = self._combinations(mode, fixed, table)

@@ -22,7 +22,6 @@ from ilp.learners.foil.refinement.thresholds import cuts, threshold
 from ilp.logic.rows import Ids, Mask
 from ilp.logic.terms import Struct, Var
 
-
 SCREENED = 16
 
 

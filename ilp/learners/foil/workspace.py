@@ -1,4 +1,4 @@
-"""One round of search on a window: cover the positives, then choose the best theory from all clauses met."""
+"""The search on one window: cover the positives, then choose the best theory from all the clauses met."""
 
 from __future__ import annotations
 
@@ -8,7 +8,6 @@ from ilp.coverage.bits import pack, size_of, unpack
 from ilp.learners.covering import cover
 from ilp.learners.foil.aims import CONSISTENT, Aim
 from ilp.learners.foil.beam import Beam
-from ilp.learners.foil.description import MOST_FOR_EXACTNESS
 from ilp.learners.foil.effort import Effort, Meter
 from ilp.learners.foil.pool import Found, Pool
 from ilp.learners.foil.problem import Problem
@@ -21,6 +20,10 @@ from ilp.learners.information import foil_gain
 from ilp.logic.clauses import Clause
 from ilp.logic.rows import Mask
 
+FIRST_CEILING = 50.0
+SLACK = 1.5
+"""Choosing among the clauses afterwards often saves a third of their cost."""
+
 
 class Workspace:
     """What the rounds on one window share: its refinements and its pool."""
@@ -31,6 +34,8 @@ class Workspace:
         self.window, self.pool = window, Pool()
         self._problem, self._refiners, self._meter = problem, refiners, meter
         self._screen = Screen(problem, window, meter)
+        self._ceiling = FIRST_CEILING
+        """The cost past which an exact theory is not worth finishing."""
         self._pruned: dict[Found, Found] = {}
         self._given = list(map(self._screen.given, problem.given))
         self._known = []
@@ -52,11 +57,21 @@ class Workspace:
             balance = min(1, code.pos / max(1, code.neg)) if code.rare else 1
             tolerant = self._cover(beam, Aim(1.5 * balance), [])
             short = self._select(fewest_bits(code), short, tolerant, self._known)
-            exact = self._select(fewest_errors, exact)
+            tried, self._ceiling = self._ceiling, SLACK * code.price_of_exactness(fit_of(short, window))
+            more = (
+                self._cover(beam, CONSISTENT, exact[len(self._given) :]) if self._ceiling > tried else exact
+            )
+            exact = self._select(fewest_errors, more)
         return [exact, short] if code.better(fit_of(exact, window), fit_of(short, window)) else [short, exact]
 
     def usable(self) -> list[Found]:
         return [each for each in self.pool if self._screen.fits(each)]
+
+    def bases(self) -> list[Found]:
+        """The cheapest consistent clauses, any of which a recursion may turn out to need."""
+        plain = [each for each in self.usable() if not each.clause.is_recursive]
+        consistent = [each for each in plain if not self.window.counts(each.cover)[1]]
+        return [self.pruned(each) for each in sorted(consistent, key=lambda each: each.cost)[:4]]
 
     def runners_up(self, most: int) -> list[Clause]:
         """The clauses in the pool with the most gain for their length."""
@@ -71,8 +86,7 @@ class Workspace:
 
     def _cover(self, beam: Beam, aim: Aim, start: list[Found]) -> list[Found]:
         """Sequential covering. It gives up once the clauses are too small for the theory to be believed."""
-        window, code, theory = self.window, self._screen.code, self._given + start
-        ceiling = MOST_FOR_EXACTNESS + float(code.error_bits(code.pos, 0)) / code.literal_bits
+        window, theory = self.window, self._given + start
 
         def find(remaining: Mask) -> tuple[Found, Mask] | None:
             self._screen.bases = tuple(each.clause for each in theory if not each.clause.is_recursive)
@@ -83,7 +97,7 @@ class Workspace:
             self.pool.add(found, wins_ties=True)
             left = size_of(pack(remaining) & ~found.cover)
             forecast = found.cost * left / (remaining.sum() - left)
-            hopeless = aim is CONSISTENT and sum(each.cost for each in theory) + forecast > ceiling
+            hopeless = aim is CONSISTENT and sum(each.cost for each in theory) + forecast > self._ceiling
             return None if hopeless else (found, unpack(found.cover, len(window)))
 
         cover(unpack(window.positives & ~union(theory, window), len(window)), find, self._meter.run)
