@@ -1,13 +1,14 @@
 """Recursive programs and patterns from sparse examples. `docs/recursion.md` explains the method."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
 from ilp.learners.events import Progress, Run
 from ilp.learners.foil.recursion.expressions import Budget, Exhausted
 from ilp.learners.foil.recursion.judge import Judge
-from ilp.learners.foil.recursion.problem import Problem
+from ilp.learners.foil.recursion.problem import MANY, Problem
 from ilp.learners.foil.recursion.search import Search
 from ilp.learners.foil.recursion.shapes import split, weight
 from ilp.learners.foil.recursion.signature import Signature
@@ -15,7 +16,7 @@ from ilp.learners.options import Options
 from ilp.logic.rows import Ids, Rows
 from ilp.logic.terms import Row
 from ilp.logic.theory import Hypothesis, Reading
-from ilp.task.bias import Language
+from ilp.task.bias import Language, Marker
 from ilp.task.task import Task
 
 # Budgets, in units of about a tenth of a microsecond.
@@ -24,7 +25,10 @@ MOST_EXAMPLES = 200
 
 
 def induce(task: Task, language: Language, options: Options, run: Run) -> Hypothesis | None:
-    """The shortest program found by running base and recursive clauses together, if there is one."""
+    """The shortest program found by running base and recursive clauses together, if there is one.
+
+    Its `model` is the `Mode` in which it runs.
+    """
     if not task.target.arity or not len(task.pos):
         return None
     rng = np.random.default_rng(options.seed)
@@ -43,13 +47,15 @@ def induce(task: Task, language: Language, options: Options, run: Run) -> Hypoth
             if work := _stake(search) // (1 + 3 * turn):
                 run.emit(Progress("Trying recursive programs"))
                 search.run(work)
-        if judge.best and (judge.doubt < 0.1 or not judge.best.score.errors):
+        if judge.best and 2 * judge.best.score.errors <= len(pos) * (len(pos) > MANY):
             break
     if judge.best is None:
         return None
-    clauses, tabled, score = judge.best
+    clauses, tabled, score, outputs = judge.best
     unlabelled: Reading = "positives only" if score.spurious else "function"
-    return Hypothesis(clauses, unlabelled if task.neg is None else "given negatives", tabled)
+    markers: list[Marker] = ["-" if place in outputs else "+" for place in range(task.target.arity)]
+    mode = replace(language.head, markers=tuple(markers))
+    return Hypothesis(clauses, unlabelled if task.neg is None else "given negatives", tabled, model=mode)
 
 
 def _sample(rows: Ids, rng: np.random.Generator) -> Ids:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from functools import cache
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -23,10 +24,16 @@ class Score(NamedTuple):
     spurious: int
     """Inputs of positives that also get an output which no example lists."""
 
+    @classmethod
+    def of(cls, size: float, missed: int, wrong: int, spurious: int) -> "Score":
+        """A wrong output in place of a positive is one fault, not two."""
+        return cls(size, missed + wrong, max(0, spurious - missed))
+
     @property
     def cost(self) -> float:
-        """Description length, in literals. To have any exceptions at all is dear."""
-        return self.size + (6 + 2 * self.errors if self.errors else 0) + 2 * math.log2(1 + self.spurious)
+        """Description length, in literals. The first exception is dear, and each further one less so."""
+        exceptions = 4 + 4 * math.pow(self.errors, 0.7) if self.errors else 0
+        return self.size + exceptions + 3 * math.log2(1 + self.spurious)
 
 
 class Guards:
@@ -36,15 +43,18 @@ class Guards:
         self.proofs, self.bound, self.allowed = proofs, bound, allowed
         self.moves = Moves(proofs, size)
         self.counts = cache(self.moves.now)
+        self._as_tests = cache(self.moves.as_tests)
+        self._finish = cache(lambda program: self._prune(self._cover(program)))
         self.score = cache(self._score)
 
     def best(self) -> tuple[Program, Score] | None:
         found = None
         rules = tuple(Guarded(rule) for rule in self.proofs.rules if rule in self.moves.rules)
         bases = [rule for rule in self.moves.rules if not rule.descents]
-        for base in self._new_clauses(rules, bases, self.bound - _size(rules), width=2):
+        openings = self._new_clauses(rules, bases, self.bound - _size(rules), width=2)
+        for cautious, base in product((True, False), openings):
             if _size((*rules, base)) < self.bound:
-                program = self._prune(self._cover(self._specialise((*rules, base), first=0)))
+                program = self._finish(self._specialise((*rules, base), first=0, cautious=cautious))
                 if self._cost(program) < self.bound and self.allowed(program):
                     found, self.bound = (program, self.score(program)), self._cost(program)
         return found
@@ -71,23 +81,26 @@ class Guards:
             for rule, test in (moves.moves[n] for n in dict.fromkeys(chosen))
         ]
 
-    def _specialise(self, program: Program, first: int) -> Program:
+    def _specialise(self, program: Program, first: int, cautious: bool = False) -> Program:
         """Add tests to the clauses from `first` on, and give the cheapest program on the way.
 
         The next test has the most gain. Where none has any, it is the strictest that loses nothing.
+        A cautious search never gives up a positive.
         """
         moves, best = self.moves, program
         while (before := self.counts(program)).wrong:
             slots = {c.rule: n for n, c in enumerate(program) if n >= first and len(c.guard) < MOST_TESTS}
-            after = moves.as_tests(program, slots.values())
+            after = self._as_tests(program, tuple(slots.values()))
             gain = np.round(_gain(after.pos, after.wrong, before.pos, before.wrong), 6)
             room = min(self.bound, self._cost(best)) + 1 - _size(program)
             usable = moves.of(slots) & (moves.added > 0) & (moves.added < room)
-            usable &= (gain > 0) | (after.pos == before.pos)
-            usable[[moves.number[rule, test] for rule, guard in program for test in guard]] = False
+            keeps = (after.pos == before.pos) & ((gain > 0) | (after.items < before.items))
+            usable &= keeps if cautious else keeps | (gain > 0)
             if not usable.any():
                 break
-            rule, test = moves.moves[_least(usable, -gain, moves.added * (gain > 0), moves.share)[0]]
+            rule, test = moves.moves[
+                _least(usable, -gain, moves.added * (gain > 0), after.items, moves.added)[0]
+            ]
             assert test
             program = _with_guard(program, slots[rule], (*program[slots[rule]].guard, test))
             best = min(best, program, key=self._cost)
@@ -113,8 +126,9 @@ class Guards:
         return program if best is program else self._prune(best)
 
     def _score(self, program: Program) -> Score:
-        pos, neg, spurious = (int(count[0]) for count in self.counts(program))
-        return Score(_size(program), self.proofs.missed + len(self.proofs.pos) - pos + neg, spurious)
+        pos, neg, spurious, _ = (int(count[0]) for count in self.counts(program))
+        missed = self.proofs.missed + len(self.proofs.pos) - pos
+        return Score.of(_size(program), missed, neg, spurious)
 
     def _cost(self, program: Program) -> float:
         return self.score(program).cost

@@ -8,6 +8,7 @@ from ilp.engine.client import FAILED, OK, PROVED, STUCK
 from ilp.learners.foil.recursion.guards import Score
 from ilp.learners.foil.recursion.problem import Problem
 from ilp.learners.foil.recursion.programs import Program, to_clauses
+from ilp.learners.foil.recursion.proofs import Proofs
 from ilp.learners.foil.recursion.signature import Signature
 from ilp.logic.clauses import Clause
 from ilp.logic.printer import format_clause, format_predicate
@@ -19,6 +20,7 @@ class Found(NamedTuple):
     clauses: tuple[Clause, ...]
     tabled: bool
     score: Score
+    outputs: tuple[int, ...]
 
 
 class Judge:
@@ -29,17 +31,18 @@ class Judge:
     @property
     def bound(self) -> float:
         """What a program must cost less than: the best so far, or no program."""
-        return (self.best.score if self.best else Score(0, max(5, len(self.pos)), 0)).cost
+        return (self.best.score if self.best else Score(0, max(4, len(self.pos)), 0)).cost
 
     @property
     def doubt(self) -> float:
         """How likely it is that a better program exists, from 0 to about 1."""
         if self.best is None:
             return 1
-        (_, errors, spurious), positives = self.best.score, len(self.pos)
-        unlisted = 0 if self.best.tabled else (spurious / positives) ** 4
+        (size, errors, spurious), positives = self.best.score, len(self.pos)
+        unlisted = 0 if self.best.tabled else spurious / positives
         # Errors among few examples are more likely the program's than the labels'.
-        return (errors / positives) ** 3 + unlisted + bool(errors) * (10 / positives) ** 2
+        faults = (errors / positives) ** 3 + bool(errors) * (10 / positives) ** 2 + unlisted**4
+        return faults + bool(faults) * (size / 20) ** 3
 
     def allows(self, program: Program) -> bool:
         """Whether it keeps to the limits on a theory's form."""
@@ -52,13 +55,13 @@ class Judge:
         )
         return all(limit is None or measure <= limit for measure, limit in measures)
 
-    def consider(self, problem: Problem, program: Program, promised: Score, tabled: bool) -> bool:
-        """Keep the program if it is the best. Whether it does worse than its search promised."""
-        clauses = to_clauses(program)
+    def consider(self, proofs: Proofs, program: Program, promised: Score) -> bool:
+        """Keep the program if it is the best. Whether more examples might mend what its search missed."""
+        problem, clauses = proofs.problem, to_clauses(program)
         recursive = any(clause.is_recursive for clause in clauses)
         if not recursive and not self.signature.has_patterns:
             return False  # The main search knows such rules better.
-        tabled &= recursive
+        tabled = recursive and proofs.skeleton.tabled
         directive = [f":- table {format_predicate(self.task.target)}."] if tabled else []
         engine = self.task.background.engine
         self.signature.budget.spend(40_000 + 600 * (len(self.pos) + len(self.neg)))
@@ -69,12 +72,15 @@ class Judge:
             outcomes = engine.prove(loaded, self.task.target, np.concatenate([self.pos, self.neg]))
         on_pos, on_neg = np.split(outcomes, [len(self.pos)])
         missed, wrong = self.pos[on_pos != PROVED], self.neg[on_neg != FAILED]
-        score = Score(promised.size, len(missed) + len(wrong), spurious)
+        spurious = max(spurious, promised.spurious) if proofs.beyond else spurious
+        score = Score.of(promised.size, len(missed), len(wrong), spurious)
         if score.cost < self.bound and STUCK not in outcomes and self._accepts(len(missed), len(wrong)):
-            self.best = Found(clauses, tabled, score)
+            self.best = Found(clauses, tabled, score, problem.head.free)
         if score.errors and not promised.errors:
             problem.insist(missed[:2], wrong[:2])
-        return score.errors > promised.errors or bool(spurious) > bool(promised.spurious)
+        if promised.errors and 4 * score.errors > 3 * len(self.pos):
+            return False
+        return score.errors > promised.errors or bool(score.spurious) > bool(promised.spurious)
 
     def _accepts(self, missed: int, wrong: int) -> bool:
         """The limits on coverage. A recursive clause covers nothing alone, so they hold for the whole."""

@@ -26,6 +26,8 @@ class Counts(NamedTuple):
     pos: Floats
     neg: Floats
     spurious: Floats
+    items: Floats
+    """Of a sample of all items, those proved. It still falls where the other counts stand level."""
 
     @property
     def wrong(self) -> Floats:
@@ -53,7 +55,7 @@ class Moves:
             added += sizes
             shares += truth.mean(axis=1).tolist()
         self.rules = list(tables)
-        self.number = {move: number for number, move in enumerate(self.moves)}
+        self._number = {move: number for number, move in enumerate(self.moves)}
         self.added = np.array(added)
         """The literals that each move's test adds to its rule."""
         self.sizes = self.added + np.repeat(
@@ -83,12 +85,14 @@ class Moves:
         every = (1 << width) - 1
         clauses: dict[Rule, list[tuple[int, int]]] = {rule: [(0, 0)] * (rule in added) for rule in self.rules}
         for n, (rule, guard) in enumerate(program):
-            needed = sum({1 << self.number[rule, test] for test in guard})
+            needed = sum({1 << self._number[rule, test] for test in guard})
             clauses[rule].append((needed, every & ~self._spans[rule] if n in opened else every))
         proofs, proved = self.proofs, self._prove(clauses, every)
         pos, neg = ([proved[item] for item in items] for items in (proofs.pos, proofs.neg))
         spurious = [reduce(or_, map(proved.__getitem__, items)) for items in proofs.spurious]
-        return Counts(*(_column_sums(rows, width) for rows in (pos, neg, spurious)))
+        return Counts(
+            *(_column_sums(rows, width) for rows in (pos, neg, spurious, proved[:: 1 + len(proved) // 300]))
+        )
 
     def _prove(self, clauses: dict[Rule, list[tuple[int, int]]], every: int) -> list[int]:
         """Each clause is the tests that it needs, and the moves that leave it as it is."""

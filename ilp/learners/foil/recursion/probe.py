@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeAlias
 
 from ilp.learners.foil.recursion.batches import Waiting, evaluate, side_by_side
 from ilp.learners.foil.recursion.expressions import TRUE, Column, Value, members
-from ilp.learners.foil.recursion.problem import Node, Query
+from ilp.learners.foil.recursion.problem import MANY, Node, Query
 from ilp.learners.foil.recursion.programs import Rule, Skeleton
 from ilp.learners.foil.recursion.unrolling import Calls, Unroller
 from ilp.learners.foil.recursion.vocabulary import Bindings
@@ -62,7 +62,7 @@ class Prober:
     def _tolerates(self, missed: int, tried: int) -> bool:
         """Wrong labels are likelier among many examples."""
         positives = len(self.problem.positive)
-        return missed <= (positives > 5) + (1 + tried // 5) * (positives > 30)
+        return missed <= (positives > 5) + (1 + tried // 5) * (positives > MANY)
 
     def _verdict(self, skeleton: Skeleton, sources: list[int], calls: int) -> Passed | None:
         bases, left = self._best_bases(sources)
@@ -71,8 +71,8 @@ class Prober:
         if not self.problem.signature.computes and self._suffice(bases):
             return None
         # Several bases, or one of many outputs, explain more by chance.
-        doubt = (left[0] > left[-1]) + (not bases[0].output.determinate)
-        doubt = doubt * (not skeleton.tabled) + bool(left[-1]) * (1 + (len(self.problem.positive) <= 30))
+        doubt = 0 if skeleton.tabled else (left[0] > left[-1]) + (not bases[0].output.determinate)
+        doubt += 2 * bool(left[-1]) if len(self.problem.positive) <= MANY else 4 * left[-1] > len(sources)
         return Passed(doubt, calls, skeleton, bases)
 
     def _suffice(self, bases: Sequence[Rule]) -> bool:

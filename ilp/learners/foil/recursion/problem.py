@@ -25,6 +25,8 @@ from ilp.logic.terms import Predicate, Struct, Term
 Node: TypeAlias = tuple[Value, ...]
 """The inputs of a call of the target."""
 DEEPEST = 250
+MANY = 30
+"""With more positives than this, a few that no program explains are taken for wrong labels."""
 
 
 @dataclass(eq=False)
@@ -75,7 +77,7 @@ class Query:
         if isinstance(term, tuple):
             return isinstance(whole, tuple) and is_subsequence(term, whole)
         if isinstance(term, Struct) and term.name == BUNDLE:
-            return all(map(self._fits_in, term.args, split(whole)[1]))
+            return all(any(self._fits_in(arg, part) for part in split(whole)[1]) for arg in term.args)
         return weight(term) <= weight(whole)
 
 

@@ -37,7 +37,8 @@ class Proofs:
         self.unroller, self.bases, self.skeleton, self.rules = unroller, bases, skeleton, skeleton.rules
         self.problem, self.budget = unroller.problem, unroller.problem.budget
         first = unroller.unroll((skeleton, query) for query in self.problem.positive[:4])
-        self._depth = 0 if any(map(is_endless, first)) else DEEPEST
+        endless = [calls for calls in first if is_endless(calls)]
+        self._depth = 0 if endless else DEEPEST
         self.queries: list[Query] = []
         self.edges: list[Edge] = []
         self.items = 0
@@ -46,14 +47,18 @@ class Proofs:
         self.spurious: list[list[int]] = []
         self.missed = 0
         """Positives with no proof, which no guard can give them."""
+        # A guard should also stop calls that start beyond every example, such as the factorial of -1.
+        self.beyond = [Query(next(iter(calls)), self.problem.symbols.terms) for calls in endless[:1]]
 
     def grow(self, edges: int) -> None:
         """Take in the problem's next queries until there are so many edges."""
         rest = [query for query in self.problem.queries if query not in self.queries]
         taken = 0
+        self._extend(self.beyond if not self.queries else [])
         while taken < len(rest) and (len(self.edges) < edges or not taken):
             count = 2 + len(self.queries) // 3
             self._extend(rest[taken : taken + count])
+            self.queries += rest[taken : taken + count]
             taken += count
 
     def _extend(self, queries: Sequence[Query]) -> None:
@@ -68,7 +73,6 @@ class Proofs:
                 chart.advance(uses)
             for rule, found in uses.items():
                 self._apply(rule, found)
-        self.queries += queries
         for chart in charts:
             self._collect(chart)
 
@@ -87,6 +91,9 @@ class Proofs:
     def _collect(self, chart: "_Chart") -> None:
         query, outputs = chart.query, chart.outputs[chart.query.inputs]
         self.edges += [edge for edges in chart.edges.values() for edge in edges]
+        if query in self.beyond:
+            self.spurious += [[outputs[STUCK]]] if STUCK in outputs else []
+            return
         self.pos += [outputs[value] for value in query.pos if value in outputs]
         self.missed += sum(value not in outputs for value in query.pos)
         self.neg += [outputs[value] for value in (*query.neg, STUCK) if value in outputs]

@@ -8,7 +8,7 @@ from ilp.learners.foil.recursion.guards import Guards, Score
 from ilp.learners.foil.recursion.judge import Judge
 from ilp.learners.foil.recursion.probe import Prober
 from ilp.learners.foil.recursion.problem import Problem
-from ilp.learners.foil.recursion.programs import Rule, Skeleton
+from ilp.learners.foil.recursion.programs import Guarded, Rule, Skeleton
 from ilp.learners.foil.recursion.proofs import Proofs
 from ilp.learners.foil.recursion.skeletons import Skeletons
 from ilp.learners.foil.recursion.unrolling import Unroller
@@ -73,13 +73,10 @@ class Search:
             self._guard_waiting()
 
     def _is_done(self) -> bool:
-        """Stop at a faultless program; look two levels past one with a few faults."""
-        best = self.judge.best
-        if best is None or 2 * best.score.errors > len(self.judge.pos):
-            return False
-        return self.level >= self._improved + (
-            2 if best.score.errors or (best.score.spurious and not best.tabled) else 0
-        )
+        """Stop at a faultless program, and a few levels past one with faults."""
+        doubt = self.judge.doubt
+        hopeful = self.judge.best and 2 * self.judge.best.score.errors <= len(self.judge.pos)
+        return bool(hopeful) and self.level >= self._improved + (3 if doubt > 0.1 else 1 if doubt else 0)
 
     def _may_pay(self, recursive: float, test: int = 1) -> bool:
         """Whether recursive rules of this size leave room for a base clause with such a test."""
@@ -91,7 +88,8 @@ class Search:
             for doubt, _, skeleton, bases in prober.passing(batch):
                 if len(skeleton.rules) == 1 and not doubt:
                     self._enough.add(skeleton.rules[0])
-                if (key := (skeleton.rules, bases)) in self._queued:
+                bare = tuple(map(Guarded, (*skeleton.rules, bases[0])))
+                if (key := (skeleton.rules, bases)) in self._queued or not self.judge.allows(bare):
                     continue
                 self._queued.add(key)
                 proofs = Proofs(self.unroller, bases, skeleton)
@@ -121,7 +119,7 @@ class Search:
         if found is None or 2 * found[1].errors > len(proofs.pos) + proofs.missed:
             return False
         before = self.judge.best
-        misled = self.judge.consider(self.problem, *found, proofs.skeleton.tabled)
+        misled = self.judge.consider(proofs, *found)
         if self.judge.best is not before:
             self._note_improvement()
         return misled and len(proofs.edges) < MOST_EDGES and len(proofs.queries) < len(self.problem.queries)

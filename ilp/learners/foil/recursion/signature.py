@@ -100,7 +100,7 @@ class Signature:
 
     def _comparisons(self) -> Iterator[Goal]:
         numbers = frozenset(self.language.numeric)
-        if self.structured and self._undeclared and self.task.bias.numeric is None:
+        if self.computes and self._undeclared and self.task.bias.numeric is None:
             numbers |= {"<number>"}
         if numbers:
             for name in ("=<", "<"):
