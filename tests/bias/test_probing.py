@@ -159,3 +159,9 @@ def test_a_bad_setting_is_located(setting, tmp_path):
     (source := tmp_path / "task.pl").write_text(f"p(a). pos(t(a)).\n:- {setting}.\n")
     with pytest.raises(InputError, match=r"task\.pl:2: .*set\("):
         ilp.load(source)
+
+
+def test_a_test_of_list_items_needs_no_helper_to_reach_them():
+    with Background(program="even(N) :- N mod 2 =:= 0.") as background:
+        language = infer_language(Task("t/1", background, [([2, 4, 8],), ([6, 1],)]))
+    assert shown(language) == {"even(+number)"}

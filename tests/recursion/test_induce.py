@@ -95,7 +95,7 @@ def test_wrong_labels_do_not_change_the_program(write):
 def test_without_negation(write):
     path = write("even(N) :- N mod 2 =:= 0.", [f"f({xs},{[x for x in xs if x % 2 == 0]})" for xs in lists(6)])
     assert any(is_negation(goal) for clause in induced(path).clauses for goal in clause.body)
-    found = induced(path, negation=False, limits=Limits(max_clauses=3))
+    found = induced(path, negation=False)
     assert not found or "\\" not in text(found)
 
 

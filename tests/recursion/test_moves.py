@@ -16,6 +16,7 @@ from ilp.learners.foil.recursion.proofs import Proofs
 from ilp.learners.foil.recursion.signature import Signature
 from ilp.learners.foil.recursion.skeletons import Skeletons
 from ilp.learners.foil.recursion.unrolling import Unroller
+from ilp.logic.printer import format_clause
 from ilp.task.inference import infer_language
 
 
@@ -43,4 +44,5 @@ def test_counts_are_prologs(kb, name):
             outcomes = (
                 background.engine.prove(clauses, task.target, rows.ids) for rows in (task.pos, task.neg)
             )
-            assert [counts.pos[number], counts.neg[number]] == [sum(o == PROVED) for o in outcomes], clauses
+            proved = [sum(outcome == PROVED) for outcome in outcomes]
+            assert [counts.pos[number], counts.neg[number]] == proved, list(map(format_clause, clauses))

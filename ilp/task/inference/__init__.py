@@ -49,7 +49,7 @@ def infer_language(
     types = Types(examples, list(tables.values()), _declared_types(known))
     types.identifiers |= bias.identifiers & types.values.keys()
     head = _typed(head, examples, types)[0]
-    modes = _connected(head, _body_modes(task, templates, tables, types), bias)
+    modes = _reachable(head, _body_modes(task, templates, tables, types), types, bias)
     listed = [(mode, tables[mode.predicate]) for mode in modes if mode.predicate in tables]
     roles = Roles(types, head, examples, task.pos.ids, modes, listed)
     open_types = _open_types(bias, head, modes)
@@ -100,9 +100,17 @@ def _body_modes(
     return tuple(dict.fromkeys(mode for template in templates for mode in found.get(template, [template])))
 
 
-def _connected(head: Mode, modes: Sequence[Mode], bias: Bias) -> tuple[Mode, ...]:
-    """The declared modes, and the others that a chain of literals can link to the head."""
-    reached, count = set(head.types), 0
+def _reachable(head: Mode, modes: Sequence[Mode], types: Types, bias: Bias) -> tuple[Mode, ...]:
+    """The connected modes. A predicate with none may still apply to a part of a term."""
+    direct = _connected(set(head.types), modes, bias)
+    served = {mode.predicate for mode in direct}
+    inside = _connected({*head.types, *types.inside_terms}, modes, bias)
+    return tuple(mode for mode in inside if mode in direct or mode.predicate not in served)
+
+
+def _connected(start: set[str | None], modes: Sequence[Mode], bias: Bias) -> tuple[Mode, ...]:
+    """The declared modes, and the others that a chain of literals can link to the types at the start."""
+    reached, count = set(start), 0
     while count < (count := len(reached)):
         reached.update(*(mode.types for mode in modes if not reached.isdisjoint(mode.types)))
     declared = set(bias.modes)

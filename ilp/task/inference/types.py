@@ -33,6 +33,11 @@ class Types:
         if named and self._of[named[0]] not in (self._of[c] for c in head.columns if c not in named):
             self.identifiers.add(self._of[named[0]])
 
+    @property
+    def inside_terms(self) -> set[str]:
+        """The types of what lists and other compounds hold, which a pattern reaches with no literal."""
+        return {self._of[column] for column in self._parts.values()}
+
     def of(self, column: Column) -> list[str]:
         """The column's type. A set of numbers such as `small/1` has each type that holds them."""
         if column in self._of:

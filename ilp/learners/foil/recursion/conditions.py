@@ -67,7 +67,7 @@ class Tests:
     def _equation(self, left: Expression, right: Expression, surcharge: float) -> Iterator[tuple[Test, int]]:
         self.signature.budget.spend(60 + self.bindings.length // 2)
         apart = _rows(map(frozenset.isdisjoint, self.bindings.column(left), self.bindings.column(right)))
-        if apart != self._all:
+        if apart | self._unknown[left] != self._all:
             needs = [left, right] if self._is_single(left) else [*left.args, right]
             yield from self._both_ways(Test(left, right, False, surcharge), self._all ^ apart, needs)
 
