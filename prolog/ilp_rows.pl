@@ -99,6 +99,7 @@ send_marks(Blocks, job(Args, Mark, Quick, Inferences), Careful) :-
            (   scanned(Start, Text)
            ->  send_ids(Text)
            ;   block(Block, Start, Rows),
+               trim_tables,
                (   bounded_block(findall(Mark, ( member(Args, Rows), Quick ), Marks), Inferences)
                ->  true
                ;   findall(Mark, ( member(Args, Rows), Careful ), Marks)
@@ -129,6 +130,7 @@ work(Queue, job(Args, Mark, Quick, Inferences)) :-
     \+ (   \+ hurried,
            thread_get_message(Queue, Start-Record, [timeout(0)]),
            instance(Record, Rows),
+           trim_tables,
            catch(call_with_inference_limit(findall(Mark, ( member(Args, Rows), Quick ), Marks), Inferences, Result),
                  _, fail),
            Result \== inference_limit_exceeded,
@@ -138,7 +140,13 @@ work(Queue, job(Args, Mark, Quick, Inferences)) :-
        ),
     !.
 
+% Millions of tabled goals would fill the table space, and the next ones would throw.
+trim_tables :-
+    statistics(table_space_used, Bytes),
+    (   Bytes > 200_000_000 -> abolish_private_tables ; true ).
+
 % Goal reaches only clauses and built-ins that neither change anything nor depend on the thread.
+% Each thread has tables of its own.
 harmless(Goal) :-
     harmless([Goal], []).
 
@@ -158,7 +166,6 @@ harmless([Qualified|Goals], Seen) :-
     ;   \+ predicate_property(Module:Head, thread_local),
         predicate_property(Module:Head, number_of_rules(Rules)),
         predicate_property(Module:Head, implementation_module(Home)),
-        \+ predicate_property(Home:Head, tabled),
         findall(Home:Body, ( Rules > 0, clause(Home:Head, Body), Body \== true ), Next, Goals)
     ),
     harmless(Next, [Module:Name/Arity|Seen]).

@@ -34,7 +34,7 @@ def learn(task: Task, options: Options, run: Run) -> Hypothesis:
     reading: Reading = "given negatives"
     if task.neg is None:
         reading = "positives only" if best.fit.wrong else "closed world"
-    return Hypothesis(best.clauses + problem.helpers, reading, best.tabled, tuple(_notes(problem, best)))
+    return Hypothesis(best.clauses + problem.helpers, reading, best.tabled, tuple(_notes(problem, best, run)))
 
 
 def find_clauses(task: Task, options: Options, run: Run) -> list[Clause]:
@@ -64,7 +64,7 @@ def _story(best: Verdict, problem: Problem, window: Window) -> Iterator[Event]:
         yield ClauseFound(found.clause, pos, neg, int(remaining.sum()))
 
 
-def _notes(problem: Problem, best: Verdict) -> Iterator[str]:
+def _notes(problem: Problem, best: Verdict, run: Run) -> Iterator[str]:
     if best.fit.exact:
         return
     limits = problem.language.limits
@@ -72,7 +72,7 @@ def _notes(problem: Problem, best: Verdict) -> Iterator[str]:
     names = problem.limits_met | ({"max_depth"} if limits.max_depth is not None else set())
     if met := [f"--{name.replace('_', '-')} {getattr(limits, name)}" for name in sorted(names)]:
         yield f"These limits cut the search short: {', '.join(met)}."
-    if not best.theory:
+    if not best.theory and not run.over:
         if not problem.language.modes:
             yield "No background predicate can be used in a rule."
         else:

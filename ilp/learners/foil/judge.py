@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -36,6 +36,7 @@ class Verdict:
 class Judge:
     def __init__(self, problem: Problem, evidence: Evidence) -> None:
         self._problem, self._evidence = problem, evidence
+        self._verdicts: dict[object, Verdict | None] = {}
 
     def choose(
         self, theories: Sequence[Sequence[Found]], spare: Sequence[Found], searched: Window
@@ -122,32 +123,39 @@ class Judge:
     def _run_best(
         self, promised: Verdict, bases: list[Found], given: list[Found], searched: Window
     ) -> Verdict | None:
-        """Run a recursive theory with a few more base clauses, then drop each clause that it can spare."""
+        """Run a recursive theory, with more base clauses if it needs them; drop each that it can spare."""
+        key = (frozenset(clause.canonical() for clause in promised.clauses), promised.fit, searched)
+        if key in self._verdicts:
+            return self._verdicts[key]
         examples, code = self.trial_examples(searched), self._evidence.code
 
-        def verdict(theory: list[Found]) -> Verdict | None:
-            theory = sorted(theory, key=lambda each: each.clause.is_recursive)
-            clauses = [each.clause for each in theory]
-            tabled = any(clause.is_recursive for clause in clauses)
-            fit = self.run(clauses, tabled, examples)
-            if fit is None:
-                return None
-            return Verdict(tuple(theory), replace(fit, wrong=max(fit.wrong, promised.fit.wrong)), tabled)
-
-        best = verdict(list(dict.fromkeys((*promised.theory, *bases))))
-        for clause in sorted(
-            best.theory if best else (), key=lambda each: (each in promised.theory, -each.cost)
-        ):
-            assert best is not None
-            shorter = (
-                None if clause in given else verdict([each for each in best.theory if each is not clause])
+        def verdict(theory: Iterable[Found]) -> Verdict | None:
+            ordered = tuple(sorted(dict.fromkeys(theory), key=lambda each: each.clause.is_recursive))
+            tabled = any(each.clause.is_recursive for each in ordered)
+            fit = self.run([each.clause for each in ordered], tabled, examples)
+            return (
+                None
+                if fit is None
+                else Verdict(ordered, replace(fit, wrong=max(fit.wrong, promised.fit.wrong)), tabled)
             )
-            if shorter and (shorter.fit.missed <= best.fit.missed or code.better(shorter.fit, best.fit)):
-                best = shorter
+
+        best = verdict(promised.theory)
+        if best is None or not best.fit.exact or len(best.theory) > 2:
+            best = verdict((*promised.theory, *bases))
+            for clause in sorted(best.theory if best else (), key=lambda c: (c in promised.theory, -c.cost)):
+                assert best is not None
+                shorter = (
+                    None if clause in given else verdict(each for each in best.theory if each is not clause)
+                )
+                if shorter and (shorter.fit.missed <= best.fit.missed or code.better(shorter.fit, best.fit)):
+                    best = shorter
         most = self._problem.language.limits.max_clauses
-        if best is None or (most is not None and len(best.theory) > most):
-            return None
-        return best if best.tabled or not any(_is_fact(each.clause) for each in best.theory) else None
+        if best and most is not None and len(best.theory) > most:
+            best = None
+        if best and not best.tabled and any(_is_fact(each.clause) for each in best.theory):
+            best = None
+        self._verdicts[key] = best
+        return best
 
 
 def _is_fact(clause: Clause) -> bool:
