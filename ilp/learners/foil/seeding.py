@@ -28,7 +28,7 @@ def seeded_conjunctions(
         rows = np.flatnonzero(refinements.covers[:, seed >> 6] >> np.uint64(seed & 63) & np.uint64(1))
         rows = rows[:5000]
         kept = count(refinements.covers[rows], window.negatives) / max(1, len(window.neg))
-        rows = rows[np.sort(np.argsort(refinements.costs[rows] + kept, kind="stable")[: 200 + 50 * width])]
+        rows = rows[np.sort(np.argsort(refinements.costs[rows] + kept, kind="stable")[: 600 + 50 * width])]
         covers = refinements.covers[rows]
         # The negatives most like the seed leave the fewest ways to exclude them, so they come first.
         likeness = unpack(covers[:256], len(window))[:, len(window.pos) :].sum(axis=0)
