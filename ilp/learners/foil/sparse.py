@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from ilp.learners.events import Run
-from ilp.learners.foil import recursion
 from ilp.learners.foil.description import Fit, clause_cost
 from ilp.learners.foil.directions import forwards
 from ilp.learners.foil.judge import Judge, Verdict
@@ -31,10 +30,12 @@ class Sparse:
 
     def attempt(self, window: Window) -> Verdict | None:
         """Only the first call searches."""
-        problem, wanted, self._wanted = self._problem, self._wanted, False
-        program = (
-            recursion.induce(problem.task, self._language, problem.options, self._run) if wanted else None
-        )
+        if not self._wanted:
+            return None
+        from ilp.learners.foil.recursion import induce
+
+        self._wanted = False
+        program = induce(self._problem.task, self._language, self._problem.options, self._run)
         if program is None:
             return None
         fit = self._judge.run(program.clauses, program.tabled, self._judge.trial_examples(window))
