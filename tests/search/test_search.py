@@ -109,13 +109,19 @@ def test_parity_needs_literals_that_gain_nothing_alone(swipl):
     assert (len(theory.clauses), swipl.answers("t(_)", theory)) == (4, {f"t({row})" for row in odd})
 
 
-def test_reachability_on_a_cyclic_graph_terminates(swipl):
-    edges = [*zip("abcdefg", "bcadefd", strict=True), ("c", "h"), ("h", "i"), ("j", "a"), ("k", "j")]
+@pytest.mark.parametrize(
+    "graph", ["ab bc ca dd ee ff gd ch hi ja kj", "ab bc cd de eg ef fc", "ab bc ca cd ef fe"]
+)
+def test_reachability_on_a_cyclic_graph_terminates(swipl, graph):
+    edges = [tuple(edge) for edge in graph.split()]
     reach = set(edges)
     while not reach.issuperset(longer := joined(reach, edges)):
         reach.update(longer)
     theory = learn("t/2", {"edge": edges}, sorted(reach))
-    assert (len(theory.clauses), pairs(swipl, "t", theory)) == (2, reach)
+    assert ([clause.is_recursive for clause in theory.clauses], pairs(swipl, "t", theory)) == (
+        [False, True],
+        reach,
+    )
 
 
 def test_examples_may_not_prove_each_other_in_a_circle(swipl):

@@ -99,6 +99,14 @@ class Beam:
                 break
         return self._best.found if self._best else None
 
+    def simplest(self) -> tuple[Clause, ...]:
+        """The consistent clause of one literal that covers the most, if there is one."""
+        _, first = next(self._refiner.refine(()))
+        usable = (first.costs <= 1) & (count(first.covers, self._window.negatives) == 0)
+        best = _top(count(first.covers, self._window.positives).astype(np.float64), usable, 2)
+        clauses = (self._refiner.clause([first.build(row)]) for row in best)
+        return tuple(clause for clause in clauses if not clause.is_recursive)[:1]
+
     def _seeded(self) -> Iterator[_Offer]:
         """Consistent clauses to beat, which also cut the beam short."""
         _, first = next(self._refiner.refine(()))

@@ -64,8 +64,10 @@ class Sparse:
 
     def handicapped(self, verdict: Verdict) -> Fit:
         """Beside a program that computes outputs, one that only tells labels apart explains far less."""
-        if not self._computes or verdict is self.found:
+        if not self._computes or self.found is None or verdict is self.found:
             return verdict.fit
+        if self._problem.world and self.found.fit.wrong and not self.has_structure:
+            return verdict.fit  # A closed world of plain values has already put the outputs to the test.
         computes = all(forwards(clause, self._language) for clause in verdict.clauses)
         unexplained = 0 if computes else min(self._problem.pos, 20)
         return replace(verdict.fit, cost=verdict.fit.cost + OUTPUT * unexplained)

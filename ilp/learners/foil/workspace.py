@@ -87,9 +87,12 @@ class Workspace:
     def _cover(self, beam: Beam, aim: Aim, start: list[Found]) -> list[Found]:
         """Sequential covering. It gives up once the clauses are too small for the theory to be believed."""
         window, theory = self.window, self._given + start
+        simplest = beam.simplest() if self._problem.language.recursion else ()
 
         def find(remaining: Mask) -> tuple[Found, Mask] | None:
-            self._screen.bases = tuple(each.clause for each in theory if not each.clause.is_recursive)
+            self._screen.bases = (
+                tuple(each.clause for each in theory if not each.clause.is_recursive) or simplest
+            )
             found = None if self._meter.over else beam.grow(pack(remaining), aim)
             if found is None:
                 return None
