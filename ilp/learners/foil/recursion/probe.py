@@ -21,6 +21,8 @@ Outputs: TypeAlias = dict[Value, int]
 """The outputs of a call, each with a bit for every base rule that it may come from."""
 
 STAGES = ((0, 2), (2, 3), (3, 4), (4, 6), (6, 10))
+ENOUGH_CALLS = 60
+"""Proofs that long are no accident."""
 MOST_OUTPUTS = 40
 MOST_BASES = 3
 
@@ -45,7 +47,8 @@ class Prober:
         sources: dict[Skeleton, list[int]] = {skeleton: [] for skeleton in skeletons}
         made = dict.fromkeys(skeletons, 0)
         for start, end in STAGES:
-            pairs = list(product(sources, self.problem.positive[start:end]))
+            unsure = [s for s, found in sources.items() if start < 3 or s.tabled or made[s] < ENOUGH_CALLS or 0 in found]
+            pairs = list(product(unsure, self.problem.positive[start:end]))
             work = [(*pair, calls) for pair, calls in zip(pairs, self.unroller.unroll(pairs), strict=True)]
             self._seed((query, calls) for _, query, calls in work)
             outputs = side_by_side(self._outputs(*each) for each in work)
