@@ -1,6 +1,6 @@
 """Learn random hidden recursive concepts from a dozen examples, and score the rules on unseen ones.
 
-python scripts/recursive_concepts.py [--seeds N] [--no-negatives] [--noise SHARE] [NAME...]
+python scripts/recursive_concepts.py [NAME...] [--seeds N...] [--no-negatives] [--noise SHARE]
 
 There is no bias: each task has the helpers that its concept needs and three more at random.
 """
@@ -189,18 +189,18 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("names", nargs="*", default=list(concepts(random.Random())))
-    parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--seeds", type=int, nargs="+", default=[10, 11])
     parser.add_argument("--no-negatives", action="store_true", help="except for properties of one list")
     parser.add_argument("--noise", type=float, default=0, help="share of wrong labels, among 120 examples")
     args = parser.parse_args()
     solved = 0
     for name in args.names:
         start = time.monotonic()
-        scores = [trial(name, seed, not args.no_negatives, args.noise)[0] for seed in range(args.seeds)]
+        scores = [trial(name, seed, not args.no_negatives, args.noise)[0] for seed in args.seeds]
         solved += sum(score >= 0.99 for score in scores)
-        seconds = (time.monotonic() - start) / args.seeds
+        seconds = (time.monotonic() - start) / len(args.seeds)
         print(f"{name:16}", *(f"{score:.2f}" for score in scores), f"{seconds:5.1f} s", flush=True)
-    print(f"{solved} of {len(args.names) * args.seeds} at 0.99 or more")
+    print(f"{solved} of {len(args.names) * len(args.seeds)} at 0.99 or more")
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ import pytest
 import ilp
 from ilp.learners.events import Run
 from ilp.learners.foil.recursion import induce
+from ilp.learners.foil.trial import trial_program
 from ilp.learners.options import Options
 from ilp.logic.clauses import is_negation
 from ilp.logic.printer import format_clause
@@ -127,3 +128,17 @@ def test_nothing_where_no_recursion_is_plausible(write):
 
 def test_stops_when_the_run_is_over(kb):
     assert induced(kb / "recursion/quicksort.pl", Run(time_limit=0)) is None
+
+
+def test_quicksort_from_tables_with_positives_withheld(shared):
+    whole = ilp.load(shared / "data/foil6/qs44.d")
+    with whole.background as background:
+        task = whole.replace(pos=whole.pos.take(sorted(random.Random(0).sample(range(65), 30))))
+        found = induce(task, infer_language(task), Options(), Run())
+        program, trial = trial_program(found.clauses, task.target, found.tabled)
+        answers = background.engine.answers(trial, (0,), whole.pos.ids[:, :1], program)
+    assert answers.outputs[:, 0].tolist() == whole.pos.ids[:, 1].tolist()
+
+
+def test_a_complete_table_is_not_judged_by_its_trivial_rows(kb):
+    assert len(induced(kb / "lists/append.pl").clauses) == 2

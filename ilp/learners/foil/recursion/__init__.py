@@ -42,7 +42,7 @@ def induce(task: Task, language: Language, options: Options, run: Run) -> Hypoth
     judge = Judge(signature, pos, neg)
     for turn, outputs in enumerate(_directions(signature, examples)):
         budget.limit = budget.spent + FIRST_LOOK // (1 + 3 * turn)
-        with suppress(Exhausted), task.background.engine.probing():
+        with suppress(Exhausted):
             search = Search(Problem(signature, outputs, pos, neg), judge)
             if work := _stake(search) // (1 + 3 * turn):
                 run.emit(Progress("Trying recursive programs"))
@@ -59,7 +59,7 @@ def induce(task: Task, language: Language, options: Options, run: Run) -> Hypoth
 
 
 def _sample(rows: Ids, rng: np.random.Generator) -> Ids:
-    return rows if len(rows) <= MOST_EXAMPLES else rows[rng.choice(len(rows), MOST_EXAMPLES, replace=False)]
+    return rows[rng.choice(len(rows), min(len(rows), MOST_EXAMPLES), replace=False)]
 
 
 def _directions(signature: Signature, examples: list[Row]) -> list[tuple[int, ...]]:

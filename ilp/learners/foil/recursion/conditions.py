@@ -8,7 +8,7 @@ from operator import and_
 import numpy as np
 
 from ilp.learners.foil.recursion.expressions import OTHER, STUCK, Expression, Operation, Value
-from ilp.learners.foil.recursion.operations import Constant, Constructor
+from ilp.learners.foil.recursion.operations import Constant, Constructor, Goal
 from ilp.learners.foil.recursion.programs import Rule, Test
 from ilp.learners.foil.recursion.signature import Signature
 from ilp.learners.foil.recursion.vocabulary import Bindings, Vocabulary
@@ -76,11 +76,18 @@ class Tests:
         # Of a term that stands for many, either may be true.
         unknown = self._unknown[test.left] | self._unknown.get(test.right or test.left, 0)
         yield test, rows | unknown
-        if self.signature.negation and all(map(self._is_single, needs)):
+        if self._is_negatable(test.left) and all(map(self._is_single, needs)):
             defined = reduce(and_, (self._exists.get(need, self._all) for need in needs), self._all)
             inequality = test.right is not None and self._is_single(test.left)
             surcharge = NEGATION + max(test.surcharge, inequality)
             yield Test(test.left, test.right, True, surcharge), defined & ~rows | unknown
+
+    def _is_negatable(self, expression: Expression) -> bool:
+        """Not a table that is cut off at the edge of the world."""
+        operation, partial = expression.operation, self.signature.language.partial
+        return self.signature.negation and not (
+            isinstance(operation, Goal) and operation.predicate in partial
+        )
 
     def _is_single(self, expression: Expression) -> bool:
         """Whether it has one value, given the rule's variables."""

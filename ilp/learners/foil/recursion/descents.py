@@ -3,10 +3,10 @@
 from functools import cache
 
 from ilp.learners.foil.recursion.batches import Waiting, side_by_side
-from ilp.learners.foil.recursion.expressions import Expression, Operation, calls_of
+from ilp.learners.foil.recursion.expressions import Expression, Operation
 from ilp.learners.foil.recursion.operations import Constructor
 from ilp.learners.foil.recursion.problem import Node
-from ilp.learners.foil.recursion.programs import Descent, Rule, Skeleton
+from ilp.learners.foil.recursion.programs import Descent, Rule, Skeleton, walks_facts
 from ilp.learners.foil.recursion.shapes import weight
 from ilp.learners.foil.recursion.unrolling import Calls, Unroller, is_endless
 from ilp.learners.foil.recursion.vocabulary import Bindings, Vocabulary
@@ -61,7 +61,7 @@ class Descents:
         return all(old in new.leaves for old, new in changes) and not all(self._grows(*c) for c in changes)
 
     def _grows(self, old: Expression, new: Expression) -> bool:
-        if _walks_facts((new,)):
+        if walks_facts((new,)):
             return False
         terms, column = self.signature.symbols.terms, self._vocabulary.bindings.column
         pairs = zip(column(old), column(new), strict=True)
@@ -81,7 +81,3 @@ class Descents:
         second = {node: start for start in self._starts for node in below[start][:4] if node != start}
         yield from self.unroller.below(descent, list(second))
         return any(new not in (node, start) for node, start in second.items() for new in below[node])
-
-
-def _walks_facts(descent: Descent) -> bool:
-    return any(operation.is_table and args for operation, args in calls_of(descent))

@@ -68,8 +68,9 @@ class Guards:
         moves, before, after = self.moves, self.counts(program), self.moves.as_clauses(program, rules)
         p, n = after.pos - before.pos, after.wrong - before.wrong
         gain = _gain(p, n, len(self.proofs.pos) - before.pos, n.max(initial=0) + 1)
-        # A further clause for one example among many would only memorise it.
-        usable = (p > (len(self.proofs.pos) > 5 and before.pos[0] > 0)) & (moves.sizes < room)
+        # A long further clause for one example among many would only memorise it.
+        memorises = (p == 1) & (moves.sizes > 2) & (len(self.proofs.pos) > 5) & (before.pos > 0)
+        usable = (p > 0) & ~memorises & (moves.sizes < room)
         chosen: list[int] = []
         for size in np.unique(np.floor(moves.sizes[usable])):
             among = usable & (np.floor(moves.sizes) == size)

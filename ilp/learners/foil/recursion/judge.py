@@ -1,6 +1,8 @@
 """Runs promising programs in Prolog, on more examples than their search saw, and keeps the best."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -10,10 +12,12 @@ from ilp.learners.foil.recursion.problem import Problem
 from ilp.learners.foil.recursion.programs import Program, to_clauses
 from ilp.learners.foil.recursion.proofs import Proofs
 from ilp.learners.foil.recursion.signature import Signature
+from ilp.learners.foil.trial import trial_program
 from ilp.logic.clauses import Clause
-from ilp.logic.printer import format_clause, format_predicate
-from ilp.logic.rows import Ids
-from ilp.logic.terms import variables
+from ilp.logic.rows import Ids, Mask
+from ilp.logic.terms import Predicate, variables
+
+T = TypeVar("T")
 
 
 class Found(NamedTuple):
@@ -42,7 +46,8 @@ class Judge:
         unlisted = 0 if self.best.tabled else spurious / positives
         # Errors among few examples are more likely the program's than the labels'.
         faults = (errors / positives) ** 3 + bool(errors) * (10 / positives) ** 2 + unlisted**4
-        return faults + bool(faults) * (size / 20) ** 3
+        untried = 0 if any(clause.is_recursive for clause in self.best.clauses) else 0.3
+        return faults + bool(faults) * ((size / 20) ** 3 + untried)
 
     def allows(self, program: Program) -> bool:
         """Whether it keeps to the limits on a theory's form."""
@@ -62,14 +67,16 @@ class Judge:
         if not recursive and not self.signature.has_patterns:
             return False  # The main search knows such rules better.
         tabled = recursive and proofs.skeleton.tabled
-        directive = [f":- table {format_predicate(self.task.target)}."] if tabled else []
-        engine = self.task.background.engine
-        self.signature.budget.spend(40_000 + 600 * (len(self.pos) + len(self.neg)))
-        with engine.program("\n".join([*directive, *map(format_clause, clauses), ""])) as loaded:
-            spurious = self._spurious(problem, loaded)
+        text, trial = trial_program(clauses, self.task.target, tabled)
+        engine, rows = self.task.background.engine, np.concatenate([self.pos, self.neg])
+        self.signature.budget.spend(40_000 + 600 * len(rows))
+        with engine.program(text) as loaded:
+            spurious = self._spurious(problem, loaded, trial)
             if spurious is None:
                 return True
-            outcomes = engine.prove(loaded, self.task.target, np.concatenate([self.pos, self.neg]))
+            outcomes = self._ask(
+                lambda some: engine.prove(loaded, trial, some), rows, lambda found: found == STUCK
+            )
         on_pos, on_neg = np.split(outcomes, [len(self.pos)])
         missed, wrong = self.pos[on_pos != PROVED], self.neg[on_neg != FAILED]
         spurious = max(spurious, promised.spurious) if proofs.beyond else spurious
@@ -92,13 +99,23 @@ class Judge:
             pos >= max(limits.min_positives or 1, (limits.min_precision or 0) * (pos + neg)) and not too_many
         )
 
-    def _spurious(self, problem: Problem, program: str) -> int | None:
+    def _ask(self, question: Callable[[Ids], T], rows: Ids, stuck: Callable[[T], Mask]) -> T:
+        """Under a small limit, so that a loop costs little; under the full one if that is seen to help."""
+        with self.task.background.engine.probing():
+            found = question(rows)
+        if not stuck(found).any():
+            return found
+        self.signature.budget.spend(500_000)
+        return found if stuck(question(rows[stuck(found)][[0]])).any() else question(rows)
+
+    def _spurious(self, problem: Problem, program: str, trial: Predicate) -> int | None:
         """The positives' inputs that get an unlisted output. None if asking for all outputs gets stuck."""
         if not problem.head.free:
             return 0
-        queries = problem.positive
+        queries, engine = problem.positive, self.task.background.engine
         inputs = np.array([[min(value) for value in query.inputs] for query in queries], np.int32)
-        answers = self.task.background.engine.answers(self.task.target, problem.head.bound, inputs, program)
+        question = partial(engine.answers, trial, problem.head.bound, program=program)
+        answers = self._ask(question, inputs, lambda found: found.status != OK)
         if (answers.status != OK).any():
             return None
         pairs = zip(answers.owner.tolist(), answers.outputs.tolist(), strict=True)

@@ -34,7 +34,8 @@ class Goal(Operation):
         rows = np.array(inputs, np.int32).reshape(len(inputs), len(self.bound))
         terms = self.background.symbols.terms
         known = len(terms)
-        answers = self.background.engine.answers(self.predicate, self.bound, rows)
+        with self.background.engine.probing():
+            answers = self.background.engine.answers(self.predicate, self.bound, rows)
         self.budget.spend(QUESTION * len(answers.owner) + NEW_TERM * (len(terms) - known))
         self._heavy.update(n for n in range(known, len(terms)) if weight(terms[n]) > self.budget.heaviest)
         usable = answers.status == OK

@@ -47,7 +47,11 @@ class Prober:
         sources: dict[Skeleton, list[int]] = {skeleton: [] for skeleton in skeletons}
         made = dict.fromkeys(skeletons, 0)
         for start, end in STAGES:
-            unsure = [s for s, found in sources.items() if start < 3 or s.tabled or made[s] < ENOUGH_CALLS or 0 in found]
+            unsure = [
+                s
+                for s, found in sources.items()
+                if start < 3 or s.tabled or made[s] < ENOUGH_CALLS or 0 in found
+            ]
             pairs = list(product(unsure, self.problem.positive[start:end]))
             work = [(*pair, calls) for pair, calls in zip(pairs, self.unroller.unroll(pairs), strict=True)]
             self._seed((query, calls) for _, query, calls in work)

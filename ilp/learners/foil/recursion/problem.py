@@ -1,5 +1,6 @@
 """The examples of a task, grouped by their inputs, for one direction of the target."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
@@ -100,7 +101,7 @@ class Problem:
         ]
         """The operations that take several outputs apart and put them together."""
         self._by_inputs: dict[Node, Query] = {}
-        queries = sorted(self._queries(pos, neg), key=lambda query: query.bulk)
+        queries = _small_and_varied(self._queries(pos, neg))
         self.positive = [query for query in queries if query.pos]
         turns = zip_longest(self.positive, (query for query in queries if not query.pos))
         self.queries = [query for turn in turns for query in turn if query]
@@ -128,3 +129,13 @@ class Problem:
     def insist(self, pos: Ids, neg: Ids) -> None:
         """Move examples to the front, where every search meets them."""
         self.queries = list(dict.fromkeys(self._queries(pos, neg) + self.queries))
+
+
+def _small_and_varied(queries: list[Query]) -> list[Query]:
+    """Smallest first, but each waits its turn among those of its size: a table has many trivial rows."""
+    seen: Counter[tuple[int, bool]] = Counter()
+    rank = {}
+    for query in queries:
+        rank[query] = query.bulk + seen[query.bulk, bool(query.pos)]
+        seen[query.bulk, bool(query.pos)] += 1
+    return sorted(queries, key=rank.__getitem__)

@@ -51,6 +51,10 @@ class Rule:
         return bool(self.descents) and self.output is self.head.results[0]
 
 
+def walks_facts(descent: Descent) -> bool:
+    return any(operation.is_table and args for operation, args in calls_of(descent))
+
+
 class Skeleton:
     """The recursive rules of a program."""
 
@@ -58,10 +62,9 @@ class Skeleton:
         self.rules = rules
         self.descents = tuple(dict.fromkeys(descent for rule in rules for descent in rule.descents))
         self.passes_output = all(rule.is_tail_recursive for rule in rules)
-        self.tabled = self.passes_output and any(
-            operation.is_table and args for rule in rules for operation, args in rule.calls
-        )
-        """It walks over facts, which may have cycles, and makes no new terms on the way back."""
+        self.walks = any(map(walks_facts, self.descents))
+        self.tabled = self.walks and self.passes_output
+        """Facts may have cycles, and a table ends them if no new terms are made on the way back."""
 
     @property
     def size(self) -> float:

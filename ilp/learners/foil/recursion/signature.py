@@ -77,7 +77,8 @@ class Signature:
 
     def _open(self, name: str) -> bool:
         """Whether rules may look inside terms of a type: not if the user chose predicates that do."""
-        return self._undeclared or not any(name in mode.types for mode in self.language.modes)
+        used = any(name in mode.types for mode in self.language.modes)
+        return self._undeclared or not (used and self.structured)
 
     def _goals(self, mode: Mode) -> Iterator[Goal]:
         types = [self._types(str(name)) for name in mode.types]
@@ -111,7 +112,8 @@ class Signature:
         parts, leaves = shapes(terms)
         if len(parts) > MOST_FUNCTORS:
             return
-        for term in _landmarks(leaves, in_structure=bool(parts)):
+        named = [term for name in sorted(types) for term in (self.task.bias.constants or {}).get(name, ())]
+        for term in dict.fromkeys(_landmarks(leaves, in_structure=bool(parts)) + named[:MOST_NAMES]):
             if parts or self.takes_constants(types, term):
                 yield Constant(term, types, self.symbols, self.budget)
         for functor, columns in parts.items() if depth else ():

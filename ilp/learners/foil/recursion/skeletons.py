@@ -128,11 +128,12 @@ class Skeletons:
             known = [
                 *(v for end in ends for v in members(end)[:1]),
                 *(q.pos[0] for q in self.descents.queries[:6]),
+                *(() if self.problem.signature.computes else (node[0] for node in nodes[::-1][:8])),
             ]
             results = list(product([value for value in dict.fromkeys(known) if value != STUCK], repeat=count))
-            rows = [
-                nodes[n % len(nodes)] + results[n * 37 % len(results)] for n in range(len(nodes) + 6 * count)
-            ]
+            # A table answers few made-up questions, but cheaply.
+            length = len(nodes) + 6 * count if self.problem.signature.computes else 200
+            rows = [nodes[n % len(nodes)] + results[n * 37 % len(results)] for n in range(length)]
         bindings = Bindings(self.head.inputs + self.head.results[:count], rows)
         operations = self.problem.signature.functions
         outputs = (self.problem.symbols.terms[min(query.pos[0])] for query in self.problem.positive)
@@ -148,7 +149,8 @@ class Skeletons:
         if len(operation.gives) > 1:
             return not operation.is_costly and size <= (1 if uses else 2)
         if not uses:
-            return size <= 2
+            wraps = isinstance(operation, Constructor) and any(not arg.leaves for arg in args)  # As in [H].
+            return size <= 2 + wraps
         return size == 1 or len(uses) == len(set(uses))
 
     def _is_output(self, expression: Expression) -> bool:

@@ -24,7 +24,7 @@ class Unroller:
 
     def unroll(self, pairs: Iterable[tuple[Skeleton, Query]], depth: int = 0) -> list[Calls]:
         """Each query is followed as deep as its own size suggests, and at least to `depth`."""
-        keys = [(query, skeleton.descents, skeleton.tabled, depth) for skeleton, query in pairs]
+        keys = [(query, s.descents, s.tabled, DEEPEST if s.walks else depth) for s, query in pairs]
         new = [key for key in dict.fromkeys(keys) if key not in self._calls]
         self._calls.update(zip(new, side_by_side(self._unroll(*key) for key in new), strict=True))
         return [self._calls[key] for key in keys]
@@ -45,7 +45,7 @@ class Unroller:
     def _unroll(self, query: Query, descents: Sequence[Descent], tabled: bool, depth: int) -> Waiting[Calls]:
         frontier = [query.inputs]
         reached: set[Node] = set()
-        for _ in range(DEEPEST if tabled else max(depth, query.depth)):
+        for _ in range(max(depth, query.depth)):
             reached.update(frontier)
             if not frontier or len(reached) > MOST_CALLS:
                 break
