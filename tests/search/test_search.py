@@ -200,3 +200,21 @@ def test_equalities_fold_and_parts_come_apart():
         (clause,) = background.engine.parse("t(A,B) :- p(A,C), q(A,D), C = B, r(D), \\+ (p(D,E), E = x).")
     assert [len(part) for part in independent_parts(clause)] == [2, 3]
     assert format_clause(folded(clause)) == "t(A,B) :- p(A,B), q(A,C), r(C), \\+ p(C,x)."
+
+
+def test_a_handful_of_examples_with_a_contradiction_still_gets_a_rule():
+    assert rules(learn("t/1", {"q": list("aceg")}, list("aceg"), list("bdaf"))) == ["t(A) :- q(A)."]
+
+
+@pytest.mark.parametrize("coverage", ["auto", "prolog"])
+def test_a_threshold_on_the_examples_themselves(coverage):
+    assert rules(learn("t/1", {}, range(12), range(12, 30), coverage=coverage)) == ["t(A) :- A =< 11."]
+
+
+def test_background_that_changes_the_database_is_counted_by_query(swipl):
+    program = ":- dynamic seen/1.\nnoted(X) :- member(X, [a,c,e]), assertz(seen(X))."
+    assert swipl.answers("t(_)", learn("t/1", {}, list("ace"), list("bdf"), program)) == {
+        "t(a)",
+        "t(c)",
+        "t(e)",
+    }

@@ -18,6 +18,8 @@ from ilp.learners.foil.window import Window
 from ilp.logic.clauses import Clause
 from ilp.logic.terms import variables
 
+TESTABLE = 30
+"""On fewer examples than this, hardly any rule could be told from chance, so none is asked to be."""
 RUN_ON = 300
 """Examples of each sign on which Prolog runs a recursive theory."""
 
@@ -113,7 +115,8 @@ class Judge:
         code, most = self._evidence.code, self._problem.language.limits.max_clauses
         selector = Selector(usable, window, given, most)
         short, exact = (selector.best(loss, starts) for loss in (fewest_bits(code), fewest_errors))
-        short = short if selector.best(code.sceptical_bits, [short]) else []
+        if code.pos + code.neg >= TESTABLE and not selector.best(code.sceptical_bits, [short]):
+            short = []
         is_exact = fit_of(exact, window).exact
         theory = exact if is_exact and code.better(fit_of(exact, window), fit_of(short, window)) else short
         if most is not None and len(theory) >= most:

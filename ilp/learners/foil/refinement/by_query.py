@@ -86,11 +86,13 @@ class QueryRefiner:
                 yield body + test
 
     def _value_tests(self, var: Var, kind: str) -> Iterator[Part]:
-        values, relations = self._language.values.get(kind), self._problem.relations
-        if values is not None and kind in self._language.constants:
+        relations, examples = self._problem.relations, self._window.examples
+        own = examples[:, var.id] if var.id < examples.shape[1] else examples[:0, 0]
+        values = np.union1d(self._language.values.get(kind, own), own)
+        if kind in self._language.constants:
             for value in values[may_name(self._language, relations, kind, values)][:MOST_VALUES]:
                 yield (Struct("=", (var, relations.symbols.terms[value])),)
-        if values is not None and kind in self._language.numeric:
+        if kind in self._language.numeric:
             numbers = relations.numbers(values)
             guard = (Struct("number", (var,)),) if np.isnan(numbers).any() else ()
             for gap in cuts(numbers, MOST_VALUES):
