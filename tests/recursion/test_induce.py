@@ -58,6 +58,7 @@ def test_a_descent_with_no_end_gets_a_guard(write, swipl):
     background = "down(N,M) :- M is N-1.\nadd(X,Y,Z) :- Z is X+Y."
     found = induced(write(background, [f"f({n},{n * (n + 1) // 2})" for n in (2, 4, 5, 7, 10, 13)]))
     assert swipl.answers("f(100, _)", background, text(found)) == {"f(100,5050)"}
+    assert not swipl.holds("f(-9, _)", background, text(found))
 
 
 def test_terms_that_double_at_each_step_do_not_fill_the_memory(write, swipl):

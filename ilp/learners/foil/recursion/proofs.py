@@ -48,7 +48,10 @@ class Proofs:
         self.missed = 0
         """Positives with no proof, which no guard can give them."""
         # A guard should also stop calls that start beyond every example, such as the factorial of -1.
-        self.beyond = [Query(next(iter(calls)), self.problem.symbols.terms) for calls in endless[:1]]
+        self.beyond: list[Query] = []
+        while endless and endless[0] and len(self.beyond) < 2:
+            self.beyond.append(Query(next(iter(endless[0])), self.problem.symbols.terms))
+            endless = unroller.unroll([(skeleton, self.beyond[-1])])
 
     def grow(self, edges: int) -> None:
         """Take in the problem's next queries until there are so many edges."""

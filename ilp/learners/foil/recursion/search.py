@@ -122,6 +122,8 @@ class Search:
         misled = self.judge.consider(proofs, *found)
         if self.judge.best is not before:
             self._note_improvement()
+            if proofs.beyond and found[1].spurious and size == 1:  # It may take `0 < N` to end every call.
+                self._guard(proofs, 2)
         return misled and len(proofs.edges) < MOST_EDGES and len(proofs.queries) < len(self.problem.queries)
 
     def _note_improvement(self) -> None:
