@@ -17,6 +17,11 @@ from ilp.task.task import Task
 _EQUAL, _DIFFERENT = {"=", "=="}, {"\\=", "\\==", "dif"}
 _ORDER = {"<", ">", "=<", ">="}
 _CONTROL = {CUT.name, ";", "->", "*->", "|"}
+_SIZES = {
+    "max_body": "Its body has {} literals",
+    "max_vars": "It has {} variables",
+    "max_depth": "It has a variable {} literals from the head",
+}
 
 Types = dict[Var, set[str]]
 """The types that each bound variable may still have."""
@@ -80,19 +85,13 @@ class _Reading:
                 self._bind(literal, types)
 
     def limits(self) -> Iterator[str]:
-        clause, limits = self.clause, self.language.limits
-        sizes = (
-            ("max_body", clause.size - 1, "Its body has {} literals"),
-            ("max_vars", len(clause.variables), "It has {} variables"),
-            (
-                "max_depth",
-                max(self.depths.values(), default=0),
-                "It has a variable {} literals from the head",
-            ),
-        )
-        for name, size, sentence in sizes:
-            if (most := getattr(limits, name)) is not None and size > most:
-                yield f"{sentence.format(size)}, and {_limit(name, self.language, self.options)}."
+        sizes = {
+            "max_body": self.clause.size - 1,
+            "max_vars": len(self.clause.variables),
+            "max_depth": max(self.depths.values(), default=0),
+        }
+        for name in self.language.limits.broken(**sizes):
+            yield f"{_SIZES[name].format(sizes[name])}, and {_limit(name, self.language, self.options)}."
 
     def _ready(self, literal: Struct, types: Types) -> bool:
         linked = any(variable in types for variable in variables(literal))

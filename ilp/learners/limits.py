@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from ilp.logic.terms import Struct, Var, variables
+from ilp.logic.clauses import variable_depths
+from ilp.logic.terms import Struct, Var
 from ilp.task.bias import Limits
 
 
@@ -13,13 +14,8 @@ class LimitCheck:
 
     def allow(self, **measures: float) -> bool:
         """Whether each measure is within the limit of its name."""
-        broken = {
-            name
-            for name, value in measures.items()
-            if (limit := getattr(self._limits, name)) is not None
-            if (value > limit if name.startswith("max") else value < limit)
-        }
-        self._met |= broken
+        broken = self._limits.broken(**measures)
+        self._met.update(broken)
         return not broken
 
     def notes(self) -> list[str]:
@@ -31,8 +27,4 @@ class LimitCheck:
 
 def depth(body: Iterable[Struct], inputs: Iterable[Var]) -> int:
     """The most literals between a variable and the head."""
-    depths = dict.fromkeys(inputs, 0)
-    for literal in body:
-        level = 1 + max((depths.get(variable, 0) for variable in variables(literal)), default=0)
-        depths = dict.fromkeys(variables(literal), level) | depths
-    return max(depths.values(), default=0)
+    return max(variable_depths(body, inputs).values(), default=0)

@@ -43,6 +43,15 @@ def atoms(body: Iterable[Struct]) -> Iterator[Struct]:
             yield literal
 
 
+def variable_depths(body: Iterable[Struct], inputs: Iterable[Var]) -> dict[Var, int]:
+    """For each variable, the literals in the longest chain that leads to it from the inputs."""
+    depths = dict.fromkeys(inputs, 0)
+    for literal in body:
+        depth = 1 + max((depths.get(variable, 0) for variable in variables(literal)), default=0)
+        depths = dict.fromkeys(variables(literal), depth) | depths
+    return depths
+
+
 def rename(literal: Struct, bindings: Mapping[Var, Term]) -> Struct:
     return Struct(literal.name, tuple(substitute(arg, bindings) for arg in literal.args))
 

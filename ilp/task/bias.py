@@ -43,6 +43,15 @@ class Limits:
     max_negatives: int | None = None
     """That one clause may cover."""
 
+    def broken(self, **measures: float) -> list[str]:
+        """The names of the measures that are beyond the limit of the same name."""
+        return [
+            name
+            for name, value in measures.items()
+            if (limit := getattr(self, name)) is not None
+            if (value > limit if name.startswith("max") else value < limit)
+        ]
+
 
 @dataclass(frozen=True)
 class Bias:

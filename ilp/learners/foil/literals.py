@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import combinations, islice, product
+from itertools import combinations, filterfalse, islice, product
 
 import numpy as np
 
 from ilp.logic import clauses
-from ilp.logic.clauses import Clause, is_negation
+from ilp.logic.clauses import Clause, is_negation, variable_depths
 from ilp.logic.terms import Struct, Term, Var, variables
 from ilp.task.bias import Language, Marker, Mode
 from ilp.task.task import Task
@@ -78,7 +78,8 @@ def _mode_literals(
     constants: Sequence[tuple[Term, ...]] = (),
 ) -> Iterator[tuple[Struct, VariableTypes]]:
     """Each way to fill a mode's places, within the limits on variables and their depth."""
-    limits, depths = language.limits, _depths(clause)
+    limits = language.limits
+    depths = variable_depths(filterfalse(is_negation, clause.body), variables(clause.head))
     first = 1 + max((variable.id for variable in clause.variables), default=-1)
     room = len(mode.markers) if limits.max_vars is None else limits.max_vars - len(clause.variables)
     places = [
@@ -111,12 +112,3 @@ def _arguments(
             yield from (((*earlier, variable), new) for variable in new if new[variable] == name)
             fresh = Var(first + len(new))
             yield (*earlier, fresh), {**new, fresh: name}
-
-
-def _depths(clause: Clause) -> dict[Var, int]:
-    depths = dict.fromkeys(variables(clause.head), 0)
-    for literal in clause.body:
-        if not is_negation(literal):
-            depth = 1 + max((depths[v] for v in variables(literal) if v in depths), default=0)
-            depths = dict.fromkeys(variables(literal), depth) | depths
-    return depths

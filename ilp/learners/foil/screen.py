@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -15,7 +13,7 @@ from ilp.learners.foil.grounding import grounded
 from ilp.learners.foil.pool import Found
 from ilp.learners.foil.problem import Problem
 from ilp.learners.foil.window import Window
-from ilp.logic.clauses import Clause, atoms, folded
+from ilp.logic.clauses import Clause, atoms, folded, variable_depths
 from ilp.logic.rows import Mask
 from ilp.logic.terms import variables
 from ilp.task.bias import Limits
@@ -34,7 +32,7 @@ class Screen:
         """The cover that the clause may claim, or None if it is refused."""
         problem = self._problem
         if self._limited:
-            broken = list(broken_limits(folded(clause), problem.language.limits))
+            broken = _broken_limits(folded(clause), problem.language.limits)
             problem.limits_met.update(broken)
             if broken:
                 return None
@@ -88,16 +86,6 @@ class Screen:
         return problem.accepts(np.multiply(pos, problem.pos / len(window.pos)), np.multiply(neg, weight))
 
 
-def broken_limits(clause: Clause, limits: Limits) -> Iterator[str]:
-    depths = dict.fromkeys(variables(clause.head), 0)
-    for goal in atoms(clause.body):
-        depth = 1 + max((depths[var] for var in variables(goal) if var in depths), default=0)
-        depths = dict.fromkeys(variables(goal), depth) | depths
-    measures = {
-        "max_body": clause.size - 1,
-        "max_vars": len(depths),
-        "max_depth": max(depths.values(), default=0),
-    }
-    for name, value in measures.items():
-        if (limit := getattr(limits, name)) is not None and value > limit:
-            yield name
+def _broken_limits(clause: Clause, limits: Limits) -> list[str]:
+    depths = variable_depths(atoms(clause.body), variables(clause.head)).values()
+    return limits.broken(max_body=clause.size - 1, max_vars=len(depths), max_depth=max(depths, default=0))
