@@ -2,12 +2,13 @@
 
 from collections.abc import Container, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import count
 
 from ilp.logic.builtins import is_protected
-from ilp.logic.clauses import Clause, conjuncts, is_negation, negation
+from ilp.logic.clauses import Clause, redirected
 from ilp.logic.printer import format_atom, format_clause, format_predicate
-from ilp.logic.terms import Predicate, Struct
+from ilp.logic.terms import Predicate
 from ilp.logic.theory import Hypothesis
 
 HEADING = "% Rules for "
@@ -68,16 +69,12 @@ def substitute_name(target: Predicate, taken: Container[Predicate] = ()) -> Pred
 
 
 def renamed(hypothesis: Hypothesis, old: Predicate, new: Predicate) -> Hypothesis:
-    def goal(literal: Struct) -> Struct:
-        if is_negation(literal):
-            return negation(*map(goal, conjuncts(literal.args[0])))
-        # The search's own tests keep their meaning, even where the target has the name of one.
-        return head(literal) if old.name.isidentifier() else literal
-
-    def head(literal: Struct) -> Struct:
-        return Struct(new.name, literal.args) if literal.predicate == old else literal
-
-    clauses = (Clause(head(clause.head), tuple(map(goal, clause.body))) for clause in hypothesis.clauses)
+    goal = partial(redirected, old=old, name=new.name)
+    # The search's own tests keep their meaning, even where the target has the name of one.
+    clauses = (
+        Clause(goal(clause.head), tuple(map(goal, clause.body)) if old.name.isidentifier() else clause.body)
+        for clause in hypothesis.clauses
+    )
     return replace(hypothesis, clauses=tuple(clauses))
 
 

@@ -56,6 +56,16 @@ def rename(literal: Struct, bindings: Mapping[Var, Term]) -> Struct:
     return Struct(literal.name, tuple(substitute(arg, bindings) for arg in literal.args))
 
 
+def redirected(goal: Struct, old: Predicate, name: str) -> Struct:
+    """`goal` with `name` called in place of `old`, also inside negations, disjunctions and conditions."""
+    if goal.predicate == old:
+        return Struct(name, goal.args)
+    if goal.name not in (NOT, ",", ";", "->", "*->"):
+        return goal
+    parts = (redirected(part, old, name) if isinstance(part, Struct) else part for part in goal.args)
+    return Struct(goal.name, tuple(parts))
+
+
 @dataclass(frozen=True, slots=True)
 class Clause:
     head: Struct

@@ -10,12 +10,10 @@ from ilp.coverage.extension import extension
 from ilp.coverage.query import QueryCoverage
 from ilp.engine.client import FAILED, PROVED
 from ilp.learners.events import Run
+from ilp.learners.foil.trial import trial_program
 from ilp.learners.options import Options
-from ilp.logic.builtins import is_protected
 from ilp.logic.clauses import Clause
-from ilp.logic.printer import format_clause, format_predicate, format_term
 from ilp.logic.rows import Ids, Mask, distinct_rows
-from ilp.logic.terms import Struct, Var
 from ilp.task.bias import Language
 from ilp.task.closed_world import ClosedWorld
 from ilp.task.task import Task
@@ -80,12 +78,8 @@ class Tally:
 
     def proved(self, program: Sequence[Clause], tabled: bool) -> Mask:
         """The positives that Prolog proves, with recursion run rather than looked up."""
-        task, target = self._task, self._task.target
-        pattern = Struct(target.name, tuple(map(Var, range(target.arity))))
-        lines = [f":- redefine_system_predicate({format_term(pattern)})."] * is_protected(target)
-        lines += [f":- table {format_predicate(target)}."] * tabled
-        text = "\n".join([*lines, *map(format_clause, program)])
-        return np.asarray(task.background.engine.prove(text, target, task.pos.ids) == PROVED)
+        text, trial = trial_program(program, self._task.target, tabled)
+        return np.asarray(self._task.background.engine.prove(text, trial, self._task.pos.ids) == PROVED)
 
     def notes(self) -> Iterator[str]:
         if self._sampled:
