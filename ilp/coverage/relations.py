@@ -116,10 +116,6 @@ class Relations:
             )
         return self._relations[predicate, bound]
 
-    @property
-    def prolog_calls(self) -> int:
-        return sum(len(each.index) for each in self._relations.values() if isinstance(each, RuleRelation))
-
     def numbers(self, ids: Ids) -> NDArray[np.float64]:
         """The value of each term; NaN for NULL and for what is not a number."""
         if new := self.symbols.terms[len(self._numbers) - 1 :]:

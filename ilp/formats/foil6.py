@@ -4,14 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
 from ilp.errors import InputError
 from ilp.formats.detect import Sources
 from ilp.formats.foil6_syntax import OUTSIDE_ID, UNKNOWN, Document, Relation, parse
 from ilp.formats.relations import choose_predicate, renamings
 from ilp.formats.text import read_text
-from ilp.logic.rows import Ids, Rows
+from ilp.logic.rows import Ids, Rows, distinct_rows
 from ilp.task.background import Background
 from ilp.task.bias import Bias, Marker, Mode
 from ilp.task.task import Task
@@ -111,8 +109,6 @@ def _head_markers(target: Relation) -> list[Marker]:
     """Keys restrict calls and not the head, so a `-` is an output only if the tuples are a function."""
     for key in target.keys:
         inputs = target.pos[:, [mark != "-" for mark in key]]
-        if 0 < inputs.shape[1] < len(key) and len(np.unique(inputs, axis=0)) == len(
-            np.unique(target.pos, axis=0)
-        ):
+        if 0 < inputs.shape[1] < len(key) and len(distinct_rows(inputs)) == len(distinct_rows(target.pos)):
             return ["-" if mark == "-" else "+" for mark in key]
     return ["+" if target.keys else "?" for _ in target.types]

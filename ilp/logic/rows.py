@@ -100,10 +100,21 @@ def row_keys(ids: Ids) -> NDArray[np.int64]:
     return keys
 
 
-def distinct_rows(ids: Ids) -> Ids:
+def distinct_rows(ids: Ids, *more: Ids) -> Ids:
     """The first of each set of equal rows, in their order."""
+    if more:
+        ids = np.concatenate([ids, *more])
     keys = row_keys(ids)
     ordered = np.sort(keys)
     if (ordered[1:] != ordered[:-1]).all():
         return ids
     return ids[np.sort(np.unique(keys, return_index=True)[1])]
+
+
+def distinct_ids(ids: Ids) -> Ids:
+    """Sorted distinct ids, in linear time when there are many."""
+    if len(ids) > 100 and (top := int(ids.max())) < 500 * len(ids):
+        seen = np.zeros(top + 1, bool)
+        seen[ids] = True
+        return np.flatnonzero(seen).astype(np.int32)
+    return np.array(sorted(set(ids.tolist())), np.int32)

@@ -6,9 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ilp.logic.rows import Ids, Mask
+from ilp.logic.rows import Ids, Mask, distinct_ids, distinct_rows
 from ilp.task.bias import Language
-from ilp.task.inference.columns import distinct
 from ilp.task.task import Task
 
 
@@ -78,8 +77,7 @@ class ClosedWorld:
         return self._distinct_negatives(rows)[:count]
 
     def _distinct_negatives(self, rows: Ids) -> Ids:
-        rows = rows[self.is_negative(rows)]
-        return rows[np.sort(np.unique(self._codes(rows), return_index=True)[1])]
+        return distinct_rows(rows[self.is_negative(rows)])
 
     def _rank(self, rows: Ids) -> Ids:
         """Each value's position in its domain, or -1."""
@@ -103,4 +101,4 @@ def _domain(task: Task, language: Language, place: int) -> Ids:
         known = np.fromiter(map(task.background.symbols.intern, declared), np.int32)
     else:
         known = language.values.get(str(language.head.types[place]), np.empty(0, np.int32))
-    return distinct(np.concatenate([known, task.pos.ids[:, place]]))
+    return distinct_ids(np.concatenate([known, task.pos.ids[:, place]]))

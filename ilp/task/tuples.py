@@ -68,5 +68,5 @@ def fact_tables(facts: Iterable[tuple[str | Predicate, Any]], symbols: Symbols) 
         predicate, ids = ground_rows(key, rows, symbols)
         if is_reserved(predicate):
             raise InputError(f"{predicate} is part of Prolog's own language and cannot hold facts: rename it")
-        tables[predicate] = distinct_rows(np.vstack([tables[predicate], ids])) if predicate in tables else ids
+        tables[predicate] = distinct_rows(tables[predicate], ids) if predicate in tables else ids
     return tables

@@ -16,7 +16,7 @@ from ilp.learners.foil.pool import Found
 from ilp.learners.foil.problem import Problem
 from ilp.learners.foil.window import Window
 from ilp.logic.clauses import Clause
-from ilp.logic.rows import Ids, Mask
+from ilp.logic.rows import Ids, Mask, distinct_rows
 
 FIRST_WINDOW = 400
 COUNTEREXAMPLES = 100
@@ -58,7 +58,7 @@ class Evidence:
         if world is None or size >= JUDGED:
             return Window(pos, self.some(neg, size - len(pos)))
         near = world.near_misses((size - len(pos)) * 2 // 3, self._problem.rng)
-        return Window(pos, distinct(near, self.some(neg, size - len(pos) - len(near))))
+        return Window(pos, distinct_rows(near, self.some(neg, size - len(pos) - len(near))))
 
     @property
     def uniform_negatives(self) -> Ids:
@@ -86,7 +86,7 @@ class Evidence:
     def with_errors(self, window: Window, clauses: Sequence[Clause]) -> Window:
         """The window, and some of the examples that the clauses get wrong."""
         missed, wrong = (self.some(rows, COUNTEREXAMPLES) for rows in self.errors(clauses))
-        return Window(distinct(window.pos, missed), distinct(window.neg, wrong))
+        return Window(distinct_rows(window.pos, missed), distinct_rows(window.neg, wrong))
 
     def errors(self, clauses: Sequence[Clause]) -> tuple[Ids, Ids]:
         """Missed positives and covered negatives: those among the judged examples, or if none, among all."""
@@ -94,7 +94,8 @@ class Evidence:
         proved = np.any([np.zeros(len(sample), np.bool_), *(each[0] for each in covers)], axis=0)
         missed, wrong = sample.pos[~proved[: len(sample.pos)]], sample.neg[proved[len(sample.pos) :]]
         if self.implicit:
-            return missed, self._outside.keys[distinct(np.empty(0, np.int32), *(each[1] for each in covers))]
+            outside = np.concatenate([np.empty(0, np.int32), *(each[1] for each in covers)])
+            return missed, self._outside.keys[np.unique(outside)]
         if len(missed) or len(wrong) or len(sample) == len(self._all_pos) + len(self._all_neg):
             return missed, wrong
         return self._errors_beyond_sample(clauses)
@@ -107,9 +108,13 @@ class Evidence:
             return missed[:0], wrong
         for clause in clauses:
             missed = missed[self._problem.outcomes(clause, missed) != PROVED]
-            wrong = distinct(wrong, self._all_neg[self._problem.outcomes(clause, self._all_neg) != FAILED])
+            wrong = distinct_rows(
+                wrong, self._all_neg[self._problem.outcomes(clause, self._all_neg) != FAILED]
+            )
         if len(missed) or len(wrong):
-            self.sample = Window(distinct(self.sample.pos, missed), distinct(self.sample.neg, wrong))
+            self.sample = Window(
+                distinct_rows(self.sample.pos, missed), distinct_rows(self.sample.neg, wrong)
+            )
             self.code = self.code.on(len(self.sample.pos), len(self.sample.neg))
             self._covers.clear()
         else:
@@ -129,18 +134,8 @@ class Evidence:
                 )
                 rows = rows[problem.world.is_negative(rows)]
                 if not counted and not len(rows):  # It cannot be run backwards, so samples must do.
-                    rows = distinct(self._all_neg, problem.world.near_misses(LISTED_WORLD, problem.rng))
+                    rows = distinct_rows(self._all_neg, problem.world.near_misses(LISTED_WORLD, problem.rng))
                     rows, counted = rows[problem.outcomes(clause, rows) != FAILED], True
                 outside = self._outside.add(rows if counted else self.some(rows, 1000))
             self._covers[key] = proved, outside, counted
         return self._covers[key]
-
-
-def distinct(*rows: Ids) -> Ids:
-    """All the rows, each once, in order."""
-    joined = np.concatenate(rows)
-    if joined.ndim == 1:
-        return np.unique(joined)
-    index = KeyIndex(joined.shape[1])
-    index.add(joined)
-    return index.keys

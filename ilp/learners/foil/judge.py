@@ -9,13 +9,14 @@ import numpy as np
 
 from ilp.engine.client import FAILED, PROVED, STUCK
 from ilp.learners.foil.description import Fit, clause_cost
-from ilp.learners.foil.evidence import Evidence, distinct
+from ilp.learners.foil.evidence import Evidence
 from ilp.learners.foil.pool import Found
 from ilp.learners.foil.problem import Problem
 from ilp.learners.foil.selection import Selector, fewest_bits, fewest_errors, fit_of
 from ilp.learners.foil.trial import trial_program
 from ilp.learners.foil.window import Window
 from ilp.logic.clauses import Clause
+from ilp.logic.rows import distinct_rows
 from ilp.logic.terms import variables
 
 TESTABLE = 30
@@ -100,8 +101,8 @@ class Judge:
 
     def trial_examples(self, searched: Window) -> Window:
         some, sample = self._evidence.some, self._evidence.sample
-        pos = distinct(some(searched.pos, RUN_ON), some(sample.pos, RUN_ON))
-        return Window(pos, distinct(some(searched.neg, RUN_ON), some(sample.neg, RUN_ON)))
+        pos = distinct_rows(some(searched.pos, RUN_ON), some(sample.pos, RUN_ON))
+        return Window(pos, distinct_rows(some(searched.neg, RUN_ON), some(sample.neg, RUN_ON)))
 
     def _usable(self, found: Found, window: Window) -> bool:
         pos, neg = window.counts(found.cover)

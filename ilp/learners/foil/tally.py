@@ -96,6 +96,4 @@ class Tally:
         rows = rows[world.is_negative(rows)][:WORLD_SAMPLE]
         if complete:
             return rows
-        return distinct_rows(
-            np.concatenate([rows, self.negatives, world.near_misses(WORLD_SAMPLE, self._rng)])
-        )
+        return distinct_rows(rows, self.negatives, world.near_misses(WORLD_SAMPLE, self._rng))

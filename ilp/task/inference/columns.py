@@ -11,7 +11,7 @@ from typing import cast
 import numpy as np
 from numpy.typing import NDArray
 
-from ilp.logic.rows import Ids, Symbols
+from ilp.logic.rows import Ids, Symbols, distinct_ids
 from ilp.logic.terms import Predicate, Real, Row, Struct, Term
 
 ATOM, INTEGER, FLOAT, COMPOUND = range(4)
@@ -23,15 +23,6 @@ _HUGE = 1e300
 Slot = tuple[Hashable, Hashable]
 """Where a part of a compound stands: a functor and a place, or `LIST` and the item's shape."""
 ITEMS: Slot = (LIST, None)
-
-
-def distinct(ids: Ids) -> Ids:
-    """Sorted distinct ids, in linear time when there are many."""
-    if len(ids) > 100 and (top := int(ids.max())) < 500 * len(ids):
-        seen = np.zeros(top + 1, bool)
-        seen[ids] = True
-        return np.flatnonzero(seen).astype(np.int32)
-    return np.array(sorted(set(ids.tolist())), np.int32)
 
 
 class Lexicon:
@@ -82,7 +73,7 @@ class Column:
 
     @cached_property
     def ids(self) -> Ids:
-        return distinct(self.cells)
+        return distinct_ids(self.cells)
 
     @cached_property
     def terms(self) -> list[Term]:

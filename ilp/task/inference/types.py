@@ -4,8 +4,9 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 
+from ilp.logic.rows import distinct_ids
 from ilp.logic.terms import CONS
-from ilp.task.inference.columns import ATOM, COMPOUND, FLOAT, INTEGER, ITEMS, LIST, Column, Relation, distinct
+from ilp.task.inference.columns import ATOM, COMPOUND, FLOAT, INTEGER, ITEMS, LIST, Column, Relation
 from ilp.task.inference.identifiers import identifier_columns, is_property_of
 
 Link = tuple[Column, Column]
@@ -133,7 +134,7 @@ def _sharing(columns: Sequence[Column], kind: int) -> Iterator[Link]:
     last_seen = np.zeros(len(columns[0].lexicon.kinds) if columns else 0, np.int32)
     for number, column in enumerate(columns, 1):
         ids = column.by_kind[kind]
-        yield from ((columns[other - 1], column) for other in distinct(last_seen[ids]).tolist() if other)
+        yield from ((columns[other - 1], column) for other in distinct_ids(last_seen[ids]).tolist() if other)
         last_seen[ids] = number
 
 
