@@ -112,7 +112,8 @@ class Signature:
         parts, leaves = shapes(terms)
         if len(parts) > MOST_FUNCTORS:
             return
-        named = [term for name in sorted(types) for term in (self.task.bias.constants or {}).get(name, ())]
+        declared = self.task.bias.constants or {}
+        named = [term for name in sorted(types) for term in declared.get(name) or ()]
         for term in dict.fromkeys(_landmarks(leaves, in_structure=bool(parts)) + named[:MOST_NAMES]):
             if parts or self.takes_constants(types, term):
                 yield Constant(term, types, self.symbols, self.budget)
