@@ -14,6 +14,7 @@ import numpy as np
 from ilp.engine.client import Engine
 from ilp.engine.knowledge import Knowledge, absolute
 from ilp.engine.wire import decode_ids
+from ilp.errors import InputError
 from ilp.logic.builtins import is_protected
 from ilp.logic.printer import format_atom, format_predicate, format_term
 from ilp.logic.rows import Ids, Symbols, distinct_rows
@@ -38,6 +39,15 @@ class Background:
         symbols: Symbols | None = None,
         redefines: Collection[Predicate] = (),
     ) -> None:
+        if not (facts is None or hasattr(facts, "items")):
+            raise InputError(
+                f"facts must map names to rows, not be a {type(facts).__name__}: "
+                "give Prolog text as program=, and paths as files="
+            )
+        if not isinstance(program, str):
+            raise InputError(
+                f"program must be Prolog text, not a {type(program).__name__}: give paths as files="
+            )
         self.symbols = Symbols() if symbols is None else symbols
         self.program = program
         self.files = (files,) if isinstance(files, str | os.PathLike) else tuple(files)
