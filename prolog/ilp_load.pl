@@ -95,6 +95,7 @@ expand(What, Term, Clauses) :-
     (   What == background
     ->  forall(( defines_in(Term, Module, Home), add_user_module(Home) ), guard_module(Home)),
         (   loaded_file(File) -> true ; assertz(loaded_file(File)) ),
+        check_clause(Term, File:Line),
         expand_background(Term, Module, File:Line, Clauses)
     ;   Term = (:- Directive),
         aleph_directive(Directive, _),

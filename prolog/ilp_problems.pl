@@ -1,10 +1,12 @@
 :- module(ilp_problems,
           [ checking/1,                 % :Goal
             reached/2,                  % +Term, +File:Line
+            check_clause/2,             % +Term, +File:Line
             notices/1,                  % -Notices
             syntax_message/2            % +What, -Message
           ]).
 :- set_module(base(system)).
+:- use_module(library(lists), [member/2]).
 :- use_module(ilp_bounded).
 :- use_module(ilp_server).
 
@@ -53,6 +55,32 @@ reached(Term, Place) :-
     watch(Place),
     (   ( Term = (:- _) ; Term = (?- _) ; Term == end_of_file ) -> Kind = directive ; Kind = clause ),
     nb_setval(ilp_reached, Kind-Place).
+
+%!  check_clause(+Term, +Place) is det.
+%
+%   Record a clause of the background that loads, but hardly means what its author did.
+
+check_clause(Term, File:Line) :-
+    (   slip(Term, Severity, Text) -> assertz(problem(Severity, Text, File, Line)) ; true ).
+
+slip(halt, fatal, "halt is written here as a fact, and Prolog needs no such ending: remove it").
+slip(Fact, notice, Text) :-
+    compound(Fact),
+    \+ ground(Fact),
+    \+ ( problem(notice, Said, _, _), sub_string(Said, _, _, _, " is a variable, ") ),  % Once is enough.
+    compound_name_arguments(Fact, Functor, Args),
+    \+ memberchk(Functor, [:-, ?-, -->, =>]),
+    forall(member(Arg, Args), ( var(Arg) ; atomic(Arg), Arg \== [] )),
+    term_singletons(Fact, Singletons),
+    prolog_load_context(variable_names, Names),
+    member(Name=Variable, Names),
+    member(Singleton, Singletons),
+    Singleton == Variable,
+    \+ sub_atom(Name, 0, _, _, '_'),
+    \+ upcase_atom(Name, Name),
+    format(string(Text),
+           "~w is a variable, so this fact holds of everything in its place: for a constant, write ~q",
+           [Name, Name]).
 
 %!  notices(-Notices) is det.
 %

@@ -1,14 +1,16 @@
 """Plain Prolog files: `pos/1` and `neg/1` hold the examples, and the rest is background."""
 
-from collections.abc import Sequence
+import difflib
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ilp.engine.wire import decode_ids
 from ilp.errors import InputError
 from ilp.formats.declarations import declarations, declared_bias
 from ilp.logic.builtins import is_protected
+from ilp.logic.printer import format_atom
 from ilp.logic.rows import Rows
-from ilp.logic.terms import Predicate
+from ilp.logic.terms import Predicate, Struct
 from ilp.task.background import Background
 from ilp.task.task import Task, find_target, listing
 from ilp.task.tuples import split_indicator
@@ -40,9 +42,24 @@ def prolog_task(background: Background, target: str | Predicate | None = None) -
     bias, notices = declarations(background, chosen)
     if others := [predicate for predicate in pos | neg if predicate != chosen]:
         notices.append(f"The examples of {listing(others)} are not used: the target is {chosen}.")
+    notices += _stray_examples(background, chosen)
     positives = _examples(background, "pos", chosen) if chosen in pos else None
     negatives = _examples(background, "neg", chosen) if chosen in neg else None
     return Task(chosen, background, positives, negatives, bias=bias, notices=notices)
+
+
+def _stray_examples(background: Background, target: Predicate) -> Iterator[str]:
+    """Facts such as `negative(p(a))` and `pos(p,a)` are background, whatever their author meant."""
+    for predicate, info in background.predicates().items():
+        signs = difflib.get_close_matches(predicate.name.lower(), ("pos", "neg"), cutoff=0.5)
+        if signs and predicate.arity and predicate != target and info.kind == "facts":
+            rows = Rows(background.table(predicate)[:1], background.symbols)
+            first = rows[0][0] if len(rows) else None
+            if first == target.name or (isinstance(first, Struct) and first.predicate == target):
+                yield (
+                    f"The facts of {predicate} are taken as background: "
+                    f"an example is written {signs[0]}({format_atom(target.name)}(...))."
+                )
 
 
 def _example_predicates(background: Background, sign: str) -> Places:
