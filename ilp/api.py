@@ -14,6 +14,8 @@ from typing import Any
 
 from ilp.errors import InputError
 from ilp.evaluation.measure import finish
+from ilp.evaluation.misspelt import misspelt
+from ilp.evaluation.wording import BEFORE_A_RULE
 from ilp.learners.configure import check_keywords, configure
 from ilp.learners.events import Event, Notice, Progress, Run
 from ilp.learners.registry import LEARNERS
@@ -74,17 +76,18 @@ def learn(
     trouble = list(_warning(task.background.engine.troubles()))
     if trouble and not listener:
         warnings.warn(trouble[0].removeprefix("Warning: "), stacklevel=2)
+    typos = misspelt(task, theory.uncovered)
     notices = (event.message for event in events if isinstance(event, Notice))
     return replace(
         DisplayedTheory(**vars(theory)),
-        notes=tuple(dict.fromkeys((*task.notices, *notices, *trouble, *theory.notes))),
+        notes=tuple(dict.fromkeys((*task.notices, *notices, *trouble, *theory.notes, *typos))),
         events=tuple(events),
         interrupted=search.interrupted or count.interrupted,
     )
 
 
 def _why_stopped(run: Run, found: bool) -> Iterator[str]:
-    outcome = ": this is the best theory so far." if found else " before it found a rule."
+    outcome = ": this is the best theory so far." if found else BEFORE_A_RULE
     if run.interrupted:
         yield f"The search was interrupted{outcome}"
     elif time.monotonic() >= run.deadline:

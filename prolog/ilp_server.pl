@@ -153,6 +153,11 @@ refuse(Message, File, Line) :-
 
 describe(ilp(halt), "it called halt") :-
     !.
+describe(error(existence_error(procedure, Module:Indicator), _), Text) :-
+    atom(Module),
+    sub_atom(Module, 0, _, _, ilp_program_),    % The scratch module means nothing to the user.
+    !,
+    describe(error(existence_error(procedure, Indicator), _), Text).
 describe(error(Formal, _), Text) :-
     catch(message_text(error(Formal, _), Full), _, fail),
     !,

@@ -142,7 +142,8 @@ class Evaluation:
         if not self.wrong:
             yield "No example is wrong."
             return
-        some = f", of which {len(self.mistakes):,} are shown" if len(self.mistakes) < self.wrong else ""
+        shown = len(self.mistakes)
+        some = f", of which {shown:,} {'is' if shown == 1 else 'are'} shown" if shown < self.wrong else ""
         yield f"{quantity(self.wrong, 'wrong example')}{some}:"
         yield from (f"  {mistake}" for mistake in self.mistakes)
 

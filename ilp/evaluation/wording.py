@@ -2,6 +2,8 @@
 
 from ilp.logic.theory import Counts, Theory
 
+BEFORE_A_RULE = " before it found a rule."
+
 
 def quantity(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -56,7 +56,10 @@ def learnable(table: Table) -> Table:
             f"column {label.name} has only one class, {label.values[0]}: there is nothing to tell apart"
         )
     if not table.features:
-        raise InputError(f"the table has no column to learn {label.name} from")
+        raise InputError(
+            f"the table has no column to learn {label.name} from: ids, and words that never repeat, "
+            "are no features"
+        )
     return table
 
 

@@ -25,7 +25,7 @@ def summary_lines(task: Task, theory: Theory) -> Iterator[str]:
     else:
         yield f"Nothing was learned for {task.target}."
         if not theory.hypothesis.notes:
-            yield _reason(task)
+            yield from _reason(task, theory)
     yield from theory.notes
     if theory and theory.hypothesis.model is not None:
         from ilp.report.tree import tree_preview
@@ -51,7 +51,8 @@ def _test_line(cases: Counts, covered: Counts, *, by_answer: bool) -> str:
     return f"On the input's test cases: {figures}" + (f"; {covered.stuck:,} stuck." if covered.stuck else ".")
 
 
-def _reason(task: Task) -> str:
+def _reason(task: Task, theory: Theory) -> Iterator[str]:
     if not task.usable():
-        return "The background has no predicate that a rule could call."
-    return "No clause that was tried told the positives from the other tuples. More background may help."
+        yield "The background has no predicate that a rule could call."
+    elif not any(note.endswith(wording.BEFORE_A_RULE) for note in theory.notes):
+        yield "No clause that was tried told the positives from the other tuples. More background may help."
