@@ -6,8 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from ilp.errors import InputError
+from ilp.formats.declarations import declarations
 from ilp.formats.detect import Sources, suffix
-from ilp.formats.prolog import declarations, prolog_task
+from ilp.formats.prolog import prolog_task
 from ilp.formats.relations import choose_predicate
 from ilp.formats.text import listing
 from ilp.logic.rows import Rows

@@ -11,26 +11,14 @@ from ilp.logic.printer import format_term
 from ilp.logic.terms import Predicate, Struct, Term, Var
 from ilp.task.background import Background
 from ilp.task.bias import Bias, Marker, Mode
-from ilp.task.declarations import SETTINGS, with_setting
+from ilp.task.declarations import ALEPH_LIMITS, SETTINGS, with_setting
 from ilp.task.task import listing
 
-_SETTINGS = {
-    "clauselength": "max_body",
-    "i": "max_depth",
-    "noise": "max_negatives",
-    "minpos": "min_positives",
-    "minacc": "min_precision",
-}
 _HINTS = {"commutative", "symmetric", "lazy_evaluate", "positive_only"}
 
 
-def declared_bias(background: Background, target: Predicate) -> Bias:
-    """What the background declares for `target`, in facts or directives."""
-    return declarations(background, target)[0]
-
-
 def declarations(background: Background, target: Predicate) -> tuple[Bias, list[str]]:
-    """`declared_bias`, and notices of the declarations that have no effect."""
+    """What the background declares for `target`, and notices of the declarations that have no effect."""
     found = _Declared(target)
     for term, file, line in (
         background.engine.ask("ilp_aleph", "declarations").result if background.has_text else ()
@@ -64,8 +52,8 @@ class _Declared:
             case Struct("determination", (head, body)):
                 if _indicator(head) == self.target:
                     self.determined.append(_indicator(body))
-            case Struct("set" | "aleph_set", (str(key), value)) if key in _SETTINGS:
-                self.limits[_SETTINGS[key]] = _setting(key, value)
+            case Struct("set" | "aleph_set", (str(key), value)) if key in ALEPH_LIMITS:
+                self.limits[ALEPH_LIMITS[key]] = _setting(key, value)
             case Struct("set", (str(key), value)) if key in SETTINGS:
                 self.further = with_setting(self.further, key, value)
             case Struct("set" | "aleph_set", (key, _)):

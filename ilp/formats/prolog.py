@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ilp.engine.wire import decode_ids
 from ilp.errors import InputError
-from ilp.formats.declarations import declarations, declared_bias
+from ilp.formats.declarations import declarations
 from ilp.logic.builtins import is_protected
 from ilp.logic.printer import format_atom
 from ilp.logic.rows import Rows
@@ -14,8 +14,6 @@ from ilp.logic.terms import Predicate, Struct
 from ilp.task.background import Background
 from ilp.task.task import Task, find_target, listing
 from ilp.task.tuples import split_indicator
-
-__all__ = ["declarations", "declared_bias", "load_prolog", "prolog_task"]
 
 Places = dict[Predicate, tuple[str | None, int | None]]
 

@@ -6,8 +6,16 @@ from dataclasses import replace
 from ilp.errors import InputError
 from ilp.logic.printer import format_atom, format_term
 from ilp.logic.terms import Predicate, Struct, Term
-from ilp.task.bias import Bias, Language, Mode
+from ilp.task.bias import Bias, Language, Limits, Mode
 
+ALEPH_LIMITS = {
+    "clauselength": "max_body",
+    "i": "max_depth",
+    "minacc": "min_precision",
+    "minpos": "min_positives",
+    "noise": "max_negatives",
+}
+"""Aleph's keys of `set/2`, and the limit that each sets."""
 SETTINGS = ("constants", "numeric", "keys", "orders", "partial", "max_vars", "max_clauses")
 """The keys of `set/2` that go beyond Aleph's."""
 
@@ -54,6 +62,12 @@ def with_setting(bias: Bias, key: str, value: Term) -> Bias:
     raise InputError(f"set({key}, _) takes a list of {'predicates' if key == 'partial' else 'types'}")
 
 
+def aleph_limits(limits: Limits) -> Iterator[tuple[str, float]]:
+    for key, name in ALEPH_LIMITS.items():
+        if (value := getattr(limits, name)) is not None:
+            yield key, value + (name == "max_body")  # Aleph counts the head.
+
+
 def _settings(language: Language) -> Iterator[tuple[str, Term]]:
     yield "constants", _listings(language.constants)
     yield "numeric", tuple(sorted(language.numeric))
@@ -62,17 +76,8 @@ def _settings(language: Language) -> Iterator[tuple[str, Term]]:
         yield "orders", _listings(language.orders)
     if language.partial:
         yield "partial", tuple(Struct("/", predicate) for predicate in sorted(language.partial))
-    limits = language.limits
-    stated = {
-        "clauselength": None if limits.max_body is None else limits.max_body + 1,
-        "max_vars": limits.max_vars,
-        "max_clauses": limits.max_clauses,
-        "i": limits.max_depth,
-        "minacc": limits.min_precision,
-        "minpos": limits.min_positives,
-        "noise": limits.max_negatives,
-    }
-    yield from ((key, value) for key, value in stated.items() if value is not None)
+    yield from aleph_limits(language.limits)
+    yield from ((key, most) for key in ("max_vars", "max_clauses") if (most := getattr(language.limits, key)))
 
 
 def _listings(by_type: Mapping[str, tuple[Term, ...] | None]) -> Term:

@@ -7,18 +7,11 @@ from ilp.formats.writers.export import Export
 from ilp.logic.printer import format_predicate, format_term
 from ilp.logic.terms import Struct
 from ilp.task.bias import Language, Marker, Mode
-
-_SETTINGS = {
-    "max_body": "clauselength",
-    "max_depth": "i",
-    "max_negatives": "noise",
-    "min_positives": "minpos",
-    "min_precision": "minacc",
-}
+from ilp.task.declarations import ALEPH_LIMITS, aleph_limits
 
 
 def write(export: Export) -> dict[str, str]:
-    export.lacks("Aleph", limits=_SETTINGS)
+    export.lacks("Aleph", limits=ALEPH_LIMITS.values())
     directives = "".join(f":- {directive}.\n" for directive in _directives(export.language))
     return {
         ".b": f"{directives}\n{export.background()}",
@@ -28,9 +21,7 @@ def write(export: Export) -> dict[str, str]:
 
 
 def _directives(language: Language) -> Iterator[str]:
-    for name, value in vars(language.limits).items():
-        if value is not None and name in _SETTINGS:
-            yield f"set({_SETTINGS[name]}, {value + (name == 'max_body')})"  # Aleph counts the head.
+    yield from (f"set({key}, {value})" for key, value in aleph_limits(language.limits))
     head = language.head
     modes = [directed for mode in language.modes for directed in _directed(mode, language)]
     modes += [Mode("=", ("+", "#"), (name, name), 1) for name in language.constants]
