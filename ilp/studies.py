@@ -12,8 +12,9 @@ from ilp.api import learn
 from ilp.errors import InputError
 from ilp.evaluation.diagnosis import Diagnosis, diagnose
 from ilp.evaluation.folds import split
+from ilp.evaluation.functions import declares_function, output_places
 from ilp.evaluation.parallel import run_all
-from ilp.evaluation.rules import declares_function, output_places, rules_text
+from ilp.evaluation.rules import rules_text
 from ilp.evaluation.validation import CrossValidation, Plan, run_fold
 from ilp.learners.configure import check_keywords, configure
 from ilp.learners.events import Event, Progress

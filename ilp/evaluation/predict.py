@@ -15,8 +15,9 @@ from ilp.evaluation.confusion import ratio
 from ilp.evaluation.counting import Consulted, Proofs, among, consult
 from ilp.evaluation.emit import declare_encoding
 from ilp.evaluation.first_answers import FirstAnswers
+from ilp.evaluation.functions import function_outputs
 from ilp.evaluation.layout import figure
-from ilp.evaluation.rules import Rules, RulesLike, check_calls, function_outputs, read_rules
+from ilp.evaluation.rules import Rules, RulesLike, check_calls, read_rules
 from ilp.evaluation.scoring import score
 from ilp.evaluation.wording import quantity
 from ilp.logic.printer import format_term

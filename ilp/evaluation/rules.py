@@ -14,7 +14,6 @@ from ilp.evaluation.emit import HEADING, declare_encoding
 from ilp.evaluation.measure import emitted_name
 from ilp.formats.text import listing, read_text
 from ilp.logic.clauses import CUT, Clause
-from ilp.logic.rows import distinct_rows
 from ilp.logic.terms import Predicate, Struct, Term, Var
 from ilp.logic.theory import Theory
 from ilp.task.background import Background
@@ -154,32 +153,3 @@ def check_calls(rules: Rules, background: Background) -> None:
     answers = {rules.target} & known.keys() | {Predicate("pos", 1), Predicate("neg", 1)} - known.keys()
     if leaks := [p for p in outside if p in answers or (p in known and known[p].calls & answers)]:
         raise InputError(f"the rules call {listing(leaks)}, which reads the examples themselves", rules.file)
-
-
-def function_outputs(rules: Rules, task: Task, function: bool | None) -> tuple[int, ...] | None:
-    """The places to leave unbound if the rules are to be judged by their first answer."""
-    if task.table is not None:
-        return (1,)
-    if function is None:
-        decision_list = any(CUT in clause.body for clause in rules.own) and _one_output_each(task)
-        function = rules.outputs is not None or decision_list or declares_function(task)
-    return (rules.outputs or output_places(task)) if function else None
-
-
-def declares_function(task: Task) -> bool:
-    """As `modeh(1, past(+word, -word))` does."""
-    head = task.bias.head
-    return head is not None and head.recall == 1 and "-" in head.markers and _one_output_each(task)
-
-
-def _one_output_each(task: Task) -> bool:
-    """No negatives are listed, and few inputs have a second output, as `dream` has `dreamed` and `dreamt`."""
-    inputs = [place for place in range(task.target.arity) if place not in output_places(task)]
-    distinct = len(distinct_rows(task.pos.ids[:, inputs]))
-    return task.neg is None and bool(inputs) and distinct >= 0.9 * len(task.pos)
-
-
-def output_places(task: Task) -> tuple[int, ...]:
-    """Those that `modeh` marks, or else the last."""
-    markers = task.bias.head.markers if task.bias.head else ()
-    return tuple(place for place, marker in enumerate(markers) if marker == "-") or (task.target.arity - 1,)

@@ -14,8 +14,9 @@ from ilp.errors import InputError
 from ilp.evaluation.confusion import ClassMatrix, Confusion
 from ilp.evaluation.counting import MOST_ENUMERATED, Consulted, Proofs, consult
 from ilp.evaluation.first_answers import FirstAnswers
+from ilp.evaluation.functions import function_outputs
 from ilp.evaluation.results import ClauseScore, Evaluation, Fault, Mistake
-from ilp.evaluation.rules import Rules, RulesLike, answer_in_head, check_calls, function_outputs, read_rules
+from ilp.evaluation.rules import Rules, RulesLike, answer_in_head, check_calls, read_rules
 from ilp.evaluation.wording import quantity
 from ilp.logic.clauses import Clause
 from ilp.logic.printer import format_term
