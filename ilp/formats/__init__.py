@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -33,9 +33,23 @@ def load_all(*inputs: object, targets: Sequence[str] = ()) -> list[Task]:
     if len(paths) < len(inputs):
         if len(inputs) > 1:
             raise InputError("give files, or one data frame, or one dict of data frames by name")
-        from ilp.formats.frames import frame_tasks
-
-        return frame_tasks(inputs[0], targets)
+        return _frame_tasks(inputs[0], targets)
     sources = detect(paths, targets)
     tasks: list[Task] = import_module(f"ilp.formats.{sources.format}").read(sources, targets)
     return tasks
+
+
+def _frame_tasks(frame: object, targets: Sequence[str]) -> list[Task]:
+    """Of one table, or of a dict of frames in which each is a relation."""
+    from ilp.formats.columns import Sheet
+    from ilp.formats.frames import frame_columns
+
+    if isinstance(frame, Mapping) and all(hasattr(part, "columns") for part in frame.values()):
+        from ilp.formats.database import database_tasks
+
+        return database_tasks(
+            [Sheet(str(name), frame_columns(part)) for name, part in frame.items()], targets
+        )
+    from ilp.formats.tables import sheet_tasks
+
+    return sheet_tasks(Sheet("table", frame_columns(frame)), targets)

@@ -3,35 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from ilp.errors import InputError
 from ilp.formats.cells import column, number_term, value_column
-from ilp.formats.columns import Sheet, assemble, column_names
+from ilp.formats.columns import assemble, column_names
 from ilp.task.table import Column, Table
-
-if TYPE_CHECKING:
-    from ilp.task.task import Task
 
 
 def to_table(frame_or_array: object, target: str | None = None, features: Collection[str] = ()) -> Table:
     """With no `target` the table has no label. `features` are columns that must not be taken for ids."""
     return assemble(frame_columns(frame_or_array), target, features)
-
-
-def frame_tasks(frame: object, targets: Sequence[str]) -> list[Task]:
-    """Of one table, or of a dict of frames in which each is a relation."""
-    if isinstance(frame, Mapping) and all(hasattr(part, "columns") for part in frame.values()):
-        from ilp.formats.database import database_tasks
-
-        return database_tasks(
-            [Sheet(str(name), frame_columns(part)) for name, part in frame.items()], targets
-        )
-    from ilp.formats.tables import sheet_tasks
-
-    return sheet_tasks(Sheet("table", frame_columns(frame)), targets)
 
 
 def frame_columns(frame: Any) -> list[Column]:
