@@ -21,13 +21,14 @@ from ilp.coverage.kernel import KeyIndex
 from ilp.coverage.relations import Relations
 from ilp.learners.events import Run
 from ilp.learners.graph.edges import ANY, Edges
-from ilp.learners.graph.rules import ENDS, Rule
+from ilp.learners.graph.rules import ENDS, NONE, Condition, Rule
+from ilp.learners.information import foil_gain
 from ilp.learners.options import Options
 from ilp.logic.rows import Ids, Mask
 from ilp.logic.terms import Struct
 from ilp.task.task import Task
 
-MIN_PRECISION = 0.5
+_MIN_PRECISION = 0.6
 _MIN_POSITIVES = 2
 _MAX_BODY = 4
 _LONGEST_PATH = 3
@@ -64,11 +65,13 @@ class _Search:
         self.task, self.edges, self.own_label = task, edges, edges.label(task.target)
         limits = options.limits
         self.max_body = _MAX_BODY if limits.max_body is None else limits.max_body
-        self.min_precision = MIN_PRECISION if limits.min_precision is None else limits.min_precision
+        self.min_precision = _MIN_PRECISION if limits.min_precision is None else limits.min_precision
         self.min_positives = limits.min_positives or _MIN_POSITIVES
         self.facts, self.derived = KeyIndex(2), KeyIndex(2)
         self.facts.add(task.pos.ids)
-        self.degrees = [np.bincount(column) for column in task.pos.ids.T]
+        self.degrees = [
+            np.bincount(column, minlength=len(task.background.symbols)) for column in task.pos.ids.T
+        ]
 
     def body(self, rule: Rule) -> tuple[Struct, ...]:
         return rule.body(self.edges, self.own_label, self.task.background.symbols)
@@ -96,13 +99,10 @@ class _Search:
         known = self.facts.find(pairs) >= 0
         best = (self._worth(rule, known), rule, pairs)
         while rule.size < self.max_body and known.sum() * (1 - self.min_precision) > best[0] and known.any():
-            gain, end, condition = max(self._best_condition(rule, end, pairs, known) for end in (0, 1))
+            gain, condition, holds = max(self._candidates(rule, pairs, known), key=lambda each: each[0])
             if gain <= 0:
                 break
-            holds = self.edges.meets(pairs[:, end], condition)
-            holds[known] &= (self._self_evident(end, pairs[known]) != condition).all(axis=0)
-            label, constant = self.edges.conditions.keys[condition].tolist()
-            rule = replace(rule, conditions=(*rule.conditions, (end, label, constant)))
+            rule = replace(rule, conditions=(*rule.conditions, condition))
             pairs, known = pairs[holds], known[holds]
             if (worth := self._worth(rule, known)) > best[0]:
                 best = (worth, rule, pairs)
@@ -111,11 +111,24 @@ class _Search:
     def _worth(self, rule: Rule, known: Mask) -> float:
         if not rule.binds_both_ends or known.sum() < self.min_positives:
             return 0
-        constants = sum(constant != ANY for _, _, constant in rule.conditions)
+        constants = sum(constant >= 0 for _, _, constant in rule.conditions)
         cost = _LITERAL_COST * rule.size + _CONSTANT_COST * constants
         return float(known.sum() - self.min_precision * len(known) - cost)
 
-    def _best_condition(self, rule: Rule, end: int, pairs: Ids, known: Mask) -> tuple[float, int, int]:
+    def _candidates(self, rule: Rule, pairs: Ids, known: Mask) -> Iterator[tuple[float, Condition, Mask]]:
+        """For each end: that it has no other fact of the target, and the best edge for it to have."""
+        for end in (0, 1):
+            found = [(self.own_label + end, NONE, self.degrees[end][pairs[:, end]] == known)]
+            if (condition := self._best_condition(rule, end, pairs, known)) is not None:
+                holds = self.edges.meets(pairs[:, end], condition)
+                holds[known] &= (self._self_evident(end, pairs[known]) != condition).all(axis=0)
+                label, constant = self.edges.conditions.keys[condition].tolist()
+                found.append((label, constant, holds))
+            for label, constant, holds in found:
+                counts = (int(mask.sum()) for mask in (known & holds, ~known & holds, known, ~known))
+                yield foil_gain(*counts), (end, label, constant), holds
+
+    def _best_condition(self, rule: Rule, end: int, pairs: Ids, known: Mask) -> int | None:
         """By FOIL's gain, counting all conditions on one end at once."""
         meeting, size = self.edges.meeting, len(self.edges.conditions)
         uses = np.bincount(pairs[:, end])
@@ -131,9 +144,9 @@ class _Search:
         if not rule.path:
             allowed &= self.edges.conditions.keys[:, 1] != ANY
         if not len(choices := np.flatnonzero(allowed)):
-            return 0, end, 0
+            return None
         gains = pos[choices] * np.log2(pos[choices] / derived[choices] / known.mean())
-        return float(gains.max()), end, int(choices[gains.argmax()])
+        return int(choices[gains.argmax()])
 
     def _self_evident(self, end: int, facts: Ids) -> NDArray[np.int32]:
         """For each fact, the two conditions, or -1, that its end meets only by that very fact."""

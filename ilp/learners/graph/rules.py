@@ -10,14 +10,17 @@ from ilp.logic.terms import Struct, Term, Var
 
 ENDS = (Var(0), Var(1))
 """The subject and the object."""
+NONE = -2
+
+Condition = tuple[int, int, int]
+"""An end (0 or 1), a label, and where such an edge leads: to a constant, to ANY entity, or to NONE."""
 
 
 @dataclass(frozen=True)
 class Rule:
     path: tuple[int, ...]
     """Labels. With none, the conditions alone must list both ends."""
-    conditions: tuple[tuple[int, int, int], ...] = ()
-    """Each is an end (0 or 1), a label, and a constant or ANY."""
+    conditions: tuple[Condition, ...] = ()
 
     @property
     def size(self) -> int:
@@ -25,7 +28,7 @@ class Rule:
 
     @property
     def binds_both_ends(self) -> bool:
-        return bool(self.path) or {end for end, _, _ in self.conditions} == {0, 1}
+        return bool(self.path) or {end for end, _, constant in self.conditions if constant >= 0} == {0, 1}
 
     def body(self, edges: Edges, own_label: int, symbols: Symbols) -> tuple[Struct, ...]:
         """No literal can match the fact being predicted.
@@ -38,10 +41,12 @@ class Rule:
         joins = [edges.literal(label, *nodes[step : step + 2]) for step, label in enumerate(self.path)]
         tests = [_differ(*pair) for pair in combinations(nodes, 2)]
         for end, label, constant in sorted(self.conditions):
-            other = next(fresh) if constant == ANY else symbols.terms[constant]
+            other = next(fresh) if constant < 0 else symbols.terms[constant]
             literal = edges.literal(label, ENDS[end], other)
             guard = [_differ(ENDS[1 - end], other)] * (label == own_label + end)
-            if constant == ANY:
+            if constant == NONE:
+                tests.append(negation(literal, *guard))
+            elif constant == ANY:
                 tests.append(Struct("once", negation(literal, *guard).args))
             else:
                 joins.append(literal)
