@@ -9,6 +9,7 @@ import threading
 import time
 import uuid
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,7 @@ from ilp.task.background import Background
 
 try:
     from distributed import Client, KilledWorker, WorkerPlugin, get_worker
+    from distributed.comm.core import CommClosedError
 except ImportError:
     raise IlpError("--scheduler needs Dask: `pip install distributed`, or the extra [cluster]") from None
 
@@ -45,6 +47,8 @@ def on_cluster(
             raise EngineError(
                 "one piece of work killed worker after worker, perhaps for lack of memory"
             ) from error
+        except (CancelledError, CommClosedError) as error:
+            raise EngineError("the connection to the Dask scheduler was lost") from error
         except ImportError as error:
             raise EngineError(f"the cluster's workers need this version of ilp installed: {error}") from error
         finally:
@@ -58,11 +62,8 @@ def _result(client: Any, future: Any) -> Any:
     staffed = time.monotonic()
     while time.monotonic() - staffed < WORKERLESS_SECONDS:
         with suppress(TimeoutError):
-            if not future.cancelled():
-                return future.result(_POLL_SECONDS)
-        if future.cancelled() or client.status != "running":
-            raise EngineError("the connection to the Dask scheduler was lost")
-        if client.nthreads():
+            return future.result(_POLL_SECONDS)
+        if client.status == "running" and client.nthreads():
             staffed = time.monotonic()
     raise EngineError(f"the Dask cluster has had no worker for {WORKERLESS_SECONDS} seconds")
 

@@ -21,7 +21,7 @@ class Cluster:
     def __init__(self, stack, folder, root):
         self._stack, self._folder, self._root, self.workers = stack, folder, root, {}
         file = folder / "scheduler.json"
-        self._start("scheduler", "--port", "0", "--scheduler-file", file)
+        self.process = self._start("scheduler", "--port", "0", "--scheduler-file", file)
         deadline = time.monotonic() + 120
         while not (file.exists() and file.read_text().endswith("}")):
             assert time.monotonic() < deadline
@@ -133,6 +133,14 @@ def test_losing_every_worker_is_an_error(scheduler, monkeypatch):
     monkeypatch.setattr("ilp.evaluation.cluster.WORKERLESS_SECONDS", 2)
     with pytest.raises(ilp.EngineError, match="no worker"):
         list(run_all(lambda shared, item: os._exit(9), None, [0], scheduler=scheduler.address))
+
+
+def test_losing_the_scheduler_is_an_error(cluster):
+    results = run_all(lambda _, seconds: time.sleep(seconds), None, [0, 60], scheduler=cluster.address)
+    next(results)
+    cluster.process.kill()
+    with pytest.raises(ilp.EngineError, match="was lost"):
+        next(results)
 
 
 def test_an_absent_scheduler_is_an_error(graph, monkeypatch):
