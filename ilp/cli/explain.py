@@ -3,6 +3,7 @@
 import argparse
 import sys
 
+from ilp.cli import graphs
 from ilp.cli.examining import add_rules, loaded
 
 
@@ -14,8 +15,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from ilp.evaluation.explain import explain
 
-    with loaded(args, need_examples=False) as source:
-        explanation = explain(args.rules, source, args.goal)
+    if graphs.has_graph_rules(args):
+        explanation = graphs.explain(args)
+    else:
+        with loaded(args, need_examples=False) as source:
+            explanation = explain(args.rules, source, args.goal)
     print(explanation)
     sys.stderr.writelines(f"{note}\n" for note in explanation.notes)
     return 0

@@ -1,4 +1,4 @@
-"""`ilp learn --target all`, and `ilp test` and `ilp predict` with the rules that it gives."""
+"""`ilp learn --target all`, and `test`, `predict` and `explain` with the rules that it gives."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import argparse
 import re
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ilp.cli.arguments import learning_keywords
 from ilp.cli.examining import as_json, sources_of
@@ -13,6 +14,9 @@ from ilp.cli.output import check_output, input_files, write_output
 from ilp.cli.places import places
 from ilp.cli.running import how_to_run
 from ilp.errors import InputError
+
+if TYPE_CHECKING:
+    from ilp.evaluation.explain import Explanation
 
 ALL = "all"
 
@@ -47,7 +51,7 @@ def has_graph_rules(args: argparse.Namespace) -> bool:
         raise InputError("these rules are for a whole graph: leave out --target", args.rules)
     if learned or wants_all(args):
         return True
-    if args.min_confidence is not None:
+    if getattr(args, "min_confidence", None) is not None:
         raise InputError("--min-confidence is for the rules of `ilp learn --target all`")
     return False
 
@@ -99,6 +103,15 @@ def predict(args: argparse.Namespace) -> int:
     write_output(args.output, as_json(predictions.as_dict()) if args.json else str(predictions))
     print(*predictions.notes, sep="\n", file=sys.stderr)
     return 0
+
+
+def explain(args: argparse.Namespace) -> Explanation:
+    from ilp.evaluation import explain
+    from ilp.evaluation.completion import read_graph_rules
+    from ilp.formats.graphs import load_graph
+
+    with (graph := load_graph(*args.inputs)).background:
+        return explain.explain(read_graph_rules(args.rules, graph)[0], graph.background, args.goal)
 
 
 def _refuse(args: argparse.Namespace, *options: str) -> None:

@@ -82,7 +82,7 @@ class GraphScores:
 def score_graph(rules: GraphRules | RulesLike, graph: Graph, *, min_confidence: float = 0) -> GraphScores:
     """Precision and recall on the graph's test facts, of the predictions at least this confident."""
     scores, stuck, repeated = {}, 0, 0
-    text, relations = _read(rules, graph, min_confidence)
+    text, relations = read_graph_rules(rules, graph, min_confidence)
     if not graph.test:
         raise InputError("the graph has no test facts: put a test.txt beside its train.txt")
     with graph.background.engine.program(text) as module:
@@ -104,7 +104,7 @@ def predict_graph(rules: GraphRules | RulesLike, graph: Graph, *, min_confidence
     """The derived facts that are not known, the surest first. Clauses are numbered within each relation."""
     facts: list[Prediction] = []
     stuck = 0
-    text, relations = _read(rules, graph, min_confidence)
+    text, relations = read_graph_rules(rules, graph, min_confidence)
     for relation in relations:
         # Afresh for each, since `proofs` numbers the clauses of one predicate a module.
         with consult(graph.background.engine, text, head_of(relation)) as program:
@@ -130,7 +130,9 @@ def _first_clauses(program: Consulted, rows: Ids) -> list[int]:
     return list(first.tolist())
 
 
-def _read(rules: GraphRules | RulesLike, graph: Graph, least: float) -> tuple[str, list[Predicate]]:
+def read_graph_rules(
+    rules: GraphRules | RulesLike, graph: Graph, least: float = 0
+) -> tuple[str, list[Predicate]]:
     """Their text, and the relations that they predict."""
     if not isinstance(graph, Graph):
         raise InputError(

@@ -86,6 +86,18 @@ def test_a_symmetric_relation_is_completed_from_itself():
     assert {p.fact.args for p in ilp.predict_graph(rules, graph)} == {(100, 0), (101, 1), (102, 2)}
 
 
+def test_a_second_value_is_not_predicted_where_each_has_one():
+    """People live where their friend does, unless they are known to live elsewhere."""
+    lives = [(f"p{n}", f"town{n // 2}") for n in range(40)]
+    friends = [(f"p{n}", f"p{n ^ 1}") for n in range(40)] + [
+        (f"p{n}", f"p{(n + 7) % 40}") for n in range(2, 40)
+    ]
+    graph = ilp.Graph(ilp.Background({"lives": lives[1:], "friend": friends}))
+    rules = ilp.learn_graph(graph, max_body=3)
+    assert "\\+ (lives(A," in str(rules)
+    assert [p.fact.args for p in ilp.predict_graph(rules, graph) if p.fact.name == "lives"] == [lives[0]]
+
+
 def test_random_facts_do_not_explain_themselves():
     rng = random.Random(0)
     graph = ilp.Graph(ilp.Background({"r": [(rng.randrange(200), rng.randrange(200)) for _ in range(400)]}))
@@ -121,6 +133,8 @@ def test_the_commands(cli, folder, graph, rules, tmp_path, swipl):
     assert file.read_text().endswith(str(rules)) and swipl.holds("predicted_wife(mum0, _, _)", file)
     scores = json.loads(cli("test", file, folder, "--json").stdout)
     assert (scores["precision"], scores["recall"]) == (total.precision, total.recall)
+    goal = "predicted_wife(mum0,B,C)"
+    assert "husband('Dad 0',mum0)" in cli("explain", file, folder, "--goal", goal).stdout
     assert cli("predict", file, folder).stdout == str(ilp.predict_graph(rules, graph))
 
 
