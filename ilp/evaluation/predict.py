@@ -17,12 +17,14 @@ from ilp.evaluation.emit import declare_encoding
 from ilp.evaluation.first_answers import FirstAnswers
 from ilp.evaluation.functions import function_outputs
 from ilp.evaluation.layout import figure
-from ilp.evaluation.rules import Rules, RulesLike, check_calls, read_rules
+from ilp.evaluation.ordering import is_test, localise, order
+from ilp.evaluation.rules import Rules, RulesLike, check_calls, plumbing, read_rules
 from ilp.evaluation.scoring import score
 from ilp.evaluation.wording import quantity
-from ilp.logic.printer import format_term
+from ilp.logic.clauses import CUT, Clause, redirected
+from ilp.logic.printer import format_clause, format_predicate, format_term
 from ilp.logic.rows import Ids, Rows, distinct_rows
-from ilp.logic.terms import Struct
+from ilp.logic.terms import Predicate, Struct
 from ilp.task.background import Background
 from ilp.task.closed_world import ClosedWorld
 from ilp.task.inference import infer_language
@@ -85,7 +87,7 @@ def predict(rules: RulesLike, source: Task | Background) -> Predictions:
         if outputs := _outputs(program, source):
             new, proofs, notes = *_new_outputs(consulted, source, outputs), list[str]()
         else:
-            candidates, notes = _candidates(consulted, source)
+            candidates, notes = _candidates(consulted, _listed(program, consulted), source)
             new = candidates[~among(candidates, _examples(source, candidates))]
             proofs = consulted.proofs(new)
     confidences, basis = _confidences(program, source)
@@ -117,9 +119,28 @@ def _open_answers(program: Consulted) -> Ids | None:
     return answers if status == OK else None
 
 
-def _candidates(program: Consulted, source: Task | Background) -> tuple[Ids, list[str]]:
+def _listed(rules: Rules, program: Consulted) -> Ids | None:
+    """The open query's answers. Tests wait for their variables, or they would hide some."""
+    written = [localise(Clause(c.head, tuple(goal for goal in c.body if goal != CUT))) for c in rules.own]
+    ordered = [order(clause, (), ()) for clause in written]
+    if plumbing(rules.clauses):
+        return _open_answers(program)
+    if any(is_test(literal) for each in ordered for literal, _ in each.starved):
+        return None
+    if [each.clause for each in ordered] == written:
+        return _open_answers(program)
+    copy = Predicate("$listed", rules.target.arity)
+    lines = [rules.text, f":- table {format_predicate(copy)}."]
+    for each in ordered:
+        head, *body = (redirected(g, rules.target, copy.name) for g in (each.clause.head, *each.clause.body))
+        lines.append(format_clause(Clause(head, tuple(body))))
+    with consult(program.engine, "\n".join(lines), copy) as reordered:
+        return _open_answers(reordered)
+
+
+def _candidates(program: Consulted, answers: Ids | None, source: Task | Background) -> tuple[Ids, list[str]]:
     """The answers to the open query, and the tuples over the arguments' types, which it may miss."""
-    answers, suspects = _open_answers(program), None
+    suspects = None
     if isinstance(source, Task):
         world, positives = ClosedWorld(source, infer_language(source)), source.pos.ids
         proved = positives[program.proofs(positives).outcomes == PROVED]
@@ -161,9 +182,11 @@ def _confidences(program: Rules, source: Task | Background) -> tuple[list[float 
     measured = [each.confusion.precision for each in scores.clauses]
     confidences = [old if new is None else new for old, new in zip(recorded, measured, strict=True)]
     fallback = f" or, if it proves none of them, on {learned_from}" * (confidences != measured)
+    is_closed = source.neg is None and not _outputs(program, source)
+    low = " The new facts count among them, so confidence is a lower bound." * is_closed
     return (
         confidences,
-        f"A clause's confidence is its precision on the examples{fallback}. {scores.negatives}",
+        f"A clause's confidence is its precision on the examples{fallback}. {scores.negatives}{low}",
     )
 
 

@@ -24,6 +24,34 @@ def test_rules_that_cannot_enumerate_are_run_on_the_known_values():
         ilp.predict("good(_).", background)
 
 
+@pytest.mark.parametrize(
+    ("rules", "expected"),
+    [
+        ("t(X,Y) :- X \\= Y, edge(X,Y).", {(1, 2), (2, 3)}),
+        ("t(X,Y) :- X < Y, edge(X,Y).", {(1, 2), (2, 3)}),
+        ("t(X,Y) :- X == Y, edge(X,Y).", {(3, 3)}),
+        ("t(X,Y) :- \\+ edge(_,X), edge(X,Y).", {(1, 2)}),
+        ("t(X,Y) :- \\+ edge(Z,X), edge(X,Z), edge(Z,Y).", {(1, 3)}),
+        ("t(X,Y) :- X \\= Y, edge(X,Y).\nt(X,Y) :- edge(X,Z), Z \\= X, t(Z,Y).", {(1, 2), (2, 3), (1, 3)}),
+    ],
+)
+def test_a_test_written_before_its_binder_hides_no_fact(rules, expected):
+    with ilp.Background({"edge": [(1, 2), (2, 3), (3, 3)]}) as background:
+        assert {p.fact.args for p in ilp.predict(rules, background)} == expected
+
+
+def test_a_test_that_nothing_binds_is_not_taken_for_no_facts():
+    with pytest.raises(ilp.InputError, match="cannot list its answers"):
+        ilp.predict("good(X) :- \\+ broken(X).", ilp.Background({"broken": ["d"]}))
+
+
+def test_confidence_in_a_closed_world_is_called_a_lower_bound():
+    background, rules = ilp.Background({"thing": list("abcd")}), "good(X) :- thing(X)."
+    for neg in (None, ["d"]):
+        notes = ilp.predict(rules, ilp.Task("good", background, ["a"], neg)).notes
+        assert ("lower bound" in notes[1]) == (neg is None)
+
+
 def test_a_function_predicts_only_its_first_answer():
     background = ilp.Background({"animal": ["cat", "dog", "hen", "owl"], "wings": ["hen", "owl"]})
     task = ilp.Task("legs", background, [("cat", 4), ("hen", 2)])
