@@ -24,7 +24,6 @@ from ilp.logic.terms import Predicate
 from ilp.logic.theory import Hypothesis, Theory
 from ilp.task.bias import Language
 from ilp.task.closed_world import ClosedWorld
-from ilp.task.inference import infer_language
 from ilp.task.task import Task
 
 Cause = Literal["learned", "excluded", "useless", "subsumed", "outscored", "tied", "missed", "other learner"]
@@ -113,9 +112,7 @@ def diagnose(
         raise InputError(
             f"give clauses for the target, {task.target}: the search invents no other predicates"
         )
-    language = infer_language(
-        task, use=options.use, exclude=options.exclude, limits=options.limits, recursion=options.recursion
-    )
+    language = options.language(task)
     found = [
         text
         for clause in (expected if learner == "foil" else ())

@@ -21,7 +21,6 @@ from ilp.logic.clauses import CUT, Clause, folded
 from ilp.logic.rows import Mask, Rows
 from ilp.logic.terms import Row, Struct, Term, Var
 from ilp.task.bias import Language, Mode
-from ilp.task.inference import infer_language
 from ilp.task.inference.declared import undeclared
 from ilp.task.task import Task
 
@@ -165,9 +164,7 @@ def _language(task: Task, options: Options, inputs: tuple[int, ...]) -> Language
 
     def infer(head: Mode) -> Language:
         directed_task = task.replace(bias=replace(task.bias, head=head))
-        return infer_language(
-            directed_task, use=options.use, exclude=options.exclude, limits=options.limits, recursion=False
-        )
+        return replace(options, recursion=False).language(directed_task)
 
     language = infer(head)
     if len(words := _plain_words(task, head, language)) > 1:

@@ -22,7 +22,6 @@ from ilp.logic.terms import Struct, Var, variables
 from ilp.logic.theory import Hypothesis, Reading
 from ilp.task.bias import Language, Mode
 from ilp.task.closed_world import ClosedWorld
-from ilp.task.inference import infer_language
 from ilp.task.task import Task
 
 DEPTH = 2
@@ -40,9 +39,7 @@ NOTHING = (
 
 
 def learn(task: Task, options: Options, run: Run) -> Hypothesis:
-    language = infer_language(
-        task, use=options.use, exclude=options.exclude, limits=options.limits, recursion=options.recursion
-    )
+    language = options.language(task)
     return _Golem(task, language, options, run).learn()
 
 

@@ -1,12 +1,17 @@
 """Settings shared by the learners."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from ilp.logic.clauses import Clause
 from ilp.logic.terms import Predicate
-from ilp.task.bias import Limits
+from ilp.task.bias import Language, Limits
+
+if TYPE_CHECKING:
+    from ilp.task.task import Task
 
 
 @dataclass(frozen=True)
@@ -24,3 +29,11 @@ class Options:
     """Rules that the user already has. They are kept, and learning covers the rest."""
     settings: Mapping[str, object] = field(default_factory=dict)
     """Those of one learner only, such as ID3's `criterion`."""
+
+    def language(self, task: Task) -> Language:
+        """The task's complete bias under these options."""
+        from ilp.task.inference import infer_language
+
+        return infer_language(
+            task, use=self.use, exclude=self.exclude, limits=self.limits, recursion=self.recursion
+        )

@@ -28,10 +28,8 @@ LIMITS = frozenset(
     {"max_body", "max_vars", "max_clauses", "max_depth", "min_precision", "min_positives", "max_negatives"}
 )
 SEARCH = frozenset({"search", "coverage", "negation", "recursion", "use", "exclude", "start"})
-# On a relational task, these steer the search for features. The others would be broken by what is built on top.
-_FEATURE_SEARCH = frozenset(
-    {"max_depth", "coverage", "recursion", "use", "exclude", "max_body", "max_vars"}
-)
+# On a relational task, these steer the search for features. What is built on top would break the others.
+_FEATURE_SEARCH = frozenset({"max_depth", "coverage", "recursion", "use", "exclude", "max_body", "max_vars"})
 
 LEARNERS: Mapping[str, Learner] = {
     "foil": Learner("ilp.learners.foil", LIMITS | SEARCH),

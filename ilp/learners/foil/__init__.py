@@ -12,7 +12,6 @@ from ilp.learners.foil.window import Window
 from ilp.learners.options import Options
 from ilp.logic.clauses import Clause
 from ilp.logic.theory import Hypothesis, Reading
-from ilp.task.inference import infer_language
 from ilp.task.task import Task
 
 
@@ -45,9 +44,7 @@ def find_clauses(task: Task, options: Options, run: Run) -> list[Clause]:
 
 
 def _problem(task: Task, options: Options) -> Problem:
-    language = infer_language(
-        task, use=options.use, exclude=options.exclude, limits=options.limits, recursion=options.recursion
-    )
+    language = options.language(task)
     return Problem(task, language, options)
 
 

@@ -18,7 +18,6 @@ from ilp.logic.rows import Ids, Mask
 from ilp.logic.subsumption import subsumes
 from ilp.logic.terms import Struct, Term, Var
 from ilp.logic.theory import Hypothesis
-from ilp.task.inference import infer_language
 from ilp.task.task import Task
 
 MAX_BODY = 8
@@ -34,9 +33,7 @@ def learn(task: Task, options: Options, run: Run) -> Hypothesis:
 class Foil:
     def __init__(self, task: Task, options: Options, run: Run) -> None:
         self.task, self.options, self.run = task, options, run
-        self.language = infer_language(
-            task, use=options.use, exclude=options.exclude, limits=options.limits, recursion=options.recursion
-        )
+        self.language = options.language(task)
         self.limits = self.language.limits
         self.max_body = MAX_BODY if self.limits.max_body is None else self.limits.max_body
         self.tally = Tally(task, self.language, options)

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ilp.coverage.relations import Relations
 from ilp.learners.foil.directions import natural_order
 from ilp.learners.foil.pool import Found
 from ilp.learners.foil.problem import Problem
@@ -41,7 +40,7 @@ def _simpler(clause: Clause, problem: Problem) -> Iterator[Clause]:
         yield ordered
     for rewrite in (_shortened, _merged, _hoisted):
         for other in rewrite(clause):
-            if other.body and _well_moded(other, problem.language, problem.relations):
+            if other.body and _well_moded(other, problem.language):
                 yield other
 
 
@@ -90,7 +89,7 @@ def _hoisted(clause: Clause) -> Iterator[Clause]:
                 yield Clause(clause.head, (*clause.body[:place], first, denial, *clause.body[place + 1 :]))
 
 
-def _well_moded(clause: Clause, language: Language, relations: Relations) -> bool:
+def _well_moded(clause: Clause, language: Language) -> bool:
     """Whether each literal is still called in a way that the modes allow."""
     bound = set(variables(clause.head))
     for literal in clause.body:

@@ -51,14 +51,13 @@ class Judge:
 
     def allows(self, program: Program) -> bool:
         """Whether it keeps to the limits on a theory's form."""
-        clauses, limits = to_clauses(program), self.signature.language.limits
-        measures = (
-            (len(clauses), limits.max_clauses),
-            (max((clause.size - 1 for clause in clauses), default=0), limits.max_body),
-            (max((len(clause.variables) for clause in clauses), default=0), limits.max_vars),
-            (max(map(_depth, clauses), default=0), limits.max_depth),
+        clauses = to_clauses(program)
+        return not self.signature.language.limits.broken(
+            max_clauses=len(clauses),
+            max_body=max((clause.size - 1 for clause in clauses), default=0),
+            max_vars=max((len(clause.variables) for clause in clauses), default=0),
+            max_depth=max(map(_depth, clauses), default=0),
         )
-        return all(limit is None or measure <= limit for measure, limit in measures)
 
     def consider(self, proofs: Proofs, program: Program, promised: Score) -> bool:
         """Keep the program if it is the best. Whether more examples might mend what its search missed."""
@@ -123,7 +122,7 @@ class Judge:
 
 
 def _depth(clause: Clause) -> int:
-    """The most literals between a variable and the head."""
+    """The most literals between a variable and the head, each by its shortest chain."""
     depths = dict.fromkeys(variables(clause.head), 0)
     for literal in clause.body:
         depth = 1 + min((depths[v] for v in variables(literal) if v in depths), default=0)
