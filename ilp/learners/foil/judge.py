@@ -118,7 +118,7 @@ class Judge:
         short, exact = (selector.best(loss, starts) for loss in (fewest_bits(code), fewest_errors))
         if code.pos + code.neg >= TESTABLE and not selector.best(code.sceptical_bits, [short]):
             short = []
-        is_exact = fit_of(exact, window).exact
+        is_exact = fit_of(exact, window).exact and not _memorises(exact, short, window)
         theory = exact if is_exact and code.better(fit_of(exact, window), fit_of(short, window)) else short
         if most is not None and len(theory) >= most:
             self._problem.limits_met.add("max_clauses")
@@ -160,6 +160,15 @@ class Judge:
             best = None
         self._verdicts[key] = best
         return best
+
+
+def _memorises(exact: list[Found], short: list[Found], window: Window) -> bool:
+    """Whether exactness only takes clauses for single examples, which wrong labels explain better."""
+    fit = fit_of(short, window)
+    if not short or fit.wrong or any(each.clause.is_recursive for each in exact):
+        return False
+    singles = sum(window.counts(each.cover)[0] == 1 for each in exact)
+    return 0 < fit.missed <= singles and 10 * fit.missed <= len(window.pos)
 
 
 def _is_fact(clause: Clause) -> bool:
