@@ -1,7 +1,7 @@
 """The default search on made-up data. Every theory is judged by a fresh swipl."""
 
 import random
-from itertools import product
+from itertools import pairwise, product
 
 import pytest
 
@@ -218,3 +218,9 @@ def test_background_that_changes_the_database_is_counted_by_query(swipl):
         "t(c)",
         "t(e)",
     }
+
+
+def test_one_odd_constant_does_not_turn_a_chain_into_a_recursion():
+    people = [[], *"bcdefghijk"]
+    parent = list(pairwise(people))
+    assert rules(learn("t/2", {"parent": parent}, list(zip(people, people[2:], strict=False)))) == GRANDPARENT

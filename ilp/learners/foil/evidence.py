@@ -95,7 +95,7 @@ class Evidence:
         missed, wrong = sample.pos[~proved[: len(sample.pos)]], sample.neg[proved[len(sample.pos) :]]
         if self.implicit:
             outside = np.concatenate([np.empty(0, np.int32), *(each[1] for each in covers)])
-            return missed, self._outside.keys[np.unique(outside)]
+            return missed, self._outside.keys[np.flatnonzero(np.bincount(outside))]
         if len(missed) or len(wrong) or len(sample) == len(self._all_pos) + len(self._all_neg):
             return missed, wrong
         return self._errors_beyond_sample(clauses)

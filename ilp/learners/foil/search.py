@@ -39,7 +39,7 @@ class Search:
         self._open(self._evidence.window(FIRST_WINDOW), [])
 
     def search(self) -> Verdict:
-        if self._sparse.has_structure:
+        if self._sparse.goes_first:
             self._consider(self._sparse.attempt(self.workspace.window))
             if self._sparse.settles(self.best):
                 return self.best

@@ -11,7 +11,7 @@ from ilp.coverage.kernel import Conjunctions, count
 from ilp.learners.foil.aims import OVERHEAD
 from ilp.learners.foil.effort import Meter
 from ilp.learners.foil.refinement.parts import Refinements
-from ilp.learners.foil.window import Window
+from ilp.learners.foil.window import Window, spread
 
 MOST_COST = 8
 STEP = 8
@@ -24,7 +24,7 @@ def seeded_conjunctions(
     """Sets of the empty clause's refinements that cover a seed and no negative, the best last."""
     seeds = np.flatnonzero(unpack(remaining, len(window)))
     found = []
-    for seed in seeds[np.unique(np.linspace(0, len(seeds) - 1, 1 + width.bit_length() // 2).astype(int))]:
+    for seed in seeds[spread(len(seeds), 1 + width.bit_length() // 2)]:
         rows = np.flatnonzero(refinements.covers[:, seed >> 6] >> np.uint64(seed & 63) & np.uint64(1))
         rows = rows[:5000]
         kept = count(refinements.covers[rows], window.negatives) / max(1, len(window.neg))

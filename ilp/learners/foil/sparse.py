@@ -11,7 +11,8 @@ from ilp.learners.foil.judge import Judge, Verdict
 from ilp.learners.foil.pool import Found
 from ilp.learners.foil.problem import Problem
 from ilp.learners.foil.window import Window
-from ilp.logic.terms import Struct
+from ilp.logic.clauses import Clause
+from ilp.logic.terms import Struct, Var, variables
 from ilp.task.bias import Mode
 
 OUTPUT = 2
@@ -22,11 +23,14 @@ class Sparse:
     def __init__(self, problem: Problem, judge: Judge, run: Run) -> None:
         self._problem, self._judge, self._run = problem, judge, run
         self._language = problem.language
-        examples = problem.task.pos.take(slice(20))
-        self.has_structure = any(isinstance(term, Struct | tuple) for row in examples for term in row)
+        terms = [term for row in problem.task.pos.take(slice(20)) for term in row]
+        structured = any(isinstance(term, Struct | tuple) for term in terms)
+        has_rules = not all(problem.relations.is_table(mode.predicate) for mode in problem.language.modes)
+        self.goes_first = structured or (has_rules and all(isinstance(term, int) for term in terms))
+        """The examples are of endless kinds, terms or computed numbers, so their table is never complete."""
         self.found: Verdict | None = None
-        self._wanted = not problem.given and (problem.language.recursion or self.has_structure)
-        self._computes = False
+        self._wanted = not problem.given and (problem.language.recursion or structured)
+        self._explains = False
 
     def attempt(self, window: Window) -> Verdict | None:
         """Only the first call searches."""
@@ -41,10 +45,11 @@ class Sparse:
         fit = self._judge.run(program.clauses, program.tabled, self._judge.trial_examples(window))
         if fit is None:
             return None
-        if isinstance(program.model, Mode):
-            self._language, self._computes = (
-                replace(self._language, head=program.model),
-                "-" in program.model.markers,
+        if isinstance(program.model, Mode) and "-" in program.model.markers:
+            self._language = replace(self._language, head=program.model)
+            # Over tables alone, a closed world has already put the outputs to the test.
+            self._explains = not (self._problem.world and fit.wrong) or any(
+                map(self._computes, program.clauses)
             )
         theory = tuple(
             Found(clause, np.empty(0, np.uint64), clause_cost(clause)) for clause in program.clauses
@@ -52,22 +57,26 @@ class Sparse:
         self.found = Verdict(theory, fit, program.tabled)
         return self.found
 
+    def _computes(self, clause: Clause) -> bool:
+        """Whether it takes terms apart, builds them, or calls a rule."""
+        args = (arg for goal in (clause.head, *clause.body) for arg in goal.args)
+        has_pattern = any(not isinstance(arg, Var) and any(variables(arg)) for arg in args)
+        return has_pattern or not all(map(self._problem.relations.is_table, clause.calls))
+
     def settles(self, best: Verdict) -> bool:
         """A recursion that computes most examples' outputs exactly is no accident, and has no rival."""
         if (
             best is not self.found
-            or not self._computes
+            or not self._explains
             or not any(each.is_recursive for each in best.clauses)
         ):
             return False
-        return best.fit.exact or (self.has_structure and best.fit.missed < self._problem.pos / 3)
+        return best.fit.exact or (self.goes_first and best.fit.missed < self._problem.pos / 3)
 
     def handicapped(self, verdict: Verdict) -> Fit:
         """Beside a program that computes outputs, one that only tells labels apart explains far less."""
-        if not self._computes or self.found is None or verdict is self.found:
+        if not self._explains or verdict is self.found:
             return verdict.fit
-        if self._problem.world and self.found.fit.wrong and not self.has_structure:
-            return verdict.fit  # A closed world of plain values has already put the outputs to the test.
         computes = all(forwards(clause, self._language) for clause in verdict.clauses)
         unexplained = 0 if computes else min(self._problem.pos, 20)
         return replace(verdict.fit, cost=verdict.fit.cost + OUTPUT * unexplained)

@@ -9,6 +9,7 @@ PATIENCE = 2.5 * SECOND
 """The most work without improvement after which an inexact theory is accepted."""
 SECOND_LOOK = 0.03 * SECOND
 """Work for each literal of an exact theory, spent on finding a smaller one."""
+FIRST_ROUND = 15 * SECOND
 MOST_IDLE_ROUNDS = 3
 SMALLEST = 3.5
 """An exact theory below this cost cannot usefully be bettered."""
@@ -18,19 +19,21 @@ class Stopping:
     """Each real improvement buys more work, in proportion to what is left to win."""
 
     def __init__(self, meter: Meter) -> None:
-        self._meter, meter.limit = meter, inf
+        self._meter, meter.limit = meter, meter.spent + FIRST_ROUND
+        self._renewed = False
         self._first_round = inf
         self._idle = 0
 
     def improved(self, before: Fit, now: Fit, code: Code) -> None:
         if _beyond_chance(before, now, code):
-            self._idle = -1
+            self._idle, self._renewed = -1, True
             self._meter.limit = self._meter.spent + self._allowance(now, code)
 
     def after_round(self, best: Fit, code: Code) -> bool:
         """Whether to stop."""
         self._idle += 1
-        if self._meter.limit == inf:
+        if not self._renewed:
+            self._renewed = True
             self._meter.limit = self._meter.spent + self._allowance(best, code)
         return self._meter.over or self._idle == MOST_IDLE_ROUNDS or (best.exact and best.cost < SMALLEST)
 

@@ -1,6 +1,7 @@
 """The examples that one round of search works on."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ilp.coverage.bits import Bits, pack, size_of, word_count
 from ilp.logic.rows import Ids
@@ -22,3 +23,8 @@ class Window:
 
     def counts(self, cover: Bits) -> tuple[int, int]:
         return size_of(cover & self.positives), size_of(cover & self.negatives)
+
+
+def spread(size: int, most: int) -> NDArray[np.intp]:
+    """Up to `most` positions in a list of this size, evenly from the first to the last."""
+    return np.linspace(0, size - 1, min(size, most)).round().astype(np.intp)

@@ -68,8 +68,11 @@ class QueryRefiner:
         self._meter.charge(10 * len(bodies), QUERY * outcomes.size)
         covers = pack((outcomes == PROVED) & ~(outcomes == STUCK).any(axis=1, keepdims=True))
         costs = np.array([body_cost(each[len(body) :]) for each in bodies])
+        recursive = np.array([Clause(self._head, each).is_recursive for each in bodies], np.bool_)
         openings = [Opening(each, covers[singles.index(each)], 1) for each in opening]
-        return Refinements(covers, costs, bodies.__getitem__, openings).useful(self._window.positives)
+        return Refinements(covers, costs, recursive, bodies.__getitem__, openings).useful(
+            self._window.positives
+        )
 
     def _extensions(self, body: Part, using: set[Var]) -> Iterator[Part]:
         clause, types, language = Clause(self._head, body), self._types[body], self._language

@@ -12,6 +12,7 @@ import numpy as np
 
 from ilp.coverage.relations import Relation, Relations
 from ilp.learners.foil.description import constants_cost
+from ilp.learners.foil.window import spread
 from ilp.logic.rows import Ids
 from ilp.logic.terms import Struct, Term
 from ilp.task.bias import Language, Mode
@@ -151,7 +152,7 @@ class Vocabulary:
             found = np.array(self.language.values.get(str(mode.types[fixed[0]]), ()), np.int32)[:, None]
         found = commonest(found, len(found))
         if len(found) > MOST_CONSTANTS and not np.isnan(numbers := self.relations.numbers(found[:, 0])).any():
-            found = found[np.argsort(numbers)[np.linspace(0, len(found) - 1, MOST_CONSTANTS).astype(int)]]
+            found = found[np.argsort(numbers)[spread(len(found), MOST_CONSTANTS)]]
         chosen: list[list[int]] = found[:MOST_CONSTANTS].tolist()
         return chosen
 

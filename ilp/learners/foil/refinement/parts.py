@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 from ilp.coverage.bits import Bits
 from ilp.coverage.kernel import KeyIndex
 from ilp.logic.clauses import Clause
+from ilp.logic.rows import Mask
 from ilp.logic.terms import Struct
 
 Part = tuple[Struct, ...]
@@ -38,17 +39,19 @@ class Refinements:
 
     covers: Bits
     costs: NDArray[np.float64]
+    recursive: Mask
     build: Callable[[int], Part]
     openings: Sequence[Opening] = field(default=())
 
     def useful(self, positives: Bits) -> Refinements:
-        """The cheapest for each cover that has a positive."""
+        """The cheapest for each cover that has a positive. A recursive one may be refused, so it hides none."""
         kept = np.flatnonzero((self.covers & positives).any(axis=1))
         kept = kept[np.argsort(self.costs[kept], kind="stable")]
-        numbers = KeyIndex(2 * len(positives)).add(self.covers[kept].view(np.int32))
+        keys = np.column_stack([self.covers[kept].view(np.int32), self.recursive[kept]])
+        numbers = KeyIndex(keys.shape[1]).add(keys)
         kept = kept[np.diff(np.maximum.accumulate(numbers), prepend=-1) > 0]
-        build = self.build
-        return Refinements(self.covers[kept], self.costs[kept], lambda n: build(int(kept[n])), self.openings)
+        build, arrays = self.build, (self.covers[kept], self.costs[kept], self.recursive[kept])
+        return Refinements(*arrays, lambda n: build(int(kept[n])), self.openings)
 
 
 def joined(groups: Sequence[Refinements], words: int, openings: Sequence[Opening] = ()) -> Refinements:
@@ -59,7 +62,9 @@ def joined(groups: Sequence[Refinements], words: int, openings: Sequence[Opening
         return builders[group](row)
 
     covers = np.concatenate([np.empty((0, words), np.uint64), *(group.covers for group in groups)])
-    return Refinements(covers, np.concatenate([[], *(group.costs for group in groups)]), build, openings)
+    costs = np.concatenate([np.empty(0), *(group.costs for group in groups)])
+    recursive = np.concatenate([np.empty(0, np.bool_), *(group.recursive for group in groups)])
+    return Refinements(covers, costs, recursive, build, openings)
 
 
 def locator(sizes: Iterable[int]) -> Callable[[int], tuple[int, int]]:

@@ -37,6 +37,10 @@ def signed(
     own_costs = np.concatenate([batch.costs for batch in batches])
     locate, columns, start = locator(len(batch.costs) for batch in batches), tested.variables, tested.part
     cost = tested.cost
+    recursive = np.repeat([batch.recursive for batch in batches], [len(batch.costs) for batch in batches])
+    if any(each.recursive for each in columns):
+        made = np.array([each.recursive for each in columns])
+        recursive |= np.concatenate([made[batch.tuples].any(axis=1) for batch in batches])
     tests = [(batch.test, batch.tuples) for batch in batches]
 
     def refinements(
@@ -50,7 +54,7 @@ def signed(
             part = writer.tested(start, test(row), [columns[place] for place in tuples[row]], inner)
             return (writer.negated(part, ()),) if outer else part
 
-        return Refinements(covers, cost + own_costs[numbers] + np.asarray(extra), build)
+        return Refinements(covers, cost + own_costs[numbers] + np.asarray(extra), recursive[numbers], build)
 
     yield refinements(np.arange(len(some)), some, 0, False, False)
     if not negate_test and everything is None:

@@ -19,6 +19,7 @@ from ilp.learners.foil.refinement.frame import Frame
 from ilp.learners.foil.refinement.lookups import MOST_CELLS, Lookups
 from ilp.learners.foil.refinement.table_tests import ConstantTests, TableTests, Test, equality
 from ilp.learners.foil.refinement.thresholds import cuts, threshold
+from ilp.learners.foil.window import spread
 from ilp.logic.rows import Ids, Mask
 from ilp.logic.terms import Struct, Var
 
@@ -35,6 +36,7 @@ class Batch:
     costs: NDArray[np.float64]
     negatable: Mask
     test: Callable[[int], Test]
+    recursive: bool = False
 
 
 Runner = Callable[[Frame, Ids, NDArray[np.float64]], Iterator[Batch]]
@@ -64,7 +66,7 @@ class Tester:
     def screened(self, frame: Frame, budget: float) -> Iterator[Batch]:
         """Only tests that hold of several among a few positives, so that far more can be tried."""
         positives = len(self._lookups.window.pos)
-        few = frame.take(np.unique(np.linspace(0, positives - 1, SCREENED).astype(np.intp)))
+        few = frame.take(spread(positives, SCREENED))
         few.first_new = frame.first_new
         for kind, tuples, debts in self._plan(few, budget, rich=False):
             index = KeyIndex(tuples.shape[1])
@@ -200,8 +202,11 @@ class Tester:
     def _batch(
         self, frame: Frame, truth: Mask, tuples: Ids, costs: NDArray[np.float64], negatable: bool, test: Test
     ) -> Batch:
-        covers = project(truth, frame.owner, self._words)
-        return Batch(*covers, tuples, costs, np.full(len(tuples), negatable), lambda _: test)
+        covers, recursive = (
+            project(truth, frame.owner, self._words),
+            isinstance(test, Call) and test.recursive,
+        )
+        return Batch(*covers, tuples, costs, np.full(len(tuples), negatable), lambda _: test, recursive)
 
 
 def _compare(name: str, guard: bool, left: Var, right: Var | float) -> tuple[Struct, ...]:

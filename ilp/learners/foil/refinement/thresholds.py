@@ -5,14 +5,15 @@ from math import floor, isfinite, log10
 import numpy as np
 from numpy.typing import NDArray
 
+from ilp.learners.foil.window import spread
 from ilp.logic.terms import Real
 
 
 def cuts(numbers: NDArray[np.float64], most: int) -> NDArray[np.float64]:
     """Gaps between neighbouring values, as rows (below, above): all of them, or `most` spread evenly."""
-    values = np.unique(numbers[np.isfinite(numbers)])
-    gaps = np.column_stack([values[:-1], values[1:]])
-    return gaps if len(gaps) <= most else gaps[np.linspace(0, len(gaps) - 1, most).astype(int)]
+    values = np.sort(numbers[np.isfinite(numbers)])
+    gaps = np.column_stack([values[:-1], values[1:]])[values[:-1] < values[1:]]
+    return gaps[spread(len(gaps), most)]
 
 
 def threshold(below: float, above: float) -> int | float:
