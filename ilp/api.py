@@ -13,8 +13,8 @@ from importlib import import_module
 from typing import Any
 
 from ilp.errors import InputError
+from ilp.evaluation.hints import hints
 from ilp.evaluation.measure import finish
-from ilp.evaluation.misspelt import misspelt
 from ilp.evaluation.wording import BEFORE_A_RULE
 from ilp.learners.configure import check_keywords, configure
 from ilp.learners.events import Event, Notice, Progress, Run
@@ -76,11 +76,10 @@ def learn(
     trouble = list(_warning(task.background.engine.troubles()))
     if trouble and not listener:
         warnings.warn(trouble[0].removeprefix("Warning: "), stacklevel=2)
-    typos = misspelt(task, theory.uncovered)
     notices = (event.message for event in events if isinstance(event, Notice))
     return replace(
         DisplayedTheory(**vars(theory)),
-        notes=tuple(dict.fromkeys((*task.notices, *notices, *trouble, *theory.notes, *typos))),
+        notes=tuple(dict.fromkeys((*task.notices, *notices, *trouble, *theory.notes, *hints(task, theory)))),
         events=tuple(events),
         interrupted=search.interrupted or count.interrupted,
     )
