@@ -2,6 +2,7 @@
 
 import random
 from itertools import pairwise, product
+from math import factorial
 
 import pytest
 
@@ -224,3 +225,9 @@ def test_one_odd_constant_does_not_turn_a_chain_into_a_recursion():
     people = [[], *"bcdefghijk"]
     parent = list(pairwise(people))
     assert rules(learn("t/2", {"parent": parent}, list(zip(people, people[2:], strict=False)))) == GRANDPARENT
+
+
+def test_a_function_of_a_few_numbers_is_not_judged_on_a_closed_world(swipl):
+    program = "dec(A,B) :- succ(B,A).\ntimes(A,B,C) :- C is A*B."
+    theory = learn("t/2", {}, [(n, factorial(n)) for n in (2, 3, 4, 5, 7, 8, 9, 11)], program=program)
+    assert (theory.hypothesis.reading, swipl.answers("t(6,_)", theory)) == ("function", {"t(6,720)"})

@@ -32,8 +32,9 @@ def learn(task: Task, options: Options, run: Run) -> Hypothesis:
             run.emit(event)
     reading: Reading = "given negatives"
     if task.neg is None:
-        reading = "positives only" if best.fit.wrong else "closed world"
-    return Hypothesis(best.clauses + problem.helpers, reading, best.tabled, tuple(_notes(problem, best, run)))
+        reading = "function" if best.outputs else "positives only" if best.fit.wrong else "closed world"
+    notes = tuple(_notes(problem, best, run))
+    return Hypothesis(best.clauses + problem.helpers, reading, best.tabled, notes, outputs=best.outputs)
 
 
 def find_clauses(task: Task, options: Options, run: Run) -> list[Clause]:

@@ -30,6 +30,8 @@ class Verdict:
     theory: tuple[Found, ...]
     fit: Fit
     tabled: bool = False
+    outputs: tuple[int, ...] = ()
+    """If set, it was judged as a function: by these arguments, on the examples' own inputs."""
 
     @property
     def clauses(self) -> tuple[Clause, ...]:

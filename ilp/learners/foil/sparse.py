@@ -42,19 +42,26 @@ class Sparse:
         program = induce(self._problem.task, self._language, self._problem.options, self._run)
         if program is None:
             return None
-        fit = self._judge.run(program.clauses, program.tabled, self._judge.trial_examples(window))
+        examples, mode = self._judge.trial_examples(window), program.model
+        outputs = (
+            tuple(p for p, marker in enumerate(mode.markers) if marker == "-")
+            if isinstance(mode, Mode)
+            else ()
+        )
+        computes = any(map(self._computes, program.clauses))
+        fit = self._judge.run(program.clauses, program.tabled, examples)
+        # A function of a few inputs says nothing about other inputs, so their world cannot be closed.
+        as_function = program.reading == "function" and computes and (fit is None or fit.wrong > 0)
+        if as_function:
+            fit = self._judge.run(program.clauses, program.tabled, Window(examples.pos, examples.neg[:0]))
         if fit is None:
             return None
-        if isinstance(program.model, Mode) and "-" in program.model.markers:
-            self._language = replace(self._language, head=program.model)
+        if outputs and isinstance(mode, Mode):
+            self._language = replace(self._language, head=mode)
             # Over tables alone, a closed world has already put the outputs to the test.
-            self._explains = not (self._problem.world and fit.wrong) or any(
-                map(self._computes, program.clauses)
-            )
-        theory = tuple(
-            Found(clause, np.empty(0, np.uint64), clause_cost(clause)) for clause in program.clauses
-        )
-        self.found = Verdict(theory, fit, program.tabled)
+            self._explains = computes or not (self._problem.world and fit.wrong)
+        theory = tuple(Found(each, np.empty(0, np.uint64), clause_cost(each)) for each in program.clauses)
+        self.found = Verdict(theory, fit, program.tabled, outputs if as_function else ())
         return self.found
 
     def _computes(self, clause: Clause) -> bool:

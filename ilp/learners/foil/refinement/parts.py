@@ -44,7 +44,7 @@ class Refinements:
     openings: Sequence[Opening] = field(default=())
 
     def useful(self, positives: Bits) -> Refinements:
-        """The cheapest for each cover that has a positive. A recursive one may be refused, so it hides none."""
+        """The cheapest for each cover that has a positive. A recursive one, if refused, hides none."""
         kept = np.flatnonzero((self.covers & positives).any(axis=1))
         kept = kept[np.argsort(self.costs[kept], kind="stable")]
         keys = np.column_stack([self.covers[kept].view(np.int32), self.recursive[kept]])
