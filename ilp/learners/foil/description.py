@@ -91,9 +91,9 @@ class Code:
 
     @classmethod
     def of(cls, language: Language, pos: int, neg: int, closed_world: bool) -> Code:
-        predicates = len({mode.predicate for mode in language.modes})
+        choices = len({mode.predicate for mode in language.modes}) + len(language.head.types)
         return cls(
-            pos, neg, closed_world, closed_world or pos < RARE * (pos + neg), 1.5 + log2(predicates + 2) / 2
+            pos, neg, closed_world, closed_world or pos < RARE * (pos + neg), 1.5 + log2(choices + 1) / 2
         )
 
     def on(self, pos: int, neg: int) -> Code:
