@@ -14,13 +14,13 @@ from ilp.evaluation.emit import declare_encoding
 from ilp.evaluation.links import EXPLANATION, HEADING, GraphRules, MeasuredRule, head_of, measure, stuck_note
 from ilp.evaluation.parallel import run_all
 from ilp.formats.relations import renamings
-from ilp.formats.text import listing
 from ilp.learners.configure import check_keywords, configure
 from ilp.learners.events import Event, Progress, Run
 from ilp.learners.graph import find_bodies
 from ilp.learners.graph.edges import Edges
 from ilp.learners.options import Options
 from ilp.logic.terms import Predicate
+from ilp.phrases import flag, listing
 from ilp.task.graph import Graph
 from ilp.task.task import Task
 
@@ -93,7 +93,7 @@ def _graph_options(graph: Graph, *, seed: int, learner: str = "foil", **keywords
         )
     given = check_keywords(learner, seed=seed, **keywords)
     if learner != "foil" or given.keys() - {*_GRAPH_OPTIONS}:
-        flags = ", ".join("--" + name.replace("_", "-") for name in _GRAPH_OPTIONS)
+        flags = ", ".join(map(flag, _GRAPH_OPTIONS))
         raise InputError(f"a graph has a search of its own, which takes only {flags}")
     if taken := [head for head in map(head_of, graph.known) if head in graph.background.predicates()]:
         raise InputError(f"the input already defines {listing(taken)}: leave out the earlier rules")

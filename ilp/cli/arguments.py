@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from ilp.learners.registry import LEARNERS, LIMITS, SEARCH
+from ilp.phrases import flag
 
 _SETTINGS = {setting.name: setting for learner in LEARNERS.values() for setting in learner.settings}
 
@@ -52,8 +53,8 @@ def _add_limits(parser: argparse.ArgumentParser) -> None:
     add("--min-precision", type=float, metavar="P", help="of each clause, from 0 to 1")
     add("--min-positives", type=int, metavar="N", help="that each clause must cover")
     add("--max-negatives", type=int, metavar="N", help="that each clause may cover")
-    for flag, purpose in (("--use", "call only these predicates"), ("--exclude", "never call these")):
-        add(flag, type=_names, action="extend", metavar="NAME[/ARITY],...", help=purpose)
+    for option, purpose in (("--use", "call only these predicates"), ("--exclude", "never call these")):
+        add(option, type=_names, action="extend", metavar="NAME[/ARITY],...", help=purpose)
     add("--no-negation", dest="negation", action="store_false", default=None, help="no \\+ and no \\=")
     add("--no-recursion", dest="recursion", action="store_false", default=None, help="no recursive clauses")
 
@@ -62,13 +63,13 @@ def _add_settings(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("settings of single learners").add_argument
     for name, setting in _SETTINGS.items():
         owners = [key for key, learner in LEARNERS.items() if any(s.name == name for s in learner.settings)]
-        flag, purpose = "--" + name.replace("_", "-"), f"{', '.join(owners)}: {setting.help}"
+        purpose = f"{', '.join(owners)}: {setting.help}"
         if setting.kind is bool:
-            add(flag, action=argparse.BooleanOptionalAction, help=purpose)
+            add(flag(name), action=argparse.BooleanOptionalAction, help=purpose)
         elif setting.choices:
-            add(flag, choices=setting.choices, help=purpose)
+            add(flag(name), choices=setting.choices, help=purpose)
         else:
-            add(flag, type=setting.kind, metavar="N", help=purpose)
+            add(flag(name), type=setting.kind, metavar="N", help=purpose)
 
 
 def _names(text: str) -> list[str]:

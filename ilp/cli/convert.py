@@ -26,8 +26,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from ilp.formats import load_all
     from ilp.formats.detect import detect
-    from ilp.formats.text import listing
     from ilp.formats.writers.export import Export
+    from ilp.phrases import listing
     from ilp.task.task import find_target
 
     if args.output is None and _OUTPUTS[args.to] != "file":

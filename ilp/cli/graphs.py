@@ -59,9 +59,9 @@ def has_graph_rules(args: argparse.Namespace) -> bool:
 def learn(args: argparse.Namespace) -> bool:
     """Whether there are rules."""
     from ilp.evaluation.completion import score_graph
-    from ilp.evaluation.wording import quantity
     from ilp.formats.graphs import load_graph
     from ilp.graphs import learn_graph
+    from ilp.phrases import quantity
     from ilp.report.progress import Console
     from ilp.task.task import Task
 

@@ -15,11 +15,12 @@ from ilp.errors import InputError
 from ilp.evaluation.emit import HEADING
 from ilp.evaluation.rules import Rules, RulesLike, check_calls, read_rules, rules_text
 from ilp.formats.columns import assemble
+from ilp.formats.names import fold
 from ilp.formats.tables import read_sheet
-from ilp.formats.text import fold, listing
 from ilp.logic.clauses import Clause, atoms
 from ilp.logic.printer import format_term
 from ilp.logic.terms import Predicate, Struct, Term, Var, variables
+from ilp.phrases import listing
 from ilp.task.background import Background
 from ilp.task.table import (
     RENAMED,

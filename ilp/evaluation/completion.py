@@ -16,10 +16,9 @@ from ilp.evaluation.layout import aligned, figure
 from ilp.evaluation.links import HEADING, PREFIX, GraphRules, head_of, new_links, stuck_note
 from ilp.evaluation.predict import Prediction, Predictions
 from ilp.evaluation.rules import RulesLike, calls, rules_text
-from ilp.evaluation.wording import quantity
-from ilp.formats.text import listing
 from ilp.logic.rows import Ids, Rows
 from ilp.logic.terms import Predicate, Struct
+from ilp.phrases import listing, quantity
 from ilp.task.graph import Graph
 
 _DEFINITIONS = (

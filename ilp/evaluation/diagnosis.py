@@ -13,7 +13,6 @@ from ilp.evaluation.obstacles import coverage_obstacles, obstacles
 from ilp.evaluation.results import Evaluation
 from ilp.evaluation.rules import Rules, calls, plumbing
 from ilp.evaluation.scoring import score
-from ilp.evaluation.wording import quantity
 from ilp.learners.events import Candidate, Step
 from ilp.learners.foil.description import Code, Fit, clause_cost
 from ilp.learners.options import Options
@@ -22,6 +21,7 @@ from ilp.logic.printer import format_clause
 from ilp.logic.subsumption import is_variant, subsumes
 from ilp.logic.terms import Predicate
 from ilp.logic.theory import Hypothesis, Theory
+from ilp.phrases import quantity
 from ilp.task.bias import Language
 from ilp.task.closed_world import ClosedWorld
 from ilp.task.task import Task

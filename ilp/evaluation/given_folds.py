@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ilp.errors import InputError
-from ilp.formats.text import choose
+from ilp.formats.names import choose
 from ilp.logic.terms import Row, Struct
 from ilp.task.table import table_task
 from ilp.task.task import Task

@@ -10,6 +10,7 @@ from ilp.learners.options import Options
 from ilp.logic.clauses import CUT, Clause, atoms, conjuncts, is_negation
 from ilp.logic.printer import format_term, variable_names
 from ilp.logic.terms import Predicate, Struct, Term, Var, variables
+from ilp.phrases import flag
 from ilp.task.bias import Language, Mode
 from ilp.task.inference.declared import undeclared
 from ilp.task.task import Task
@@ -45,11 +46,10 @@ def coverage_obstacles(covered: Confusion, language: Language, options: Options)
 
 
 def _limit(name: str, language: Language, options: Options) -> str:
-    flag = f"--{name.replace('_', '-')}"
     value = getattr(language.limits, name)
     if getattr(options.limits, name) is None:
-        return f"the input's own bias sets the limit at {value} (override it with {flag})"
-    return f"the limit is {flag} {value}"
+        return f"the input's own bias sets the limit at {value} (override it with {flag(name)})"
+    return f"the limit is {flag(name)} {value}"
 
 
 class _Reading:

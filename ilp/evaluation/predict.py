@@ -20,11 +20,11 @@ from ilp.evaluation.layout import figure
 from ilp.evaluation.ordering import is_test, localise, order
 from ilp.evaluation.rules import Rules, RulesLike, check_calls, plumbing, read_rules
 from ilp.evaluation.scoring import score
-from ilp.evaluation.wording import quantity
 from ilp.logic.clauses import CUT, Clause, redirected
 from ilp.logic.printer import format_clause, format_predicate, format_term
 from ilp.logic.rows import Ids, Rows, distinct_rows
 from ilp.logic.terms import Predicate, Struct
+from ilp.phrases import quantity
 from ilp.task.background import Background
 from ilp.task.closed_world import ClosedWorld
 from ilp.task.inference import infer_language

@@ -8,10 +8,10 @@ from typing import Any, Literal
 
 from ilp.evaluation.confusion import MEASURES, ClassMatrix, Confusion
 from ilp.evaluation.layout import aligned, figure
-from ilp.evaluation.wording import quantity
 from ilp.logic.clauses import Clause
 from ilp.logic.printer import format_clause, format_term
 from ilp.logic.terms import Predicate, Struct
+from ilp.phrases import quantity
 
 Fault = Literal["false negative", "false positive", "wrong answer", "no answer", "stuck"]
 

@@ -12,10 +12,11 @@ from typing import TypeAlias
 from ilp.errors import InputError
 from ilp.evaluation.emit import HEADING, declare_encoding
 from ilp.evaluation.measure import emitted_name
-from ilp.formats.text import listing, read_text
+from ilp.formats.text import read_text
 from ilp.logic.clauses import CUT, Clause
 from ilp.logic.terms import Predicate, Struct, Term, Var
 from ilp.logic.theory import Theory
+from ilp.phrases import listing
 from ilp.task.background import Background
 from ilp.task.task import Task
 

@@ -17,11 +17,11 @@ from ilp.evaluation.first_answers import FirstAnswers
 from ilp.evaluation.functions import function_outputs
 from ilp.evaluation.results import ClauseScore, Evaluation, Fault, Mistake
 from ilp.evaluation.rules import Rules, RulesLike, answer_in_head, check_calls, read_rules
-from ilp.evaluation.wording import quantity
 from ilp.logic.clauses import Clause
 from ilp.logic.printer import format_term
 from ilp.logic.rows import Ids, Mask, Rows
 from ilp.logic.terms import Struct, Term, Var
+from ilp.phrases import quantity
 from ilp.task.closed_world import ClosedWorld
 from ilp.task.inference import infer_language
 from ilp.task.task import Task

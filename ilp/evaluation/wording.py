@@ -1,12 +1,9 @@
 """How counts read, in the comments of the rules and in the summary."""
 
 from ilp.logic.theory import Counts, Theory
+from ilp.phrases import quantity
 
 BEFORE_A_RULE = " before it found a rule."
-
-
-def quantity(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def clause_coverage(theory: Theory, counts: Counts) -> str:

@@ -10,9 +10,9 @@ from ilp.formats.declarations import declarations
 from ilp.formats.detect import Sources, suffix
 from ilp.formats.prolog import prolog_task
 from ilp.formats.relations import choose_predicate
-from ilp.formats.text import listing
 from ilp.logic.rows import Rows
 from ilp.logic.terms import Predicate
+from ilp.phrases import listing
 from ilp.task.background import Background
 from ilp.task.task import Task
 

@@ -11,8 +11,9 @@ from ilp.errors import InputError
 from ilp.formats import delimited
 from ilp.formats.cells import MISSING, column, factorize, number_term, text_term
 from ilp.formats.columns import Sheet, column_names
-from ilp.formats.text import listing, read_text
+from ilp.formats.text import read_text
 from ilp.logic.terms import Term
+from ilp.phrases import listing
 from ilp.task.table import Column
 
 _COMMENT = re.compile(r"(\\.)|\|.*")

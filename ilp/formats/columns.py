@@ -7,7 +7,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ilp.errors import InputError
-from ilp.formats.text import MAX_COLUMNS, choose
+from ilp.formats.names import choose
+from ilp.formats.text import MAX_COLUMNS
 from ilp.task.table import Column, Table
 
 _UNNAMED = re.compile(r"column_\d+|Unnamed: \d+|__index_level_0__")

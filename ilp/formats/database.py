@@ -14,12 +14,13 @@ from ilp.formats import sqlite
 from ilp.formats.cells import text_term
 from ilp.formats.columns import Sheet, is_reference, is_unique
 from ilp.formats.detect import GRAPH_PARTS, SQLITE_SUFFIXES, Sources, suffix
+from ilp.formats.names import fold
 from ilp.formats.relations import choose_predicate, legal, renamings
 from ilp.formats.schema import Schema
 from ilp.formats.tables import read_sheets, sheet_tasks
-from ilp.formats.text import fold, listing
 from ilp.logic.rows import Rows, Symbols
 from ilp.logic.terms import Predicate
+from ilp.phrases import listing
 from ilp.task.background import Background
 from ilp.task.bias import Bias, Mode
 from ilp.task.inference.declared import undeclared

@@ -9,10 +9,10 @@ from typing import Any
 from ilp.errors import InputError
 from ilp.logic.printer import format_term
 from ilp.logic.terms import Predicate, Struct, Term, Var
+from ilp.phrases import listing
 from ilp.task.background import Background
 from ilp.task.bias import Bias, Marker, Mode
 from ilp.task.declarations import ALEPH_LIMITS, SETTINGS, with_setting
-from ilp.task.task import listing
 
 _HINTS = {"commutative", "symmetric", "lazy_evaluate", "positive_only"}
 
@@ -99,11 +99,11 @@ class _Declared:
 
     def notices(self, undefined: list[Predicate]) -> Iterator[str]:
         if undefined:
-            yield f"Declared but not defined, so not used: {listing(undefined)}."
+            yield f"Declared but not defined, so not used: {listing(undefined, most=12)}."
         if self.ignored:
             yield f"These settings of Aleph's have no effect here: {', '.join(dict.fromkeys(self.ignored))}."
         if self.structured:
-            names = listing(dict.fromkeys(self.structured))
+            names = listing(dict.fromkeys(self.structured), most=12)
             yield f"Terms inside the modes of {names} are read as whole arguments, whose types are inferred."
         if len(set(self.heads)) > 1:
             yield f"Only the first head mode of {self.target} is used."

@@ -11,7 +11,7 @@ from pathlib import Path
 from ilp.errors import InputError
 from ilp.formats.cells import Mark, column, factorize, numbers_in, text_term
 from ilp.formats.columns import Sheet, column_names
-from ilp.formats.text import fold
+from ilp.formats.names import fold
 from ilp.logic.rows import Ids
 from ilp.logic.terms import Term
 from ilp.task.table import Column

@@ -11,8 +11,9 @@ from typing import Any, TypeAlias
 from ilp.errors import InputError
 from ilp.formats.detect import Sources
 from ilp.formats.prolog import load_prolog
-from ilp.formats.text import MAX_NESTING, library, listing, read_text
+from ilp.formats.text import MAX_NESTING, library, read_text
 from ilp.logic.terms import Predicate
+from ilp.phrases import listing
 from ilp.task.bias import Bias, Limits, Marker, Mode
 from ilp.task.task import Task
 

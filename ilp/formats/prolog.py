@@ -11,8 +11,9 @@ from ilp.logic.builtins import is_protected
 from ilp.logic.printer import format_atom
 from ilp.logic.rows import Rows
 from ilp.logic.terms import Predicate, Struct
+from ilp.phrases import listing
 from ilp.task.background import Background
-from ilp.task.task import Task, find_target, listing
+from ilp.task.task import Task, find_target
 from ilp.task.tuples import split_indicator
 
 Places = dict[Predicate, tuple[str | None, int | None]]
@@ -39,7 +40,7 @@ def prolog_task(background: Background, target: str | Predicate | None = None) -
         chosen = find_target(target, dict.fromkeys([*pos, *background.predicates()]))
     bias, notices = declarations(background, chosen)
     if others := [predicate for predicate in pos | neg if predicate != chosen]:
-        notices.append(f"The examples of {listing(others)} are not used: the target is {chosen}.")
+        notices.append(f"The examples of {listing(others, most=12)} are not used: the target is {chosen}.")
     notices += _stray_examples(background, chosen)
     positives = _examples(background, "pos", chosen) if chosen in pos else None
     negatives = _examples(background, "neg", chosen) if chosen in neg else None
@@ -85,7 +86,7 @@ def _only_target(background: Background, pos: Places, neg: Places) -> Predicate:
     if pos:
         return next(iter(pos))
     defined = [predicate for predicate in background.predicates() if predicate.arity]
-    choices = f", one of {listing(defined)}" if defined else ""
+    choices = f", one of {listing(defined, most=12)}" if defined else ""
     raise InputError(
         f"no {'positive ' if neg else ''}examples: add facts such as pos(uncle(tom,bob)), "
         f"or name the predicate to learn with --target NAME/ARITY{choices}",

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from ilp.errors import InputError
-from ilp.formats.text import choose
+from ilp.formats.names import choose
 from ilp.logic.builtins import is_reserved
 from ilp.logic.terms import Predicate
 from ilp.task.tuples import split_indicator

@@ -12,7 +12,9 @@ from ilp.formats import arff, c45, delimited, excel
 from ilp.formats.columns import Sheet, assemble
 from ilp.formats.detect import C45_SUFFIXES, Sources, suffix
 from ilp.formats.frames import frame_columns
-from ilp.formats.text import MAX_CELLS, check_size, fold, library, listing
+from ilp.formats.names import fold
+from ilp.formats.text import MAX_CELLS, check_size, library
+from ilp.phrases import listing
 from ilp.task.table import MOST_EXAMPLES, Table, table_task
 
 if TYPE_CHECKING:

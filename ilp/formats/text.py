@@ -1,7 +1,5 @@
 """What the readers share: the text of a file, the limits on input, and optional libraries."""
 
-import difflib
-from collections.abc import Iterable
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -53,24 +51,3 @@ def library(module: str, extra: str) -> Any:
         raise IlpError(
             f"this input needs {package}: `pip install {package}`, or the extra [{extra}]"
         ) from None
-
-
-def choose(wanted: str, names: Iterable[str], kind: str, source: str | Path | None = None) -> str:
-    """The name that the user means: as written, or else the only one that differs in case or spacing."""
-    known = list(names)
-    if wanted in known:
-        return wanted
-    if len(alike := [name for name in known if fold(name) == fold(wanted)]) == 1:
-        return alike[0]
-    near = alike or difflib.get_close_matches(wanted, known)
-    hint = f"did you mean {' or '.join(near)}?" if near else f"there are: {listing(known)}"
-    raise InputError(f"no {kind} is called {wanted}; {hint}", source)
-
-
-def fold(name: str) -> str:
-    return " ".join(name.replace("_", " ").casefold().split())
-
-
-def listing(names: Iterable[object], most: int = 30) -> str:
-    shown = [str(name) for name in names]
-    return ", ".join(shown[:most]) + (f" and {len(shown) - most} more" if len(shown) > most else "")

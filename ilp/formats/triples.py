@@ -13,10 +13,12 @@ import numpy as np
 from ilp.errors import InputError
 from ilp.formats.cells import factorize
 from ilp.formats.detect import GRAPH_PARTS, Sources, suffix
+from ilp.formats.names import fold
 from ilp.formats.relations import choose_predicate, legal, renamings
-from ilp.formats.text import fold, listing, read_text
+from ilp.formats.text import read_text
 from ilp.logic.rows import Ids, Rows, Symbols
 from ilp.logic.terms import Predicate
+from ilp.phrases import listing
 from ilp.task.background import Background
 from ilp.task.bias import Bias
 from ilp.task.task import Task

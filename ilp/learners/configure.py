@@ -14,6 +14,7 @@ from ilp.learners.registry import LEARNERS, LIMITS, SEARCH, Setting
 from ilp.logic.clauses import Clause
 from ilp.logic.terms import Predicate
 from ilp.logic.theory import Theory
+from ilp.phrases import flag
 from ilp.task.bias import Limits
 from ilp.task.task import Task
 
@@ -73,7 +74,7 @@ def _accepted(learner: str) -> frozenset[str]:
 
 
 def _flag(name: str) -> str:
-    return ("--no-" if name in ("negation", "recursion") else "--") + name.replace("_", "-")
+    return flag(f"no_{name}" if name in ("negation", "recursion") else name)
 
 
 def _refusal(learner: str, name: str) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from ilp.logic.clauses import variable_depths
 from ilp.logic.terms import Struct, Var
+from ilp.phrases import flag
 from ilp.task.bias import Limits
 
 
@@ -20,7 +21,7 @@ class LimitCheck:
 
     def notes(self) -> list[str]:
         return [
-            f"The limit --{name.replace('_', '-')} {getattr(self._limits, name)} ruled out some clauses."
+            f"The limit {flag(name)} {getattr(self._limits, name)} ruled out some clauses."
             for name in sorted(self._met)
         ]
 

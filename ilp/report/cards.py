@@ -12,10 +12,10 @@ from markupsafe import Markup, escape
 
 from ilp.evaluation.layout import figure
 from ilp.evaluation.rules import plumbing
-from ilp.evaluation.wording import quantity
 from ilp.logic.clauses import CUT, Clause
 from ilp.logic.printer import format_clause
 from ilp.logic.terms import Predicate
+from ilp.phrases import quantity
 from ilp.report.english import Sentence, read_clause
 
 MOST_CARDS = 60

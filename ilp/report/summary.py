@@ -6,6 +6,7 @@ from ilp.evaluation import wording
 from ilp.logic.printer import format_term
 from ilp.logic.terms import Struct
 from ilp.logic.theory import Counts, Theory
+from ilp.phrases import quantity
 from ilp.task.task import Task
 
 _SHOWN = 5
@@ -14,8 +15,8 @@ _SHOWN = 5
 def summary_lines(task: Task, theory: Theory) -> Iterator[str]:
     if theory:
         helpers = theory.covered_by_clause.count(None)
-        besides = f", with {wording.quantity(helpers, 'helper clause')}" if helpers else ""
-        clauses = wording.quantity(len(theory.clauses) - helpers, "clause")
+        besides = f", with {quantity(helpers, 'helper clause')}" if helpers else ""
+        clauses = quantity(len(theory.clauses) - helpers, "clause")
         yield f"Learned {clauses} for {theory.target}{besides}."
         yield from wording.coverage(theory, of_table=task.table is not None)
         if theory.tested:
@@ -44,10 +45,8 @@ def _test_line(cases: Counts, covered: Counts, *, by_answer: bool) -> str:
     if by_answer:
         figures = f"{covered.pos:,} of {cases.pos:,} right"
     else:
-        figures = f"{covered.pos:,} of {wording.quantity(cases.pos, 'positive')}"
-        figures += (
-            f" and {covered.neg:,} of {wording.quantity(cases.neg, 'negative')}" * bool(cases.neg) + " proved"
-        )
+        figures = f"{covered.pos:,} of {quantity(cases.pos, 'positive')}"
+        figures += f" and {covered.neg:,} of {quantity(cases.neg, 'negative')}" * bool(cases.neg) + " proved"
     return f"On the input's test cases: {figures}" + (f"; {covered.stuck:,} stuck." if covered.stuck else ".")
 
 

@@ -8,6 +8,7 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import TextToPath
 
 from ilp.learners.id3.tree import Node, Tree
+from ilp.phrases import quantity
 from ilp.report.charts import INK, MUTED, PAPER, SERIES, chart, shorten
 
 MOST_LINES, _DEPTH_OF_LARGE = 48, 5
@@ -81,7 +82,7 @@ class _Drawing:
 
     def _end(self, node: Node, x: float) -> float:
         """A leaf, or a subtree that does not fit."""
-        y, rows = self._next_line(), f"{node.size:,} example{'s' * (node.size != 1)}"
+        y, rows = self._next_line(), quantity(node.size, "example")
         if node.branches:
             name, colour, detail = f"{len(node.leaves()):,} leaves", "#6b7686", rows
         else:

@@ -14,6 +14,7 @@ from ilp.errors import InputError
 from ilp.logic.printer import format_term
 from ilp.logic.rows import Ids, Rows, row_keys
 from ilp.logic.terms import Predicate, Struct
+from ilp.phrases import listing
 from ilp.task.background import Background
 from ilp.task.bias import Bias
 from ilp.task.predicates import PredicateInfo
@@ -126,12 +127,7 @@ def find_target(target: str | Predicate, known: Collection[Predicate]) -> Predic
         predicate for close in names for predicate in known if predicate.name.lower() == close
     ]:
         raise InputError(f"unknown target {target}: did you mean {' or '.join(map(str, near))}?")
-    raise InputError(f"unknown target {target}: the input has {listing(known) or 'no predicates'}")
-
-
-def listing(predicates: Collection[Predicate], most: int = 12) -> str:
-    names = [str(predicate) for predicate in predicates]
-    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
+    raise InputError(f"unknown target {target}: the input has {listing(known, most=12) or 'no predicates'}")
 
 
 def _own_answers(target: Predicate, background: Background) -> Ids:

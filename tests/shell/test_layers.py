@@ -5,6 +5,7 @@ import re
 
 LAYERS = [
     "errors",
+    "phrases",
     "logic",
     "engine",
     "task",

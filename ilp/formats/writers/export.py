@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from ilp.formats.text import listing
 from ilp.logic.printer import format_term
 from ilp.logic.rows import Rows, distinct_rows
 from ilp.logic.terms import Predicate, Struct, Term
+from ilp.phrases import listing
 from ilp.task.bias import Mode
 from ilp.task.closed_world import ClosedWorld
 from ilp.task.inference import infer_language

@@ -4,10 +4,10 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from ilp.errors import InputError
-from ilp.formats.text import listing
 from ilp.formats.writers.export import Export
 from ilp.logic.printer import format_term
 from ilp.logic.terms import Predicate, Struct
+from ilp.phrases import listing
 from ilp.task.bias import Language, Mode
 
 _LIMITS = ("max_body", "max_vars", "max_clauses")

@@ -12,6 +12,7 @@ from ilp.learners.foil.window import Window
 from ilp.learners.options import Options
 from ilp.logic.clauses import Clause
 from ilp.logic.theory import Hypothesis, Reading
+from ilp.phrases import flag
 from ilp.task.task import Task
 
 
@@ -68,7 +69,7 @@ def _notes(problem: Problem, best: Verdict, run: Run) -> Iterator[str]:
     limits = problem.language.limits
     # Deeper variables are never made, so no clause is ever seen to break that limit.
     names = problem.limits_met | ({"max_depth"} if limits.max_depth is not None else set())
-    if met := [f"--{name.replace('_', '-')} {getattr(limits, name)}" for name in sorted(names)]:
+    if met := [f"{flag(name)} {getattr(limits, name)}" for name in sorted(names)]:
         yield f"These limits cut the search short: {', '.join(met)}."
     if not best.theory and not run.over:
         if not problem.language.modes:

@@ -18,6 +18,7 @@ from ilp.learners.tabular import check_choice, learn_classifier
 from ilp.learners.wording import Wording
 from ilp.logic.terms import Term
 from ilp.logic.theory import Hypothesis
+from ilp.phrases import quantity
 from ilp.task.table import Table
 from ilp.task.task import Task
 
@@ -98,7 +99,7 @@ def _notes(model: Perceptron) -> Iterator[str]:
     for unit in model.units:
         who = "The perceptron" if len(model.units) == 1 else f"The unit for {unit.label}"
         what = "the data" if len(model.units) == 1 else "that class"
-        epochs = f"{len(unit.errors):,} epoch{'s' * (len(unit.errors) > 1)}"
+        epochs = quantity(len(unit.errors), "epoch")
         kept = f"These are the {unit.kept} weights."
         yield {
             "converged": f"{who} converged in {epochs}.",
