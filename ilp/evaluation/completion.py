@@ -10,13 +10,13 @@ import numpy as np
 
 from ilp.errors import InputError
 from ilp.evaluation.confusion import ratio
-from ilp.evaluation.counting import Consulted, among, consult
+from ilp.evaluation.counting import Consulted, consult
 from ilp.evaluation.emit import declare_encoding
 from ilp.evaluation.layout import aligned, figure
 from ilp.evaluation.links import HEADING, PREFIX, GraphRules, head_of, new_links, stuck_note
 from ilp.evaluation.predict import Prediction, Predictions
 from ilp.evaluation.rules import RulesLike, calls, rules_text
-from ilp.logic.rows import Ids, Rows
+from ilp.logic.rows import Ids, Rows, among
 from ilp.logic.terms import Predicate, Struct
 from ilp.phrases import listing, quantity
 from ilp.task.graph import Graph

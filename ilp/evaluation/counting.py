@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from ilp.engine.client import FAILED, OK, PROVED, STUCK, Engine
 from ilp.engine.wire import decode_ids
-from ilp.logic.rows import Ids, Mask, row_keys
+from ilp.logic.rows import Ids, among
 from ilp.logic.terms import Predicate
 from ilp.task.closed_world import ClosedWorld
 
@@ -132,8 +132,3 @@ def _whole_rows(bound: tuple[int, ...], inputs: Ids, outputs: Ids) -> Ids:
     rows[:, bound] = inputs
     rows[:, [place for place in range(rows.shape[1]) if place not in bound]] = outputs
     return rows
-
-
-def among(rows: Ids, others: Ids) -> Mask:
-    keys = row_keys(np.vstack([rows, others]))
-    return np.isin(keys[: len(rows)], keys[len(rows) :])

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from ilp.engine.client import OK
 from ilp.evaluation.confusion import Confusion
-from ilp.evaluation.counting import Consulted, among
-from ilp.logic.rows import Ids, Mask, row_keys
+from ilp.evaluation.counting import Consulted
+from ilp.logic.rows import Ids, Mask, among, row_keys
 from ilp.logic.terms import Predicate
 
 

@@ -78,7 +78,7 @@ class Folds:
         if self.large_world:
             # Near misses of the training positives only, or their choice would tell of the others.
             near = ClosedWorld(task, infer_language(task)).near_misses(2 * _SAMPLED, rng)
-            sample = distinct_rows(np.vstack([near, self.large_world.world.sample(_SAMPLED, rng)]))
+            sample = distinct_rows(near, self.large_world.world.sample(_SAMPLED, rng))
             return task.replace(neg=Rows(self.large_world.outside(fold, sample), task.background.symbols))
         return task.replace(neg=self._negatives(self.of_neg != fold))
 

@@ -13,12 +13,12 @@ from numpy.typing import NDArray
 
 from ilp.engine.client import OK
 from ilp.errors import InputError
-from ilp.evaluation.counting import Consulted, among, consult
+from ilp.evaluation.counting import Consulted, consult
 from ilp.evaluation.layout import figure
 from ilp.learners.graph.rules import ENDS
 from ilp.logic.clauses import Clause
 from ilp.logic.printer import format_clause
-from ilp.logic.rows import Ids, row_keys
+from ilp.logic.rows import Ids, among, row_keys
 from ilp.logic.terms import Predicate, Real, Struct, Term
 from ilp.phrases import quantity
 from ilp.task.graph import Graph

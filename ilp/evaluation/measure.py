@@ -10,14 +10,14 @@ import numpy as np
 
 from ilp.engine.client import FAILED, PROVED, STUCK
 from ilp.evaluation import wording
-from ilp.evaluation.counting import MOST_ENUMERATED, Consulted, Proofs, among, consult
+from ilp.evaluation.counting import MOST_ENUMERATED, Consulted, Proofs, consult
 from ilp.evaluation.emit import call_pattern, declare_encoding, emit, grouped, renamed, substitute_name
 from ilp.evaluation.first_answers import FirstAnswers
 from ilp.evaluation.unbound import Arranger, Places, outputs
 from ilp.learners.options import Options
 from ilp.logic.builtins import is_reserved
 from ilp.logic.clauses import Clause
-from ilp.logic.rows import Ids, Mask, Rows
+from ilp.logic.rows import Ids, Mask, Rows, among
 from ilp.logic.terms import Predicate
 from ilp.logic.theory import Counts, Hypothesis, Reading, Theory
 from ilp.task.closed_world import ClosedWorld

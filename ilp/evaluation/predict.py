@@ -12,7 +12,7 @@ import numpy as np
 from ilp.engine.client import FAILED, OK, PROVED, STUCK
 from ilp.errors import InputError
 from ilp.evaluation.confusion import ratio
-from ilp.evaluation.counting import Consulted, Proofs, among, consult
+from ilp.evaluation.counting import Consulted, Proofs, consult
 from ilp.evaluation.emit import declare_encoding
 from ilp.evaluation.first_answers import FirstAnswers
 from ilp.evaluation.functions import function_outputs
@@ -22,7 +22,7 @@ from ilp.evaluation.rules import Rules, RulesLike, check_calls, plumbing, read_r
 from ilp.evaluation.scoring import score
 from ilp.logic.clauses import CUT, Clause, redirected
 from ilp.logic.printer import format_clause, format_predicate, format_term
-from ilp.logic.rows import Ids, Rows, distinct_rows
+from ilp.logic.rows import Ids, Rows, among, distinct_rows
 from ilp.logic.terms import Predicate, Struct
 from ilp.phrases import quantity
 from ilp.task.background import Background

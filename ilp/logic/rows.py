@@ -118,3 +118,9 @@ def distinct_ids(ids: Ids) -> Ids:
         seen[ids] = True
         return np.flatnonzero(seen).astype(np.int32)
     return np.array(sorted(set(ids.tolist())), np.int32)
+
+
+def among(rows: Ids, others: Ids) -> Mask:
+    """Which of `rows` are rows of `others`."""
+    keys = row_keys(np.vstack([rows, others]))
+    return np.isin(keys[: len(rows)], keys[len(rows) :])

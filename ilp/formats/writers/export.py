@@ -45,7 +45,7 @@ class Export:
         rows = self.world.sample(MOST_NEGATIVES, rng)
         if count > MOST_NEGATIVES:
             near = self.world.near_misses(MOST_NEGATIVES // 2, rng)
-            rows = distinct_rows(np.concatenate([near, rows]))[:MOST_NEGATIVES]
+            rows = distinct_rows(near, rows)[:MOST_NEGATIVES]
             self.notices.append(
                 f"Of the closed world's {count:,} negatives, a sample of {len(rows):,} is written."
             )
