@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import asdict, dataclass
-from statistics import fmean
 from typing import Any
 
 MEASURES = {
@@ -22,7 +21,7 @@ def ratio(part: float, whole: float) -> float | None:
 
 def mean_of_known(*values: float | None) -> float | None:
     known = [value for value in values if value is not None]
-    return fmean(known) if known else None
+    return sum(known) / len(known) if known else None
 
 
 @dataclass(frozen=True)

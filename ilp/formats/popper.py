@@ -3,10 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from ilp.errors import InputError
 from ilp.formats.detect import Sources
@@ -29,8 +27,7 @@ _COMMENT = re.compile(r"%\*.*?\*%|%[^\n]*", re.S)
 _STATEMENT = re.compile(r"\S.*?(?<!\.)\.(?!\.)", re.S)
 
 
-@dataclass(frozen=True)
-class _Declared:
+class _Declared(NamedTuple):
     facts: Mapping[str, list[tuple[_Value, ...]]]
     keys: frozenset[str]
     unused: tuple[str, ...]
@@ -42,6 +39,8 @@ def read(sources: Sources, targets: Sequence[str]) -> list[Task]:
         return [load_prolog(sources.programs, target) for target in wanted]
     if not sources.programs or len(sources.files) > 1:
         raise InputError("a Popper task is one bias file with its bk.pl and exs.pl", sources.files[-1])
+    from concurrent.futures import ThreadPoolExecutor
+
     with ThreadPoolExecutor(1) as pool:  # clingo loads and grounds while Prolog does
         grounding = pool.submit(_ground, sources.files[0])
         tasks = [load_prolog(sources.programs, target) for target in wanted]

@@ -1,11 +1,10 @@
 """The learners by name, and the options that each honours. A learner's code loads only when it is chosen."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
 
-@dataclass(frozen=True)
-class Setting:
+class Setting(NamedTuple):
     """An option of some learners only: a Python keyword, a `--flag`, and a key of `Options.settings`."""
 
     name: str
@@ -15,8 +14,7 @@ class Setting:
     choices: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class Learner:
+class Learner(NamedTuple):
     module: str
     """Has `learn(task, options, run) -> Hypothesis`."""
     honours: frozenset[str] = frozenset()

@@ -20,7 +20,7 @@ def learned(path):
         return task, ilp.learn(task, standalone=True)
 
 
-@pytest.mark.parametrize("name", ["member", "ncm", "sort"])
+@pytest.mark.parametrize("name", ["member", "ackermann", "ncm", "qs44", "sort"])
 def test_definitions_are_exact(name, shared, swipl):
     task, theory = learned(shared / f"data/foil6/{name}.d")
     world = product(*(task.bias.domains[kind] for kind in task.bias.head.types))

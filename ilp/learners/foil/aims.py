@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,8 +11,7 @@ OVERHEAD = 4
 """In literals. Above 0, it favours a few large clauses over many small ones."""
 
 
-@dataclass(frozen=True)
-class Aim:
+class Aim(NamedTuple):
     per_negative: float | None
     """The positives that one negative cancels; None where a clause may cover no negative."""
 

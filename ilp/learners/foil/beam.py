@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 from math import log2
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,8 +36,7 @@ SHOWN = 5
 Rows = NDArray[np.intp]
 
 
-@dataclass(frozen=True, eq=False)
-class _State:
+class _State(NamedTuple):
     parts: tuple[Part, ...]
     found: Found
     pos: int
@@ -44,8 +44,7 @@ class _State:
     weak: int = 0
 
 
-@dataclass(frozen=True, eq=False, slots=True)
-class _Offer:
+class _Offer(NamedTuple):
     """A refinement that has been scored, and is only written out if it is chosen."""
 
     score: float

@@ -3,8 +3,8 @@
 Work is counted, not timed, so that the same input gives the same rules on any machine.
 """
 
-from dataclasses import dataclass
 from math import inf
+from typing import NamedTuple
 
 from ilp.learners.events import Run
 
@@ -12,8 +12,7 @@ SECOND = 1e9
 """Work is in units of about a nanosecond."""
 
 
-@dataclass(frozen=True)
-class Reach:
+class Reach(NamedTuple):
     """How many refinements of one part are tried."""
 
     work: float
@@ -25,8 +24,7 @@ class Reach:
     """Every combination of constants, and every place for a negation."""
 
 
-@dataclass(frozen=True)
-class Effort:
+class Effort(NamedTuple):
     width: int
     """Clauses kept in the beam."""
     reach: Reach

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from itertools import combinations
 
 import numpy as np
@@ -55,13 +56,13 @@ class Selector:
         """The best theory reached from the empty one, from a greedy cover, and from each of `starts`."""
         tried = [
             [],
-            self._greedy(),
+            self._greedy,
             *([c for c in start if c not in self._kept][: self._most] for start in starts),
         ]
-        return (
-            self._kept + min((self._improve(theory, loss) for theory in tried), key=lambda each: each[0])[1]
-        )
+        improved = (self._improve(theory, loss) for theory in {frozenset(t): t for t in tried}.values())
+        return self._kept + min(improved, key=lambda each: each[0])[1]
 
+    @cached_property
     def _greedy(self) -> list[Found]:
         """Weighted set cover: each time, the clause that mends the most errors for its cost."""
         theory: list[Found] = []

@@ -11,8 +11,8 @@ SECOND_LOOK = 0.03 * SECOND
 """Work for each literal of an exact theory, spent on finding a smaller one."""
 FIRST_ROUND = 15 * SECOND
 MOST_IDLE_ROUNDS = 3
-SMALLEST = 3.5
-"""An exact theory below this cost cannot usefully be bettered."""
+SMALLEST = 5.1
+"""The first round all but exhausts the theories below this cost."""
 
 
 class Stopping:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
 from math import log2
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,8 +23,7 @@ MOST_CELLS = 1 << 24
 """The memory budget of one frame, or of one batch of lookups."""
 
 
-@dataclass(frozen=True)
-class Generated:
+class Generated(NamedTuple):
     """A frame extended by `literal`, which can have several answers a row."""
 
     frame: Frame

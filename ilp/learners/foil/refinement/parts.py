@@ -8,9 +8,8 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
 from itertools import accumulate
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,8 +23,7 @@ from ilp.logic.terms import Struct
 Part = tuple[Struct, ...]
 
 
-@dataclass(frozen=True)
-class Opening:
+class Opening(NamedTuple):
     """A part extended by a literal that brings new variables, whether or not it gains anything."""
 
     part: Part
@@ -33,15 +31,14 @@ class Opening:
     rows: int
 
 
-@dataclass(frozen=True)
-class Refinements:
+class Refinements(NamedTuple):
     """Specialisations of one part: the cover of each, the cost that it adds, and how to build it."""
 
     covers: Bits
     costs: NDArray[np.float64]
     recursive: Mask
     build: Callable[[int], Part]
-    openings: Sequence[Opening] = field(default=())
+    openings: Sequence[Opening] = ()
 
     def useful(self, positives: Bits) -> Refinements:
         """The cheapest for each cover that has a positive. A recursive one, if refused, hides none."""

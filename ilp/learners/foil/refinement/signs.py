@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,8 +15,7 @@ from ilp.learners.foil.refinement.variables import Variable
 from ilp.learners.foil.refinement.writer import Writer
 
 
-@dataclass(frozen=True)
-class Tested:
+class Tested(NamedTuple):
     """A part, maybe with a literal that opens new variables, and the tests on its columns."""
 
     part: Part

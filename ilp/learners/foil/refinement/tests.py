@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,8 +26,7 @@ from ilp.logic.terms import Struct, Var
 SCREENED = 16
 
 
-@dataclass(frozen=True, slots=True)
-class Batch:
+class Batch(NamedTuple):
     """Tests, each on one tuple of columns, with the examples where some row passes and where all do."""
 
     some: Bits
@@ -43,8 +42,7 @@ Runner = Callable[[Frame, Ids, NDArray[np.float64]], Iterator[Batch]]
 """Runs one kind of test on tuples of columns, given what each tuple costs."""
 
 
-@dataclass(frozen=True, slots=True)
-class _Kind:
+class _Kind(NamedTuple):
     types: tuple[str, ...]
     work: float
     """For one row of one tuple."""
