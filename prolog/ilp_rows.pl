@@ -130,7 +130,6 @@ work(Queue, job(Args, Mark, Quick, Inferences)) :-
     \+ (   \+ hurried,
            thread_get_message(Queue, Start-Record, [timeout(0)]),
            instance(Record, Rows),
-           trim_tables,
            catch(call_with_inference_limit(findall(Mark, ( member(Args, Rows), Quick ), Marks), Inferences, Result),
                  _, fail),
            Result \== inference_limit_exceeded,
@@ -146,7 +145,7 @@ trim_tables :-
     (   Bytes > 200_000_000 -> abolish_private_tables ; true ).
 
 % Goal reaches only clauses and built-ins that neither change anything nor depend on the thread.
-% Each thread has tables of its own.
+% Tabled goals would be safe too, but threads contend so much over tables that they gain nothing.
 harmless(Goal) :-
     harmless([Goal], []).
 
@@ -166,6 +165,7 @@ harmless([Qualified|Goals], Seen) :-
     ;   \+ predicate_property(Module:Head, thread_local),
         predicate_property(Module:Head, number_of_rules(Rules)),
         predicate_property(Module:Head, implementation_module(Home)),
+        \+ predicate_property(Home:Head, tabled),
         findall(Home:Body, ( Rules > 0, clause(Home:Head, Body), Body \== true ), Next, Goals)
     ),
     harmless(Next, [Module:Name/Arity|Seen]).

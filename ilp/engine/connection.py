@@ -49,6 +49,7 @@ class Connection:
         self._notices: list[str] = []
         self._inferences = INFERENCES
         self._programs: dict[str, str] = {}
+        self._finished: list[str] = []
         self._numbers = itertools.count(1)
         self._ahead: dict[int, Ids] = {}
         self._troubles: dict[Predicate, str] = {}
@@ -179,13 +180,13 @@ class Connection:
             source = Struct("clauses", (tuple((clause.head, *clause.body) for clause in program),))
         goal = encode_goal("ilp_program:open_program", module, source)
         with self._session.lock:
+            while self._finished:
+                self._session.ask(encode_goal("ilp_program:close_program", self._finished.pop()))
             self._session.ask(goal)
             self._programs[module] = goal
         try:
             yield module
-        except KeyboardInterrupt:  # Cleaning up would wait for the request that was interrupted.
-            del self._programs[module]
-            raise
         finally:
-            if self._programs.pop(module, None) and self._session.pid:
-                self._session.ask(encode_goal("ilp_program:close_program", module))
+            # Freeing its tables takes time, and is wasted if no other program follows.
+            del self._programs[module]
+            self._finished.append(module)

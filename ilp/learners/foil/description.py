@@ -25,7 +25,7 @@ UNBOUND = 0.1
 
 RARE = 0.15
 """Below this share of positives, a clause is worth having even when it is wrong more often than right."""
-FITTING_BITS = 4
+FITTING_BITS = 4.3
 """What a literal can fit beyond its own bits, when the search is free to chase single examples."""
 SCARCE = 45
 """With this many positives, an error is worth one literal more than its bits."""
@@ -93,7 +93,7 @@ class Code:
     def of(cls, language: Language, pos: int, neg: int, closed_world: bool) -> Code:
         choices = len({mode.predicate for mode in language.modes}) + len(language.head.types)
         return cls(
-            pos, neg, closed_world, closed_world or pos < RARE * (pos + neg), 1.5 + log2(choices + 1) / 2
+            pos, neg, closed_world, closed_world or pos < RARE * (pos + neg), 1.2 + log2(choices + 1) / 2
         )
 
     def on(self, pos: int, neg: int) -> Code:
@@ -120,7 +120,7 @@ class Code:
     def sceptical_bits(self, cost: ArrayLike, missed: ArrayLike, wrong: ArrayLike) -> NDArray[np.float64]:
         """A stricter measure, by which nothing found in random labels beats the empty theory."""
         errors = self._region_bits(np.asarray(missed, np.float64), np.asarray(wrong, np.float64))
-        return np.asarray(np.multiply(cost, self.literal_bits + FITTING_BITS / 4) + errors)
+        return np.asarray(np.multiply(cost, self.literal_bits + FITTING_BITS / 3) + errors)
 
     def bits(self, fit: Fit) -> float:
         return self.literal_bits * fit.cost + float(self.error_bits(fit.missed, fit.wrong))

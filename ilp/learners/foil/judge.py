@@ -170,7 +170,7 @@ def _memorises(exact: list[Found], short: list[Found], window: Window) -> bool:
     if not short or fit.wrong or any(each.clause.is_recursive for each in exact):
         return False
     singles = sum(window.counts(each.cover)[0] == 1 for each in exact)
-    return 0 < fit.missed <= singles and 10 * fit.missed <= len(window.pos)
+    return 0 < fit.missed <= singles and 25 * fit.missed <= len(window.pos)
 
 
 def _is_fact(clause: Clause) -> bool:

@@ -20,6 +20,8 @@ from ilp.learners.information import foil_gain
 from ilp.logic.clauses import Clause
 from ilp.logic.rows import Mask
 
+STRICTNESS = 1.5
+"""The positives that a negative cancels, where clauses may cover negatives."""
 FIRST_CEILING = 50.0
 SLACK = 1.5
 """Choosing among the clauses afterwards often saves a third of their cost."""
@@ -53,9 +55,15 @@ class Workspace:
         head_start = [each for each in self._known if resume and not window.counts(each.cover)[1]]
         exact = self._select(fewest_errors, self._cover(beam, CONSISTENT, head_start))
         short = self._select(fewest_bits(code), exact)
+        if short and (fit := fit_of(short, window)).missed and not fit.wrong and fit_of(exact, window).exact:
+            # The exact theory may have covered these last positives only by a detour.
+            exact = self._select(
+                fewest_errors, exact, self._cover(beam, CONSISTENT, short[len(self._given) :])
+            )
+            short = self._select(fewest_bits(code), short, exact)
         if not fit_of(short, window).exact:
             balance = min(1, code.pos / max(1, code.neg)) if code.rare else 1
-            tolerant = self._cover(beam, Aim(1.5 * balance), [])
+            tolerant = self._cover(beam, Aim(STRICTNESS * balance), [])
             short = self._select(fewest_bits(code), short, tolerant, self._known)
             tried, self._ceiling = self._ceiling, SLACK * code.price_of_exactness(fit_of(short, window))
             more = (
