@@ -35,7 +35,7 @@ def how_to_run(args: argparse.Namespace, tasks: Sequence[Task]) -> Iterator[str]
     path = saved or _unused_name(tasks[0].target.name)
     more = [] if beside or args.standalone else ["--standalone"]
     if more:
-        yield "swipl cannot load this input beside the rules. --standalone saves them with the background:"
+        yield "This input may not load cleanly beside the rules. --standalone saves them together:"
     else:
         yield "Save the rules and run them with:"
     again = [*_program(), args.command, *more, *_with_output(args.arguments, None if saved else path)]

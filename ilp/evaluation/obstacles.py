@@ -200,7 +200,7 @@ class _Reading:
 
     def _bind(self, literal: Struct, types: Types) -> None:
         fitting = [mode for mode in self._modes(literal.predicate) if not self._clash(literal, mode, types)]
-        depth = 1 + min((self.depths[v] for v in variables(literal) if v in types), default=0)
+        depth = 1 + max((self.depths[v] for v in variables(literal) if v in types), default=0)
         for place, arg in enumerate(literal.args):
             names = {str(mode.types[place]) for mode in fitting} if isinstance(arg, Var) else set()
             for variable in variables(arg):

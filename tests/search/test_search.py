@@ -231,3 +231,9 @@ def test_a_function_of_a_few_numbers_is_not_judged_on_a_closed_world(swipl):
     program = "dec(A,B) :- succ(B,A).\ntimes(A,B,C) :- C is A*B."
     theory = learn("t/2", {}, [(n, factorial(n)) for n in (2, 3, 4, 5, 7, 8, 9, 11)], program=program)
     assert (theory.hypothesis.reading, swipl.answers("t(6,_)", theory)) == ("function", {"t(6,720)"})
+
+
+def test_a_few_easy_negatives_do_not_license_a_sweeping_rule(kin):
+    facts, pos, _ = kin
+    childless = [(child, parent) for parent, child in facts["parent"][-12::2]]
+    assert rules(learn("t/2", facts, pos[::60], childless)) == GRANDPARENT

@@ -8,6 +8,7 @@ from ilp.learners.events import ClauseFound, Event, Progress, Run
 from ilp.learners.foil.judge import Verdict
 from ilp.learners.foil.problem import Problem
 from ilp.learners.foil.search import Search
+from ilp.learners.foil.unlabelled import reconsidered
 from ilp.learners.foil.window import Window
 from ilp.learners.options import Options
 from ilp.logic.clauses import Clause
@@ -27,7 +28,7 @@ def learn(task: Task, options: Options, run: Run) -> Hypothesis:
         return greedy.learn(task, options, run)
     problem = _problem(task, options)
     search = Search(problem, run)
-    best = search.search()
+    best = reconsidered(search.search(), problem, run)
     if run.tracing:
         for event in _story(best, problem, search.workspace.window):
             run.emit(event)

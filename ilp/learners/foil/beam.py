@@ -63,14 +63,8 @@ class _Offers:
 
 class Beam:
     def __init__(self, refiner: Refiner, screen: Screen, pool: Pool, meter: Meter, width: int) -> None:
-        self._refiner, self._screen, self._pool, self._meter, self._width = (
-            refiner,
-            screen,
-            pool,
-            meter,
-            width,
-        )
-        self._window = screen.window
+        self._refiner, self._screen, self._window = refiner, screen, screen.window
+        self._pool, self._meter, self._width = pool, meter, width
 
     def grow(self, remaining: Bits, aim: Aim) -> Found | None:
         """The best clause for the `remaining` positives. All that pass through the beam join the pool."""

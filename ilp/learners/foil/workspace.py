@@ -26,6 +26,8 @@ FIRST_CEILING = 50.0
 SLACK = 1.5
 """Choosing among the clauses afterwards often saves a third of their cost."""
 
+Clauses = list[Found]
+
 
 class Workspace:
     """What the rounds on one window share: its refinements and its pool."""
@@ -46,36 +48,40 @@ class Workspace:
                 self._known.append(self.pool.add(found))
                 self._screen.bases += () if each.clause.is_recursive else (each.clause,)
 
-    def search(self, effort: Effort, resume: bool) -> list[list[Found]]:
-        """The best theories, best first. With `resume`, the known clauses that still hold are a start."""
-        beam = Beam(
-            self._refiners.get(self.window, effort.reach), self._screen, self.pool, self._meter, effort.width
-        )
-        code, window = self._screen.code, self.window
+    def search(self, effort: Effort, resume: bool) -> list[Clauses]:
+        """The most exact theory and the shortest in bits, the better first.
+
+        With `resume`, the known clauses that still hold are a start.
+        """
+        window, code = self.window, self._screen.code
+        refiner = self._refiners.get(window, effort.reach)
+        beam = Beam(refiner, self._screen, self.pool, self._meter, effort.width)
         head_start = [each for each in self._known if resume and not window.counts(each.cover)[1]]
         exact = self._select(fewest_errors, self._cover(beam, CONSISTENT, head_start))
         short = self._select(fewest_bits(code), exact)
         if short and (fit := fit_of(short, window)).missed and not fit.wrong and fit_of(exact, window).exact:
             # The exact theory may have covered these last positives only by a detour.
-            exact = self._select(
-                fewest_errors, exact, self._cover(beam, CONSISTENT, short[len(self._given) :])
-            )
+            exact = self._select(fewest_errors, exact, self._cover(beam, CONSISTENT, short))
             short = self._select(fewest_bits(code), short, exact)
         if not fit_of(short, window).exact:
-            balance = min(1, code.pos / max(1, code.neg)) if code.rare else 1
-            tolerant = self._cover(beam, Aim(STRICTNESS * balance), [])
-            short = self._select(fewest_bits(code), short, tolerant, self._known)
-            tried, self._ceiling = self._ceiling, SLACK * code.price_of_exactness(fit_of(short, window))
-            more = (
-                self._cover(beam, CONSISTENT, exact[len(self._given) :]) if self._ceiling > tried else exact
-            )
-            exact = self._select(fewest_errors, more)
+            exact, short = self._allow_for_noise(beam, exact, short)
         return [exact, short] if code.better(fit_of(exact, window), fit_of(short, window)) else [short, exact]
 
-    def usable(self) -> list[Found]:
+    def _allow_for_noise(self, beam: Beam, exact: Clauses, short: Clauses) -> tuple[Clauses, Clauses]:
+        """Cover again, tolerating negatives. What that costs says how far to pursue the exact theory."""
+        code = self._screen.code
+        balance = min(1, code.pos / max(1, code.neg)) if code.rare else 1
+        tolerant = self._cover(beam, Aim(STRICTNESS * balance), [])
+        short = self._select(fewest_bits(code), short, tolerant, self._known)
+        tried, self._ceiling = self._ceiling, SLACK * code.price_of_exactness(fit_of(short, self.window))
+        if self._ceiling > tried:
+            exact = self._cover(beam, CONSISTENT, exact)
+        return self._select(fewest_errors, exact), short
+
+    def usable(self) -> Clauses:
         return [each for each in self.pool if self._screen.fits(each)]
 
-    def bases(self) -> list[Found]:
+    def bases(self) -> Clauses:
         """The cheapest consistent clauses, any of which a recursion may turn out to need."""
         plain = [each for each in self.usable() if not each.clause.is_recursive]
         consistent = [each for each in plain if not self.window.counts(each.cover)[1]]
@@ -92,9 +98,9 @@ class Workspace:
         best = sorted((each for each in self.usable() if merit(each) > 0), key=merit, reverse=True)
         return [self.pruned(each).clause for each in best[:most]]
 
-    def _cover(self, beam: Beam, aim: Aim, start: list[Found]) -> list[Found]:
+    def _cover(self, beam: Beam, aim: Aim, start: Clauses) -> Clauses:
         """Sequential covering. It gives up once the clauses are too small for the theory to be believed."""
-        window, theory = self.window, self._given + start
+        window, theory = self.window, list(dict.fromkeys(self._given + start))
         simplest = beam.simplest() if self._problem.language.recursion else ()
 
         def find(remaining: Mask) -> tuple[Found, Mask] | None:
@@ -114,7 +120,7 @@ class Workspace:
         cover(unpack(window.positives & ~union(theory, window), len(window)), find, self._meter.run)
         return theory
 
-    def _select(self, loss: Loss, *starts: Sequence[Found]) -> list[Found]:
+    def _select(self, loss: Loss, *starts: Sequence[Found]) -> Clauses:
         """Choose, prune the chosen, and choose again, until the choice is of pruned clauses."""
         for _ in range(4):
             usable = self.usable()

@@ -13,7 +13,7 @@ from ilp.learners.foil.recursion.programs import Program, to_clauses
 from ilp.learners.foil.recursion.proofs import Proofs
 from ilp.learners.foil.recursion.signature import Signature
 from ilp.learners.foil.trial import trial_program
-from ilp.logic.clauses import Clause
+from ilp.logic.clauses import Clause, variable_depths
 from ilp.logic.rows import Ids, Mask
 from ilp.logic.terms import Predicate, variables
 
@@ -56,7 +56,9 @@ class Judge:
             max_clauses=len(clauses),
             max_body=max((clause.size - 1 for clause in clauses), default=0),
             max_vars=max((len(clause.variables) for clause in clauses), default=0),
-            max_depth=max(map(_depth, clauses), default=0),
+            max_depth=max(
+                (d for c in clauses for d in variable_depths(c.body, variables(c.head)).values()), default=0
+            ),
         )
 
     def consider(self, proofs: Proofs, program: Program, promised: Score) -> bool:
@@ -119,12 +121,3 @@ class Judge:
             return None
         pairs = zip(answers.owner.tolist(), answers.outputs.tolist(), strict=True)
         return len({owner for owner, output in pairs if problem.output(output) not in queries[owner].pos})
-
-
-def _depth(clause: Clause) -> int:
-    """The most literals between a variable and the head, each by its shortest chain."""
-    depths = dict.fromkeys(variables(clause.head), 0)
-    for literal in clause.body:
-        depth = 1 + min((depths[v] for v in variables(literal) if v in depths), default=0)
-        depths = dict.fromkeys(variables(literal), depth) | depths
-    return max(depths.values(), default=0)
