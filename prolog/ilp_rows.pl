@@ -7,7 +7,7 @@
           ]).
 :- set_module(base(system)).
 :- set_prolog_flag(optimise, true).
-:- use_module(library(lists), [member/2]).
+:- use_module(library(lists), [append/3, member/2]).
 :- use_module(ilp_kb).
 :- use_module(ilp_bounded).
 :- use_module(ilp_server).
@@ -39,6 +39,9 @@ block(kept(Key), Start, Rows) :-
     instance(Record, Rows).
 block(Blocks, Start, Rows) :-
     symbol_array(Terms),
+    unpacked(Terms, Blocks, Start, Rows).
+
+unpacked(Terms, Blocks, Start, Rows) :-
     member(packed(Start, Count, Arity, Text), Blocks),
     string_codes(Text, Codes),
     rows(Count, Arity, Terms, Codes, Rows).
@@ -60,10 +63,22 @@ row(Arity, Terms, [High, Low|Codes], Rest, [Term|Row]) :-
 
 %!  keep_blocks(+Key, +Blocks, -Done) is det.
 %
-%   Add Blocks to kept(Key).
+%   Add Blocks to kept(Key), in order. A second thread unpacks the later half.
 
 keep_blocks(Key, Blocks, true) :-
-    forall(block(Blocks, Start, Rows), ( recordz(ilp_rows, Rows, Record), assertz(kept(Key, Start, Record)) )).
+    symbol_array(Terms),
+    length(Blocks, Count),
+    Half is (Count+1)//2,
+    length(Front, Half),
+    append(Front, Back, Blocks),
+    thread_create(( records(Terms, Back, Later), thread_exit(Later) ), Thread, []),
+    records(Terms, Front, Earlier),
+    thread_join(Thread, Status),
+    (   Status = exited(Rest) -> true ; records(Terms, Back, Rest) ),
+    forall(( member(Records, [Earlier, Rest]), member(Start-Record, Records) ), assertz(kept(Key, Start, Record))).
+
+records(Terms, Blocks, Records) :-
+    findall(Start-Record, ( unpacked(Terms, Blocks, Start, Rows), recordz(ilp_rows, Rows, Record) ), Records).
 
 forget_blocks(Key) :-
     forall(retract(kept(Key, _, Record)), erase(Record)).
