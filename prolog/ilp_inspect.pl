@@ -199,7 +199,15 @@ needs_help :-
     \+ directive(_, op(_, _, Marker)).
 needs_help :-
     member(Head, [pos(_), neg(_), modeh(_, _), modeb(_, _), determination(_, _)]),
-    findall(File, ( loaded_file(File), source_file(user:Head, File) ), [_, _|_]).
+    predicate_property(user:Head, number_of_clauses(Count)),
+    Count > 1,
+    clause_source(user:Head, 1, First),   % Asking source_file/2 would sort millions of examples.
+    clause_source(user:Head, Count, Last),
+    First \== Last.
+
+clause_source(Head, Number, File) :-
+    nth_clause(Head, Number, Clause),
+    clause_property(Clause, source(File)).
 
 %!  defined(+Name, +Arity, -Boolean) is det.
 %

@@ -48,6 +48,7 @@ preload(In) :-
 % What the background prints goes nowhere, but is counted.
 isolate :-
     set_prolog_flag(encoding, utf8),
+    set_prolog_flag(agc_margin, 1_000_000),   % Frequent atom collection makes large loads quadratic.
     set_prolog_flag(debug_on_error, false),
     set_stream(user_output, encoding(utf8)),
     set_stream(user_output, buffer(full)),
