@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
@@ -52,7 +53,10 @@ def grid_sheet(name: str, grid: Grid, expected: Collection[str] = (), header: bo
     texts = [_Text(title, *factorize(cells)) for title, (_, cells) in zip(titles, used, strict=True)]
     columns = _typed(texts, grid, body)
     notices = [
-        notice for text, read in zip(texts, columns, strict=True) if (notice := _stray_text(text, read))
+        notice
+        for text, read in zip(texts, columns, strict=True)
+        for notice in (_stray_text(text, read), _look_alikes(read))
+        if notice
     ]
     if skipped:
         lines = ", ".join(str(grid.line(index)) for index in sorted(skipped))
@@ -158,3 +162,13 @@ def _stray_text(text: _Text, read: Column) -> str | None:
     if not 0 < 5 * len(words) <= len(text.cells):
         return None
     return f"Column {text.name} is read as categories, not numbers, because it holds {words[0]!r}."
+
+
+def _look_alikes(read: Column) -> str | None:
+    """`Yes` and `yes.` may be slips or may be meant, so they stay apart and are named."""
+    spellings: dict[str, str] = {}
+    for value in (each for each in read.values if isinstance(each, str)):
+        first = spellings.setdefault(unicodedata.normalize("NFKC", value).casefold().rstrip("."), value)
+        if first != value:
+            return f"Column {read.name} has both {first!r} and {value!r}, which count as different values."
+    return None
