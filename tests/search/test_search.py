@@ -237,3 +237,11 @@ def test_a_few_easy_negatives_do_not_license_a_sweeping_rule(kin):
     facts, pos, _ = kin
     childless = [(child, parent) for parent, child in facts["parent"][-12::2]]
     assert rules(learn("t/2", facts, pos[::60], childless)) == GRANDPARENT
+
+
+def test_a_relation_that_fits_both_ways_is_read_left_to_right():
+    people, facts = family(80)
+    couples = list(zip(people[:60:2], people[1:60:2], strict=True))
+    facts = {"wed": couples + [pair[::-1] for pair in couples], "likes": list(pairwise(people[::-3]))}
+    theory = learn("t/2", facts, joined(facts["wed"], facts["likes"]))
+    assert rules(theory) == ["t(A,B) :- wed(A,C), likes(C,B)."]

@@ -1,6 +1,7 @@
 """Makes a finished clause as short and plain as the examples allow."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
@@ -16,10 +17,11 @@ from ilp.task.bias import Language
 def prune(found: Found, screen: Screen, problem: Problem) -> tuple[Found, list[Found]]:
     """Simplify while no positive is lost and no negative gained. Also gives the other clauses met."""
     met: list[Found] = []
-    window = screen.window
+    window, tried = screen.window, {found.clause}
     while True:
         for clause in _simpler(found.clause, problem):
-            other = screen.measure(clause, found)
+            other = None if clause in tried else screen.measure(clause, found)
+            tried.add(clause)
             if other is None:
                 continue
             changed = (found.cover & ~other.cover & window.positives) | (
@@ -38,14 +40,14 @@ def _simpler(clause: Clause, problem: Problem) -> Iterator[Clause]:
         yield plain
     if (ordered := natural_order(clause, problem.language, problem.relations)) != clause:
         yield ordered
-    for rewrite in (_shortened, _merged, _hoisted):
+    for rewrite in (_shortened, _merged, _hoisted, partial(_turned, language=problem.language)):
         for other in rewrite(clause):
             if other.body and _well_moded(other, problem.language):
                 yield other
 
 
 def _shortened(clause: Clause) -> Iterator[Clause]:
-    """Without one literal, last first; then without one literal of a negation, or one constant."""
+    """Without one literal, last first; then without one literal of a negation."""
     body = clause.body
     for place in reversed(range(len(body))):
         if body[place].predicate != ("number", 1):
@@ -87,6 +89,19 @@ def _hoisted(clause: Clause) -> Iterator[Clause]:
             denial = Struct("\\=", rest[0].args) if [each.name for each in rest] == ["="] else negation(*rest)
             if first.predicate != ("number", 1):
                 yield Clause(clause.head, (*clause.body[:place], first, denial, *clause.body[place + 1 :]))
+
+
+def _turned(clause: Clause, language: Language) -> Iterator[Clause]:
+    """`r(New,Old)` as `r(Old,New)`. Where the examples allow either, relations are read left to right."""
+    within_a_type = {mode.predicate for mode in language.modes if mode.types[:1] == mode.types[1:]}
+    bound = set(variables(clause.head))
+    for place, literal in enumerate(clause.body):
+        if literal.predicate in within_a_type and literal.args and literal.args[1] in bound:
+            first = literal.args[0]
+            if isinstance(first, Var) and first not in bound:
+                turned = Struct(literal.name, literal.args[::-1])
+                yield Clause(clause.head, (*clause.body[:place], turned, *clause.body[place + 1 :]))
+        bound.update(variables(literal))
 
 
 def _well_moded(clause: Clause, language: Language) -> bool:
