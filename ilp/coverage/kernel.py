@@ -3,11 +3,9 @@
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-COMPILED = find_spec("ilp.coverage.compiled_kernel") is not None
-
-if TYPE_CHECKING or not COMPILED:
+if TYPE_CHECKING or find_spec("ilp.coverage.compiled_kernel") is None:
     from ilp.coverage.numpy_kernel import Conjunctions, KeyIndex, count, project, tally
 else:
     from ilp.coverage.compiled_kernel import Conjunctions, KeyIndex, count, project, tally
 
-__all__ = ["COMPILED", "Conjunctions", "KeyIndex", "count", "project", "tally"]
+__all__ = ["Conjunctions", "KeyIndex", "count", "project", "tally"]

@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 
+from ilp.coverage.bindings import COMPARISONS
 from ilp.learners.foil.directions import natural_order
 from ilp.learners.foil.pool import Found
 from ilp.learners.foil.problem import Problem
@@ -61,7 +62,7 @@ def _shortened(clause: Clause) -> Iterator[Clause]:
 
 def _tidy(head: Struct, body: tuple[Struct, ...]) -> Clause:
     """Drop the guards of comparisons that are gone."""
-    compared = set(variables(tuple(each for each in body if each.name in ("<", ">", "=<", ">="))))
+    compared = set(variables(tuple(each for each in body if each.name in COMPARISONS)))
     return Clause(head, tuple(g for g in body if g.predicate != ("number", 1) or g.args[0] in compared))
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ilp.coverage.bits import Bits, pack, size_of
-from ilp.engine.client import FAILED, PROVED
+from ilp.engine.client import PROVED, STUCK
 from ilp.learners.foil.description import Code, clause_cost
 from ilp.learners.foil.effort import Meter
 from ilp.learners.foil.grounding import grounded
@@ -58,7 +58,7 @@ class Screen:
         """Count a clause that did not come from the beam. A goal that sticks counts against it."""
         outcomes = self._problem.outcomes(clause, self.window.examples)
         self._meter.charge(25 * clause.size, 50 * clause.size * len(outcomes))
-        if ((outcomes != PROVED) & (outcomes != FAILED)).any():
+        if (outcomes == STUCK).any():
             return None
         cover = self.admit(clause, pack(outcomes == PROVED))
         return (
