@@ -3,6 +3,7 @@
             add_facts/4,                % +Name, +Arity, +Blocks, -Done
             index_facts/3,              % +Name, +Arity, -Done
             send_table/3,               % +Name, +Arity, -Count
+            send_rows/3,                % :Goal, ?Args, -Count
             send_examples/4,            % +Sign, +Name, +Arity, -Count
             example_predicates/2        % +Sign, -Predicates
           ]).
@@ -54,6 +55,12 @@ send_table(Name, Arity, Count) :-
     length(Args, Arity),
     Head =.. [Name|Args],
     send_rows(user:Head, Args, Count).
+
+%!  send_rows(:Goal, ?Args, -Count) is det.
+%
+%   Send the ids of Args for each of Goal's Count solutions.
+
+:- meta_predicate send_rows(0, ?, -).
 
 send_rows(Goal, Args, Count) :-
     encoder(Args, Ids, Encode),

@@ -12,6 +12,7 @@
 :- use_module(ilp_aleph).
 :- use_module(ilp_kb).
 :- use_module(ilp_load).
+:- use_module(ilp_open).
 
 /** <module> What the background defines and calls
 */
@@ -23,9 +24,10 @@ background_predicate(Module:Head) :-
 
 %!  predicates(-Descriptions) is det.
 %
-%   In source order, p(Module, Name, Arity, Visible, Kind, Clauses, Calls) for each background
-%   predicate. Visible says whether `user` can call it. Calls lists [Module, Name, Arity] for the
-%   goals of its bodies, with the module `system` for all that the user did not define.
+%   In source order, p(Module, Name, Arity, Visible, Kind, Size, Calls) for each background
+%   predicate. Visible says whether `user` can call it. Size is [Clauses, Bytes]. Calls is [All, Open],
+%   which list [Module, Name, Arity] for the goals of its bodies and for those of open_goal/3. The
+%   module is `system` for all that the user did not define.
 
 predicates(Descriptions) :-
     findall(File, loaded_file(File), Files),
@@ -46,10 +48,11 @@ source_place(Predicate, Files, Number-Line) :-
     ;   Number-Line = last-0
     ).
 
-description(Module:Head, p(Module, Name, Arity, Visible, Kind, Clauses, Calls)) :-
+description(Module:Head, p(Module, Name, Arity, Visible, Kind, [Clauses, Bytes], [Calls, Open])) :-
     functor(Head, Name, Arity),
     (   home(user, Head, Module) -> Visible = true ; Visible = false ),
     predicate_property(Module:Head, number_of_clauses(Clauses)),
+    predicate_property(Module:Head, size(Bytes)),
     (   predicate_property(Module:Head, number_of_rules(0))
     ->  Calls = [],
         (   \+ predicate_property(Module:Head, tabled),
@@ -59,7 +62,18 @@ description(Module:Head, p(Module, Name, Arity, Visible, Kind, Clauses, Calls)) 
         )
     ;   Kind = rules,
         callees(Module:Head, Calls)
-    ).
+    ),
+    (   Kind == facts -> Open = [] ; open_callees(Module:Head, Open) ).
+
+% A table that keeps only some answers, such as the least, cannot be asked about a given one.
+open_callees(Module:Head, [[system, table, 1]]) :-
+    predicate_property(Module:Head, tabled),
+    table_spec(Module:Head, Spec),
+    Spec \= _/_,
+    !.
+open_callees(Module:Head, Calls) :-
+    findall(Call, ( body(Module:Head, Body), open_goal(Head, Body, Goal), calls(Goal, Module, Call) ), All),
+    sort(All, Calls).
 
 callees(Module:Head, Calls) :-
     findall(Call, ( body(Module:Head, Body), calls(Body, Module, Call) ), All),

@@ -1,5 +1,7 @@
 :- module(ilp_prove,
           [ prove/4,                    % +Predicate, +Inferences, +Blocks, -Done
+            room/2,                     % +Inferences, -Room
+            fits/2,                     % +Terms, +Room
             answers/7                   % +Predicate, +Bound, +Wanted, +Inferences, +Patience, +Blocks, -Failures
           ]).
 :- set_module(base(system)).
@@ -95,11 +97,18 @@ accuse([Module, Name, Arity], Outcome) :-
     (   Module == user -> blame(Name/Arity, Outcome) ; true ).
 
 find_answers(Start, Rows, query(Inputs, Goal, Outputs, _), Inferences, Found) :-
-    Cells is min(4*Inferences, 30_000_000),
-    Room = room(Cells),
+    room(Inferences, Room),
     findall([Row|Outputs], ( numbered(Rows, Start, Row, Inputs), Goal, fits(Outputs, Room) ), Found).
 
-% Endless answers that grow would fill the memory long before the inferences run out.
+%!  room(+Inferences, -Room) is det.
+%!  fits(+Terms, +Room) is det.
+%
+%   Take the size of an answer's Terms from Room, and throw if they are not ground or it is spent.
+%   Endless answers that grow would fill the memory long before the inferences run out.
+
+room(Inferences, room(Cells)) :-
+    Cells is min(4*Inferences, 30_000_000).
+
 fits([], _).
 fits([Term|Terms], Room) :-
     (   atomic(Term), \+ string(Term)

@@ -101,8 +101,7 @@ class Relations:
         self._numbers = np.full(1, np.nan)
 
     def is_table(self, predicate: Predicate) -> bool:
-        known = self.predicates.get(predicate)
-        return predicate == self.task.target or (known is not None and known.kind == "facts")
+        return predicate == self.task.target or self.task.background.is_table(predicate)
 
     def table(self, predicate: Predicate) -> Ids:
         return self.task.pos.ids if predicate == self.task.target else self.task.background.table(predicate)

@@ -49,6 +49,7 @@ class Engine(Connection):
         super().__init__(symbols, knowledge)
         self._loops: Counter[_Call | None] = Counter()
         self._fatal: set[_Call] = set()
+        self._listings: dict[Predicate, Ids | None] = {}
 
     def prove(self, program: Program, target: Predicate, rows: Ids) -> NDArray[np.int8]:
         """FAILED, PROVED or STUCK for each row, with `program` in place of any definition of `target`."""
@@ -68,6 +69,25 @@ class Engine(Connection):
     def all_answers(self, predicate: Predicate, program: Program | None = None) -> Answers:
         """The answers of one call with nothing bound, under a limit that leaves room for a whole relation."""
         return self._answers(program, predicate, (), np.empty((1, 0), np.int32), scale=50)
+
+    def listing(self, predicate: Predicate, inferences: int, *, remember: bool) -> Ids | None:
+        """A background predicate's answers with nothing bound, or None if they cannot all be had.
+
+        With `remember`, the worker may answer later calls of the predicate from them.
+        """
+        if predicate not in self._listings:
+            if self._session.out_of_time():
+                return None
+            goal = encode_goal("ilp_listing:list_answers", *predicate, inferences, str(remember).lower())
+            reply = self._ask(goal, retries=0)
+            self._listings[predicate] = None
+            if reply.result != "none":
+                self._listings[predicate] = decode_ids(reply.data).reshape(reply.result, predicate.arity)
+                self._repeat_on_restart(goal)
+        return self._listings[predicate]
+
+    def has_listed(self, predicate: Predicate) -> bool:
+        return predicate in self._listings
 
     def first_answers(
         self, program: Program, target: Predicate, bound: tuple[int, ...], inputs: Ids
@@ -89,7 +109,7 @@ class Engine(Connection):
         status, data = np.full(len(inputs), LIMIT, np.int8), []
         with nullcontext("user") if program is None else self.program(program) as module:
             for start in range(0, len(inputs), ROWS_A_REQUEST):
-                if call in self._fatal or patience <= 0:
+                if call in self._fatal or patience <= 0 or (call and self._session.out_of_time()):
                     break
                 limit = self.inferences * scale if self._loops[call] < _FULL_LIMITS else PROBE_INFERENCES
                 piece = slice(start, start + ROWS_A_REQUEST)

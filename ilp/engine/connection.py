@@ -48,6 +48,7 @@ class Connection:
         self._session = Session(symbols, self._prepare)
         self._notices: list[str] = []
         self._inferences = INFERENCES
+        self._lasting: list[str] = []
         self._programs: dict[str, str] = {}
         self._finished: list[str] = []
         self._numbers = itertools.count(1)
@@ -59,8 +60,12 @@ class Connection:
         self._ahead = {}
         self._notices = self._knowledge.load(self._session)
         self._inferences = INFERENCES + INFERENCES_A_FACT * self._session.ask("ilp_kb:fact_count").result
-        for goal in self._programs.values():
+        for goal in (*self._lasting, *self._programs.values()):
             self._session.ask(goal)
+
+    def _repeat_on_restart(self, goal: str) -> None:
+        """Have any new worker run `goal` too, since its effect lasts."""
+        self._lasting.append(goal)
 
     def start(self, ahead: Sequence[Ids] = ()) -> None:
         """Start and load the worker without waiting, and send it rows that `prove` will be asked about."""

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import count
 
-from ilp.logic.builtins import is_protected
+from ilp.logic.builtins import PROTECTED
 from ilp.logic.clauses import Clause, redirected
 from ilp.logic.printer import format_atom, format_clause, format_predicate
 from ilp.logic.terms import Predicate
@@ -32,7 +32,7 @@ def emit(
     indicator = format_predicate(target) if operator else plain
     lines = [f"{HEADING}{plain}, learned by ilp.", *map(_comment, remarks)]
     directives = []
-    if imported or is_protected(target):
+    if imported or target in PROTECTED:
         directives.append(f"redefine_system_predicate({call_pattern(target, '_' * target.arity)})")
     if not any(clause.head.predicate == target for clause in hypothesis.clauses):
         directives.append(f"dynamic({indicator})")

@@ -18,7 +18,7 @@ _MOST = 3
 def hints(task: Task, theory: Theory) -> Iterator[str]:
     if task.table is not None or not (theory.uncovered or theory.covered.neg):
         return
-    tables = {p: task.background.table(p) for p, info in task.usable().items() if info.kind == "facts"}
+    tables = task.tables()
     yield from _misspelt(theory.uncovered, tables, task.background.symbols)
     if task.bias.numeric is None and not task.bias.modes:
         yield from islice(_among_numbers(tables, task.background.symbols), _MOST)

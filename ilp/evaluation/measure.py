@@ -15,7 +15,7 @@ from ilp.evaluation.emit import call_pattern, declare_encoding, emit, grouped, r
 from ilp.evaluation.first_answers import FirstAnswers
 from ilp.evaluation.unbound import Arranger, Places, outputs
 from ilp.learners.options import Options
-from ilp.logic.builtins import is_reserved
+from ilp.logic.builtins import RESERVED
 from ilp.logic.clauses import Clause
 from ilp.logic.rows import Ids, Mask, Rows, among
 from ilp.logic.terms import Predicate
@@ -74,7 +74,7 @@ def emitted_name(task: Task) -> Predicate:
     target, background = task.target, task.background
     predicates = background.predicates()
     called = target not in predicates and any(target in info.calls for info in predicates.values())
-    if is_reserved(target) or (called and background.defines(target)):
+    if target in RESERVED or (called and background.defines(target)):
         return substitute_name(target, predicates)
     return target
 

@@ -158,7 +158,7 @@ def _new_outputs(
     inputs = [place for place in range(program.target.arity) if place not in outputs]
     if isinstance(source, Task) and len(inputs) == 1:
         domain = ClosedWorld(source, infer_language(source)).domains[inputs[0]]
-        tables = [source.background.table(p) for p, info in source.usable().items() if info.kind == "facts"]
+        tables = source.tables().values()
         values = domain[np.isin(domain, np.concatenate([domain[:0], *(table.ravel() for table in tables)]))]
         rows: Ids | None = np.repeat(values[:, None], program.target.arity, axis=1)
     else:

@@ -34,7 +34,7 @@ class Arranger:
     ) -> None:
         self._task, self._target, self._options, self._world = task, target, options, world
         self._predicates = task.usable()
-        self._tables = {predicate for predicate, info in self._predicates.items() if info.kind == "facts"}
+        self._tables = {p for clause in hypothesis.clauses for p in clause.calls if self._is_table(p)}
         clauses = tuple(map(localise, hypothesis.clauses))
         if task.table is not None:  # a classifier's helpers list the table's rows
             self._tables |= {clause.head.predicate for clause in clauses} - {target}
@@ -73,6 +73,7 @@ class Arranger:
             return clause, everything - set(outputs(self._target, self._hypothesis) if computes else ())
         if self._task.table is None and clause.canonical() not in map(Clause.canonical, self._options.start):
             clause = self._guarded(self._joined(clause, module))
+            self._tables |= set(filter(self._is_table, clause.calls))
         if found := self._working(clause, frozenset(), module):
             return found, frozenset()
         best, needed = clause, everything
@@ -137,10 +138,13 @@ class Arranger:
     def _allowed_tables(self) -> Iterator[Predicate]:
         bias, options = self._task.bias, self._options
         only = [names for names in (options.use, bias.predicates) if names is not None]
-        for predicate, info in self._predicates.items():
+        for predicate in self._predicates:
             listed = predicate not in options.exclude and all(predicate in names for names in only)
-            if predicate.arity == 1 and info.kind == "facts" and listed:
+            if predicate.arity == 1 and listed and self._is_table(predicate):
                 yield predicate
+
+    def _is_table(self, predicate: Predicate) -> bool:
+        return predicate in self._predicates and self._task.background.is_table(predicate)
 
     def _order_matters(self, clause: Clause) -> bool:
         infos = (self._predicates.get(predicate) for predicate in clause.calls)

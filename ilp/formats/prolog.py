@@ -7,7 +7,7 @@ from pathlib import Path
 from ilp.engine.wire import decode_ids
 from ilp.errors import InputError
 from ilp.formats.declarations import declarations
-from ilp.logic.builtins import is_protected
+from ilp.logic.builtins import PROTECTED
 from ilp.logic.printer import format_atom
 from ilp.logic.rows import Rows
 from ilp.logic.terms import Predicate, Struct
@@ -22,7 +22,7 @@ Places = dict[Predicate, tuple[str | None, int | None]]
 def load_prolog(files: Sequence[str | Path], target: str | None = None) -> Task:
     """The task in `files`. If `pos/1` has no examples of `target`, its own answers are the positives."""
     name, arity = split_indicator(target or "")
-    redefines = [Predicate(name, arity)] if arity and is_protected(Predicate(name, arity)) else []
+    redefines = [Predicate(name, arity)] if arity and Predicate(name, arity) in PROTECTED else []
     background = Background(files=files, redefines=redefines)
     try:
         return prolog_task(background, target)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ilp.errors import InputError
 from ilp.formats.names import choose
-from ilp.logic.builtins import is_reserved
+from ilp.logic.builtins import RESERVED
 from ilp.logic.terms import Predicate
 from ilp.task.tuples import split_indicator
 
@@ -14,7 +14,7 @@ _SUFFIX = "_rel"
 
 def legal(name: str, arity: int) -> Predicate:
     """Relations such as `</2` and `atom/1` are part of Prolog's language, so they get another name."""
-    return Predicate(name + _SUFFIX if is_reserved(Predicate(name, arity)) else name, arity)
+    return Predicate(name + _SUFFIX if Predicate(name, arity) in RESERVED else name, arity)
 
 
 def renamings(predicates: Iterable[Predicate]) -> list[str]:
@@ -23,7 +23,7 @@ def renamings(predicates: Iterable[Predicate]) -> list[str]:
     return [
         f"{old} is part of Prolog, so the relation is called {new.name}."
         for new, old in originals.items()
-        if is_reserved(old)
+        if old in RESERVED
     ]
 
 

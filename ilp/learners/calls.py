@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -10,16 +9,11 @@ import numpy as np
 from ilp.coverage.relations import Relations
 from ilp.logic.rows import Rows
 from ilp.logic.terms import Predicate, Row, Struct, Term, Var, variables
-from ilp.task.bias import Language, Marker, Mode
+from ilp.task.bias import Language, Mode
 from ilp.task.task import Task
 
 Facts = Sequence[Row] | None
 """The instances of a call that hold, in full. None if it throws, loops or leaves a variable."""
-
-
-def directed(mode: Mode, inputs: Collection[int]) -> Mode:
-    markers: list[Marker] = ["#" if marker == "#" else "-" for marker in mode.markers]
-    return replace(mode, markers=tuple("+" if n in inputs else m for n, m in enumerate(markers)))
 
 
 def _directions(mode: Mode, keys: Collection[str]) -> Iterator[Mode]:
@@ -27,7 +21,7 @@ def _directions(mode: Mode, keys: Collection[str]) -> Iterator[Mode]:
     free = [place for place, marker in enumerate(mode.markers) if marker == "?"]
     named = [place for place in free if mode.types[place] in keys]
     for inputs in combinations(named or free, 1 if free and not mode.inputs else 0):
-        yield directed(mode, (*mode.inputs, *inputs))
+        yield mode.with_inputs((*mode.inputs, *inputs))
 
 
 class Calls:

@@ -52,9 +52,8 @@ def learn_over_features(
 
 def _tests_last(clause: Clause, task: Task) -> Clause:
     """Over tables of facts, the order in which a feature also answers with its arguments unbound."""
-    known = task.background.predicates()
     calls = [literal for literal in clause.body if not is_test(literal)]
-    if not all(goal.predicate in known and known[goal.predicate].kind == "facts" for goal in calls):
+    if not all(task.background.is_table(goal.predicate) for goal in calls):
         return clause
     tests = sorted(filter(is_test, clause.body), key=lambda literal: literal.name != "=")
     return Clause(clause.head, (*calls, *tests))

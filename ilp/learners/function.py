@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from ilp.engine.client import OK
 from ilp.errors import InputError
-from ilp.learners.calls import Calls, directed, group
+from ilp.learners.calls import Calls, group
 from ilp.learners.options import Options
 from ilp.logic.clauses import CUT, Clause, folded
 from ilp.logic.rows import Mask, Rows
@@ -160,7 +160,7 @@ def _output_places(task: Task) -> tuple[int, ...]:
 
 def _language(task: Task, options: Options, inputs: tuple[int, ...]) -> Language:
     """The task's language, where any term in the data may be a constant unless the input says which."""
-    head = directed(task.bias.head or undeclared(task.target), inputs)
+    head = (task.bias.head or undeclared(task.target)).with_inputs(inputs)
 
     def infer(head: Mode) -> Language:
         directed_task = task.replace(bias=replace(task.bias, head=head))
@@ -179,7 +179,7 @@ def _language(task: Task, options: Options, inputs: tuple[int, ...]) -> Language
 
 def _plain_words(task: Task, head: Mode, language: Language) -> list[int]:
     """The untyped places of atoms that no table lists. They are one type, though they share no value."""
-    tables = {predicate for predicate, info in task.usable().items() if info.kind == "facts"}
+    tables = task.tables()
     listed = {name for mode in language.modes if mode.predicate in tables for name in mode.types}
     return [
         place

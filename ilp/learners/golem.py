@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ilp.coverage.query import QueryCoverage
 from ilp.engine.client import FAILED, PROVED, STUCK
-from ilp.learners.calls import Calls, directed
+from ilp.learners.calls import Calls
 from ilp.learners.covering import cover
 from ilp.learners.events import ClauseFound, Notice, Progress, Run
 from ilp.learners.limits import LimitCheck, depth
@@ -70,7 +70,7 @@ class _Golem:
         if not best and not self.run.over:
             notes.append(NOTHING)
         reading: Reading = "closed world" if self.task.neg is None else "given negatives"
-        tables = {p for p, info in self.task.usable().items() if info.kind == "facts"}
+        tables = self.task.tables().keys()
         tabled = any(clause.is_recursive and clause.calls & tables for clause in best)
         return Hypothesis(best, reading, tabled, notes=tuple(notes))
 
@@ -199,7 +199,7 @@ class _Golem:
 def _recursive_modes(head: Mode) -> list[Mode]:
     """The target is called as its head is; a relation may also give its last argument."""
     everything = len(head.inputs) == len(head.markers) > 1
-    return [head, directed(head, head.inputs[:-1])] if everything else [head]
+    return [head, head.with_inputs(head.inputs[:-1])] if everything else [head]
 
 
 def _negatives(task: Task, language: Language, rng: np.random.Generator) -> tuple[Ids, Ids]:

@@ -15,12 +15,15 @@ from ilp.engine.client import Engine
 from ilp.engine.knowledge import Knowledge, absolute
 from ilp.engine.wire import decode_ids
 from ilp.errors import InputError
-from ilp.logic.builtins import is_protected
+from ilp.logic.builtins import PROTECTED
 from ilp.logic.printer import format_atom, format_predicate, format_term
 from ilp.logic.rows import Ids, Symbols, distinct_rows
 from ilp.logic.terms import Predicate, Struct, Var
 from ilp.task.predicates import PredicateInfo, analyse
 from ilp.task.tuples import fact_tables
+
+LISTING_INFERENCES = 50_000
+"""For listing a predicate's answers. It earns one more for each byte of the clauses that it reads."""
 
 
 class Background:
@@ -98,16 +101,44 @@ class Background:
             predicate in self.predicates() or self.engine.call("ilp_inspect", "defined", *predicate) == "true"
         )
 
+    def is_table(self, predicate: Predicate) -> bool:
+        """Whether every call of it can be answered from `table`: it is facts, or pure rules that list."""
+        info = self.predicates().get(predicate)
+        if info is None:
+            return False
+        return info.kind == "facts" or (info.pure and self._is_static and self.listing(predicate) is not None)
+
     def table(self, predicate: Predicate) -> Ids:
-        """The distinct rows, in source order, of a predicate whose kind is `facts`."""
-        if predicate not in self._tables:
-            if self.predicates()[predicate].kind != "facts":
-                raise ValueError(f"{predicate} has rules, so it is no table")
-            reply = self.engine.ask("ilp_facts", "send_table", *predicate)
-            self._tables[predicate] = distinct_rows(
-                decode_ids(reply.data).reshape(reply.result, predicate.arity)
-            )
-        return self._tables[predicate]
+        """The distinct rows, in source order, of a predicate that `is_table`."""
+        rows = self.listing(predicate)
+        if rows is None:
+            raise ValueError(f"{predicate} cannot list its answers, so it is no table")
+        return rows
+
+    def listing(self, predicate: Predicate) -> Ids | None:
+        """Its answers with nothing bound, if they are ground and come within a budget that suits its data."""
+        info = self.predicates()[predicate]
+        if info.kind == "facts":
+            if predicate not in self._tables:
+                reply = self.engine.ask("ilp_facts", "send_table", *predicate)
+                rows = decode_ids(reply.data).reshape(reply.result, predicate.arity)
+                self._tables[predicate] = distinct_rows(rows)
+            return self._tables[predicate]
+        if info.changes_database:
+            return None
+        if not self.engine.has_listed(predicate):
+            # Callees first: once listed they are indexed, and this predicate's joins over them are quick.
+            for callee in sorted(info.calls & self.predicates().keys()):
+                callee_info = self.predicates()[callee]
+                if callee_info.kind == "rules" and predicate not in callee_info.calls:
+                    self.is_table(callee)
+        inferences = LISTING_INFERENCES + info.size
+        return self.engine.listing(predicate, inferences, remember=info.pure and self._is_static)
+
+    @cached_property
+    def _is_static(self) -> bool:
+        """Whether no literal of a rule can change what the predicates answer."""
+        return not any(info.changes_database for p, info in self.predicates().items() if p.arity)
 
     def notices(self) -> Sequence[str]:
         """What the user should know of how the text loaded, such as a directive that failed."""
@@ -135,7 +166,7 @@ class Background:
             return str(self.engine.ask("ilp_source", "source_text", tuple(map(tuple, without))).result.text)
         kept = {predicate: rows for predicate, rows in self._tables.items() if predicate not in without}
         # A redefinition must precede every clause that could call the built-in.
-        heads = [Struct(p.name, (Var(0),) * p.arity) for p in kept if is_protected(p)]
+        heads = [Struct(p.name, (Var(0),) * p.arity) for p in kept if p in PROTECTED]
         lines = [f":- redefine_system_predicate({format_term(head, {Var(0): '_'})}).\n" for head in heads]
         return "".join([*lines, *(self._facts_text(predicate, rows) for predicate, rows in kept.items())])
 

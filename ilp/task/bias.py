@@ -1,7 +1,7 @@
 """The language that clauses are drawn from: as far as the user declared it, and completed."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from ilp.logic.rows import Ids
@@ -27,6 +27,14 @@ class Mode:
     @property
     def inputs(self) -> tuple[int, ...]:
         return tuple(place for place, marker in enumerate(self.markers) if marker == "+")
+
+    def with_inputs(self, places: Collection[int]) -> "Mode":
+        """With those places bound, and the others but for constants as outputs."""
+        markers: list[Marker] = [
+            "+" if place in places else "#" if marker == "#" else "-"
+            for place, marker in enumerate(self.markers)
+        ]
+        return replace(self, markers=tuple(markers))
 
 
 @dataclass(frozen=True)

@@ -4,26 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
+from ilp.logic.builtins import PURE, UPDATES
 from ilp.logic.terms import Predicate
 
 _Qualified: TypeAlias = tuple[str, str, int]
-
-
-def _names(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-_CHANGES_DATABASE = _names("""
-    abolish assert asserta assertz consult erase flag gensym load_files nb_setval b_setval recorda recordz
-    retract retractall set_flag
-""")
-# Built-ins and library predicates whose answers are the same in every binding pattern that does not throw.
-_PURE = _names(r"""
-    , ; | true fail false = is < > =< >= =:= =\= succ plus between length functor arg =.. dif phrase
-    atom_codes atom_chars atom_length atom_concat char_code sub_atom number_codes maplist foldl >>
-    member append nth0 nth1 last reverse select permutation nextto sum_list sumlist max_list min_list numlist
-    #= #\= #< #> #=< #>= in ins
-""")
 
 
 @dataclass(frozen=True)
@@ -34,27 +18,37 @@ class PredicateInfo:
     calls: frozenset[Predicate] = frozenset()
     """All that it can reach through the background, built-ins included."""
     pure: bool = True
-    """Which arguments are bound makes no difference to what is true: no cut, negation or test of terms."""
+    """Which arguments are bound makes no difference to what is true: no cut, and no test of an argument."""
     changes_database: bool = False
+    size: int = 0
+    """Bytes of its clauses and of all those that it can reach."""
 
 
 def analyse(descriptions: Iterable[Any]) -> dict[Predicate, PredicateInfo]:
     """The predicates that a rule can call, from the terms that `ilp_inspect:predicates/1` gives."""
     described = [description.args for description in descriptions]
-    calls = {(module, name, arity): called for module, name, arity, *_, called in described}
+    calls, open_calls, sizes = {}, {}, {}
+    for module, name, arity, _, _, (_, size), (called, called_open) in described:
+        key = (module, name, arity)
+        calls[key], open_calls[key], sizes[key] = called, called_open, size
     found = {}
-    for module, name, arity, visible, kind, clauses, _ in described:
+    for module, name, arity, visible, kind, (clauses, _), _ in described:
         if visible == "true":
-            reached = _reachable((module, name, arity), calls)
-            built_in = {name for module, name, _ in reached if module == "system"}
+            key = (module, name, arity)
+            reached = _reachable(key, calls)
             found[Predicate(name, arity)] = PredicateInfo(
                 kind,
                 clauses,
                 frozenset(Predicate(name, arity) for _, name, arity in reached),
-                pure=built_in <= _PURE,
-                changes_database=not built_in.isdisjoint(_CHANGES_DATABASE),
+                pure=_built_in(_reachable(key, open_calls)) <= PURE,
+                changes_database=not _built_in(reached).isdisjoint(UPDATES),
+                size=sum(sizes.get(each, 0) for each in {key, *reached}),
             )
     return found
+
+
+def _built_in(called: set[_Qualified]) -> set[Predicate]:
+    return {Predicate(name, arity) for module, name, arity in called if module == "system"}
 
 
 def _reachable(start: _Qualified, calls: dict[_Qualified, tuple[_Qualified, ...]]) -> set[_Qualified]:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ilp.errors import InputError
-from ilp.logic.builtins import is_protected, is_reserved
+from ilp.logic.builtins import PROTECTED, RESERVED
 from ilp.logic.rows import Ids, Mask, Rows, Symbols
 from ilp.logic.terms import Predicate, Term
 from ilp.task.background import Background
@@ -82,7 +82,7 @@ def safe_names(names: Sequence[str]) -> list[str]:
     """The columns' predicates. One that would clash with Prolog's own gets a suffix: `length_column`."""
     safe = list(names)
     for place, name in enumerate(names):
-        if name in _NEEDED or is_reserved(Predicate(name, 2)) or is_protected(Predicate(name, 2)):
+        if name in _NEEDED or Predicate(name, 2) in RESERVED or Predicate(name, 2) in PROTECTED:
             while name in safe:
                 name += RENAMED
             safe[place] = name
@@ -94,7 +94,7 @@ def with_safe_names(table: Table) -> Table:
     columns = _columns(table)
     safe = [replace(c, name=n) for c, n in zip(columns, safe_names([c.name for c in columns]), strict=True)]
     label = table.label
-    if label and (is_reserved(label.predicate) or label.name == "distinct"):
+    if label and (label.predicate in RESERVED or label.name == "distinct"):
         label = safe[-1]
     return Table(table.row_names, tuple(safe[: len(table.features)]), label)
 

@@ -72,6 +72,10 @@ class Task:
             p: info for p, info in predicates.items() if p != self.target and banned.isdisjoint(info.calls)
         }
 
+    def tables(self) -> dict[Predicate, Ids]:
+        """The rows of each usable predicate that is a table."""
+        return {p: self.background.table(p) for p in self.usable() if self.background.is_table(p)}
+
     def replace(self, **changes: Any) -> Task:
         """A copy with some fields changed. It shares the background and its worker."""
         if unknown := changes.keys() - vars(self).keys():

@@ -7,7 +7,7 @@ import numpy as np
 
 from ilp.engine.wire import MAX_DEPTH
 from ilp.errors import InputError
-from ilp.logic.builtins import is_reserved
+from ilp.logic.builtins import RESERVED
 from ilp.logic.rows import Ids, Rows, Symbols, distinct_rows
 from ilp.logic.terms import Predicate, Struct, Term, Var
 
@@ -66,7 +66,7 @@ def fact_tables(facts: Iterable[tuple[str | Predicate, Any]], symbols: Symbols) 
     tables: dict[Predicate, Ids] = {}
     for key, rows in facts:
         predicate, ids = ground_rows(key, rows, symbols)
-        if is_reserved(predicate):
+        if predicate in RESERVED:
             raise InputError(f"{predicate} is part of Prolog's own language and cannot hold facts: rename it")
         tables[predicate] = distinct_rows(tables[predicate], ids) if predicate in tables else ids
     return tables

@@ -52,7 +52,7 @@ def write(export: Export) -> dict[str, str]:
 
 def _tuples(export: Export, predicate: Predicate) -> Ids:
     background = export.task.background
-    if (info := background.predicates().get(predicate)) and info.kind == "facts":
+    if background.is_table(predicate):
         return background.table(predicate)
     _, rows, [status] = background.engine.all_answers(predicate)
     if status != OK:

@@ -57,7 +57,7 @@ def constant_fillers(task: Task, language: Language) -> Constants:
     for mode in language.modes:
         if not (places := [place for place, marker in enumerate(mode.markers) if marker == "#"]):
             continue
-        if (info := task.usable().get(mode.predicate)) and info.kind == "facts":
+        if task.background.is_table(mode.predicate):
             rows = np.unique(task.background.table(mode.predicate)[:, places], axis=0).tolist()
         else:
             # A threshold's own type, like `float` in `gteq(+charge,#float)`, may have no values.

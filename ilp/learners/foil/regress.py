@@ -76,8 +76,7 @@ class Regress:
         return self._pairs[link]
 
     def _is_table(self, link: Link) -> bool:
-        info = self._task.usable().get(link.predicate)
-        return info is not None and info.kind == "facts"
+        return self._task.background.is_table(link.predicate)
 
     def _listed(self, link: Link) -> Ids:
         return self._task.background.table(link.predicate)[:, [link.start, link.end]]

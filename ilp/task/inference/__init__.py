@@ -17,7 +17,7 @@ from ilp.task.inference.declared import (
     overridden,
     undeclared,
 )
-from ilp.task.inference.probing import Prober, all_answers
+from ilp.task.inference.probing import Prober
 from ilp.task.inference.roles import Roles
 from ilp.task.inference.types import Types
 from ilp.task.task import Task
@@ -68,14 +68,12 @@ def infer_language(
 
 
 def _tables(task: Task, templates: Sequence[Mode], lexicon: Lexicon) -> dict[Predicate, Relation]:
-    """The facts, and the answers of those rules that need no input and have something left to infer."""
-    usable = task.usable()
-    unsettled = {mode.predicate for mode in templates if task.neg is None or not _is_complete(mode)}
+    """The facts, and the answers of those rules that can list some."""
+    usable, background = task.usable(), task.background
     tables = {}
     for predicate in dict.fromkeys(mode.predicate for mode in templates if mode.predicate in usable):
-        if usable[predicate].kind == "facts":
-            tables[predicate] = Relation.of(predicate, task.background.table(predicate), lexicon)
-        elif predicate in unsettled and (rows := all_answers(task, predicate)) is not None:
+        rows = background.listing(predicate)
+        if rows is not None and (len(rows) or background.is_table(predicate)):
             tables[predicate] = Relation.of(predicate, rows, lexicon)
     return tables
 

@@ -64,14 +64,6 @@ class Findings:
     """Out of inferences on every sample."""
 
 
-def all_answers(task: Task, predicate: Predicate) -> Ids | None:
-    """The answers with every argument unbound, if there are some and they are ground and finite."""
-    engine = task.background.engine
-    with engine.probing():
-        answers = engine.answers(predicate, (), np.empty((1, 0), np.int32))
-    return answers.outputs if len(answers.outputs) else None
-
-
 class Prober:
     def __init__(self, task: Task, types: Types, templates: Sequence[Mode]) -> None:
         self.types, self.engine, self.predicates = types, task.background.engine, task.background.predicates()

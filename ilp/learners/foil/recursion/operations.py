@@ -56,9 +56,9 @@ class Facts(Goal):
     is_table = True
 
     def solve(self, inputs: list[tuple[int, ...]]) -> list[Solutions]:
-        if not self.bound or self.background.predicates()[self.predicate].clauses > MOST_SCANNED:
-            return super().solve(inputs)
         table = self.background.table(self.predicate)
+        if not self.bound or len(table) > MOST_SCANNED:
+            return super().solve(inputs)
         near = table[np.isin(table[:, self.bound[0]], [row[0] for row in inputs])]
         self.budget.spend(800 + len(table) // 8 + 6 * len(near))
         index: dict[tuple[int, ...], list[Sequence[int]]] = defaultdict(list)

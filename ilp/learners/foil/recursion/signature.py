@@ -8,13 +8,13 @@ from itertools import combinations
 from ilp.learners.foil.recursion.expressions import Budget, Operation, Types
 from ilp.learners.foil.recursion.operations import Constant, Constructor, Destructor, Facts, Goal
 from ilp.learners.foil.recursion.shapes import kind, shapes, split
+from ilp.logic.builtins import ARITHMETIC, COMPARISONS
 from ilp.logic.terms import Predicate, Row, Term
 from ilp.task.bias import Language, Mode
 from ilp.task.task import Task
 
 MOST_FUNCTORS = 6
 MOST_NAMES = 8
-ARITHMETIC = {"is", "succ", "plus", "#="}
 
 
 class Signature:
@@ -64,11 +64,9 @@ class Signature:
     @cached_property
     def _few_names(self) -> bool:
         """Whether predicates such as `zero/1` are few enough to supply terms as well as to test them."""
-        known = self.task.background.predicates()
-        return (
-            sum(p.arity == 1 == info.clauses and info.kind == "facts" for p, info in known.items())
-            <= MOST_NAMES
-        )
+        background = self.task.background
+        tables = filter(background.is_table, {mode.predicate for mode in self.language.modes})
+        return sum(background.table(predicate).size == 1 for predicate in tables) <= MOST_NAMES
 
     def _types(self, name: str) -> Types:
         # Types that nobody declared are only a guess, so terms of one kind may also meet.
@@ -82,13 +80,13 @@ class Signature:
 
     def _goals(self, mode: Mode) -> Iterator[Goal]:
         types = [self._types(str(name)) for name in mode.types]
-        info = self.task.background.predicates().get(mode.predicate)
-        is_table = info is not None and info.kind == "facts"
+        is_table = self.task.background.is_table(mode.predicate)
+        is_name = is_table and len(self.task.background.table(mode.predicate)) == 1
         either = [place for place, marker in enumerate(mode.markers) if marker == "?"]
         for count in range(min(len(either), 2) + 1):
             for free in combinations(either, count):
                 bound = tuple(sorted({*mode.inputs, *either} - {*free}))
-                if bound or not either or (info and info.clauses == 1 and self._few_names):
+                if bound or not either or (is_name and self._few_names):
                     goal = (Facts if is_table else Goal)(self.task, mode.predicate, types, bound, self.budget)
                     goal.is_table |= self._is_view(mode.predicate)
                     yield goal
@@ -97,7 +95,7 @@ class Signature:
         """Whether its rules only join tables, as parent/2 does father/2 and mother/2."""
         known = self.task.background.predicates()
         calls = known[predicate].calls if predicate in known and not self.structured else frozenset()
-        return bool(calls & known.keys()) and not any(name in ARITHMETIC for name, _ in calls)
+        return bool(calls & known.keys()) and calls.isdisjoint(ARITHMETIC - COMPARISONS)
 
     def _comparisons(self) -> Iterator[Goal]:
         numbers = frozenset(self.language.numeric)

@@ -128,7 +128,11 @@ class Vocabulary:
             yield from calls
 
     def _add_rule(self, mode: Mode) -> None:
-        inputs, outputs, fixed = mode.inputs, _places(mode, "-?"), _places(mode, "#")
+        if "?" in mode.markers:  # It lists answers, but may give others when more arguments are bound.
+            for given in reversed(list(self.input_choices(mode))):
+                self._add_rule(mode.with_inputs(given))
+            return
+        inputs, outputs, fixed = mode.inputs, _places(mode, "-"), _places(mode, "#")
         for values in self._rule_constants(mode, fixed) if fixed else [[]]:
             constants = tuple(zip(fixed, values, strict=True))
             if inputs and outputs:
