@@ -4,24 +4,24 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from ilp.api import learn as learn
+    from ilp.api.graphs import learn_graph as learn_graph
+    from ilp.api.learning import learn as learn
+    from ilp.api.many import learn_several as learn_several
+    from ilp.api.studies import cross_validate as cross_validate
+    from ilp.api.studies import why_not as why_not
     from ilp.errors import EngineError as EngineError
     from ilp.errors import IlpError as IlpError
     from ilp.errors import InputError as InputError
     from ilp.evaluation.completion import predict_graph as predict_graph
     from ilp.evaluation.completion import score_graph as score_graph
-    from ilp.evaluation.explain import explain as explain
     from ilp.evaluation.predict import predict as predict
     from ilp.evaluation.scoring import test as test
+    from ilp.explanation.proofs import explain as explain
     from ilp.formats import load as load
     from ilp.formats import load_all as load_all
     from ilp.formats.graphs import load_graph as load_graph
-    from ilp.graphs import learn_graph as learn_graph
-    from ilp.logic.theory import Theory as Theory
-    from ilp.many import learn_several as learn_several
+    from ilp.program.theory import Theory as Theory
     from ilp.report.page import html_report as html_report
-    from ilp.studies import cross_validate as cross_validate
-    from ilp.studies import why_not as why_not
     from ilp.task.background import Background as Background
     from ilp.task.graph import Graph as Graph
     from ilp.task.task import Task as Task
@@ -34,19 +34,19 @@ _HOMES = {
     "IlpError": "ilp.errors",
     "InputError": "ilp.errors",
     "Task": "ilp.task.task",
-    "Theory": "ilp.logic.theory",
-    "learn": "ilp.api",
+    "Theory": "ilp.program.theory",
+    "learn": "ilp.api.learning",
     "load": "ilp.formats",
     "load_all": "ilp.formats",
-    "cross_validate": "ilp.studies",
-    "explain": "ilp.evaluation.explain",
+    "cross_validate": "ilp.api.studies",
+    "explain": "ilp.explanation.proofs",
     "html_report": "ilp.report.page",
     "predict": "ilp.evaluation.predict",
     "test": "ilp.evaluation.scoring",
-    "why_not": "ilp.studies",
+    "why_not": "ilp.api.studies",
     "Graph": "ilp.task.graph",
-    "learn_graph": "ilp.graphs",
-    "learn_several": "ilp.many",
+    "learn_graph": "ilp.api.graphs",
+    "learn_several": "ilp.api.many",
     "load_graph": "ilp.formats.graphs",
     "predict_graph": "ilp.evaluation.completion",
     "score_graph": "ilp.evaluation.completion",

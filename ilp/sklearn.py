@@ -10,17 +10,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ilp.errors import InputError
-from ilp.evaluation.emit import emit
 from ilp.formats.cells import value_term
 from ilp.formats.columns import assemble
 from ilp.formats.frames import frame_columns
 from ilp.learners import id3, perceptron
-from ilp.learners.events import Run
-from ilp.learners.options import Options
-from ilp.learners.tabular import learnable
-from ilp.learners.wording import RowWording
-from ilp.logic.theory import Hypothesis
+from ilp.learners.attributes.tables import learnable
+from ilp.learners.attributes.wording import RowWording
+from ilp.program.emit import emit
+from ilp.program.theory import Hypothesis
 from ilp.report.tree import tree_dot, tree_text
+from ilp.search.events import Run
+from ilp.search.options import Options
 from ilp.task.bias import Limits
 from ilp.task.table import Column, Table, check_numbers, safe_names, table_background, table_task
 
@@ -198,7 +198,7 @@ class FoilClassifier(_Classifier):
         self.negation, self.time_limit, self.random_state = negation, time_limit, random_state
 
     def _learn(self, table: Table) -> Hypothesis:
-        from ilp.learners import classes
+        from ilp.learners.rule_list.learner import learn
 
         limits = Limits(
             max_body=self.max_body, max_clauses=self.max_clauses, min_precision=self.min_precision
@@ -206,7 +206,7 @@ class FoilClassifier(_Classifier):
         options = Options(_seed(self.random_state), negation=self.negation, limits=limits)
         task = table_task(table)
         with task.background:
-            return classes.learn(task, options, Run(self.time_limit))
+            return learn(options.applied_to(task), options, Run(self.time_limit))
 
 
 def _seed(random_state: Any) -> int:

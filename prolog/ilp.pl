@@ -73,8 +73,9 @@ flags(Option, Flags) :-
     (   ground(Option), Option =.. [Name, Value] -> true ; domain_error(learn_option, Option) ),
     atomic_list_concat(Words, '_', Name),
     atomic_list_concat(Words, -, Flag),
-    (   Value == false -> atom_concat('--no-', Flag, Off), Flags = [Off]
-    ;   Value == true, memberchk(Name, [negation, recursion]) -> Flags = []
+    (   Option == closed_world(false) -> Flags = []
+    ;   Value == false -> atom_concat('--no-', Flag, Off), Flags = [Off]
+    ;   Value == true, memberchk(Name, [negation, recursion, constants]) -> Flags = []
     ;   Value == true -> atom_concat(--, Flag, On), Flags = [On]
     ;   ( is_list(Value) -> Items = Value ; Items = [Value] ),
         findall(Given, ( member(Item, Items), format(atom(Given), '--~w=~w', [Flag, Item]) ), Flags)

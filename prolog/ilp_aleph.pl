@@ -6,17 +6,23 @@
             section/1,                  % -Sign
             end_section/0,
             set_aside/1,                % +Head
-            declarations/1              % -Declarations
+            declarations/1,             % -Declarations
+            constraint/2,               % +Clause, -Stored
+            has_constraints/1,          % -Boolean
+            refusal/3,                  % +Head, +Goals, -Verdict
+            recalled/2                  % +Recall, +Goal
           ]).
 :- set_module(base(system)).
 :- use_module(library(lists), [member/2]).
+:- autoload(library(prolog_code), [comma_list/2]).
+:- autoload(library(solution_sequences), [limit/2]).
 :- use_module(ilp_kb).
 :- use_module(ilp_bounded).
 
 /** <module> The parts of a task file that are not background: examples, and Aleph's declarations
 */
 
-:- dynamic declaration/3, section/1.
+:- dynamic declaration/3, section/1, violated/0.
 
 %!  mode_operators(-Done) is det.
 %
@@ -79,6 +85,8 @@ end_section :-
 
 set_aside(pos(_)) :- holds_examples(pos(_)).
 set_aside(neg(_)) :- holds_examples(neg(_)).
+set_aside(hypothesis(_, _, _)) :- clause(user:hypothesis(_, _, _), ilp_aleph:_).
+set_aside(prune(_)) :- declares_modes, once(( clause(user:prune(Clause), _), \+ atomic(Clause) )).
 set_aside(modeh(_, _)).
 set_aside(modeb(_, _)).
 set_aside(determination(_, _)).
@@ -100,7 +108,7 @@ setting(Key, Value) :-
     ->  number(Value)
     ;   memberchk(Key, [constants, numeric, keys, orders, partial])
     ->  is_list(Value)
-    ;   memberchk(Key, [evalfn, search])
+    ;   memberchk(Key, [evalfn, search, strict, negation, tree_type, classes, dependent])
     ).
 
 %!  declarations(-Declarations) is det.
@@ -123,3 +131,60 @@ declared(Term, File, Line) :-
     ),
     bounded(findall(Term, user:Body, Terms), 1_000_000, true),
     member(Term, Terms).
+
+declares_modes :-
+    (   declaration(_, _, _) -> true ; catch(clause(user:modeh(_, _), _), _, fail) -> true ).
+
+%!  constraint(+Clause, -Stored) is semidet.
+%
+%   Clause is one of Aleph's constraints, `false :- Body`, and Stored is what to load in its place.
+
+constraint((False :- Body), [(:- multifile(ilp_aleph:violated/0)), (ilp_aleph:violated :- user:Body)]) :-
+    ( False == false ; False == aleph_false ),
+    !.
+
+%!  has_constraints(-Boolean) is det.
+%
+%   Whether the background has constraints or prune/1.
+
+has_constraints(Boolean) :-
+    (   ( clause(violated, _) ; prunes ) -> Boolean = true ; Boolean = false ).
+
+prunes :-
+    user_predicate(user:prune(_)),
+    set_aside(prune(_)).
+
+%!  refusal(+Head, +Goals, -Verdict) is det.
+%
+%   Verdict is `prune` or `constraint` if one of those refuses the clause, `error` if one throws or
+%   loops, and otherwise `none`. As in Aleph, they may read the clause with hypothesis/3 or call it.
+
+refusal(Head, Goals, Verdict) :-
+    (   Goals == [] -> Body = true ; comma_list(Body, Goals) ),
+    (   user_predicate(user:hypothesis(_, _, _))
+    ->  true
+    ;   assertz((user:hypothesis(H, B, _) :- ilp_aleph:b_getval(ilp_hypothesis, (H :- B))))
+    ),
+    b_setval(ilp_hypothesis, (Head :- Body)),
+    (   user_predicate(user:Head)
+    ->  first_refusal((Head :- Body), Verdict)
+    ;   functor(Head, Name, Arity),
+        setup_call_cleanup(assertz(user:(Head :- Body)),
+                           first_refusal((Head :- Body), Verdict),
+                           abolish(user:Name/Arity))
+    ).
+
+first_refusal(Clause, Verdict) :-
+    (   member(Name-Goal, [prune-( prunes, user:prune(Clause) ), constraint-violated]),
+        bounded(Goal, 1_000_000, Outcome),
+        Outcome \== false
+    ->  (   Outcome == true -> Verdict = Name ; Verdict = error )
+    ;   Verdict = none
+    ).
+
+%!  recalled(+Recall, +Goal) is nondet.
+%
+%   Goal is among the first Recall answers of the background.
+
+recalled(Recall, Goal) :-
+    limit(Recall, user:Goal).

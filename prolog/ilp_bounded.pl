@@ -107,9 +107,8 @@ bounded_block(Goal, Inferences) :-
     bounded(Goal, Inferences, true),
     get_flag(ilp_block, Serial).
 
-give_up_block(Serial) :-
+give_up(Serial) :-
     (   get_flag(ilp_watched, Serial),
-        get_flag(ilp_block, Serial),
         prolog_current_frame(Frame),
         prolog_frame_attribute(Frame, parent_goal, system:call_with_inference_limit(_, _, _))
     ->  set_flag(ilp_block, 0),
@@ -183,7 +182,7 @@ watch(File:Line) :-
 %   Patience is GoalSeconds-DirectiveSeconds. Wait until one goal or directive has run longer,
 %   then call Report with goal(Serial) or directive(File, Line). Time is counted in naps, so that
 %   suspending the computer is no stall. Meanwhile, a request whose number arrives on the stream
-%   Control is hurried: its remaining goals are skipped.
+%   Control is hurried: its running goal is given up, and the remaining ones are skipped.
 
 watchdog(Control, Patience, Report) :-
     watchdog(idle, 0, Control, Patience, Report).
@@ -197,8 +196,8 @@ watchdog(Before, Waited, Control, Patience, Report) :-
     ;   Now = _-Running,
         overdue(Running, Waited, Patience)
     ->  call(Report, Running)
-    ;   (   Waited >= 0.5, Now = _-goal(Serial), get_flag(ilp_block, Serial)
-        ->  thread_signal(main, give_up_block(Serial))
+    ;   (   Now = _-goal(Serial), ( Waited >= 0.5, get_flag(ilp_block, Serial) ; hurried )
+        ->  thread_signal(main, give_up(Serial))
         ;   true
         ),
         Longer is Waited+Nap,

@@ -12,6 +12,7 @@
 :- use_module(ilp_aleph).
 :- use_module(ilp_kb).
 :- use_module(ilp_load).
+:- use_module(ilp_merge).
 :- use_module(ilp_open).
 
 /** <module> What the background defines and calls
@@ -196,13 +197,17 @@ loaded_files(Files) :-
 %!  plain_prolog(-Boolean) is det.
 %
 %   Whether swipl can load the files with no help: they run none of Aleph's directives, do not
-%   use the operators `#` and `?`, and do not spread examples or declarations over several files.
+%   use the operators `#` and `?`, and do not spread a predicate over several files unannounced.
 
 plain_prolog(Boolean) :-
     (   needs_help -> Boolean = false ; Boolean = true ).
 
 needs_help :-
     declaration(_, _, _).
+needs_help :-
+    has_constraints(true).
+needs_help :-
+    spread_over_files.
 needs_help :-
     declarations(Declarations),
     member([Term|_], Declarations),
@@ -211,17 +216,6 @@ needs_help :-
     compound_name_arity(Part, Marker, 1),
     memberchk(Marker, [#, ?]),
     \+ directive(_, op(_, _, Marker)).
-needs_help :-
-    member(Head, [pos(_), neg(_), modeh(_, _), modeb(_, _), determination(_, _)]),
-    predicate_property(user:Head, number_of_clauses(Count)),
-    Count > 1,
-    clause_source(user:Head, 1, First),   % Asking source_file/2 would sort millions of examples.
-    clause_source(user:Head, Count, Last),
-    First \== Last.
-
-clause_source(Head, Number, File) :-
-    nth_clause(Head, Number, Clause),
-    clause_property(Clause, source(File)).
 
 %!  defined(+Name, +Arity, -Boolean) is det.
 %

@@ -9,6 +9,7 @@
 :- use_module(ilp_aleph).
 :- use_module(ilp_kb).
 :- use_module(ilp_bounded).
+:- use_module(ilp_merge).
 :- use_module(ilp_problems).
 
 /** <module> Consulting the user's files
@@ -38,7 +39,8 @@ consult_background(Files, Program, Claimed, Notices) :-
     multifile([ user:pos/1, user:neg/1, user:modeh/2, user:modeb/2, user:determination/2 ]),
     watching(background,
              (   forall(member(File, Files), consult_file(File)),
-                 load_text(user, program, Program)
+                 load_text(user, program, Program),
+                 join_imports
              )),
     notices(Notices).
 
@@ -96,6 +98,7 @@ expand(What, Term, Clauses) :-
     ->  forall(( defines_in(Term, Module, Home), add_user_module(Home) ), guard_module(Home)),
         (   loaded_file(File) -> true ; assertz(loaded_file(File)) ),
         check_clause(Term, File:Line),
+        (   Term == end_of_file -> keep_definitions ; true ),
         expand_background(Term, Module, File:Line, Clauses)
     ;   Term = (:- Directive),
         aleph_directive(Directive, _),
@@ -121,10 +124,15 @@ expand_background((:- Directive), Module, File:Line, []) :-
     ->  forall(member(Term, Declarations), declare(Term, File, Line))
     ;   step(Directive, Step),
         assertz(directive(Module, Step)),
+        (   Step = multifile(Specs) -> declared_multifile(Specs) ; true ),
         loads_files(Step),
+        keep_definitions,
         mode_operators(_),
         fail
     ).
+expand_background(Term, _, _, Stored) :-
+    constraint(Term, Stored),
+    !.
 expand_background(Term, _, _, Example) :-
     section(Sign),
     !,

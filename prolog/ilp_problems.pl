@@ -8,6 +8,8 @@
 :- set_module(base(system)).
 :- use_module(library(lists), [member/2]).
 :- use_module(ilp_bounded).
+:- use_module(ilp_kb).
+:- use_module(ilp_merge).
 :- use_module(ilp_server).
 
 /** <module> What goes wrong while a file loads
@@ -89,6 +91,13 @@ slip(Fact, notice, Text) :-
 notices(Notices) :-
     findall([Message, File, Line], problem(notice, Message, File, Line), Notices).
 
+note(Message, _) :-
+    (   Message = ignored_weak_import(user, Module:Indicator)
+    ;   Message = error(permission_error(import_into(user), procedure, Module:Indicator), _)
+    ),
+    user_module(Module),
+    !,
+    clashing_import(Module, Indicator).
 note(Message, Kind) :-
     memberchk(Kind, [error, warning]),
     (   \+ problem(fatal, _, _, _),
@@ -140,14 +149,6 @@ classify(error(permission_error(modify, static_procedure, Indicator), _), _, fat
     format(string(Text), "~q is built into Prolog, and swipl refuses clauses for it: rename it", [Plain]).
 classify(cannot_redefine_comma, _, fatal, "a clause ends with a comma where a full stop belongs") :-
     !.
-classify(redefined_procedure(_, Indicator), _, notice, Text) :-
-    !,
-    strip_module(user:Indicator, Module, Name/Arity),
-    functor(Head, Name, Arity),
-    (   predicate_property(Module:Head, file(Path)) -> file_base_name(Path, Earlier) ; Earlier = 'another file' ),
-    format(string(Text),
-           "~q is defined again, so its clauses from ~w are dropped, as in swipl; to keep both, start each file with :- multifile ~q.",
-           [Name/Arity, Earlier, Name/Arity]).
 classify(Message, _, notice, "this directive failed") :-
     ( Message = goal_failed(directive, _) ; Message = initialization_failure(_, _) ),
     !,

@@ -1,6 +1,7 @@
 :- module(ilp_program,
           [ open_program/3,             % +Module, +Program, -Done
             close_program/2,            % +Module, -Done
+            define/2,                   % +Clause, -Done
             own/1                       % +Module:Goal
           ]).
 :- set_module(base(system)).
@@ -88,6 +89,14 @@ own(Module:Goal) :-
     ;   claim(Module:Head),
         dynamic(Module:Name/Arity)
     ).
+
+%!  define(+Clause, -Done) is det.
+%
+%   Add Clause, which is [Head|Goals], to the background.
+
+define([Head|Goals], true) :-
+    conjunction(Goals, Body),
+    assertz(user:(Head :- Body)).
 
 %!  close_program(+Module, -Done) is det.
 

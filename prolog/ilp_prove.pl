@@ -39,20 +39,27 @@ careful(Budget, Goal, Mark) :-
 %!  answers(+Predicate, +Bound, +Wanted, +Inferences, +Patience, +Blocks, -Failures) is det.
 %
 %   Call Predicate with each row at the places Bound, counted from 0. Send [Row|Ids] for `all`
-%   distinct answers or the `first`, as Wanted says. Failures has [Row, Status] for each row that
+%   distinct answers or the `first`, as Wanted says. For some(Alike), send [Row] if there is an answer
+%   in which the places Alike are equal. Failures has [Row, Status] for each row that
 %   has no list of answers, with the Status `limit`, `error` or `nonground`. After Patience rows
 %   have reached the limit, the rest are given up.
 
 answers(Predicate, Bound, Wanted, Inferences, Patience, Blocks, Failures) :-
     goal(Predicate, Args, Goal),
     inputs(Bound, Args, Inputs),
-    outputs(Args, 0, Bound, Outputs),
+    (   Wanted = some(Alike) -> Outputs = [], inputs(Alike, Args, Aliased), unify_all(Aliased, _)
+    ;   outputs(Args, 0, Bound, Outputs)
+    ),
     (   ( Wanted == first ; Outputs == [] ) -> Call = (Goal -> true) ; Call = Goal ),
     Query = query(Inputs, Call, Outputs, Predicate),
     Budget = budget(Inferences, 0),
     character_count(ilp_printed, Before),
     findall(Failure, ( block(Blocks, Start, Rows), answer_block(Start, Rows, Query, Budget, Patience, Failure) ), Failures),
     (   character_count(ilp_printed, Before) -> true ; accuse(Predicate, printed) ).
+
+unify_all([], _).
+unify_all([Term|Terms], Term) :-
+    unify_all(Terms, Term).
 
 inputs([], _, []).
 inputs([Place|Places], Args, [Input|Inputs]) :-
@@ -96,9 +103,20 @@ status(error(Ball), Status) :-
 accuse([Module, Name, Arity], Outcome) :-
     (   Module == user -> blame(Name/Arity, Outcome) ; true ).
 
-find_answers(Start, Rows, query(Inputs, Goal, Outputs, _), Inferences, Found) :-
+find_answers(Start, Rows, query(Inputs, Goal, Outputs, [Module|_]), Inferences, Found) :-
     room(Inferences, Room),
-    findall([Row|Outputs], ( numbered(Rows, Start, Row, Inputs), Goal, fits(Outputs, Room) ), Found).
+    Answer = ( numbered(Rows, Start, Row, Inputs), Goal, fits(Outputs, Room) ),
+    (   Module == user
+    ->  length(Rows, Count),
+        most_answers(Inferences, Count, Most),
+        once(findnsols(Most, [Row|Outputs], Answer, Found)),
+        (   length(Found, Most) -> throw(inference_limit_exceeded) ; true )
+    ;   findall([Row|Outputs], Answer, Found)
+    ).
+
+% A recursion round a cycle answers from ever deeper. That takes quadratic time but few inferences.
+most_answers(Inferences, Rows, Most) :-
+    Most is max(10_000, (Inferences-1_000_000)//5) + 100*Rows.
 
 %!  room(+Inferences, -Room) is det.
 %!  fits(+Terms, +Room) is det.

@@ -15,7 +15,8 @@ from pathlib import Path
 
 import ilp
 from ilp.engine.client import PROVED
-from ilp.logic.clauses import Clause, negation
+from ilp.logic.clauses import Clause
+from ilp.logic.goals import negation
 from ilp.logic.printer import format_clause, format_term
 from ilp.logic.rows import Rows
 from ilp.logic.terms import Predicate, Row, Struct, Term, Var

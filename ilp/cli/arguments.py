@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from ilp.learners.registry import LEARNERS, LIMITS, SEARCH
+from ilp.api.registry import LEARNERS, LIMITS, SEARCH
 from ilp.phrases import flag
 
 _SETTINGS = {setting.name: setting for learner in LEARNERS.values() for setting in learner.settings}
@@ -33,6 +33,7 @@ def add_learning(parser: argparse.ArgumentParser) -> None:
     add("--seed", type=int, default=0, metavar="N", help="for sampling and ties (default: 0)")
     add("--search", choices=("auto", "greedy"), help="greedy is textbook FOIL")
     add("--coverage", choices=("auto", "prolog"), help="prolog counts every candidate by query")
+    add("--closed-world", action="store_true", default=None, help="the positives are complete, not a sample")
     add("--start", type=Path, metavar="RULES", help="keep these rules and learn the rest")
     _add_limits(parser)
     _add_settings(parser)
@@ -57,6 +58,13 @@ def _add_limits(parser: argparse.ArgumentParser) -> None:
         add(option, type=_names, action="extend", metavar="NAME[/ARITY],...", help=purpose)
     add("--no-negation", dest="negation", action="store_false", default=None, help="no \\+ and no \\=")
     add("--no-recursion", dest="recursion", action="store_false", default=None, help="no recursive clauses")
+    add(
+        "--no-constants",
+        dest="constants",
+        action="store_false",
+        default=None,
+        help="no constants or thresholds",
+    )
 
 
 def _add_settings(parser: argparse.ArgumentParser) -> None:

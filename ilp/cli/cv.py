@@ -23,13 +23,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from ilp.api.studies import cross_validate
     from ilp.evaluation.given_folds import folds_by_column, folds_in_files
     from ilp.formats import load
     from ilp.report.progress import Console
-    from ilp.studies import cross_validate
 
     with Console(sys.stderr) as console:
-        task, folds = load(*args.inputs, target=one_target(args)), args.folds
+        task, folds = load(*args.inputs, target=one_target(args), time_limit=args.time_limit), args.folds
         if args.fold_column:
             task, folds = folds_by_column(task, args.fold_column)
         with task.background:

@@ -85,7 +85,7 @@ def _prolog(args: argparse.Namespace, sources: Sources, need_examples: bool) -> 
 
 
 def _table(args: argparse.Namespace, sources: Sources, need_examples: bool) -> Task | Background:
-    from ilp.evaluation.rules import calls, read_rules
+    from ilp.evaluation.rules import read_rules
     from ilp.formats.tables import read_table
     from ilp.task.background import Background
     from ilp.task.table import table_background, table_task
@@ -93,7 +93,7 @@ def _table(args: argparse.Namespace, sources: Sources, need_examples: bool) -> T
     with Background() as bare:
         rules = read_rules(args.rules, bare)
         defined = {clause.head.predicate for clause in rules.clauses if clause.body}
-        called = {p for clause in rules.clauses for p in calls(clause) if p.arity == 2} - defined
+        called = {p for clause in rules.clauses for p in sorted(clause.calls) if p.arity == 2} - defined
         columns = sorted(p.name for p in called)
     target = one_target(args) or rules.target.name.removeprefix("learned_" * ("is built in" in rules.text))
     table = read_table(sources.files[0], target, columns)

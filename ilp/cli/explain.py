@@ -13,7 +13,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from ilp.evaluation.explain import explain
+    from ilp.explanation.proofs import explain
 
     if graphs.has_graph_rules(args):
         explanation = graphs.explain(args)

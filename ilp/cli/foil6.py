@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any
 from ilp.errors import InputError
 
 if TYPE_CHECKING:
-    from ilp.learners.events import Event
-    from ilp.learners.several import Program
+    from ilp.api.several import Program
+    from ilp.search.events import Event
     from ilp.task.task import Task
 
 _SOURCE = "<stdin>"
@@ -50,8 +50,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from ilp.api import learn
-    from ilp.learners.several import learn_several
+    from ilp.api.learning import learn
+    from ilp.api.several import learn_several
 
     for flag, reason in {**_WITHOUT_MEANING, "u": "FOIL6 ignores it too"}.items():
         if getattr(args, flag):

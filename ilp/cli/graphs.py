@@ -16,7 +16,7 @@ from ilp.cli.running import how_to_run
 from ilp.errors import InputError
 
 if TYPE_CHECKING:
-    from ilp.evaluation.explain import Explanation
+    from ilp.explanation.proofs import Explanation
 
 ALL = "all"
 
@@ -58,9 +58,9 @@ def has_graph_rules(args: argparse.Namespace) -> bool:
 
 def learn(args: argparse.Namespace) -> bool:
     """Whether there are rules."""
+    from ilp.api.graphs import learn_graph
     from ilp.evaluation.completion import score_graph
     from ilp.formats.graphs import load_graph
-    from ilp.graphs import learn_graph
     from ilp.phrases import quantity
     from ilp.report.progress import Console
     from ilp.task.task import Task
@@ -106,12 +106,12 @@ def predict(args: argparse.Namespace) -> int:
 
 
 def explain(args: argparse.Namespace) -> Explanation:
-    from ilp.evaluation import explain
     from ilp.evaluation.completion import read_graph_rules
+    from ilp.explanation import proofs
     from ilp.formats.graphs import load_graph
 
     with (graph := load_graph(*args.inputs)).background:
-        return explain.explain(read_graph_rules(args.rules, graph)[0], graph.background, args.goal)
+        return proofs.explain(read_graph_rules(args.rules, graph)[0], graph.background, args.goal)
 
 
 def _refuse(args: argparse.Namespace, *options: str) -> None:

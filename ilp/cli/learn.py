@@ -20,7 +20,7 @@ from ilp.engine import prestart
 from ilp.errors import InputError
 
 if TYPE_CHECKING:
-    from ilp.logic.theory import Theory
+    from ilp.program.theory import Theory
     from ilp.task.task import Task
 
 NOTHING_LEARNED = 1
@@ -42,8 +42,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     started = time.monotonic()
     prestart()  # Prolog boots while the imports below load NumPy.
+    from ilp.api.keywords import check_keywords
     from ilp.formats import load_all
-    from ilp.learners.configure import check_keywords
     from ilp.report.progress import Console
 
     keywords = learning_keywords(args)
@@ -55,7 +55,7 @@ def run(args: argparse.Namespace) -> int:
         return 0 if graphs.learn(args) else NOTHING_LEARNED
     with ExitStack() as stack:
         with Console(sys.stderr, trace=args.trace) as console:
-            tasks = load_all(*args.inputs, targets=args.targets)
+            tasks = load_all(*args.inputs, targets=args.targets, time_limit=args.time_limit)
             for task in tasks:
                 stack.enter_context(task.background)
             _check_outputs_for(args, tasks)
@@ -119,7 +119,7 @@ def _time_left(limit: float, started: float) -> float:
 
 def _learn(tasks: Sequence[Task], **keywords: Any) -> tuple[Theory | None, str, list[str]]:
     """The theory of a single target, the rules, empty if there are none, and the lines of their summary."""
-    from ilp.many import learn_each, learn_several
+    from ilp.api.many import learn_each, learn_several
     from ilp.report.summary import summary_lines
 
     if len(tasks) == 1:

@@ -16,12 +16,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from ilp.api.studies import why_not
     from ilp.formats import load
     from ilp.report.progress import Console
-    from ilp.studies import why_not
 
     with Console(sys.stderr) as console:
-        task = load(*args.inputs, target=one_target(args))
+        task = load(*args.inputs, target=one_target(args), time_limit=args.time_limit)
         with task.background:
             diagnosis = why_not(args.clause, task, listener=console, **learning_keywords(args))
     print(diagnosis)

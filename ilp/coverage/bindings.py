@@ -10,11 +10,14 @@ from numpy.typing import NDArray
 
 from ilp.coverage.kernel import KeyIndex
 from ilp.coverage.relations import Relations
-from ilp.logic.clauses import conjuncts, is_negation
+from ilp.logic.builtins import COMPARISONS, DIFFERENT, NUMBER, UNIFY
+from ilp.logic.goals import conjuncts, is_negation
 from ilp.logic.rows import Ids, Mask
 from ilp.logic.terms import Struct, Term, Var, variables
 
-COMPARISONS = {"<": np.less, "=<": np.less_equal, ">": np.greater, ">=": np.greater_equal}
+COMPARE = {"<": np.less, "=<": np.less_equal, ">": np.greater, ">=": np.greater_equal}
+JOINED_BUILT_INS = COMPARISONS | {UNIFY, DIFFERENT, NUMBER}
+"""Those that run on columns, with no call to Prolog."""
 MAX_CELLS = 1 << 25
 """The memory budget of one table, in values of 4 bytes."""
 
@@ -77,20 +80,20 @@ class Solver:
     def step(self, bindings: Bindings, literal: Struct, needed: Collection[Var]) -> Bindings:
         if is_negation(literal):
             return bindings.take(~self._holds(bindings, conjuncts(literal.args[0])))
-        if literal.predicate == ("\\=", 2):
+        if literal.predicate == DIFFERENT:
             return bindings.take(~self._holds(bindings, [Struct("=", literal.args)]))
         columns = [self._column(bindings, arg) for arg in literal.args]
         bound = [column for column in columns if column is not None]
-        if literal.predicate == ("=", 2):
+        if literal.predicate == UNIFY:
             if not bound:
                 raise NeedsPrologError
             other = literal.args[0] if columns[0] is None else literal.args[1]
             return self._unify(bindings, [other], bound[0][:, None])
-        if literal.name in COMPARISONS and len(bound) == len(columns) == 2:
+        if literal.predicate in COMPARISONS and len(bound) == 2:
             left, right = map(self.relations.numbers, bound)
             self._doubt(bindings, np.isnan(left) | np.isnan(right))
-            return bindings.take(COMPARISONS[literal.name](left, right))
-        if literal.predicate == ("number", 1) and bound:
+            return bindings.take(COMPARE[literal.name](left, right))
+        if literal.predicate == NUMBER and bound:
             terms = self.relations.symbols.terms
             values, inverse = np.unique(bound[0], return_inverse=True)
             return bindings.take(np.array([isinstance(terms[v], int | float) for v in values], bool)[inverse])
@@ -103,16 +106,20 @@ class Solver:
         keys = np.empty((len(bindings), len(bound)), np.int32)
         for slot, column in enumerate(each for each in columns if each is not None):
             keys[:, slot] = column
-        relation = self.relations.get(literal.predicate, bound)
+        new = [arg for arg, column in zip(literal.args, columns, strict=True) if column is None]
+        aliased = tuple(place for place, arg in enumerate(literal.args) if new.count(arg) > 1)
+        only_tests = not any(var in needed for var in new) and len({literal.args[p] for p in aliased}) <= 1
+        if only_tests:
+            relation = self.relations.existence(literal.predicate, bound, aliased)
+        else:
+            info = self.relations.predicates.get(literal.predicate)
+            if aliased and not (self.relations.is_table(literal.predicate) or (info and info.pure)):
+                raise NeedsPrologError  # A cut or \== may answer otherwise for aliased arguments.
+            relation = self.relations.get(literal.predicate, bound)
         groups = relation.groups(keys)
         self._doubt(bindings, relation.doubtful[groups])
         counts = relation.counts[groups]
-        new = [arg for arg, column in zip(literal.args, columns, strict=True) if column is None]
-        if len(set(new)) < len(new):
-            info = self.relations.predicates.get(literal.predicate)
-            if not (self.relations.is_table(literal.predicate) or (info and info.pure)):
-                raise NeedsPrologError  # A cut or \== may answer otherwise for aliased arguments.
-        elif not any(var in needed for var in new):
+        if only_tests:
             return bindings.take(counts > 0)
         if counts.sum() * (1 + len(bindings.values) + len(new)) > MAX_CELLS:
             raise TooLargeError

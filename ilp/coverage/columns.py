@@ -9,14 +9,14 @@ from ilp.coverage.bindings import NeedsPrologError, Solver, TooLargeError
 from ilp.coverage.query import QueryCoverage
 from ilp.coverage.relations import Relations
 from ilp.engine.client import FAILED, PROVED
+from ilp.logic.builtins import DIFFERENT, UNIFY
 from ilp.logic.clauses import Clause, independent_parts
 from ilp.logic.rows import Ids
-from ilp.logic.terms import Predicate, variables
+from ilp.logic.terms import variables
 from ilp.task.task import Task
 
 BATCH = 1 << 17
 """Examples joined at a time, so that the tables stay in the processor's cache."""
-_SAFE = {Predicate("=", 2), Predicate("\\=", 2)}
 
 
 class ColumnCoverage:
@@ -55,7 +55,9 @@ class ColumnCoverage:
         covered[bindings.owner] = True
         parts = independent_parts(clause)
         # Where parts interleave, Prolog may throw in a later one before an earlier one fails.
-        may_skip = sum(parts, ()) == clause.body or all(map(self.relations.is_table, clause.calls - _SAFE))
+        may_skip = sum(parts, ()) == clause.body or all(
+            map(self.relations.is_table, clause.calls - {UNIFY, DIFFERENT})
+        )
         for part in parts:
             satisfied = np.zeros(len(examples), np.bool_)
             satisfied[solver.solve(bindings.keeping(set(variables(part))), part, ()).owner] = True

@@ -1,19 +1,28 @@
 """Every tuple of a closed world that a clause covers, found from the body without listing the world."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
-from ilp.coverage.bindings import COMPARISONS, MAX_CELLS, Bindings, NeedsPrologError, Solver, TooLargeError
+from ilp.coverage.bindings import (
+    JOINED_BUILT_INS,
+    MAX_CELLS,
+    Bindings,
+    NeedsPrologError,
+    Solver,
+    TooLargeError,
+)
 from ilp.coverage.kernel import KeyIndex
 from ilp.coverage.relations import Relations
+from ilp.logic.builtins import UNIFY
 from ilp.logic.clauses import Clause
 from ilp.logic.rows import Ids
-from ilp.logic.terms import Predicate, Struct, Var, variables
+from ilp.logic.scheduling import Bound, Goal, schedule
+from ilp.logic.terms import Var, variables
 from ilp.task.bias import Mode
 
 MAX_PROLOG_ROWS = 1 << 19
-_TESTS = {Predicate("number", 1), *(Predicate(name, 2) for name in ("=", "\\=", *COMPARISONS))}
 
 
 def extension(
@@ -42,30 +51,28 @@ def _covered(clause: Clause, domains: list[Ids], relations: Relations, modes: Se
         raise NeedsPrologError
     if clause.calls - {
         clause.head.predicate,
-        *_TESTS,
+        *JOINED_BUILT_INS,
         *relations.predicates,
         *(mode.predicate for mode in modes),
     }:
         raise NeedsPrologError
     domain_of = {arg: domain for arg, domain in zip(head, domains, strict=True) if isinstance(arg, Var)}
     solver, bindings = Solver(relations), Bindings(np.zeros(1, np.int32), {})
-    waiting = _with_inputs(clause)
-    while waiting:
-        ready = [each for each in waiting if _can_run(*each, set(bindings.values), relations, modes)]
-        if not ready:
-            unbound = next(var for var in waiting[0][1] if var not in bindings.values)
-            bindings = _product(bindings, unbound, domain_of[unbound])
-            continue
-        chosen = min(ready, key=lambda each: not set(each[1]) <= set(bindings.values))
-        waiting.remove(chosen)
-        literal = chosen[0]
-        if len(bindings) > MAX_PROLOG_ROWS and not relations.is_table(literal.predicate):
-            info = relations.predicates.get(literal.predicate)
-            if info is not None:
-                raise TooLargeError
+    order = [goal for goal, _ in schedule(clause, (), partial(_rank, relations, modes))]
+    for done, goal in enumerate(order, 1):
+        for var in sorted(goal.inputs - bindings.values.keys(), key=lambda var: var.id):
+            if var in domain_of and not _can_run(goal, frozenset(bindings.values), relations, modes):
+                bindings = _product(bindings, var, domain_of[var])
+        predicate = goal.literal.predicate
+        if (
+            len(bindings) > MAX_PROLOG_ROWS
+            and predicate in relations.predicates
+            and not relations.is_table(predicate)
+        ):
+            raise TooLargeError
         fresh = [var for var in domain_of if var not in bindings.values]
-        needed = {*domain_of, *variables(tuple(other for other, _ in waiting))}
-        bindings = solver.solve(bindings, [literal], needed)
+        needed = {*domain_of, *variables(tuple(later.literal for later in order[done:]))}
+        bindings = solver.solve(bindings, [goal.literal], needed)
         for var in filter(bindings.values.__contains__, fresh):
             bindings = bindings.take(np.isin(bindings.values[var], domain_of[var]))
     for var, domain in domain_of.items():
@@ -77,27 +84,26 @@ def _covered(clause: Clause, domains: list[Ids], relations: Relations, modes: Se
     return rows[np.all(inside, axis=0)]
 
 
-def _with_inputs(clause: Clause) -> list[tuple[Struct, list[Var]]]:
-    """Each literal, with those of its variables that are bound when the head is ground."""
-    bound = set(variables(clause.head))
-    literals = []
-    for literal in clause.body:
-        literals.append((literal, [var for var in variables(literal) if var in bound]))
-        bound.update(variables(literal))
-    return literals
+def _rank(relations: Relations, modes: Sequence[Mode], goal: Goal, bound: Bound, place: int) -> int | None:
+    """Filters first, then joins. If nothing can run, the first goal gets its inputs from their domains."""
+    if goal.inputs <= bound:
+        return 0
+    if _can_run(goal, bound, relations, modes):
+        return 1
+    return 2 if place == 0 else None
 
 
-def _can_run(
-    literal: Struct, inputs: list[Var], bound: set[Var], relations: Relations, modes: Sequence[Mode]
-) -> bool:
-    if bound.issuperset(inputs):
+def _can_run(goal: Goal, bound: Bound, relations: Relations, modes: Sequence[Mode]) -> bool:
+    predicate, given = goal.literal.predicate, set(goal.bound_places(bound))
+    if goal.inputs <= bound:
         return True
-    if relations.is_table(literal.predicate):
-        return not bound or not bound.isdisjoint(inputs)
-    given = {place for place, arg in enumerate(literal.args) if bound.issuperset(variables(arg))}
-    if literal.predicate == ("=", 2):
+    if relations.is_table(predicate):
+        return not bound or not bound.isdisjoint(goal.inputs)
+    if predicate == UNIFY:
         return bool(given)
-    return any(mode.predicate == literal.predicate and given.issuperset(mode.inputs) for mode in modes)
+    if "?" in (marker for mode in modes if mode.predicate == predicate for marker in mode.markers):
+        return False  # Such rules may give other answers when fewer arguments are bound.
+    return any(mode.predicate == predicate and given.issuperset(mode.inputs) for mode in modes)
 
 
 def _product(bindings: Bindings, var: Var, domain: Ids) -> Bindings:

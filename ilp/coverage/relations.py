@@ -1,12 +1,14 @@
 """Each predicate's answers, indexed by the arguments that a call binds."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ilp.coverage.kernel import KeyIndex
-from ilp.engine.client import OK, Engine
+from ilp.engine.client import OK, Answers
+from ilp.logic.builtins import PURE
 from ilp.logic.rows import Ids, Mask
 from ilp.logic.terms import Predicate
 from ilp.task.predicates import PredicateInfo
@@ -71,10 +73,9 @@ class Relation:
 class RuleRelation(Relation):
     """A predicate with rules. Prolog is asked once for each new key, and the answers are kept."""
 
-    def __init__(self, engine: Engine, predicate: Predicate, bound: tuple[int, ...]) -> None:
-        outputs = np.empty((0, predicate.arity - len(bound)), np.int32)
-        super().__init__(KeyIndex(len(bound)), np.empty(0, np.int32), outputs)
-        self._engine, self._predicate, self._bound = engine, predicate, bound
+    def __init__(self, ask: Callable[[Ids], Answers], inputs: int, outputs: int) -> None:
+        super().__init__(KeyIndex(inputs), np.empty(0, np.int32), np.empty((0, outputs), np.int32))
+        self._ask = ask
 
     def groups(self, keys: Ids) -> Ids:
         groups = self.index.find(keys)
@@ -83,7 +84,7 @@ class RuleRelation(Relation):
         if len(new):
             known = len(self.index)
             groups[new] = self.index.add(keys[new])
-            answers = self._engine.answers(self._predicate, self._bound, self.index.keys[known:])
+            answers = self._ask(self.index.keys[known:])
             counts = np.bincount(answers.owner, minlength=len(self.index) - known).astype(np.int32)
             self.doubtful = np.concatenate([self.doubtful[:-1], answers.status != OK, [False]])
             self._store(np.append(self.counts[:-1], counts), np.vstack([self._outputs[:-1], answers.outputs]))
@@ -98,6 +99,7 @@ class Relations:
         self.symbols = task.background.symbols
         self.predicates: Mapping[Predicate, PredicateInfo] = task.background.predicates()
         self._relations: dict[tuple[Predicate, tuple[int, ...]], Relation] = {}
+        self._existence: dict[tuple[Predicate, tuple[int, ...], tuple[int, ...]], Relation] = {}
         self._numbers = np.full(1, np.nan)
 
     def is_table(self, predicate: Predicate) -> bool:
@@ -108,12 +110,34 @@ class Relations:
 
     def get(self, predicate: Predicate, bound: tuple[int, ...]) -> Relation:
         if (predicate, bound) not in self._relations:
-            self._relations[predicate, bound] = (
-                Relation.of_table(self.table(predicate), bound)
-                if self.is_table(predicate)
-                else RuleRelation(self.task.background.engine, predicate, bound)
-            )
+            if self.is_table(predicate):
+                relation = Relation.of_table(self.table(predicate), bound)
+            else:
+                ask = partial(self.task.background.engine.answers, predicate, bound)
+                relation = RuleRelation(ask, len(bound), predicate.arity - len(bound))
+            self._relations[predicate, bound] = relation
         return self._relations[predicate, bound]
+
+    def existence(
+        self, predicate: Predicate, bound: tuple[int, ...], aliased: tuple[int, ...] = ()
+    ) -> Relation:
+        """For a literal whose outputs nothing uses. One answer will do, so endless ones do no harm."""
+        known = self.is_table(predicate) or (predicate, bound) in self._relations
+        if not aliased and (known or len(bound) == predicate.arity):
+            return self.get(predicate, bound)
+        if (predicate, bound, aliased) not in self._existence:
+            if self.is_table(predicate):
+                relation = Relation.of_table(with_equal(self.table(predicate), aliased), bound)
+            else:
+                ask = partial(self.task.background.engine.have_answers, predicate, bound, aliased=aliased)
+                relation = RuleRelation(ask, len(bound), 0)
+            self._existence[predicate, bound, aliased] = relation
+        return self._existence[predicate, bound, aliased]
+
+    def is_steadfast(self, predicate: Predicate) -> bool:
+        """Whether a call with an output bound can be answered from the call without."""
+        info = self.predicates.get(predicate)
+        return info.steadfast if info else predicate in PURE or predicate == self.task.target
 
     def numbers(self, ids: Ids) -> NDArray[np.float64]:
         """The value of each term; NaN for NULL and for what is not a number."""
@@ -121,6 +145,11 @@ class Relations:
             values = [term if _fits_a_float(term) else np.nan for term in new]
             self._numbers = np.concatenate([self._numbers[:-1], np.array([*values, np.nan], np.float64)])
         return self._numbers[ids]
+
+
+def with_equal(table: Ids, places: tuple[int, ...]) -> Ids:
+    """The rows that have one value at all those places."""
+    return table[(table[:, places] == table[:, places[:1]]).all(axis=1)] if places else table
 
 
 def _fits_a_float(term: object) -> bool:

@@ -39,7 +39,7 @@ class Answers(NamedTuple):
     """For each input row. One that is not OK has no answers."""
 
 
-_Call: TypeAlias = tuple[Predicate, tuple[int, ...]]
+_Call: TypeAlias = tuple[Predicate, tuple[int, ...], Term]
 
 
 class Engine(Connection):
@@ -86,6 +86,13 @@ class Engine(Connection):
                 self._repeat_on_restart(goal)
         return self._listings[predicate]
 
+    def define(self, clause: Clause) -> None:
+        """Add to the background a predicate of this one clause, unless that was done before."""
+        goal = encode_goal("ilp_program:define", (clause.head, *clause.body))
+        if goal not in self._lasting:
+            self._ask(goal)
+            self._repeat_on_restart(goal)
+
     def has_listed(self, predicate: Predicate) -> bool:
         return predicate in self._listings
 
@@ -95,16 +102,22 @@ class Engine(Connection):
         """The first answer of `program`, if any, for each row of `inputs`."""
         return self._answers(program, target, bound, inputs, wanted="first")
 
+    def have_answers(
+        self, predicate: Predicate, bound: tuple[int, ...], inputs: Ids, aliased: tuple[int, ...] = ()
+    ) -> Answers:
+        """An answer with no outputs for each row that has any. The `aliased` places share one variable."""
+        return self._answers(None, predicate, bound, inputs, wanted=Struct("some", (aliased,)))
+
     def _answers(
         self,
         program: Program | None,
         predicate: Predicate,
         bound: tuple[int, ...],
         inputs: Ids,
-        wanted: str = "all",
+        wanted: Term = "all",
         scale: int = 1,
     ) -> Answers:
-        call = (predicate, bound) if program is None else None
+        call = (predicate, bound, wanted) if program is None else None
         patience = len(inputs) if call is None else _PROBE_PATIENCE if self._probing else PATIENCE
         status, data = np.full(len(inputs), LIMIT, np.int8), []
         with nullcontext("user") if program is None else self.program(program) as module:
@@ -124,7 +137,8 @@ class Engine(Connection):
                 patience -= loops
                 if call:
                     self._remember(call, loops, reply.cut)
-        found = decode_ids(b"".join(data)).reshape(-1, 1 + predicate.arity - len(bound))
+        outputs = 0 if isinstance(wanted, Struct) else predicate.arity - len(bound)
+        found = decode_ids(b"".join(data)).reshape(-1, 1 + outputs)
         return Answers(found[:, 0].copy(), found[:, 1:].copy(), status)
 
     def _remember(self, call: _Call, loops: int, cut: str | None) -> None:

@@ -12,15 +12,17 @@ import numpy as np
 
 from ilp.engine.client import OK
 from ilp.errors import InputError
-from ilp.evaluation.emit import HEADING
 from ilp.evaluation.rules import Rules, RulesLike, check_calls, read_rules, rules_text
 from ilp.formats.columns import assemble
 from ilp.formats.names import fold
 from ilp.formats.tables import read_sheet
-from ilp.logic.clauses import Clause, atoms
+from ilp.logic.builtins import ARITHMETIC
+from ilp.logic.clauses import Clause
+from ilp.logic.goals import called_goals
 from ilp.logic.printer import format_term
 from ilp.logic.terms import Predicate, Struct, Term, Var, variables
 from ilp.phrases import listing
+from ilp.program.emit import HEADING
 from ilp.task.background import Background
 from ilp.task.table import (
     RENAMED,
@@ -33,7 +35,6 @@ from ilp.task.table import (
     with_safe_names,
 )
 
-_ARITHMETIC = frozenset({"<", ">", "=<", ">=", "=:=", "=\\=", "is"})
 _FORMULA = ("=", "+", "-", "@")
 
 
@@ -103,15 +104,15 @@ def _rules_alone(rules: RulesLike, background: Background) -> Rules:
 def _cells_read(clauses: Sequence[Clause]) -> list[Predicate]:
     """The goals `name(Row, _)` that the clauses do not define: columns, and perhaps built-ins."""
     defined = {clause.head.predicate for clause in clauses}
-    goals = (g for clause in clauses for g in atoms(clause.body) if g.args[:1] == clause.head.args[:1])
+    goals = (g for clause in clauses for g in called_goals(clause.body) if g.args[:1] == clause.head.args[:1])
     return list(dict.fromkeys(g.predicate for g in goals if len(g.args) == 2 and g.predicate not in defined))
 
 
 def _computed_with(clauses: Sequence[Clause]) -> Iterator[str]:
     """The columns whose cells reach arithmetic."""
     for clause in clauses:
-        goals = list(atoms(clause.body))
-        numbers = set(variables(tuple(goal for goal in goals if goal.name in _ARITHMETIC)))
+        goals = list(called_goals(clause.body))
+        numbers = set(variables(tuple(goal for goal in goals if goal.predicate in ARITHMETIC)))
         yield from (goal.name for goal in goals if len(goal.args) == 2 and goal.args[1] in numbers)
 
 

@@ -11,14 +11,14 @@ import numpy as np
 from ilp.errors import InputError
 from ilp.evaluation.confusion import ratio
 from ilp.evaluation.counting import Consulted, consult
-from ilp.evaluation.emit import declare_encoding
 from ilp.evaluation.layout import aligned, figure
 from ilp.evaluation.links import HEADING, PREFIX, GraphRules, head_of, new_links, stuck_note
 from ilp.evaluation.predict import Prediction, Predictions
-from ilp.evaluation.rules import RulesLike, calls, rules_text
+from ilp.evaluation.rules import RulesLike, rules_text
 from ilp.logic.rows import Ids, Rows, among
 from ilp.logic.terms import Predicate, Struct
 from ilp.phrases import listing, quantity
+from ilp.program.emit import declare_encoding
 from ilp.task.graph import Graph
 
 _DEFINITIONS = (
@@ -152,7 +152,7 @@ def read_graph_rules(
     relations = [relation for relation in relations if head_of(relation) in defined]
     if not relations:
         raise InputError(f"rules for a graph define {PREFIX}RELATION/3, and there are none here", file)
-    called = dict.fromkeys(p for clause in clauses for p in calls(clause) if p not in defined)
+    called = dict.fromkeys(p for clause in clauses for p in sorted(clause.calls) if p not in defined)
     if missing := [predicate for predicate in called if not graph.background.defines(predicate)]:
         raise InputError(f"the rules call {listing(missing)}, which no input defines", file)
     return text, relations

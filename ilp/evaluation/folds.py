@@ -18,8 +18,7 @@ from ilp.evaluation.counting import MOST_ENUMERATED
 from ilp.logic.printer import format_term
 from ilp.logic.rows import Ids, Mask, Rows, distinct_rows, row_keys
 from ilp.logic.terms import Struct
-from ilp.task.closed_world import ClosedWorld
-from ilp.task.inference import infer_language
+from ilp.task.closed_world import ClosedWorld, closed_world
 from ilp.task.task import Task
 
 Numbers = NDArray[np.integer]
@@ -77,7 +76,7 @@ class Folds:
         task = self.task.replace(pos=self.task.pos.take(self.of_pos != fold), test=None)
         if self.large_world:
             # Near misses of the training positives only, or their choice would tell of the others.
-            near = ClosedWorld(task, infer_language(task)).near_misses(2 * _SAMPLED, rng)
+            near = closed_world(task).near_misses(2 * _SAMPLED, rng)
             sample = distinct_rows(near, self.large_world.world.sample(_SAMPLED, rng))
             return task.replace(neg=Rows(self.large_world.outside(fold, sample), task.background.symbols))
         return task.replace(neg=self._negatives(self.of_neg != fold))
@@ -107,7 +106,7 @@ def split(
         raise InputError(f"cross-validation needs at least 2 folds, not {count}")
     negatives, world = None if task.neg is None else task.neg.ids, None
     if negatives is None and close:
-        world = ClosedWorld(task, infer_language(task))
+        world = closed_world(task)
         if outputs or world.size - len(task.pos) <= MOST_ENUMERATED:
             negatives, world = world.sample(MOST_ENUMERATED, rng), None
     rows = task.pos.ids if negatives is None else np.vstack([task.pos.ids, negatives])

@@ -1,7 +1,7 @@
 """Whether rules are judged as a function, by their first answer, and which places are then outputs."""
 
 from ilp.evaluation.rules import Rules
-from ilp.logic.clauses import CUT
+from ilp.logic.goals import CUT
 from ilp.logic.rows import distinct_rows
 from ilp.task.task import Task
 

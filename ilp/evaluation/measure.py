@@ -11,17 +11,17 @@ import numpy as np
 from ilp.engine.client import FAILED, PROVED, STUCK
 from ilp.evaluation import wording
 from ilp.evaluation.counting import MOST_ENUMERATED, Consulted, Proofs, consult
-from ilp.evaluation.emit import call_pattern, declare_encoding, emit, grouped, renamed, substitute_name
 from ilp.evaluation.first_answers import FirstAnswers
 from ilp.evaluation.unbound import Arranger, Places, outputs
-from ilp.learners.options import Options
 from ilp.logic.builtins import RESERVED
 from ilp.logic.clauses import Clause
 from ilp.logic.rows import Ids, Mask, Rows, among
 from ilp.logic.terms import Predicate
-from ilp.logic.theory import Counts, Hypothesis, Reading, Theory
-from ilp.task.closed_world import ClosedWorld
-from ilp.task.inference import infer_language
+from ilp.program.emit import call_pattern, declare_encoding, emit, grouped, renamed, substitute_name
+from ilp.program.theory import Counts, Hypothesis, Reading, Theory
+from ilp.search.options import Options
+from ilp.task.closed_world import ClosedWorld, closed_world
+from ilp.task.flat_modes import unflattened
 from ilp.task.task import Task
 
 _UNCOVERED_SHOWN = 10
@@ -41,13 +41,16 @@ def finish(
     """
     engine = task.background.engine
     target = emitted_name(task)
+    hypothesis = replace(
+        hypothesis, clauses=tuple(unflattened(c, task.bias.modes) for c in hypothesis.clauses)
+    )
     hypothesis = grouped(renamed(hypothesis, task.target, target) if target != task.target else hypothesis)
     uses = engine.ask("ilp_measure", "name_uses", *target).result
     text_of = partial(emit, target, imported="imported" in uses, operator="operator" in uses)
     hypothesis = replace(hypothesis, reading=_reading(task, hypothesis))
     world = None
     if hypothesis.reading in ("closed world", "positives only"):
-        world = ClosedWorld(task, infer_language(task, use=options.use, exclude=options.exclude))
+        world = closed_world(task)
 
     arranger = Arranger(task, target, hypothesis, options, world)
     hypothesis, needs = arranger.arranged(text_of(arranger.draft()))

@@ -13,21 +13,21 @@ from ilp.engine.client import FAILED, OK, PROVED, STUCK
 from ilp.errors import InputError
 from ilp.evaluation.confusion import ratio
 from ilp.evaluation.counting import Consulted, Proofs, consult
-from ilp.evaluation.emit import declare_encoding
 from ilp.evaluation.first_answers import FirstAnswers
 from ilp.evaluation.functions import function_outputs
 from ilp.evaluation.layout import figure
-from ilp.evaluation.ordering import is_test, localise, order
 from ilp.evaluation.rules import Rules, RulesLike, check_calls, plumbing, read_rules
 from ilp.evaluation.scoring import score
-from ilp.logic.clauses import CUT, Clause, redirected
+from ilp.logic.clauses import Clause
+from ilp.logic.goals import CUT, is_test
 from ilp.logic.printer import format_clause, format_predicate, format_term
 from ilp.logic.rows import Ids, Rows, among, distinct_rows
 from ilp.logic.terms import Predicate, Struct
 from ilp.phrases import quantity
+from ilp.program.emit import declare_encoding
+from ilp.program.ordering import localise, order
 from ilp.task.background import Background
-from ilp.task.closed_world import ClosedWorld
-from ilp.task.inference import infer_language
+from ilp.task.closed_world import closed_world
 from ilp.task.task import Task
 
 _RECORDED = re.compile(
@@ -125,15 +125,13 @@ def _listed(rules: Rules, program: Consulted) -> Ids | None:
     ordered = [order(clause, (), ()) for clause in written]
     if plumbing(rules.clauses):
         return _open_answers(program)
-    if any(is_test(literal) for each in ordered for literal, _ in each.starved):
+    if any(is_test(literal) for each in ordered for literal in each.starved):
         return None
     if [each.clause for each in ordered] == written:
         return _open_answers(program)
     copy = Predicate("$listed", rules.target.arity)
     lines = [rules.text, f":- table {format_predicate(copy)}."]
-    for each in ordered:
-        head, *body = (redirected(g, rules.target, copy.name) for g in (each.clause.head, *each.clause.body))
-        lines.append(format_clause(Clause(head, tuple(body))))
+    lines += [format_clause(each.clause.renaming(rules.target, copy.name)) for each in ordered]
     with consult(program.engine, "\n".join(lines), copy) as reordered:
         return _open_answers(reordered)
 
@@ -142,7 +140,7 @@ def _candidates(program: Consulted, answers: Ids | None, source: Task | Backgrou
     """The answers to the open query, and the tuples over the arguments' types, which it may miss."""
     suspects = None
     if isinstance(source, Task):
-        world, positives = ClosedWorld(source, infer_language(source)), source.pos.ids
+        world, positives = closed_world(source), source.pos.ids
         proved = positives[program.proofs(positives).outcomes == PROVED]
         suspects = program.suspects(world, proved, np.random.default_rng(0))
     if not (found := [rows for rows in (answers, suspects) if rows is not None]):
@@ -157,7 +155,7 @@ def _new_outputs(
     """A function's first answers, for the background's values that have no example."""
     inputs = [place for place in range(program.target.arity) if place not in outputs]
     if isinstance(source, Task) and len(inputs) == 1:
-        domain = ClosedWorld(source, infer_language(source)).domains[inputs[0]]
+        domain = closed_world(source).domains[inputs[0]]
         tables = source.tables().values()
         values = domain[np.isin(domain, np.concatenate([domain[:0], *(table.ravel() for table in tables)]))]
         rows: Ids | None = np.repeat(values[:, None], program.target.arity, axis=1)

@@ -4,19 +4,20 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeAlias
 
 from ilp.errors import InputError
-from ilp.evaluation.emit import HEADING, declare_encoding
 from ilp.evaluation.measure import emitted_name
 from ilp.formats.text import read_text
-from ilp.logic.clauses import CUT, Clause
-from ilp.logic.terms import Predicate, Struct, Term, Var
-from ilp.logic.theory import Theory
+from ilp.logic.clauses import Clause
+from ilp.logic.goals import CUT
+from ilp.logic.terms import Predicate, Struct, Var
 from ilp.phrases import listing
+from ilp.program.emit import HEADING, declare_encoding
+from ilp.program.theory import Theory
 from ilp.task.background import Background
 from ilp.task.task import Task
 
@@ -105,23 +106,9 @@ def _main_predicate(
         return Predicate(str(background.engine.read_term(heading[1])), int(heading[2]))
     if not clauses:
         raise InputError("there are no rules here", file)
-    called = {goal for clause in clauses for goal in calls(clause) if goal != clause.head.predicate}
+    called = {goal for clause in clauses for goal in sorted(clause.calls) if goal != clause.head.predicate}
     best = min(clauses, key=lambda clause: (clause.head.predicate in called, not clause.body))
     return best.head.predicate
-
-
-def calls(clause: Clause) -> Iterator[Predicate]:
-    """Those inside disjunctions and conditions too."""
-
-    def goals(term: Term) -> Iterator[Predicate]:
-        if isinstance(term, Struct) and term.name in (",", ";", "->", "*->", "\\+", "not", "once"):
-            yield from (predicate for part in term.args for predicate in goals(part))
-        elif isinstance(term, Struct) and term.name in ("findall", "aggregate_all") and len(term.args) == 3:
-            yield from goals(term.args[1])
-        elif isinstance(term, Struct | str):
-            yield term.predicate if isinstance(term, Struct) else Predicate(term, 0)
-
-    return (predicate for literal in clause.body for predicate in goals(literal))
 
 
 def plumbing(clauses: Sequence[Clause]) -> set[Clause]:
@@ -144,7 +131,9 @@ def answer_in_head(clause: Clause) -> Clause:
 def check_calls(rules: Rules, background: Background) -> None:
     """Refuse rules that would only throw, or that could read the answers from the background."""
     defined = {rules.target, *(clause.head.predicate for clause in rules.clauses)}
-    outside = [p for p in dict.fromkeys(p for c in rules.clauses for p in calls(c)) if p not in defined]
+    outside = [
+        p for p in dict.fromkeys(p for c in rules.clauses for p in sorted(c.calls)) if p not in defined
+    ]
     known = background.predicates()
     directives = "".join(re.findall(r"^:-.*", rules.text, re.MULTILINE))
     if not re.search("dynamic|use_module|consult|ensure_loaded|include|\\[", directives) and (

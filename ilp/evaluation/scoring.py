@@ -22,8 +22,7 @@ from ilp.logic.printer import format_term
 from ilp.logic.rows import Ids, Mask, Rows
 from ilp.logic.terms import Struct, Term, Var
 from ilp.phrases import quantity
-from ilp.task.closed_world import ClosedWorld
-from ilp.task.inference import infer_language
+from ilp.task.closed_world import ClosedWorld, closed_world
 from ilp.task.task import Task
 
 GIVEN = "Negatives: those given."
@@ -71,7 +70,7 @@ def score(
     if outputs := function_outputs(rules, task, function):
         return scorer.first_answers(outputs)
     if task.neg is None:
-        return scorer.closed_world(world or ClosedWorld(task, infer_language(task)), seed)
+        return scorer.closed_world(world or closed_world(task), seed)
     return scorer.given(task.neg.ids)
 
 

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
 
 import numpy as np
 
-from ilp.evaluation.ordering import INEQUALITIES, UNIFY, Ordered, chained, is_test, localise, order
-from ilp.learners.options import Options
-from ilp.logic.clauses import CUT, Clause, atoms, is_negation
+from ilp.logic.builtins import COMMITTING, INEQUALITIES, UNIFY
+from ilp.logic.clauses import Clause
+from ilp.logic.goals import called_goals, is_negation, is_test
 from ilp.logic.rows import Rows
 from ilp.logic.terms import Predicate, Row, Struct, Var, variables
-from ilp.logic.theory import Hypothesis
+from ilp.program.ordering import Ordered, chained, localise, order
+from ilp.program.theory import Hypothesis
+from ilp.search.options import Options
 from ilp.task.closed_world import ClosedWorld
 from ilp.task.task import Task
 
@@ -92,7 +94,7 @@ class Arranger:
 
     def _passes_trial(self, ordered: Ordered, bound: Places, module: str) -> bool:
         """Only a trial shows whether rules can generate an argument. A test never can."""
-        if any(is_test(literal) for literal, _ in ordered.starved):
+        if any(is_test(literal) for literal in ordered.starved):
             return False
         examples = _spread(self._task.pos)
         head, body = ordered.clause.head, ordered.clause.body
@@ -148,18 +150,20 @@ class Arranger:
 
     def _order_matters(self, clause: Clause) -> bool:
         infos = (self._predicates.get(predicate) for predicate in clause.calls)
-        return _has_control(clause.body) or any(info.changes_database for info in infos if info)
+        return any(goal.predicate in COMMITTING for goal in clause.body) or any(
+            info.changes_database for info in infos if info
+        )
 
     def _is_datalog(self, clause: Clause) -> bool:
         """It builds no new terms, so it has finitely many answers, and it never negates its own relation."""
-        goals = list(atoms(clause.body))
+        goals = list(called_goals(clause.body))
         plain = all(
             goal.predicate in self._tables or goal.predicate in (UNIFY, self._target) or is_test(goal)
             for goal in goals
         )
         args = [arg for goal in (clause.head, *goals) for arg in goal.args]
         flat = all(isinstance(arg, Var) or next(variables(arg), None) is None for arg in args)
-        negated = {goal.predicate for goal in atoms(filter(is_negation, clause.body))}
+        negated = {goal.predicate for goal in called_goals(filter(is_negation, clause.body))}
         return plain and flat and self._target not in negated
 
 
@@ -169,8 +173,3 @@ def outputs(target: Predicate, hypothesis: Hypothesis) -> tuple[int, ...]:
 
 def _spread(rows: Rows | None) -> tuple[Row, ...]:
     return tuple(rows.take(slice(None, None, len(rows) // _TRIAL_EXAMPLES + 1))) if rows else ()
-
-
-def _has_control(body: Collection[Struct]) -> bool:
-    """A cut or a disjunction, around which nothing may move."""
-    return any(literal == CUT or literal.name in (";", "->", "*->", "|") for literal in body)

@@ -18,7 +18,7 @@ from ilp.evaluation.results import Evaluation
 from ilp.evaluation.rules import read_rules
 from ilp.evaluation.scoring import CLOSED, Scorer
 from ilp.logic.rows import Ids, Rows
-from ilp.logic.theory import Theory
+from ilp.program.theory import Theory
 from ilp.task.task import Task
 
 _RETRIES = 3

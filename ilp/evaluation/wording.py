@@ -1,7 +1,7 @@
 """How counts read, in the comments of the rules and in the summary."""
 
-from ilp.logic.theory import Counts, Theory
 from ilp.phrases import quantity
+from ilp.program.theory import Counts, Theory
 
 BEFORE_A_RULE = " before it found a rule."
 
@@ -42,5 +42,6 @@ def coverage(theory: Theory, *, of_table: bool = False) -> list[str]:
 
 _READINGS = {
     "closed world": "Closed world: every other tuple over the arguments' types was taken as negative.",
-    "positives only": "Positives only: no closed world fits, so other tuples were taken as unlabelled.",
+    "positives only": "Positives only: the best rules found prove other tuples too, which were taken as "
+    "unlabelled. If the positives are complete, use --closed-world.",
 }

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 import os
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,16 +17,16 @@ if TYPE_CHECKING:
     from ilp.task.task import Task
 
 
-def load(*inputs: object, target: str | None = None) -> Task:
+def load(*inputs: object, target: str | None = None, time_limit: float = math.inf) -> Task:
     """The task in some files, a folder, a data frame or an array. Of several tasks, the first."""
-    first, *others = load_all(*inputs, targets=[] if target is None else [target])
+    first, *others = load_all(*inputs, targets=[] if target is None else [target], time_limit=time_limit)
     if not others:
         return first
     names = ", ".join(str(task.target) for task in others)
     return first.replace(notices=(*first.notices, f"taking {first.target}; the input also asks for {names}"))
 
 
-def load_all(*inputs: object, targets: Sequence[str] = ()) -> list[Task]:
+def load_all(*inputs: object, targets: Sequence[str] = (), time_limit: float = math.inf) -> list[Task]:
     """A task for each of `targets` or, with none, for each target that the input itself names."""
     if not inputs:
         raise InputError("no input was given")
@@ -34,7 +36,7 @@ def load_all(*inputs: object, targets: Sequence[str] = ()) -> list[Task]:
         if len(inputs) > 1:
             raise InputError("give files, or one data frame, or one dict of data frames by name")
         return _frame_tasks(inputs[0], targets)
-    sources = detect(paths, targets)
+    sources = replace(detect(paths, targets), seconds=time_limit)
     tasks: list[Task] = import_module(f"ilp.formats.{sources.format}").read(sources, targets)
     return tasks
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from ilp.errors import InputError
-from ilp.formats.declarations import declarations
+from ilp.formats.declarations import declarations, with_other_classes
 from ilp.formats.detect import Sources, suffix
 from ilp.formats.prolog import prolog_task
 from ilp.formats.relations import choose_predicate
@@ -39,7 +39,8 @@ def read(sources: Sources, targets: Sequence[str]) -> list[Task]:
     tasks = []
     for target in [choose_predicate(name, pos, positives[0]) for name in targets] or pos:
         bias, notices = declarations(background, target)
-        tasks.append(Task(target, background, pos[target], neg.get(target), bias=bias, notices=notices))
+        task = Task(target, background, pos[target], neg.get(target), bias=bias, notices=notices)
+        tasks.append(with_other_classes(task))
     return tasks
 
 

@@ -1,5 +1,6 @@
 """Which format some paths hold, and which files belong to it."""
 
+import math
 import os
 import re
 from collections.abc import Sequence
@@ -28,6 +29,8 @@ class Sources:
     files: tuple[Path, ...]
     programs: tuple[Path, ...]
     """Prolog files."""
+    seconds: float = math.inf
+    """For the part of reading that is a computation, and may not end."""
 
 
 def detect(paths: Sequence[Path], targets: Sequence[str] = ()) -> Sources:

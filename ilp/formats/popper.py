@@ -1,8 +1,13 @@
 """Popper's tasks: Prolog background and examples, with a bias written in ASP."""
 
+import json
 import re
+import subprocess
+import sys
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
@@ -17,9 +22,11 @@ from ilp.task.task import Task
 
 _Value: TypeAlias = "str | tuple[_Value, ...]"
 _MARKERS: dict[_Value, Marker] = {"in": "+", "out": "-"}
-_DECLARATIONS = {"head_pred": 2, "body_pred": 2, "type": 2, "direction": 2, "enable_recursion": 0}
-_DECLARATIONS |= {"max_body": 1, "max_vars": 1, "max_clauses": 1}
-_WITHOUT_MEANING = ("enable_pi", "bad_body", "functional", "irreflexive")
+_DECLARATIONS = (
+    *("head_pred/2", "body_pred/2", "type/2", "direction/2", "enable_recursion/0", "enable_negation/0"),
+    *("max_body/1", "max_vars/1", "max_clauses/1"),
+)
+_GROUNDING_SECONDS = 20
 _ONE_VARIABLE = re.compile(
     r":-(?:clause\(\w+\)[,;])?#count\{\w+:(?:clause_var\(\w+,\w+\),)?var_type\(\w+,\w+,([a-z]\w*)\)\}(?:!=|>)1"
 )
@@ -42,12 +49,12 @@ def read(sources: Sources, targets: Sequence[str]) -> list[Task]:
     from concurrent.futures import ThreadPoolExecutor
 
     with ThreadPoolExecutor(1) as pool:  # clingo loads and grounds while Prolog does
-        grounding = pool.submit(_ground, sources.files[0])
+        grounding = pool.submit(_ground, sources.files[0], min(sources.seconds, _GROUNDING_SECONDS))
         tasks = [load_prolog(sources.programs, target) for target in wanted]
-    return [_with_bias(task, grounding.result(), sources.files[0]) for task in tasks]
+    return [_with_bias(task, grounding.result(), sources.files[0], chosen=bool(targets)) for task in tasks]
 
 
-def _ground(path: Path) -> _Declared:
+def _ground(path: Path, seconds: float) -> _Declared:
     """Constraints speak of Popper's own search, so they are set aside before grounding."""
     text = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), read_text(path))
     _check_nesting(text, path)
@@ -62,9 +69,14 @@ def _ground(path: Path) -> _Declared:
             kept += [text[done : statement.start()], "\n" * statement[0].count("\n")]
             done = statement.end()
     program = "".join(kept) + text[done:]
-    facts = _facts(program, path)
+    atoms = _atoms(program, path, seconds)
     unused = [f"the constraints on lines {listing(lines)}"] if lines else []
-    unused += [name for name in _WITHOUT_MEANING if re.search(rf"^\s*{name}\b", program, re.M)]
+    facts = {name.partition("/")[0]: atoms.pop(name, []) for name in _DECLARATIONS}
+    # What the bias's own rules read has had its effect. A rule that needs Popper's atoms derives none.
+    heads = re.findall(r"(?:^|\.\s)\s*([a-z]\w*)[^.]*?:-", program, re.M)
+    read = set(re.findall(r"[a-z]\w*", " ".join(re.findall(r":-(.*?)(?<!\.)\.(?!\.)", program, re.S))))
+    stated = dict.fromkeys([*(name.partition("/")[0] for name in atoms), *heads])
+    unused += [name for name in stated if name not in read and name not in facts]
     return _Declared(facts, frozenset(keys), tuple(unused))
 
 
@@ -76,33 +88,38 @@ def _check_nesting(text: str, path: Path) -> None:
             raise InputError(f"terms are nested deeper than the limit of {MAX_NESTING}", path)
 
 
-def _facts(program: str, path: Path) -> dict[str, list[tuple[_Value, ...]]]:
+def _atoms(program: str, path: Path, seconds: float) -> dict[str, list[tuple[_Value, ...]]]:
     if stray := re.search(r"[^\x00-\x7f]", re.sub(r'"[^"\n]*"', "", program)):
         line = program.count("\n", 0, program.index(stray[0])) + 1
         raise InputError(f"ASP allows {stray[0]!r} only in comments and strings", path, line)
-    messages: list[str] = []
-    control = library("clingo", "popper").Control(
-        ["--warn=none"], logger=lambda _, text: messages.append(text)
-    )
+    if find_spec("clingo") is None:
+        library("clingo", "popper")  # It says what to install.
+    command = [sys.executable, "-P", str(Path(__file__).with_name("asp_grounder.py")), *_DECLARATIONS]
     try:
-        control.add("base", [], program)
-        control.ground([("base", [])])
-    except RuntimeError as error:
-        found = re.match(r"<\w+>:(\d+):[\d:-]+ error: (.*)", messages[0] if messages else str(error))
-        raise InputError(found[2] if found else str(error), path, int(found[1]) if found else None) from None
-    atoms = control.symbolic_atoms
-    return {
-        name: [tuple(map(_value, atom.symbol.arguments)) for atom in atoms.by_signature(name, arity)]
-        for name, arity in _DECLARATIONS.items()
-    }
+        done = subprocess.run(command, input=program.encode(), capture_output=True, timeout=seconds)
+    except subprocess.TimeoutExpired:
+        raise InputError(
+            f"its rules derive too much: grounding took over {seconds:g} seconds", path
+        ) from None
+    if done.returncode:
+        raise InputError("its rules derive too much: grounding needs over 1 GiB of memory", path)
+    reply = json.loads(done.stdout)
+    if message := reply.get("error"):
+        found = re.match(r"<\w+>:(\d+):[\d:-]+ error: (.*)", message)
+        raise InputError(found[2] if found else message, path, int(found[1]) if found else None)
+    return {name: [tuple(map(_value, atom)) for atom in atoms] for name, atoms in reply["atoms"].items()}
 
 
-def _value(symbol: Any) -> _Value:
-    text = str(symbol)
-    return tuple(map(_value, symbol.arguments)) if text.startswith("(") else text.strip('"')
+def _value(decoded: Any) -> _Value:
+    return tuple(map(_value, decoded)) if isinstance(decoded, list) else str(decoded)
 
 
-def _with_bias(task: Task, declared: _Declared, path: Path) -> Task:
+def _with_bias(task: Task, declared: _Declared, path: Path, *, chosen: bool) -> Task:
+    """`chosen` says that the user named the target."""
+    if task.bias.head or task.bias.modes:
+        notice = f"The modeh and modeb declarations are used in place of {path.name}."
+        return task.replace(notices=(*task.notices, notice))
+
     def number(value: _Value) -> int:
         if not (isinstance(value, str) and value.isdigit()):
             raise InputError(f"{value} stands where a count is expected", path)
@@ -111,19 +128,32 @@ def _with_bias(task: Task, declared: _Declared, path: Path) -> Task:
     def limit(name: str) -> int | None:
         return number(declared.facts[name][-1][0]) if declared.facts[name] else None
 
-    body = [Predicate(str(name), number(arity)) for name, arity in declared.facts["body_pred"]]
-    body = [predicate for predicate in body if predicate != task.target]
+    heads, listed = (
+        [Predicate(str(name), number(arity)) for name, arity in declared.facts[kind]]
+        for kind in ("head_pred", "body_pred")
+    )
+    if heads and task.target not in heads and not chosen:
+        raise InputError(f"its head_pred is {listing(heads)}, but the examples are of {task.target}", path)
+    body = [predicate for predicate in listed if predicate != task.target]
+    recursion = bool(declared.facts["enable_recursion"]) or task.target in listed
     types, directions = _by_predicate(declared.facts["type"]), _by_predicate(declared.facts["direction"])
     head = _modes(task.target, types, directions)
     bias = Bias(
         head=head[0] if head else None,
         modes=tuple(mode for predicate in body for mode in _modes(predicate, types, directions)),
         predicates=frozenset(body) or None,
-        recursion=bool(declared.facts["enable_recursion"]),
-        limits=Limits(limit("max_body"), limit("max_vars"), limit("max_clauses")),
+        recursion=recursion,
+        limits=Limits(limit("max_body"), limit("max_vars"), limit("max_clauses") if recursion else None),
         keys=declared.keys,
     )
+    if body:
+        negation = bool(declared.facts["enable_negation"]) or None
+        bias = replace(bias, strict=True, negation=negation, constants={}, numeric=frozenset())
     notices = list(task.notices)
+    if declared.facts["max_clauses"] and not recursion:
+        notices.append(
+            f"In {path.name}, max_clauses is not applied: as in Popper, it bounds only recursions."
+        )
     if undefined := [predicate for predicate in body if not task.background.defines(predicate)]:
         notices.append(f"Declared but not defined, so not used: {listing(undefined)}.")
     if declared.unused:

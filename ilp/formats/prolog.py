@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ilp.engine.wire import decode_ids
 from ilp.errors import InputError
-from ilp.formats.declarations import declarations
+from ilp.formats.declarations import declarations, with_other_classes
 from ilp.logic.builtins import PROTECTED
 from ilp.logic.printer import format_atom
 from ilp.logic.rows import Rows
@@ -44,7 +44,7 @@ def prolog_task(background: Background, target: str | Predicate | None = None) -
     notices += _stray_examples(background, chosen)
     positives = _examples(background, "pos", chosen) if chosen in pos else None
     negatives = _examples(background, "neg", chosen) if chosen in neg else None
-    return Task(chosen, background, positives, negatives, bias=bias, notices=notices)
+    return with_other_classes(Task(chosen, background, positives, negatives, bias=bias, notices=notices))
 
 
 def _stray_examples(background: Background, target: Predicate) -> Iterator[str]:

@@ -10,6 +10,7 @@ def _predicates(text: str) -> frozenset[Predicate]:
 
 
 UNIFY = Predicate("=", 2)
+DIFFERENT = Predicate("\\=", 2)
 NUMBER = Predicate("number", 1)
 """The guard that keeps a comparison from throwing on an unknown."""
 
@@ -18,6 +19,8 @@ GATHERING = _predicates("findall/3 aggregate_all/3")
 
 CONTROL = _predicates(r",/2 ;/2 |/2 ->/2 *->/2 \+/1 not/1 once/1 ignore/1 forall/2")
 """Every argument is a goal."""
+
+NEGATIONS = _predicates(r"\+/1 not/1")
 
 COMMITTING = _predicates(r"!/0 ;/2 |/2 ->/2 *->/2")
 """Cuts and choices between branches, past which no literal may be moved."""
@@ -44,6 +47,9 @@ PURE = _predicates(r"""
     #=/2 #\=/2 #</2 #>/2 #=</2 #>=/2 in/2 ins/2
 """)
 """Their answers are the same in every binding pattern that does not throw."""
+
+TYPE_CHECKS = _predicates("integer/1 number/1 float/1 atom/1 atomic/1 is_list/1 nonvar/1 ground/1 must_be/2")
+"""They refuse an unbound argument, so a rule that they guard gives all its answers or none."""
 
 UPDATES = _predicates("""
     abolish/12 assert/12 asserta/12 assertz/12 consult/1 erase/1 flag/3 gensym/2 load_files/12

@@ -2,45 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from ilp.logic.goals import called_goals, conjuncts, is_negation, map_goals, negation
 from ilp.logic.terms import Predicate, Struct, Term, Var, substitute, variables
-
-NOT = "\\+"
-CUT = Struct("!")
-
-
-def negation(*literals: Struct) -> Struct:
-    """`\\+ (A, B, ...)`."""
-    goal = literals[-1]
-    for literal in reversed(literals[:-1]):
-        goal = Struct(",", (literal, goal))
-    return Struct(NOT, (goal,))
-
-
-def is_negation(literal: Struct) -> bool:
-    return literal.name == NOT and len(literal.args) == 1
-
-
-def conjuncts(goal: Term) -> tuple[Struct, ...]:
-    """The literals of `A, B, ...`."""
-    if isinstance(goal, str):
-        return (Struct(goal),)
-    if not isinstance(goal, Struct):
-        return (Struct("call", (goal,)),)
-    if goal.predicate == (",", 2):
-        return conjuncts(goal.args[0]) + conjuncts(goal.args[1])
-    return (goal,)
-
-
-def atoms(body: Iterable[Struct]) -> Iterator[Struct]:
-    """Every goal that a body calls, those under negations included."""
-    for literal in body:
-        if is_negation(literal):
-            yield from atoms(conjuncts(literal.args[0]))
-        else:
-            yield literal
 
 
 def variable_depths(body: Iterable[Struct], inputs: Iterable[Var]) -> dict[Var, int]:
@@ -56,16 +22,6 @@ def rename(literal: Struct, bindings: Mapping[Var, Term]) -> Struct:
     return Struct(literal.name, tuple(substitute(arg, bindings) for arg in literal.args))
 
 
-def redirected(goal: Struct, old: Predicate, name: str) -> Struct:
-    """`goal` with `name` called in place of `old`, also inside negations, disjunctions and conditions."""
-    if goal.predicate == old:
-        return Struct(name, goal.args)
-    if goal.name not in (NOT, ",", ";", "->", "*->"):
-        return goal
-    parts = (redirected(part, old, name) if isinstance(part, Struct) else part for part in goal.args)
-    return Struct(goal.name, tuple(parts))
-
-
 @dataclass(frozen=True, slots=True)
 class Clause:
     head: Struct
@@ -74,7 +30,7 @@ class Clause:
     @property
     def size(self) -> int:
         """Literals in all, the head included."""
-        return 1 + sum(1 for _ in atoms(self.body))
+        return 1 + sum(1 for _ in called_goals(self.body))
 
     @property
     def variables(self) -> tuple[Var, ...]:
@@ -83,7 +39,7 @@ class Clause:
 
     @property
     def calls(self) -> frozenset[Predicate]:
-        return frozenset(goal.predicate for goal in atoms(self.body))
+        return frozenset(goal.predicate for goal in called_goals(self.body))
 
     @property
     def is_recursive(self) -> bool:
@@ -92,9 +48,22 @@ class Clause:
     def substitute(self, bindings: Mapping[Var, Term]) -> Clause:
         return Clause(rename(self.head, bindings), tuple(rename(goal, bindings) for goal in self.body))
 
+    def renaming(self, old: Predicate, name: str) -> Clause:
+        """With `name` in place of the predicate `old`, in the head and in every call."""
+
+        def redirect(goal: Struct) -> Struct:
+            return Struct(name, goal.args) if goal.predicate == old else goal
+
+        return Clause(redirect(self.head), tuple(map_goals(literal, redirect) for literal in self.body))
+
     def canonical(self) -> Clause:
         """Variables numbered in order, so that variants compare equal."""
         return self.substitute({variable: Var(number) for number, variable in enumerate(self.variables)})
+
+
+def is_fact(clause: Clause) -> bool:
+    """Whether it is about one example alone."""
+    return not any(variables(clause.head))
 
 
 def independent_parts(clause: Clause) -> list[tuple[Struct, ...]]:

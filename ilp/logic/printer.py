@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Mapping
 from decimal import Decimal
 
-from ilp.logic.clauses import Clause, conjuncts, is_negation
+from ilp.logic.clauses import Clause
+from ilp.logic.goals import conjuncts, is_negation
 from ilp.logic.terms import CONS, Predicate, String, Struct, Term, Var, Verbatim, variables
 
 _PLAIN = re.compile(r"[a-z][a-zA-Z0-9_]*")

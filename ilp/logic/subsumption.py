@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from ilp.logic.clauses import Clause, is_negation
+from ilp.logic.builtins import EQUALITIES, INEQUALITIES
+from ilp.logic.clauses import Clause
+from ilp.logic.goals import is_negation
 from ilp.logic.terms import CONS, Struct, Term, Var, variables
 
 Bindings = Mapping[Var, Term]
-_SYMMETRIC = {("=", 2), ("\\=", 2), ("==", 2), ("\\==", 2)}
+_SYMMETRIC = EQUALITIES | INEQUALITIES
 
 
 def match(pattern: Term, term: Term, bindings: Bindings) -> Bindings | None:

@@ -12,7 +12,8 @@ from markupsafe import Markup, escape
 
 from ilp.evaluation.layout import figure
 from ilp.evaluation.rules import plumbing
-from ilp.logic.clauses import CUT, Clause
+from ilp.logic.clauses import Clause
+from ilp.logic.goals import CUT
 from ilp.logic.printer import format_clause
 from ilp.logic.terms import Predicate
 from ilp.phrases import quantity

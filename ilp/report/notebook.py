@@ -1,6 +1,6 @@
 """A theory that Jupyter displays as its rules, with their readings and counts."""
 
-from ilp.logic.theory import Theory
+from ilp.program.theory import Theory
 
 
 class DisplayedTheory(Theory):

@@ -9,15 +9,15 @@ from itertools import chain, zip_longest
 from typing import Any
 
 from ilp.errors import IlpError
-from ilp.evaluation.explain import Line, explain_in
 from ilp.evaluation.results import Evaluation, Mistake
 from ilp.evaluation.rules import Rules, RulesLike, plumbing, read_rules
 from ilp.evaluation.scoring import score, test
+from ilp.explanation.proofs import Line, explain_in
 from ilp.learners.id3 import NodeGains, Tree
 from ilp.learners.perceptron import Perceptron
 from ilp.logic.printer import format_term
 from ilp.logic.terms import Struct, Var
-from ilp.logic.theory import Theory
+from ilp.program.theory import Theory
 from ilp.report.cards import cards, templates
 from ilp.report.search_story import follows_formula, stories
 from ilp.report.trace import addition_text, clause_text

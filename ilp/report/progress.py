@@ -7,8 +7,8 @@ import threading
 import time
 from typing import TextIO
 
-from ilp.learners.events import ClauseFound, Event, Progress
 from ilp.report.trace import trace_lines
+from ilp.search.events import ClauseFound, Event, Progress
 
 _QUIET_SECONDS = 1.0  # short runs show nothing
 _REDRAW_SECONDS = 0.2

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from ilp.evaluation import wording
 from ilp.logic.printer import format_term
 from ilp.logic.terms import Struct
-from ilp.logic.theory import Counts, Theory
 from ilp.phrases import quantity
+from ilp.program.theory import Counts, Theory
 from ilp.task.task import Task
 
 _SHOWN = 5

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from ilp.logic.clauses import Clause
 from ilp.logic.rows import Ids
 from ilp.logic.terms import Predicate, Term
 
@@ -19,6 +20,8 @@ class Mode:
     markers: tuple[Marker, ...]
     types: tuple[str | None, ...]
     recall: int | None = None
+    meaning: Clause | None = None
+    """For a mode with terms or a negation inside: it is flat here, and this clause gives the real goal."""
 
     @property
     def predicate(self) -> Predicate:
@@ -26,7 +29,19 @@ class Mode:
 
     @property
     def inputs(self) -> tuple[int, ...]:
-        return tuple(place for place, marker in enumerate(self.markers) if marker == "+")
+        return self.places("+")
+
+    @property
+    def calls(self) -> frozenset[Predicate]:
+        """What its literals call, once they are written out."""
+        return self.meaning.calls if self.meaning else frozenset({self.predicate})
+
+    @property
+    def outputs(self) -> tuple[int, ...]:
+        return self.places("-")
+
+    def places(self, markers: str) -> tuple[int, ...]:
+        return tuple(place for place, marker in enumerate(self.markers) if marker in markers)
 
     def with_inputs(self, places: Collection[int]) -> "Mode":
         """With those places bound, and the others but for constants as outputs."""
@@ -69,7 +84,16 @@ class Bias:
     modes: tuple[Mode, ...] = ()
     predicates: frozenset[Predicate] | None = None
     """The only predicates that bodies may call."""
+    excluded: frozenset[Predicate] = frozenset()
+    strict: bool = False
+    """The modes are the whole language, as in Aleph and Popper: rules have no pattern, constant, comparison
+    or negation that the bias does not offer, and they compute the head's outputs."""
     recursion: bool | None = None
+    negation: bool | None = None
+    names_constants: bool = True
+    """False rules out every constant, thresholds included."""
+    has_constraints: bool = False
+    """The background has Aleph's `prune/1` or `false :- ...`, which refuse clauses."""
     limits: Limits = Limits()
     constants: Mapping[str, tuple[Term, ...] | None] | None = None
     """By type, the only constants that rules may name (None: any of that type)."""
@@ -102,6 +126,7 @@ class Language:
     modes: tuple[Mode, ...]
     """For the body. The target is not among them."""
     recursion: bool
+    negation: bool
     limits: Limits
     constants: Mapping[str, tuple[Term, ...] | None]
     """The types whose variables may be equated with a constant, and with which (None: any)."""
@@ -109,5 +134,18 @@ class Language:
     keys: frozenset[str]
     orders: Mapping[str, tuple[Term, ...]]
     partial: frozenset[Predicate]
+    declared: Bias = field(default=Bias(), compare=False, repr=False)
+    """The part that is no guess. Its modes include an open one for each other predicate on offer."""
+    unlinked: tuple[Mode, ...] = field(default=(), compare=False, repr=False)
+    """The modes that were left out because no chain of inferred types leads to them."""
+    open_types: frozenset[str] = field(default=frozenset(), compare=False, repr=False)
+    """The types for which `constants` and `numeric` are guesses, unless `declared` has them."""
     values: Mapping[str, Ids] = field(default_factory=dict, compare=False, repr=False)
     """By type, the sorted ids that it holds in the tables and the examples."""
+
+    def may_name(self, kind: str) -> bool:
+        """Whether any search may put a constant of this type in a rule, be it against the guess."""
+        return kind in self.constants or (self.declared.constants is None and kind in self.open_types)
+
+    def may_compare(self, kind: str) -> bool:
+        return kind in self.numeric or (self.declared.numeric is None and kind in self.open_types)

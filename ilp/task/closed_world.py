@@ -2,13 +2,24 @@
 
 from math import prod
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ilp.logic.rows import Ids, Mask, distinct_ids, distinct_rows
 from ilp.task.bias import Language
+from ilp.task.inference import infer_language
 from ilp.task.task import Task
+
+_worlds: "WeakKeyDictionary[Task, ClosedWorld]" = WeakKeyDictionary()
+
+
+def closed_world(task: Task) -> "ClosedWorld":
+    """The task's one world, which learning, counting and testing all share."""
+    if task not in _worlds:
+        _worlds[task] = ClosedWorld(task, infer_language(task))
+    return _worlds[task]
 
 
 class ClosedWorld:

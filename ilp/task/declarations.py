@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ilp.errors import InputError
 from ilp.logic.printer import format_atom, format_term
-from ilp.logic.terms import Predicate, Struct, Term
+from ilp.logic.terms import Predicate, Struct, Term, Var
 from ilp.task.bias import Bias, Language, Limits, Mode
 
 ALEPH_LIMITS = {
@@ -16,7 +16,17 @@ ALEPH_LIMITS = {
     "noise": "max_negatives",
 }
 """Aleph's keys of `set/2`, and the limit that each sets."""
-SETTINGS = ("constants", "numeric", "keys", "orders", "partial", "max_vars", "max_clauses")
+SETTINGS = (
+    "constants",
+    "numeric",
+    "keys",
+    "orders",
+    "partial",
+    "strict",
+    "negation",
+    "max_vars",
+    "max_clauses",
+)
 """The keys of `set/2` that go beyond Aleph's."""
 
 
@@ -24,11 +34,11 @@ def format_language(language: Language) -> str:
     """Prolog directives that, loaded beside the task in place of its own bias, give this language."""
     head = language.head
     recursive = [head] if language.recursion else []
-    callees = dict.fromkeys(mode.predicate for mode in (*language.modes, *recursive))
+    callees = dict.fromkeys(p for mode in (*language.modes, *recursive) for p in sorted(mode.calls))
     sections = {
         "+ must be bound, - may be new, # is a constant, ? is any of these.": [
-            _format_mode("modeh", head),
-            *(_format_mode("modeb", mode) for mode in (*language.modes, *recursive)),
+            format_mode("modeh", head),
+            *(format_mode("modeb", mode) for mode in (*language.modes, *recursive)),
         ],
         "What a body may call. The target itself allows recursion.": [
             f"determination({_indicator(head.predicate)}, {_indicator(callee)})" for callee in callees
@@ -47,6 +57,12 @@ def with_setting(bias: Bias, key: str, value: Term) -> Bias:
             return replace(bias, limits=replace(bias.limits, **{key: count}))
         case "max_vars" | "max_clauses", _:
             raise InputError(f"set({key}, _) takes a positive integer")
+        case "strict", "true" | "false":
+            return replace(bias, strict=value == "true")
+        case "negation", "true" | "false":
+            return replace(bias, negation=value == "true")
+        case "strict" | "negation", _:
+            raise InputError(f"set({key}, _) takes true or false")
         case "constants", tuple(items):
             return replace(bias, constants=dict(_listing(key, item) for item in items))
         case "orders", tuple(items):
@@ -72,6 +88,10 @@ def _settings(language: Language) -> Iterator[tuple[str, Term]]:
     yield "constants", _listings(language.constants)
     yield "numeric", tuple(sorted(language.numeric))
     yield "keys", tuple(sorted(language.keys))
+    if language.declared.strict:
+        yield "strict", "true"
+    if language.negation == language.declared.strict:
+        yield "negation", "true" if language.negation else "false"
     if language.orders:
         yield "orders", _listings(language.orders)
     if language.partial:
@@ -100,11 +120,14 @@ def _predicate(item: Term) -> Predicate:
     raise InputError(f"in set(partial, _), {format_term(item)} is not like parent/2")
 
 
-def _format_mode(declaration: str, mode: Mode) -> str:
-    places = ", ".join(
-        marker + _operand(str(name)) for marker, name in zip(mode.markers, mode.types, strict=True)
-    )
-    return f"{declaration}({mode.recall or '*'}, {format_atom(mode.name)}({places}))"
+def format_mode(declaration: str, mode: Mode) -> str:
+    places = [marker + _operand(str(name)) for marker, name in zip(mode.markers, mode.types, strict=True)]
+    if mode.meaning is None:
+        goal = f"{format_atom(mode.name)}({', '.join(places)})"
+    else:
+        names = {Var(number): f"({place})" for number, place in enumerate(places)}
+        goal = format_term(mode.meaning.body[0], names)
+    return f"{declaration}({mode.recall or '*'}, {goal})"
 
 
 def _indicator(predicate: Predicate) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
-from ilp.logic.builtins import PURE, UPDATES
+from ilp.logic.builtins import PURE, TYPE_CHECKS, UPDATES
 from ilp.logic.terms import Predicate
 
 _Qualified: TypeAlias = tuple[str, str, int]
@@ -19,6 +19,8 @@ class PredicateInfo:
     """All that it can reach through the background, built-ins included."""
     pure: bool = True
     """Which arguments are bound makes no difference to what is true: no cut, and no test of an argument."""
+    steadfast: bool = True
+    """If a call has answers, then a call with more arguments bound has just those of them that match."""
     changes_database: bool = False
     size: int = 0
     """Bytes of its clauses and of all those that it can reach."""
@@ -35,12 +37,13 @@ def analyse(descriptions: Iterable[Any]) -> dict[Predicate, PredicateInfo]:
     for module, name, arity, visible, kind, (clauses, _), _ in described:
         if visible == "true":
             key = (module, name, arity)
-            reached = _reachable(key, calls)
+            reached, open_built_in = _reachable(key, calls), _built_in(_reachable(key, open_calls))
             found[Predicate(name, arity)] = PredicateInfo(
                 kind,
                 clauses,
                 frozenset(Predicate(name, arity) for _, name, arity in reached),
-                pure=_built_in(_reachable(key, open_calls)) <= PURE,
+                pure=open_built_in <= PURE,
+                steadfast=open_built_in <= PURE | TYPE_CHECKS,
                 changes_database=not _built_in(reached).isdisjoint(UPDATES),
                 size=sum(sizes.get(each, 0) for each in {key, *reached}),
             )

@@ -42,6 +42,7 @@ class Task:
         table: Table | None = None,
         test: tuple[Rows, Rows] | None = None,
         notices: Sequence[str] = (),
+        known_false: Ids | None = None,
     ) -> None:
         if not isinstance(background, Background):
             raise InputError(f"the background must be an ilp.Background, not a {type(background).__name__}")
@@ -53,6 +54,8 @@ class Task:
             self.target, positives = ground_rows(target, pos, background.symbols)
         self.pos = Rows(positives, background.symbols)
         self.neg = None if neg is None else self._rows(neg)
+        self.known_false = known_false
+        """Set by `closed`: the negatives that had been listed. None if the positives may be a sample."""
         self.test = test and (test[0].renumbered(background.symbols), test[1].renumbered(background.symbols))
         found = (*background.notices(), *notices, *self._left_out(), *self._contradictions())
         self.notices = tuple(dict.fromkeys(found))
@@ -63,6 +66,22 @@ class Task:
     def __repr__(self) -> str:
         negatives = "closed world" if self.neg is None else f"{len(self.neg)} negatives"
         return f"<Task {self.target}: {len(self.pos)} positives, {negatives}>"
+
+    def closed(self) -> Task:
+        """The task whose positives are complete. Any listed negatives only add their values to its world."""
+        if self.table is not None or self.is_closed:
+            return self
+        return self.replace(neg=None, known_false=self.pos.ids[:0] if self.neg is None else self.neg.ids)
+
+    @property
+    def is_closed(self) -> bool:
+        """Whether the user said that every other tuple is negative."""
+        return self.neg is None and self.known_false is not None
+
+    def mentioned(self) -> Ids:
+        """Every tuple that the examples name."""
+        others = self.known_false if self.neg is None else self.neg.ids
+        return self.pos.ids if others is None else np.concatenate([self.pos.ids, others])
 
     def usable(self) -> Mapping[Predicate, PredicateInfo]:
         """The background less the target and what depends on it, which would leak the answers or loop."""

@@ -7,8 +7,8 @@ from itertools import permutations
 import pytest
 
 import ilp
-from ilp.learners import foil
-from ilp.logic.theory import Hypothesis
+from ilp.learners.foil import portfolio as foil
+from ilp.program.theory import Hypothesis
 
 PARENTS = [(f"p{child // 2}", f"p{child}") for child in range(2, 64)]
 GRANDPARENTS = [(a, c) for a, b in PARENTS for other, c in PARENTS if b == other]
@@ -41,16 +41,6 @@ def test_a_sample_of_the_positives_is_read_as_positives_only(swipl):
     assert "Positives only" in theory.text
     assert "% covers 20 positives, 40 unlabelled tuples" in theory.text
     assert swipl.answers("grandparent(_,_)", FACTS, theory) == ANSWERS
-
-
-def test_a_predicate_that_a_second_file_replaces_is_named_and_counted_as_swipl_has_it(tmp_path, swipl):
-    (tmp_path / "old.pl").write_text("parent(x,y). parent(y,z).\n")
-    (tmp_path / "new.pl").write_text(FACTS)
-    files = [tmp_path / "old.pl", tmp_path / "new.pl"]
-    theory = learned(pos=[*GRANDPARENTS, ("x", "z")], program="", files=files, standalone=True)
-    assert any("parent/2" in note for note in theory.notes)
-    assert theory.uncovered == (("x", "z"),)
-    assert swipl.answers("grandparent(_,_)", theory) == ANSWERS
 
 
 def test_impure_background_is_run_as_prolog_runs_it(swipl):

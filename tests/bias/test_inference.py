@@ -6,6 +6,7 @@ import pytest
 
 from ilp import Background, Task
 from ilp.logic.terms import Predicate
+from ilp.search.options import Options
 from ilp.task.bias import Bias, Limits, Mode
 from ilp.task.inference import infer_language
 
@@ -13,7 +14,9 @@ from ilp.task.inference import infer_language
 class Inferred:
     def __init__(self, target, facts, pos, neg=None, bias=Bias(), **keywords):  # noqa: B008
         background = Background(facts)
-        self.language = infer_language(Task(target, background, pos, neg, bias=bias), **keywords)
+        self.language = infer_language(
+            Options(**keywords).applied_to(Task(target, background, pos, neg, bias=bias))
+        )
         assert background.engine.pid is None
         self.head = self.language.head.types
 

@@ -6,9 +6,9 @@ import pytest
 
 import ilp
 from ilp.errors import InputError
-from ilp.learners.events import ClauseFound
-from ilp.logic.clauses import CUT
+from ilp.logic.goals import CUT
 from ilp.logic.printer import format_term
+from ilp.search.events import ClauseFound
 
 ARITHMETIC = """
 even(N) :- 0 is N mod 2.

@@ -4,9 +4,9 @@ from random import Random
 import pytest
 
 import ilp
-from ilp.learners import rlgg
-from ilp.learners.events import ClauseFound
 from ilp.logic.printer import format_clause
+from ilp.search import rlgg
+from ilp.search.events import ClauseFound
 
 
 def texts(theory):

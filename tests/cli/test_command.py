@@ -162,9 +162,9 @@ def test_the_output_does_not_depend_on_hashing(cli, kb):
 PATIENT_LEARNER = """
 import sys, time
 from ilp.cli import main
-from ilp.learners import foil
-from ilp.learners.events import Progress
-from ilp.logic.theory import Hypothesis
+from ilp.learners.foil import portfolio as foil
+from ilp.search.events import Progress
+from ilp.program.theory import Hypothesis
 
 def learn(task, options, run):
     run.emit(Progress("Still looking"))

@@ -87,13 +87,12 @@ def test_a_background_in_the_wrong_argument_is_an_input_error(arguments):
 
 
 @pytest.mark.parametrize("stray", ["unknown", "50", "?", 7])
-def test_a_word_among_numbers_is_named_where_it_costs_the_threshold(stray):
+def test_a_word_among_numbers_leaves_them_their_thresholds(stray, swipl):
     ages = {f"p{number}": 3 * number for number in range(20)}
     old = [name for name, age in ages.items() if age > 30]
     with ilp.Background({"age": [*ages.items(), ("odd", stray)]}) as background:
-        theory = ilp.learn(ilp.Task("old/1", background, old, ages.keys() - set(old)))
-    named = any("Argument 2 of age/2" in note for note in theory.notes)
-    assert (named, bool(theory.uncovered)) == (stray != 7, stray != 7)
+        theory = ilp.learn(ilp.Task("old/1", background, old, ages.keys() - set(old)), standalone=True)
+    assert swipl.answers("old(_)", theory) == {f"old({name})" for name in old}
 
 
 def test_an_unknown_procedure_is_named_without_our_module():

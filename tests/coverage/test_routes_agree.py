@@ -10,7 +10,8 @@ from ilp import Background, Task
 from ilp.coverage.columns import ColumnCoverage
 from ilp.coverage.query import QueryCoverage
 from ilp.engine.client import FAILED, PROVED, STUCK
-from ilp.logic.clauses import Clause, negation
+from ilp.logic.clauses import Clause
+from ilp.logic.goals import negation
 from ilp.logic.printer import format_clause
 from ilp.logic.terms import Predicate, Real, Struct, Var
 

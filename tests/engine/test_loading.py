@@ -104,19 +104,17 @@ def test_what_is_known_of_each_predicate():
     found = {predicate.name: info for predicate, info in background.predicates().items()}
     assert list(found)[2:] == "chain plain cuts differs hidden mapped passed twice counts memo".split()  # noqa: SIM905
     assert [name for name, info in found.items() if info.kind == "facts"] == ["z"]
-    assert {name for name, info in found.items() if info.pure} == {"z", "open", "chain", "plain", "mapped"}
+    assert {name for name, info in found.items() if info.pure} == {
+        "z",
+        "open",
+        "chain",
+        "plain",
+        "mapped",
+        "hidden",
+    }
     assert {name for name, info in found.items() if info.changes_database} == {"counts", "memo"}
     callers = {name for name, info in found.items() if Predicate("z", 1) in info.calls}
     assert callers == {"chain", "plain", "cuts", "hidden", "mapped", "passed"}
-
-
-def test_a_second_file_replaces_a_predicate_as_in_swipl_and_says_so(write, table):
-    background = Background(files=[write("a.pl", "p(1).\np(2).\n"), write("b.pl", "q(1).\np(3).\np(4).\n")])
-    assert table(background, "p", 1) == [(3,), (4,)]
-    [notice] = background.notices()
-    assert "b.pl:2: p/1" in notice and "from a.pl" in notice and "multifile" in notice
-    both = Background(files=[write(name, f":- multifile p/1.\np({name[0]}).\n") for name in ("a.pl", "b.pl")])
-    assert table(both, "p", 1) == [("a",), ("b",)] and not both.notices()
 
 
 def test_names_that_prolog_and_our_own_code_use(table):

@@ -8,7 +8,8 @@ import pytest
 
 from ilp.engine.wire import MAX_DEPTH
 from ilp.errors import InputError
-from ilp.logic.clauses import Clause, negation
+from ilp.logic.clauses import Clause
+from ilp.logic.goals import negation
 from ilp.logic.rows import Symbols
 from ilp.logic.terms import Predicate, Real, String, Struct, Var, Verbatim, cons
 from ilp.task.background import Background

@@ -9,9 +9,9 @@ import pytest
 import ilp
 from ilp.evaluation import counting
 from ilp.evaluation.measure import finish
-from ilp.learners.options import Options
 from ilp.logic.terms import Predicate
-from ilp.logic.theory import Counts, Hypothesis
+from ilp.program.theory import Counts, Hypothesis
+from ilp.search.options import Options
 
 KIN = """
 parent(ann,bob). parent(ann,cat). parent(ann,dot). parent(bob,eve). parent(bob,fay). parent(cat,gil).

@@ -1,8 +1,8 @@
 import pytest
 
 import ilp
-from ilp.evaluation.obstacles import obstacles
-from ilp.learners.configure import configure
+from ilp.api.keywords import configure
+from ilp.explanation.obstacles import obstacles
 from ilp.task.inference import infer_language
 
 RECURSIVE = "path(X,Y) :- edge(X,Z), path(Z,Y)"
@@ -30,9 +30,8 @@ def rich(tmp_path_factory):
 
 def found(task, text, **keywords):
     options = configure(task, 0, keywords)
-    language = infer_language(
-        task, use=options.use, exclude=options.exclude, limits=options.limits, recursion=options.recursion
-    )
+    task = options.applied_to(task)
+    language = infer_language(task)
     return " ".join(obstacles(task.background.engine.parse(text)[0], task, language, options))
 
 

@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from ilp.api import learn
+from ilp.api.learning import learn
+from ilp.api.several import learn_several
 from ilp.formats import load, load_all
-from ilp.learners.several import learn_several
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from contextlib import ExitStack
 import pytest
 
 import ilp
-from ilp.evaluation.parallel import run_all
+from ilp.api.parallel import run_all
 
 distributed = pytest.importorskip("distributed")
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
@@ -78,7 +78,7 @@ def test_one_target_runs_on_the_cluster_too(cli, kb, cluster):
 
 
 def test_folds_are_the_same_on_workers_that_lack_the_files(kb, tmp_path, cluster, monkeypatch):
-    from ilp.evaluation import cluster as module
+    from ilp.api import cluster as module
 
     main, included = tmp_path / "main.pl", tmp_path / "parts" / "family.pl"
     included.parent.mkdir()
@@ -117,20 +117,20 @@ def test_a_worker_that_dies_changes_nothing(graph, rules, cluster, monkeypatch):
     victim = next(pid for pid, worker in cluster.workers.items() if worker.poll() is None)
 
     def learn_or_die(plan, relation):
-        from ilp.graphs import _learn_relation
+        from ilp.api.graphs import _learn_relation
 
         learned = _learn_relation(plan, relation)
         if os.getpid() == victim:
             os._exit(9)
         return learned
 
-    monkeypatch.setattr("ilp.graphs._learn_relation", learn_or_die)
+    monkeypatch.setattr("ilp.api.graphs._learn_relation", learn_or_die)
     assert ilp.learn_graph(graph, scheduler=cluster.address) == rules
     assert cluster.workers[victim].wait(10) == 9
 
 
 def test_losing_every_worker_is_an_error(scheduler, monkeypatch):
-    monkeypatch.setattr("ilp.evaluation.cluster.WORKERLESS_SECONDS", 2)
+    monkeypatch.setattr("ilp.api.cluster.WORKERLESS_SECONDS", 2)
     with pytest.raises(ilp.EngineError, match="no worker"):
         list(run_all(lambda shared, item: os._exit(9), None, [0], scheduler=scheduler.address))
 
@@ -144,7 +144,7 @@ def test_losing_the_scheduler_is_an_error(cluster):
 
 
 def test_an_absent_scheduler_is_an_error(graph, monkeypatch):
-    monkeypatch.setattr("ilp.evaluation.cluster.CONNECT_SECONDS", 1)
+    monkeypatch.setattr("ilp.api.cluster.CONNECT_SECONDS", 1)
     with socket.socket() as ours, pytest.raises(ilp.InputError, match="no Dask scheduler answers"):
         ours.bind(("127.0.0.1", 0))
         ilp.learn_graph(graph, scheduler=f"127.0.0.1:{ours.getsockname()[1]}")

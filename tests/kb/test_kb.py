@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from ilp.evaluation.emit import HEADING
+from ilp.program.emit import HEADING
 
 KB = Path(__file__).resolve().parents[2] / "kb"
 RUNS = [

@@ -2,7 +2,8 @@ import random
 
 import pytest
 
-from ilp.logic.clauses import Clause, negation
+from ilp.logic.clauses import Clause
+from ilp.logic.goals import negation
 from ilp.logic.subsumption import is_variant, match, subsumes
 from ilp.logic.terms import Real, Struct, Var, cons
 

@@ -3,20 +3,8 @@
 import ast
 import re
 
-LAYERS = [
-    "errors",
-    "phrases",
-    "logic",
-    "engine",
-    "task",
-    "formats",
-    "coverage",
-    "learners",
-    "evaluation",
-    "report",
-    "api",
-]
-LAYERS += ["studies", "many", "graphs", "sklearn", "cli", "__init__", "__main__"]
+LAYERS = ["errors", "phrases", "logic", "engine", "task", "formats", "coverage", "program", "search"]
+LAYERS += ["learners", "evaluation", "explanation", "report", "api", "sklearn", "cli", "__init__", "__main__"]
 
 
 def imports(root):

@@ -5,21 +5,25 @@ import random
 import pytest
 
 import ilp
-from ilp.learners.events import Run
-from ilp.learners.foil.recursion import induce
-from ilp.learners.foil.trial import trial_program
-from ilp.learners.options import Options
-from ilp.logic.clauses import is_negation
+from ilp.learners.foil.recursion.induction import induce
+from ilp.logic.goals import is_negation
 from ilp.logic.printer import format_clause
+from ilp.program.trial import trial_program
+from ilp.search.events import Run
+from ilp.search.limits import LimitCheck
+from ilp.search.options import Options
 from ilp.task.bias import Limits
 from ilp.task.inference import infer_language
 
 
 def induced(path, run=None, **settings):
-    options, task = Options(**settings), ilp.load(path)
+    return induced_for(Options(**settings).applied_to(ilp.load(path)), run)
+
+
+def induced_for(task, run=None):
     with task.background:
-        language = infer_language(task, limits=options.limits, recursion=options.recursion)
-        return induce(task, language, options, run or Run())
+        language = infer_language(task)
+        return induce(task, language, LimitCheck(task, language), 0, run or Run())
 
 
 def text(hypothesis):
@@ -135,7 +139,7 @@ def test_quicksort_from_tables_with_positives_withheld(shared):
     whole = ilp.load(shared / "data/foil6/qs44.d")
     with whole.background as background:
         task = whole.replace(pos=whole.pos.take(sorted(random.Random(0).sample(range(65), 30))))
-        found = induce(task, infer_language(task), Options(), Run())
+        found = induced_for(task)
         program, trial = trial_program(found.clauses, task.target, found.tabled)
         answers = background.engine.answers(trial, (0,), whole.pos.ids[:, :1], program)
     assert answers.outputs[:, 0].tolist() == whole.pos.ids[:, 1].tolist()

@@ -6,7 +6,6 @@ import pytest
 
 import ilp
 from ilp.engine.client import PROVED
-from ilp.learners.events import Run
 from ilp.learners.foil.recursion.expressions import Budget
 from ilp.learners.foil.recursion.moves import Moves
 from ilp.learners.foil.recursion.probe import Prober
@@ -17,6 +16,7 @@ from ilp.learners.foil.recursion.signature import Signature
 from ilp.learners.foil.recursion.skeletons import Skeletons
 from ilp.learners.foil.recursion.unrolling import Unroller
 from ilp.logic.printer import format_clause
+from ilp.search.events import Run
 from ilp.task.inference import infer_language
 
 
@@ -26,7 +26,7 @@ def test_counts_are_prologs(kb, name):
     with task.background as background:
         budget = Budget(Run(), heaviest=100)
         budget.limit = 10**9
-        signature = Signature(task, infer_language(task), list(task.pos), budget, negation=True)
+        signature = Signature(task, infer_language(task), list(task.pos), budget)
         unroller = Unroller(
             Problem(signature, (0,) if "member" in name else (1,), task.pos.ids, task.neg.ids)
         )

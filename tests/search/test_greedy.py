@@ -6,11 +6,11 @@ import pytest
 
 import ilp
 from ilp import Background, Task
-from ilp.learners.events import Step
-from ilp.learners.foil.regress import Regress
-from ilp.learners.information import entropy, foil_gain
+from ilp.learners.greedy.regress import Regress
 from ilp.logic.clauses import Clause
 from ilp.logic.printer import format_clause
+from ilp.search.events import Step
+from ilp.search.gain import entropy, foil_gain
 from ilp.task.inference import infer_language
 
 ROUTES = pytest.mark.parametrize("coverage", ["auto", "prolog"])

@@ -9,9 +9,9 @@ import pytest
 import ilp
 from ilp.coverage import bindings
 from ilp.coverage.columns import ColumnCoverage
-from ilp.learners.foil.refinement.thresholds import threshold
 from ilp.logic.clauses import folded, independent_parts
 from ilp.logic.printer import format_clause
+from ilp.search.thresholds import threshold
 
 
 def family(size=240, seed=1):
@@ -111,7 +111,7 @@ def test_parity_needs_literals_that_gain_nothing_alone(swipl):
 
 
 @pytest.mark.parametrize(
-    "graph", ["ab bc ca dd ee ff gd ch hi ja kj", "ab bc cd de eg ef fc", "ab bc ca cd ef fe"]
+    "graph", ["ab bc ca dd ee ff gd ch hi ja kj", "ab bc cd de eg ef fc hi ij", "ab bc ca cd ef fe"]
 )
 def test_reachability_on_a_cyclic_graph_terminates(swipl, graph):
     edges = [tuple(edge) for edge in graph.split()]

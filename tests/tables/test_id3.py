@@ -9,11 +9,11 @@ import ilp
 from ilp.errors import InputError
 from ilp.formats.frames import to_table
 from ilp.learners import id3
-from ilp.learners.events import Run
 from ilp.learners.id3.prune import LONE_ERRORS, TEST_COST, expected_errors
 from ilp.learners.id3.splits import between
-from ilp.learners.information import entropy
 from ilp.report.tree import tree_dot, tree_text
+from ilp.search.events import Run
+from ilp.search.gain import entropy
 
 
 def grow(columns, run=None, **settings):

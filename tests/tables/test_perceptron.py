@@ -8,10 +8,10 @@ from scipy.optimize import linprog
 from ilp.errors import InputError
 from ilp.formats.frames import to_table
 from ilp.learners import perceptron
-from ilp.learners.events import Run
+from ilp.learners.attributes.wording import RowWording
 from ilp.learners.perceptron import train, units
 from ilp.learners.perceptron.inputs import Inputs
-from ilp.learners.wording import RowWording
+from ilp.search.events import Run
 
 
 def truth_table(function, n, words=(0, 1)):

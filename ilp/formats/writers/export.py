@@ -1,6 +1,7 @@
 """What the writers share: a task with its bias completed, and a list of what did not carry over."""
 
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -10,7 +11,7 @@ from ilp.logic.rows import Rows, distinct_rows
 from ilp.logic.terms import Predicate, Struct, Term
 from ilp.phrases import listing
 from ilp.task.bias import Mode
-from ilp.task.closed_world import ClosedWorld
+from ilp.task.closed_world import ClosedWorld, closed_world
 from ilp.task.inference import infer_language
 from ilp.task.task import Task
 
@@ -19,13 +20,13 @@ MOST_NEGATIVES = 200_000
 
 class Export:
     def __init__(self, task: Task, exclude: Collection[Predicate] = ()) -> None:
-        self.task, self.exclude = task, exclude
-        self.language = infer_language(task, exclude=exclude)
+        self.task, self.exclude = task.replace(bias=replace(task.bias, excluded=frozenset(exclude))), exclude
+        self.language = infer_language(self.task)
         self.notices: list[str] = []
 
     @cached_property
     def world(self) -> ClosedWorld:
-        return ClosedWorld(self.task, self.language)
+        return closed_world(self.task)
 
     @cached_property
     def modes(self) -> list[Mode]:

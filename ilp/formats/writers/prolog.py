@@ -13,7 +13,7 @@ def write(export: Export) -> dict[str, str]:
     parts = [export.background(), export.facts(task.pos, "pos")]
     if task.neg is not None or _world_is_declared(export):
         parts.append(export.facts(export.negatives(), "neg"))
-    if task.bias != Bias() or export.exclude:
+    if task.bias != Bias():
         # As facts they load in plain swipl too.
         parts.append(":- op(500, fy, [#, ?]).\n" + re.sub("(?m)^:- ", "", format_language(export.language)))
     export.lacks("a Prolog task", thresholds=True, limits=[field.name for field in fields(Limits)])

@@ -4,15 +4,14 @@ A dozen negatives rule out little, so the shortest rule that fits them is often 
 positives are unlikely to have been drawn from a small corner of what the true rule covers.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
 
-from ilp.learners.events import Progress, Run
-from ilp.learners.foil.evidence import Evidence
-from ilp.learners.foil.judge import Judge, Verdict
-from ilp.learners.foil.problem import Problem
-from ilp.learners.foil.search import Search
-from ilp.learners.foil.selection import fit_of
-from ilp.learners.foil.window import Window
+from ilp.search.evidence import Evidence
+from ilp.search.judge import Judge, Verdict
+from ilp.search.problem import Problem
+from ilp.search.selection import fit_of
+from ilp.search.window import Window
 
 FEW = 40
 """Positives, above which the negatives that come with them can be left to decide."""
@@ -20,8 +19,10 @@ SPARSE = 10
 """How many times more tuples than examples there must be, and a suspect rule must cover."""
 
 
-def reconsidered(best: Verdict, problem: Problem, run: Run) -> Verdict:
-    """The theory that positives alone suggest, if it fits the negatives too and explains more."""
+def reconsidered(
+    best: Verdict, problem: Problem, judge: Judge, search: Callable[[Problem], Verdict]
+) -> Verdict:
+    """The theory that `search` finds on the positives alone, if it fits the negatives and explains more."""
     task, language = problem.task, problem.language
     if task.neg is None or problem.pos > FEW or task.target.arity < 2 or language.keys or problem.given:
         return best
@@ -30,17 +31,14 @@ def reconsidered(best: Verdict, problem: Problem, run: Run) -> Verdict:
     if not language.numeric.isdisjoint(language.head.types) or not language.modes:
         return best  # Numbers come from no fixed world.
     opened = Problem(task.replace(neg=None), language, problem.options)
-    if opened.neg < SPARSE * (problem.pos + problem.neg) or run.over:
+    if opened.neg < SPARSE * (problem.pos + problem.neg):
         return best
     window, measured = Evidence(opened).measure(best.theory)
     own = fit_of(measured, window) if len(measured) == len(best.theory) else None
     if own and own.wrong < SPARSE * problem.pos:
         return best
-    run.emit(Progress("The rules cover many unlabelled tuples: looking for tighter ones"))
-    rival = Search(opened, run).search()
+    rival = search(opened)
     if not rival.theory or (own and not opened.code.better(rival.fit, own)):
         return best
-    fit = Judge(problem, Evidence(problem)).run(
-        rival.clauses, rival.tabled, Window(task.pos.ids, task.neg.ids)
-    )
-    return replace(rival, fit=fit, outputs=()) if fit and fit.exact else best
+    fit = judge.run(rival.clauses, rival.tabled, Window(task.pos.ids, task.neg.ids))
+    return replace(rival, fit=fit, as_function=False) if fit and fit.exact else best

@@ -19,13 +19,13 @@ from numpy.typing import NDArray
 from ilp.coverage.bindings import Bindings, Solver, TooLargeError
 from ilp.coverage.kernel import KeyIndex
 from ilp.coverage.relations import Relations
-from ilp.learners.events import Run
 from ilp.learners.graph.edges import ANY, Edges
 from ilp.learners.graph.rules import ENDS, NONE, Condition, Rule
-from ilp.learners.information import foil_gain
-from ilp.learners.options import Options
 from ilp.logic.rows import Ids, Mask
 from ilp.logic.terms import Struct
+from ilp.search.events import Run
+from ilp.search.gain import foil_gain
+from ilp.search.options import Options
 from ilp.task.task import Task
 
 _MIN_PRECISION = 0.6

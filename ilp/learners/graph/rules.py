@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import combinations, count
 
 from ilp.learners.graph.edges import ANY, Edges
-from ilp.logic.clauses import negation
+from ilp.logic.goals import negation
 from ilp.logic.rows import Symbols
 from ilp.logic.terms import Struct, Term, Var
 

@@ -6,18 +6,18 @@ from functools import partial
 from typing import Any
 
 from ilp.errors import InputError
-from ilp.learners.events import Event, Run
+from ilp.learners.attributes.tables import check_choice, learn_classifier
+from ilp.learners.attributes.wording import TupleWording, Wording
 from ilp.learners.id3.grow import CRITERIA, Grower
 from ilp.learners.id3.program import tree_clauses
 from ilp.learners.id3.prune import LONE_ERRORS, prune
 from ilp.learners.id3.splits import Attribute
 from ilp.learners.id3.tree import Branch, Node, Tree
-from ilp.learners.information import entropy
-from ilp.learners.options import Options
-from ilp.learners.tabular import check_choice, learn_classifier
-from ilp.learners.wording import TupleWording, Wording
 from ilp.logic.terms import Term
-from ilp.logic.theory import Hypothesis
+from ilp.program.theory import Hypothesis
+from ilp.search.events import Event, Run
+from ilp.search.gain import entropy
+from ilp.search.options import Options
 from ilp.task.table import Table
 from ilp.task.task import Task
 

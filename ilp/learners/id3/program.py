@@ -6,9 +6,10 @@ The clauses exclude each other and have no cuts, so a row has one answer however
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
+from ilp.learners.attributes.wording import Wording
 from ilp.learners.id3.tree import Branch, Node, Tree
-from ilp.learners.wording import Wording
-from ilp.logic.clauses import Clause, is_negation, negation
+from ilp.logic.clauses import Clause
+from ilp.logic.goals import is_negation, negation
 from ilp.logic.terms import Struct, Term, Var
 
 FLAT_LEAVES = 40

@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ilp.learners.id3.tree import Test
-from ilp.learners.information import entropy
 from ilp.logic.terms import Real, Term
+from ilp.search.gain import entropy
 from ilp.task.table import Column
 
 Ints: TypeAlias = NDArray[np.int64]

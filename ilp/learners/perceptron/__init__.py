@@ -9,16 +9,16 @@ from typing import Any
 import numpy as np
 
 from ilp.errors import InputError
-from ilp.learners.events import Event, Run
-from ilp.learners.options import Options
+from ilp.learners.attributes.tables import check_choice, learn_classifier
+from ilp.learners.attributes.wording import Wording
 from ilp.learners.perceptron.inputs import Inputs, encoder
 from ilp.learners.perceptron.model import Perceptron, perceptron_clauses
 from ilp.learners.perceptron.train import Trained, Trainer
-from ilp.learners.tabular import check_choice, learn_classifier
-from ilp.learners.wording import Wording
 from ilp.logic.terms import Term
-from ilp.logic.theory import Hypothesis
 from ilp.phrases import quantity
+from ilp.program.theory import Hypothesis
+from ilp.search.events import Event, Run
+from ilp.search.options import Options
 from ilp.task.table import Table
 from ilp.task.task import Task
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ilp.learners.attributes.wording import Wording
 from ilp.learners.perceptron.inputs import Encoder, Floats, Inputs, OneHot
 from ilp.learners.perceptron.train import Trained
-from ilp.learners.wording import Wording
 from ilp.logic.clauses import Clause
 from ilp.logic.rows import Ids
 from ilp.logic.terms import Real, Struct, Term, Var

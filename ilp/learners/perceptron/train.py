@@ -8,10 +8,10 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from ilp.learners.events import Run
 from ilp.learners.perceptron.inputs import Floats, Inputs
 from ilp.logic.rows import Ids, Mask
 from ilp.logic.terms import Term
+from ilp.search.events import Run
 
 Outcome = Literal["converged", "cycled", "limit", "one pass"]
 

@@ -1,20 +1,18 @@
 """Complete a partial or empty bias from the data."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import product
-
-import numpy as np
+from weakref import WeakKeyDictionary
 
 from ilp.errors import InputError
 from ilp.logic.terms import Predicate, Term
-from ilp.task.bias import Bias, Language, Limits, Mode
+from ilp.task.bias import Bias, Language, Mode
 from ilp.task.inference.columns import Column, Lexicon, Relation
 from ilp.task.inference.declared import (
     allows_recursion,
     body_templates,
     merge_compatible,
-    overridden,
     undeclared,
 )
 from ilp.task.inference.probing import Prober
@@ -22,24 +20,24 @@ from ilp.task.inference.roles import Roles
 from ilp.task.inference.types import Types
 from ilp.task.task import Task
 
+_inferred: WeakKeyDictionary[Task, Language] = WeakKeyDictionary()
 
-def infer_language(
-    task: Task,
-    *,
-    use: Collection[Predicate] | None = None,
-    exclude: Collection[Predicate] = frozenset(),
-    limits: Limits = Limits(),  # noqa: B008
-    recursion: bool = True,
-) -> Language:
+
+def infer_language(task: Task) -> Language:
     """The language that the task's bias declares, with whatever it leaves open read off the data."""
+    if task not in _inferred:
+        _inferred[task] = _infer(task)
+    return _inferred[task]
+
+
+def _infer(task: Task) -> Language:
     if not task.target.arity:
         raise InputError(f"the target {task.target} has no arguments, so there is nothing to generalise over")
     bias = merge_compatible(task.bias)
     lexicon = Lexicon(task.background.symbols)
-    rows = task.pos.ids if task.neg is None else np.concatenate([task.pos.ids, task.neg.ids])
-    examples = Relation.of(task.target, rows, lexicon)
+    examples = Relation.of(task.target, task.mentioned(), lexicon)
     head = bias.head or undeclared(task.target)
-    templates = body_templates(task, bias, use, exclude)
+    templates = body_templates(task, bias)
     tables = _tables(task, templates, lexicon)
     known = [
         (head, examples),
@@ -49,20 +47,25 @@ def infer_language(
     types = Types(examples, list(tables.values()), _declared_types(known))
     types.identifiers |= bias.identifiers & types.values.keys()
     head = _typed(head, examples, types)[0]
-    modes = _reachable(head, _body_modes(task, templates, tables, types), types, bias)
+    typed = _body_modes(task, templates, tables, types)
+    modes = _reachable(head, typed, types, bias)
     listed = [(mode, tables[mode.predicate]) for mode in modes if mode.predicate in tables]
     roles = Roles(types, head, examples, task.pos.ids, modes, listed)
-    open_types = _open_types(bias, head, modes)
+    open_types = _open_types(bias, head, typed)
     return Language(
         head=roles.directed_head(),
         modes=modes,
-        recursion=recursion and allows_recursion(bias, task.target, templates),
-        limits=overridden(bias.limits, limits),
+        recursion=allows_recursion(bias, task.target, templates),
+        negation=not bias.strict if bias.negation is None else bias.negation,
+        limits=bias.limits,
         constants=_constants(bias, roles, open_types),
         numeric=roles.numeric & open_types if bias.numeric is None else bias.numeric,
         keys=bias.keys if bias.keys or bias.constants_by_mode else roles.keys,
         orders=bias.orders,
         partial=bias.partial,
+        declared=replace(bias, head=bias.head or undeclared(task.target), modes=tuple(templates)),
+        unlinked=tuple(mode for mode in typed if mode not in modes),
+        open_types=frozenset(open_types - bias.keys - bias.identifiers),
         values={name: values.ids for name, values in types.values.items()},
     )
 
@@ -128,6 +131,8 @@ def _is_complete(mode: Mode) -> bool:
 def _open_types(bias: Bias, head: Mode, modes: Sequence[Mode]) -> set[str]:
     """The types whose use is ours to decide. Aleph's modes say all there is to say about theirs."""
     declared = {mode.predicate for mode in bias.modes if "?" not in mode.markers or "#" in mode.markers}
+    if bias.strict:
+        return set()
     if bias.constants_by_mode and bias.modes:
         return {str(name) for mode in modes if mode.predicate not in declared for name in mode.types}
     return {str(name) for mode in (head, *modes) for name in mode.types}

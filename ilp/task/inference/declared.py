@@ -1,10 +1,12 @@
 """What the declarations say, before the data is looked at."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from ilp.logic.builtins import CONTROL, INEQUALITIES
+from ilp.logic.goals import is_negation
 from ilp.logic.terms import Predicate, Term
-from ilp.task.bias import Bias, Limits, Marker, Mode
+from ilp.task.bias import Bias, Marker, Mode
 from ilp.task.task import Task
 
 
@@ -13,23 +15,34 @@ def undeclared(predicate: Predicate) -> Mode:
     return Mode(predicate.name, loose * predicate.arity, (None,) * predicate.arity)
 
 
-def body_templates(
-    task: Task, bias: Bias, use: Collection[Predicate] | None, exclude: Collection[Predicate]
-) -> list[Mode]:
+def body_templates(task: Task, bias: Bias) -> list[Mode]:
     """A mode, complete or not, for each way in which bodies may call each predicate."""
     declared: dict[Predicate, list[Mode]] = {}
     for mode in bias.modes:
         declared.setdefault(mode.predicate, []).append(mode)
+        if mode.meaning:
+            task.background.engine.define(mode.meaning)
     usable, defined = task.usable(), task.background.predicates()
-    named = dict.fromkeys([*declared, *sorted(bias.predicates or ()), *sorted(use or ())])
+    named = dict.fromkeys([*declared, *sorted(bias.predicates or ())])
     allowed = [
         predicate
-        for predicate in {**dict.fromkeys(usable), **named}
-        if predicate.arity > 0 and predicate != task.target and predicate not in exclude
-        if all(only is None or predicate in only for only in (bias.predicates, use))
+        for predicate in sorted({*usable, *named})
+        if predicate.arity > 0 and predicate != task.target and predicate not in CONTROL
         if predicate in usable or (predicate not in defined and task.background.defines(predicate))
     ]
-    return [mode for predicate in allowed for mode in declared.get(predicate, [undeclared(predicate)])]
+    modes = (mode for predicate in allowed for mode in declared.get(predicate, [undeclared(predicate)]))
+    return [mode for mode in modes if _is_offered(mode, bias, task)]
+
+
+def _is_offered(mode: Mode, bias: Bias, task: Task) -> bool:
+    calls = mode.calls
+    negates = calls & INEQUALITIES or (mode.meaning and is_negation(mode.meaning.body[0]))
+    if (negates and bias.negation is False) or ("#" in mode.markers and not bias.names_constants):
+        return False
+    hidden = task.background.predicates().keys() - task.usable().keys() if mode.meaning else set()
+    if not calls.isdisjoint(bias.excluded | hidden | {task.target}):
+        return False
+    return bias.predicates is None or calls <= bias.predicates
 
 
 def allows_recursion(bias: Bias, target: Predicate, templates: Sequence[Mode]) -> bool:
@@ -37,10 +50,6 @@ def allows_recursion(bias: Bias, target: Predicate, templates: Sequence[Mode]) -
     if bias.constants_by_mode and bias.modes and set(templates) <= set(bias.modes):
         return bias.recursion is not False and any(mode.predicate == target for mode in bias.modes)
     return bias.recursion is not False
-
-
-def overridden(declared: Limits, given: Limits) -> Limits:
-    return replace(declared, **{name: value for name, value in vars(given).items() if value is not None})
 
 
 def merge_compatible(bias: Bias) -> Bias:

@@ -46,7 +46,7 @@ class Roles:
         return frozenset(
             name
             for name, values in self.types.values.items()
-            if values.all_numbers and len(values) > 2 and not self._names_things(name)
+            if len(values.numbers) > max(2, len(values) * 2 / 3) and not self._names_things(name)
         )
 
     def constants(self) -> dict[str, tuple[Term, ...] | None]:

@@ -85,7 +85,7 @@ class Tests:
     def _is_negatable(self, expression: Expression) -> bool:
         """Not a table that is cut off at the edge of the world."""
         operation, partial = expression.operation, self.signature.language.partial
-        return self.signature.negation and not (
+        return self.signature.language.negation and not (
             isinstance(operation, Goal) and operation.predicate in partial
         )
 

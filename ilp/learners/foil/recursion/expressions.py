@@ -8,8 +8,8 @@ from functools import cache
 from itertools import product
 from typing import TypeAlias
 
-from ilp.learners.events import Run
 from ilp.logic.terms import Struct, Term
+from ilp.search.events import Run
 
 Value: TypeAlias = frozenset[int]
 """The ids of the terms that an expression may stand for. Negative ids are the marks below."""

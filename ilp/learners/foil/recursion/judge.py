@@ -12,10 +12,11 @@ from ilp.learners.foil.recursion.problem import Problem
 from ilp.learners.foil.recursion.programs import Program, to_clauses
 from ilp.learners.foil.recursion.proofs import Proofs
 from ilp.learners.foil.recursion.signature import Signature
-from ilp.learners.foil.trial import trial_program
-from ilp.logic.clauses import Clause, variable_depths
+from ilp.logic.clauses import Clause
 from ilp.logic.rows import Ids, Mask
-from ilp.logic.terms import Predicate, variables
+from ilp.logic.terms import Predicate
+from ilp.program.trial import trial_program
+from ilp.search.limits import LimitCheck
 
 T = TypeVar("T")
 
@@ -28,7 +29,8 @@ class Found(NamedTuple):
 
 
 class Judge:
-    def __init__(self, signature: Signature, pos: Ids, neg: Ids) -> None:
+    def __init__(self, signature: Signature, limits: LimitCheck, pos: Ids, neg: Ids) -> None:
+        self.limits = limits
         self.signature, self.task, self.pos, self.neg = signature, signature.task, pos, neg
         self.best: Found | None = None
 
@@ -52,21 +54,16 @@ class Judge:
     def allows(self, program: Program) -> bool:
         """Whether it keeps to the limits on a theory's form."""
         clauses = to_clauses(program)
-        return not self.signature.language.limits.broken(
-            max_clauses=len(clauses),
-            max_body=max((clause.size - 1 for clause in clauses), default=0),
-            max_vars=max((len(clause.variables) for clause in clauses), default=0),
-            max_depth=max(
-                (d for c in clauses for d in variable_depths(c.body, variables(c.head)).values()), default=0
-            ),
-        )
+        return self.limits.within(max_clauses=len(clauses)) and all(map(self.limits.may_grow, clauses))
 
     def consider(self, proofs: Proofs, program: Program, promised: Score) -> bool:
         """Keep the program if it is the best. Whether more examples might mend what its search missed."""
         problem, clauses = proofs.problem, to_clauses(program)
         recursive = any(clause.is_recursive for clause in clauses)
-        if not recursive and not self.signature.has_patterns:
-            return False  # The main search knows such rules better.
+        if not recursive and not self.signature.wants_plain_rules:
+            return False
+        if not all(map(self.limits.meets_constraints, clauses)):
+            return False
         tabled = recursive and proofs.skeleton.tabled
         text, trial = trial_program(clauses, self.task.target, tabled)
         engine, rows = self.task.background.engine, np.concatenate([self.pos, self.neg])
@@ -92,13 +89,9 @@ class Judge:
 
     def _accepts(self, missed: int, wrong: int) -> bool:
         """The limits on coverage. A recursive clause covers nothing alone, so they hold for the whole."""
-        limits = self.signature.language.limits
         pos = (len(self.pos) - missed) * len(self.task.pos) / len(self.pos)
         neg = wrong and wrong * len(self.task.neg or ()) / len(self.neg)
-        too_many = limits.max_negatives is not None and neg > limits.max_negatives
-        return (
-            pos >= max(limits.min_positives or 1, (limits.min_precision or 0) * (pos + neg)) and not too_many
-        )
+        return pos > 0 and bool(self.limits.allows_coverage(pos, neg))
 
     def _ask(self, question: Callable[[Ids], T], rows: Ids, stuck: Callable[[T], Mask]) -> T:
         """Under a small limit, so that a loop costs little; under the full one if that is seen to help."""

@@ -8,7 +8,8 @@ from typing import NamedTuple, TypeAlias
 
 from ilp.learners.foil.recursion.expressions import Call, Expression, calls_of
 from ilp.learners.foil.recursion.shapes import arrange, bundle, split
-from ilp.logic.clauses import Clause, negation, rename
+from ilp.logic.clauses import Clause, rename
+from ilp.logic.goals import negation
 from ilp.logic.terms import Struct, Term, Var, substitute, variables
 
 Descent: TypeAlias = tuple[Expression, ...]

@@ -57,7 +57,7 @@ class Search:
         )
         while self.level < LAST_LEVEL and not self._is_done():
             self.level += 1
-            if signature.has_patterns and self.level <= LONGEST_PATTERN:
+            if signature.wants_plain_rules and (self.level <= LONGEST_PATTERN or not signature.has_patterns):
                 self._probe(Prober(self.unroller, skeletons.bases(self.level)), [Skeleton()])
             if signature.language.recursion and self._may_pay(self.level + 1):
                 # A step multiplies the outputs of base rules, so it meets the larger ones later.

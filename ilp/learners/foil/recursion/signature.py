@@ -20,10 +20,7 @@ MOST_NAMES = 8
 class Signature:
     """The types of the target's places, and every operation on them."""
 
-    def __init__(
-        self, task: Task, language: Language, examples: Sequence[Row], budget: Budget, negation: bool
-    ) -> None:
-        self.negation = negation
+    def __init__(self, task: Task, language: Language, examples: Sequence[Row], budget: Budget) -> None:
         self.task, self.language, self.budget = task, language, budget
         self.symbols = task.background.symbols
         self._seen: dict[str, list[Term]] = defaultdict(list)
@@ -34,16 +31,23 @@ class Signature:
         self.structured = any(split(term)[0] for row in examples for term in row)
         self.keys = frozenset() if self.structured else language.keys
         """Types that name examples, along which nothing recurs."""
-        self._undeclared = task.bias.predicates is None and not task.bias.modes
+        self._undeclared = not task.bias.strict and not task.bias.constants_by_mode
         self._typed = task.bias.head is not None and None not in task.bias.head.types
         self.head = tuple(self._types(str(name)) for name in language.head.types)
         # Of two operations that agree the first is used, and a pattern is the shortest way to say a thing.
-        opened = ((self._types(name), terms) for name, terms in self._seen.items() if self._open(name))
+        opened = (
+            () if task.bias.strict else ((self._types(name), terms) for name, terms in self._seen.items())
+        )
         self.operations = [pattern for types, terms in opened for pattern in self._patterns(types, terms, 2)]
         self.operations += [goal for mode in language.modes for goal in self._goals(mode)]
         self.operations += self._comparisons()
         self.functions = [operation for operation in self.operations if operation.gives]
         self.has_patterns = any(isinstance(operation, Destructor) for operation in self.operations)
+
+    @property
+    def wants_plain_rules(self) -> bool:
+        """Whether rules without recursion are sought here too. Otherwise the beam knows them better."""
+        return self.has_patterns or (self.computes and not self.language.recursion)
 
     @property
     def computes(self) -> bool:
@@ -72,11 +76,6 @@ class Signature:
         # Types that nobody declared are only a guess, so terms of one kind may also meet.
         kinds = self._kinds.get(name, set()) - {"<atom>"}
         return frozenset({name} if self._typed else {name, *kinds})
-
-    def _open(self, name: str) -> bool:
-        """Whether rules may look inside terms of a type: not if the user chose predicates that do."""
-        used = any(name in mode.types for mode in self.language.modes)
-        return self._undeclared or not (used and self.structured)
 
     def _goals(self, mode: Mode) -> Iterator[Goal]:
         types = [self._types(str(name)) for name in mode.types]
@@ -113,7 +112,7 @@ class Signature:
         declared = self.task.bias.constants or {}
         named = [term for name in sorted(types) for term in declared.get(name) or ()]
         for term in dict.fromkeys(_landmarks(leaves, in_structure=bool(parts)) + named[:MOST_NAMES]):
-            if parts or self.takes_constants(types, term):
+            if term == () or (parts and self.task.bias.names_constants) or self.takes_constants(types, term):
                 yield Constant(term, types, self.symbols, self.budget)
         for functor, columns in parts.items() if depth else ():
             inner = [types if column is None else self._inner_types(column) for column in columns]

@@ -1,0 +1,139 @@
+"""From a user's keywords to `Options`. Each is honoured by the chosen learner or refused, never ignored."""
+
+from __future__ import annotations
+
+import numbers
+from collections.abc import Collection, Iterable, Mapping
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from ilp.api.registry import LEARNERS, LIMITS, SEARCH, Setting
+from ilp.errors import InputError
+from ilp.logic.clauses import Clause
+from ilp.logic.terms import Predicate
+from ilp.phrases import flag
+from ilp.program.theory import Theory
+from ilp.search.options import Options
+from ilp.task.bias import Limits
+from ilp.task.task import Task
+
+_SHARED = (
+    Setting("search", str, "", ("auto", "greedy")),
+    Setting("coverage", str, "", ("auto", "prolog")),
+    Setting("negation", bool, ""),
+    Setting("recursion", bool, ""),
+    Setting("constants", bool, ""),
+    Setting("closed_world", bool, ""),
+    Setting("min_precision", float, ""),
+    *(Setting(name, int, "") for name in sorted(LIMITS - {"min_precision"})),
+)
+_KINDS: Mapping[type, tuple[type, str]] = {
+    int: (numbers.Integral, "a whole number"),
+    float: (numbers.Real, "a number"),
+    bool: (bool, "True or False"),
+    str: (str, "text"),
+}
+_MAY_BE_ZERO = {"max_body", "max_depth", "max_negatives"}
+
+
+def check_keywords(learner: str, *, time_limit: float, seed: int, **keywords: Any) -> dict[str, Any]:
+    """The keywords that ask for something, once each is known to suit the learner. Needs no task."""
+    if not isinstance(time_limit, numbers.Real) or not time_limit > 0:
+        raise InputError(f"--time-limit must be a number of seconds above 0, not {time_limit!r}")
+    if not isinstance(seed, numbers.Integral) or seed < 0:
+        raise InputError(f"--seed must be a whole number from 0 up, not {seed!r}")
+    if learner not in LEARNERS:
+        raise InputError(f"unknown learner {learner!r}: choose from {', '.join(LEARNERS)}")
+    settings = {setting.name: setting for setting in (*_SHARED, *LEARNERS[learner].settings)}
+    given = {}
+    for name, value in keywords.items():
+        if value is None or (name in SEARCH and value == getattr(Options(), name)):
+            continue
+        if name not in _accepted(learner):
+            raise InputError(_refusal(learner, name))
+        if name in settings:
+            _check_value(settings[name], value)
+        given[name] = value
+    return given
+
+
+def configure(task: Task, seed: int, given: Mapping[str, Any]) -> Options:
+    """`given` comes from `check_keywords`."""
+    search = {name: value for name, value in given.items() if name in SEARCH}
+    for name in ("use", "exclude"):
+        if name in search:
+            search[name] = _predicates(task, name, search[name])
+    if "start" in search:
+        search["start"] = _clauses(task, search["start"])
+    limits = Limits(**{name: value for name, value in given.items() if name in LIMITS})
+    settings = {name: value for name, value in given.items() if name not in LIMITS | SEARCH}
+    return Options(seed, limits=limits, settings=settings, **search)
+
+
+def _accepted(learner: str) -> frozenset[str]:
+    return LEARNERS[learner].honours | {setting.name for setting in LEARNERS[learner].settings}
+
+
+def _flag(name: str) -> str:
+    return flag(f"no_{name}" if name in ("negation", "recursion", "constants") else name)
+
+
+def _refusal(learner: str, name: str) -> str:
+    if others := [other for other in LEARNERS if name in _accepted(other)]:
+        return f"the {learner} learner cannot honour {_flag(name)}; it is for {', '.join(others)}"
+    return f"unknown option {name!r}{_suggestion(name, _accepted(learner))}"
+
+
+def _suggestion(name: str, known: Iterable[str]) -> str:
+    near = get_close_matches(name, sorted(known))
+    return f"; did you mean {' or '.join(near)}?" if near else ""
+
+
+def _check_value(setting: Setting, value: Any) -> None:
+    kind, wanted = _KINDS[setting.kind]
+    fits = isinstance(value, kind)
+    if setting.choices:
+        fits, wanted = value in setting.choices, " or ".join(setting.choices)
+    elif setting.name == "min_precision":
+        fits, wanted = fits and 0 <= value <= 1, "a number from 0 to 1"
+    elif setting.name in LIMITS:
+        least = 0 if setting.name in _MAY_BE_ZERO else 1
+        fits, wanted = fits and value >= least, f"a whole number from {least} up"
+    if not fits:
+        raise InputError(f"{_flag(setting.name)} must be {wanted}, not {value!r}")
+
+
+def _predicates(task: Task, option: str, names: str | Iterable[str | Predicate]) -> frozenset[Predicate]:
+    """A bare name stands for every arity."""
+    declared = (mode.predicate for mode in task.bias.modes)
+    known = {task.target, *task.background.predicates(), *declared, *(task.bias.predicates or ())}
+    found: set[Predicate] = set()
+    for name in map(str, [names] if isinstance(names, str | Predicate) else names):
+        matches = {predicate for predicate in known if name in (predicate.name, str(predicate))}
+        if not matches:
+            hint = _suggestion(name, map(str, known))
+            raise InputError(f"{_flag(option)} names {name}, which is not in the background{hint}")
+        found |= matches
+    return frozenset(found)
+
+
+def _clauses(task: Task, rules: str | Path | Theory | Iterable[Clause]) -> tuple[Clause, ...]:
+    """From a file, Prolog text, an earlier theory or clauses."""
+    file = rules if isinstance(rules, Path) else None
+    if isinstance(rules, Path):
+        clauses = tuple(task.background.engine.read_clauses(rules))
+    elif isinstance(rules, str):
+        clauses = tuple(task.background.engine.parse(rules))
+    else:
+        clauses = rules.clauses if isinstance(rules, Theory) else tuple(rules)
+    defined = {clause.head.predicate for clause in clauses}
+    if task.target not in defined:
+        raise InputError(f"the rules to start from have no clause for {task.target}", file)
+    if clashes := _listed(defined & task.background.predicates().keys() - {task.target}):
+        raise InputError(f"the rules to start from redefine the background's {clashes}", file)
+    return clauses
+
+
+def _listed(predicates: Collection[Predicate]) -> str:
+    return ", ".join(map(str, sorted(predicates)))

@@ -1,0 +1,129 @@
+"""Learning from Python: check the options, run a learner, and have Prolog measure its rules."""
+
+from __future__ import annotations
+
+import signal
+import threading
+import time
+import warnings
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from importlib import import_module
+from typing import Any
+
+from ilp.api.keywords import check_keywords, configure
+from ilp.api.registry import LEARNERS
+from ilp.errors import InputError
+from ilp.evaluation.measure import finish
+from ilp.evaluation.wording import BEFORE_A_RULE
+from ilp.explanation.hints import hints
+from ilp.logic.terms import Predicate
+from ilp.program.theory import Theory
+from ilp.report.notebook import DisplayedTheory
+from ilp.search.events import Event, Notice, Progress, Run
+from ilp.search.options import Options
+from ilp.task.task import Task
+
+_LEAST_COUNTING_SECONDS = 25
+_COUNT_CUT_SHORT = "The final count was cut short, so its figures may be too low. `ilp test` counts in full."
+
+
+def learn(
+    task: Task,
+    learner: str = "foil",
+    *,
+    time_limit: float = 600,
+    seed: int = 0,
+    listener: Callable[[Event], None] | None = None,
+    trace: bool = False,
+    standalone: bool = False,
+    **keywords: Any,
+) -> Theory:
+    """Learn rules for `task.target`. `str(theory)` is runnable Prolog; a theory with no clause is false.
+
+    The time limit and Ctrl-C end the search with the best theory so far. `listener` gets each event
+    as it happens; with `trace`, these include each step of the search, and are kept in `theory.events`.
+    `keywords` are the command line's options (`max_body=3`, `negation=False`); one that the learner
+    cannot honour raises `InputError`.
+    """
+    if not isinstance(task, Task):
+        raise InputError(f"learn needs an ilp.Task, such as ilp.load gives, not a {type(task).__name__}")
+    if not len(task.pos):
+        raise InputError(f"there are no positive examples of {task.target}")
+    options = configure(task, seed, check_keywords(learner, time_limit=time_limit, seed=seed, **keywords))
+    task = options.applied_to(task)
+    events: list[Event] = []
+
+    def record(event: Event) -> None:
+        if trace or isinstance(event, Notice):
+            events.append(event)
+        if listener:
+            listener(event)
+
+    task.background.start([rows.ids for rows in (task.pos, task.neg) if rows is not None])
+    search = Run(time_limit, record, tracing=trace)
+    with _stoppable(task, search):
+        hypothesis = import_module(module_for(learner, task, options)).learn(task, options, search)
+    stopped = list(_why_stopped(search, bool(hypothesis.clauses)))
+
+    count = Run(max(time_limit, _LEAST_COUNTING_SECONDS), listener)
+    with _stoppable(task, count):
+        count.emit(Progress("Running the rules in Prolog"))
+        theory = finish(task, hypothesis, options, standalone=standalone, remarks=stopped)
+    if count.over and theory.covered.stuck:
+        notes = (*theory.notes, _COUNT_CUT_SHORT)
+        theory = replace(theory, text=f"{theory.text}\n% {_COUNT_CUT_SHORT}\n", notes=notes)
+
+    trouble = list(_warning(task.background.engine.troubles()))
+    if trouble and not listener:
+        warnings.warn(trouble[0].removeprefix("Warning: "), stacklevel=2)
+    notices = (event.message for event in events if isinstance(event, Notice))
+    return replace(
+        DisplayedTheory(**vars(theory)),
+        notes=tuple(dict.fromkeys((*task.notices, *notices, *trouble, *theory.notes, *hints(task, theory)))),
+        events=tuple(events),
+        interrupted=search.interrupted or count.interrupted,
+    )
+
+
+def module_for(learner: str, task: Task, options: Options) -> str:
+    if learner == "foil" and task.table is not None:
+        return "ilp.learners.rule_list.learner"
+    return "ilp.learners.greedy.learner" if options.search == "greedy" else LEARNERS[learner].module
+
+
+def _why_stopped(run: Run, found: bool) -> Iterator[str]:
+    outcome = ": this is the best theory so far." if found else BEFORE_A_RULE
+    if run.interrupted:
+        yield f"The search was interrupted{outcome}"
+    elif time.monotonic() >= run.deadline:
+        yield f"The search reached its time limit{outcome}"
+
+
+def _warning(troubles: Mapping[Predicate, str]) -> Iterator[str]:
+    if troubles:
+        listed = "; ".join(f"{predicate} {trouble}" for predicate, trouble in sorted(troubles.items()))
+        yield f"Warning: in the background, {listed}. No unfinished call was taken as true or false."
+
+
+@contextmanager
+def _stoppable(task: Task, run: Run) -> Iterator[None]:
+    """Prolog gives up when `run` is over. One Ctrl-C ends the run; a second raises KeyboardInterrupt."""
+
+    def interrupt(*_: object) -> None:
+        run.interrupted = True
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+
+    ours = (
+        threading.current_thread() is threading.main_thread()
+        and signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    )
+    if ours:
+        signal.signal(signal.SIGINT, interrupt)
+    try:
+        with task.background.engine.until(lambda: run.over):
+            yield
+    finally:
+        if ours:
+            signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -1,0 +1,103 @@
+"""The questions that take learning again to answer: cross-validation, and why a rule was not learned."""
+
+from __future__ import annotations
+
+import numbers
+import os
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import Any
+
+from ilp.api.keywords import check_keywords, configure
+from ilp.api.learning import learn
+from ilp.api.parallel import run_all
+from ilp.errors import InputError
+from ilp.evaluation.folds import split
+from ilp.evaluation.functions import declares_function, output_places
+from ilp.evaluation.rules import rules_text
+from ilp.evaluation.validation import CrossValidation, Plan, run_fold
+from ilp.explanation.why_not import Diagnosis, diagnose
+from ilp.logic.clauses import Clause
+from ilp.program.theory import Theory
+from ilp.search.events import Event, Progress
+from ilp.task.task import Task
+
+_LEARN_FUNCTIONS = ("foidl", "bufoidl")
+
+
+def cross_validate(
+    task: Task,
+    learner: str = "foil",
+    *,
+    folds: int | Sequence[Iterable[object]] = 5,
+    jobs: int = 1,
+    scheduler: str | None = None,
+    function: bool | None = None,
+    time_limit: float = 600,
+    seed: int = 0,
+    listener: Callable[[Event], None] | None = None,
+    **keywords: Any,
+) -> CrossValidation:
+    """Learn without each fold in turn and score the rules on it.
+
+    `folds` is the number of seeded, stratified folds, or the examples of each as tuples.
+    They run in `jobs` processes, or on the Dask cluster at `scheduler`.
+    `function` is as for `ilp.test`. The rest go to `ilp.learn`; the time limit holds for each fold.
+    """
+    keywords |= {"time_limit": time_limit, "seed": seed}
+    task = configure(task, seed, _check(task, learner, **keywords)).applied_to(task)
+    keywords.pop("closed_world", None)  # The world is closed once, before it is dealt into folds.
+    if function is None:
+        function = learner in _LEARN_FUNCTIONS or declares_function(task)
+    outputs = (1,) if task.table is not None else output_places(task) if function else ()
+    close = not (function and learner in _LEARN_FUNCTIONS)
+    parts = split(
+        task, int(folds) if isinstance(folds, numbers.Integral) else folds, seed, outputs, close=close
+    )
+    plan = Plan(parts, partial(learn, learner=learner, **keywords), outputs, seed)
+    done = []
+    for fold in run_all(run_fold, plan, range(parts.count), jobs=jobs, scheduler=scheduler):
+        done.append(fold)
+        if listener:
+            listener(Progress(f"{len(done)} of {parts.count} folds done"))
+    return CrossValidation(tuple(done))
+
+
+def why_not(
+    expected: str | os.PathLike[str],
+    task: Task,
+    learner: str = "foil",
+    *,
+    time_limit: float = 600,
+    seed: int = 0,
+    listener: Callable[[Event], None] | None = None,
+    **keywords: Any,
+) -> Diagnosis:
+    """Why `ilp.learn`, with the same arguments, does not learn `expected`: clauses as text or in a file."""
+    options = configure(task, seed, _check(task, learner, time_limit=time_limit, seed=seed, **keywords))
+    text, file = rules_text(expected)
+    try:
+        clauses = task.background.engine.parse(text if file or text.rstrip().endswith(".") else text + "\n.")
+    except InputError as error:
+        raise InputError(error.message, file, error.line if file else None) from None
+    run = partial(learn, task, learner, time_limit=time_limit, seed=seed, listener=listener)
+
+    def complete(start: Sequence[Clause]) -> Theory:
+        changed: dict[str, Any] = {**keywords, "start": (*options.start, *start)}
+        return run(**changed)
+
+    can_start = learner == "foil" and task.table is None
+    return diagnose(
+        clauses,
+        options.applied_to(task),
+        run(trace=True, **keywords),
+        learner,
+        options,
+        complete if can_start else None,
+    )
+
+
+def _check(task: Task, learner: str, **keywords: Any) -> Any:
+    if not isinstance(task, Task):
+        raise InputError(f"an ilp.Task is needed, such as ilp.load gives, not a {type(task).__name__}")
+    return check_keywords(learner, **keywords)

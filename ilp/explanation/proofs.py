@@ -1,0 +1,153 @@
+"""Why a goal holds or fails under some rules."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+from typing import Any, Literal
+
+from ilp.errors import InputError
+from ilp.evaluation.rules import RulesLike, read_rules
+from ilp.logic.clauses import Clause
+from ilp.logic.goals import conjuncts
+from ilp.logic.printer import format_clause, format_term, variable_names
+from ilp.logic.subsumption import match
+from ilp.logic.terms import Struct, Term, Var, to_term, variables
+from ilp.task.background import Background
+from ilp.task.task import Task
+
+Kind = Literal["rule", "fact", "builtin", "absent", "clause", "passed", "failed", "stuck", "known", "omitted"]
+
+_PLAIN_ROLES: Mapping[str, tuple[Kind, str]] = {
+    "fact": ("fact", "fact"),
+    "builtin": ("builtin", "built-in"),
+    "absent": ("absent", "has no proof"),
+    "opaque": ("omitted", "holds, by a proof too large to show"),
+    "passed": ("passed", "holds"),
+    "failed": ("failed", "fails"),
+    "limit": ("stuck", "loops, or needs more steps than the limit allows"),
+    "known": ("known", "is a similar fact"),
+}
+_OUTCOMES = {"mismatch": "its head does not match", "untried": "never reached", "proved": "succeeds"}
+_VERDICTS = {"holds": "holds", "fails": "does not hold", "stuck": "is stuck: it neither holds nor fails"}
+
+
+@dataclass(frozen=True)
+class Line:
+    """A node of the explanation's tree. Its children are the lines that follow it at the next depth."""
+
+    depth: int
+    kind: Kind
+    text: str
+    remark: str
+    progress: float = 0
+    """Of a clause that failed, the share of its literals that it got past."""
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """True when the goal holds. `str()` draws the tree."""
+
+    goal: str
+    """With its first answer filled in."""
+    verdict: Literal["holds", "fails", "stuck"]
+    lines: tuple[Line, ...]
+    notes: tuple[str, ...] = ()
+
+    def __bool__(self) -> bool:
+        return self.verdict == "holds"
+
+    def __str__(self) -> str:
+        rows = [f"{self.goal} {_VERDICTS[self.verdict]}."]
+        for branch, line in zip(_branches(self.lines), self.lines, strict=True):
+            rows += [""] * (line.depth == 0 and line.kind != "known")
+            rows.append(f"{branch}{line.text}   % {line.remark}")
+        return "\n".join(rows)
+
+
+def explain(
+    rules: RulesLike, source: Task | Background, goal: str | Struct | tuple[object, ...]
+) -> Explanation:
+    """The proof of `goal`, or how far each clause got. A tuple is the arguments of the rules' target."""
+    background = source.background if isinstance(source, Task) else source
+    program = read_rules(rules, source)
+    if isinstance(goal, tuple):
+        goal = Struct(program.target.name, tuple(map(to_term, goal)))
+    term = background.engine.read_term(goal) if isinstance(goal, str) else goal
+    if not isinstance(term, str | Struct) or len(conjuncts(term)) > 1:
+        raise InputError(f"the goal must be a single call, as of {program.target}, not {goal}")
+    (call,) = conjuncts(term)
+    with background.engine.program(program.text) as module:
+        found = explain_in(background, module, call)
+    if found is None:
+        known = {*background.predicates(), *(clause.head.predicate for clause in program.clauses)}
+        near = " or ".join(get_close_matches(str(call.predicate), sorted(map(str, known)), 2))
+        hint = f"; did you mean {near}?" if near else ""
+        raise InputError(f"neither the rules nor the background define {call.predicate}{hint}")
+    return Explanation(found.goal, found.verdict, found.lines, program.notes)
+
+
+def explain_in(background: Background, module: str, goal: Struct) -> Explanation | None:
+    """Under the rules that are loaded in `module`. None if nothing defines the goal's predicate."""
+    reply: Any = background.engine.call("ilp_explain", "explain", module, goal)
+    if reply == "unknown":
+        return None
+    verdict, answer, lines = reply.args
+    return Explanation(_goal(answer), verdict, tuple(_line(*line.args) for line in lines))
+
+
+def _line(depth: int, term: Any, role: Any) -> Line:
+    if role == "more":
+        return Line(depth, "omitted", "...", "the rest is left out")
+    if isinstance(role, str):
+        kind, remark = _PLAIN_ROLES[role]
+        return Line(depth, kind, _goal(term), remark)
+    if role.name == "error":
+        return Line(depth, "stuck", _goal(term), f"throws an error: {role.args[0]}")
+    origin, number = role.args[:2]
+    name = f"clause {number}" if origin == "rules" else f"background clause {number}"
+    if role.name == "rule":
+        return Line(depth, "rule", _goal(term), f"by {name}")
+    clause, outcome = _clause(term), role.args[2]
+    text = format_clause(clause, width=10**6)
+    if isinstance(outcome, str):
+        return Line(depth, "clause", text, f"{name}: {_OUTCOMES[outcome]}")
+    position, instance, tries, _ = outcome.args
+    if not position:
+        return Line(depth, "stuck", text, f"{name} hangs")
+    remark = f"{name} stops at literal {position}{_bindings(clause, _clause(instance))}"
+    if tries > 1:
+        remark += f", as in {tries - 1:,} other {'try' if tries == 2 else 'tries'}"
+    return Line(depth, "clause", text, remark, position / (len(clause.body) + 1))
+
+
+def _clause(pair: Any) -> Clause:
+    head, body = pair.args
+    return Clause(conjuncts(head)[0], tuple(conjuncts(goal)[0] for goal in body))
+
+
+def _goal(term: Term) -> str:
+    """Open variables are named from the end of the alphabet, apart from those of any clause shown."""
+    uses = Counter(variables(term))
+    shared = [variable for variable in uses if uses[variable] > 1]
+    names = {variable: "XYZW"[n % 4] + str(n // 4 or "") for n, variable in enumerate(shared)}
+    return format_term(Struct(term) if isinstance(term, str) else term, dict.fromkeys(uses, "_") | names)
+
+
+def _bindings(clause: Clause, instance: Clause) -> str:
+    names = variable_names(clause)
+    values = match((clause.head, *clause.body), (instance.head, *instance.body), {}) or {}
+    bound = [v for v in clause.variables if names[v] != "_" and not isinstance(values.get(v, v), Var)]
+    return " with " + ", ".join(f"{names[v]} = {_goal(values[v])}" for v in bound) if bound else ""
+
+
+def _branches(lines: Sequence[Line]) -> list[str]:
+    """The box drawing before each line. From the last line up, `below` holds the depths that continue."""
+    drawn, below = [], set[int]()
+    for line in reversed(lines):
+        trunk = "".join("│  " if depth in below else "   " for depth in range(1, line.depth))
+        drawn.append(trunk + ("├─ " if line.depth in below else "└─ ") if line.depth else "")
+        below = {depth for depth in below if depth < line.depth} | {line.depth}
+    return drawn[::-1]

@@ -1,0 +1,1 @@
+"""What the learners over attributes share."""

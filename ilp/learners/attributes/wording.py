@@ -1,0 +1,125 @@
+"""How a classifier's tests and answers are said in Prolog: about a table's row, or a relation's tuple."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import reduce
+
+import numpy as np
+
+from ilp.logic.clauses import Clause
+from ilp.logic.goals import CUT, is_test
+from ilp.logic.terms import Predicate, Struct, Term, Var, variables
+from ilp.task.table import Table
+
+TRUE, FALSE = "true", "false"
+_SUBJECT = 1_000_000
+"""Above the id of any other variable in a clause."""
+
+
+@dataclass(frozen=True)
+class Wording:
+    target: Predicate
+    taken: Collection[str]
+    """The background's names, which helpers avoid."""
+
+    @property
+    def subject(self) -> tuple[Var, ...]:
+        """The variables that stand for what is classified. Others may be numbered from 0."""
+        raise NotImplementedError
+
+    def answer(self, label: Term) -> Struct | None:
+        """The head that gives this class; None where failing gives it."""
+        raise NotImplementedError
+
+    def cell(self, column: str, value: Term) -> Struct:
+        raise NotImplementedError
+
+    def generator(self, columns: Sequence[str]) -> tuple[Struct, tuple[Clause, ...]]:
+        """A goal that gives each subject once, for a program that reads `columns`, and its definition."""
+        raise NotImplementedError
+
+    def definitions(self, columns: Sequence[str]) -> tuple[Clause, ...]:
+        """Of those columns that the background lacks."""
+        return ()
+
+    def helper(self, suffix: str) -> str:
+        name = f"{self.target.name}_{suffix}"
+        while name in self.taken:
+            name += "_"
+        return name
+
+    def _each(self, goal: Struct, columns: Sequence[str]) -> Clause:
+        cells = [self.cell(column, Var(number)) for number, column in enumerate(columns)]
+        any_cell = reduce(lambda rest, cell: Struct(";", (cell, rest)), reversed(cells))
+        witness = self.subject[0] if len(self.subject) == 1 else self.subject
+        return Clause(goal, (Struct("distinct", (witness, any_cell)),))
+
+
+@dataclass(frozen=True)
+class RowWording(Wording):
+    """`label(Row, Class)` from `column(Row, Value)`."""
+
+    table: Table
+
+    @classmethod
+    def of(cls, table: Table) -> "RowWording":
+        assert table.label
+        return cls(table.label.predicate, {column.name for column in table.features}, table)
+
+    @property
+    def subject(self) -> tuple[Var, ...]:
+        return (Var(_SUBJECT),)
+
+    def answer(self, label: Term) -> Struct:
+        return Struct(self.target.name, (*self.subject, label))
+
+    def cell(self, column: str, value: Term) -> Struct:
+        return Struct(column, (*self.subject, value))
+
+    def generator(self, columns: Sequence[str]) -> tuple[Struct, tuple[Clause, ...]]:
+        goal = Struct(self.helper("row"), self.subject)
+        given = Clause(goal, (Struct("nonvar", self.subject), CUT))
+        naming = self._naming_every_row(columns)
+        return goal, (given, self._each(goal, naming)) if naming else (given,)
+
+    def _naming_every_row(self, columns: Sequence[str]) -> list[str]:
+        """`columns`, and as many more as it takes for each row to have a cell in one of them."""
+        naming, named = [], np.zeros(len(self.table), bool)
+        for column in sorted(self.table.features, key=lambda column: column.name not in columns):
+            known = column.codes >= 0
+            if column.name in columns or (known & ~named).any():
+                naming.append(column.name)
+                named |= known
+        return naming
+
+
+@dataclass(frozen=True)
+class TupleWording(Wording):
+    """`target(A, B, ...)` from Boolean features, each a clause over the same arguments."""
+
+    features: Mapping[str, Clause]
+
+    @property
+    def subject(self) -> tuple[Var, ...]:
+        return tuple(Var(_SUBJECT + place) for place in range(self.target.arity))
+
+    def answer(self, label: Term) -> Struct | None:
+        return None if label == FALSE else Struct(self.target.name, self.subject)
+
+    def cell(self, column: str, value: Term) -> Struct:
+        return Struct(column, self.subject)
+
+    def generator(self, columns: Sequence[str]) -> tuple[Struct, tuple[Clause, ...]]:
+        goal = Struct(self.helper("candidate"), self.subject)
+        given = Clause(goal, (Struct("ground", (self.subject,)), CUT))
+        listing = [name for name in columns if _binds_its_head(self.features[name])]
+        return goal, (given, self._each(goal, listing)) if listing else (given,)
+
+    def definitions(self, columns: Sequence[str]) -> tuple[Clause, ...]:
+        used = [(name, clause) for name, clause in self.features.items() if name in columns]
+        return tuple(Clause(Struct(name, clause.head.args), clause.body) for name, clause in used)
+
+
+def _binds_its_head(clause: Clause) -> bool:
+    binders = tuple(literal for literal in clause.body if not is_test(literal) and literal.name != "=")
+    return set(variables(clause.head)) <= set(variables(binders))

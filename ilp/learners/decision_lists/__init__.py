@@ -1,0 +1,1 @@
+"""FOIDL and BUFOIDL: functions as first-order decision lists."""

@@ -1,0 +1,1 @@
+"""Covering by beam search. Start at `rounds`."""

@@ -1,0 +1,175 @@
+"""Running calls on a frame: determinate ones to widen it, the others to give it more rows."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+from math import log2
+from typing import NamedTuple
+
+import numpy as np
+
+from ilp.coverage.relations import NULL
+from ilp.learners.foil.beam.refinement.frame import Frame
+from ilp.learners.foil.beam.refinement.variables import Variable, Variables
+from ilp.learners.foil.beam.refinement.vocabulary import Vocabulary, head_inputs
+from ilp.logic.rows import Ids, Mask
+from ilp.logic.terms import Struct, Var
+from ilp.search.calls import Call
+from ilp.search.limits import LimitCheck
+from ilp.search.meter import PROLOG_CALL, Meter
+from ilp.search.window import Window
+
+MOST_CELLS = 1 << 24
+"""The memory budget of one frame, or of one batch of lookups."""
+
+
+class Generated(NamedTuple):
+    """A frame extended by `literal`, which can have several answers a row."""
+
+    frame: Frame
+    literal: Struct
+    inputs: list[Variable]
+    outputs: tuple[Variable, ...]
+    cost: float
+    direct: bool
+    """No determinate literal comes before it."""
+
+
+class Lookups:
+    def __init__(
+        self, vocabulary: Vocabulary, variables: Variables, window: Window, meter: Meter, limits: LimitCheck
+    ) -> None:
+        self.vocabulary, self.variables, self.window, self.meter = vocabulary, variables, window, meter
+        self._head_inputs = head_inputs(vocabulary.language.head)
+        self._limits = limits
+        self._ranks: dict[str, Ids] = {}
+
+    def groups(self, call: Call, frame: Frame, tuples: Ids) -> tuple[Mask, Ids]:
+        """The tuples of columns on which the call is usable, and for those, each row's group of answers."""
+        usable = self._may_recurse(call, frame, tuples) if call.recursive else np.ones(len(tuples), np.bool_)
+        tuples, relation = tuples[usable], call.relation
+        keys = call.values(frame.columns, tuples, call.keyed)
+        known = len(relation.index)
+        groups = relation.groups(keys).reshape(len(tuples), len(frame.owner))
+        self.meter.charge(12, 12 * keys.size + PROLOG_CALL * (len(relation.index) - known))
+        if call.recursive:
+            groups[self._calls_itself(call, frame, tuples)] = NULL
+        if call.by_prolog:
+            certain = ~relation.doubtful[groups].any(axis=1)
+            usable[usable], groups = certain, groups[certain]
+        return usable, groups
+
+    def widen(self, frame: Frame, depth: int, most: int, evenly: bool = False) -> None:
+        """Offer the columns that cost up to `depth` literals: all that cost one, and `most` dearer ones.
+
+        With `evenly`, each cost gets `most`, so that long computations are reached.
+        """
+        room = limit = min(2048, MOST_CELLS // max(1, len(frame.owner)))
+        for debt in range(depth):
+            if debt == 1 or (debt and evenly):
+                room = min(limit, len(frame.variables) + most)
+            found = self._determinate(frame, debt, min(limit, 2 * most * (debt + 1 if evenly else 1)))
+            for call, places, values in found:
+                if len(frame.variables) >= room:
+                    frame.complete = False
+                    break
+                inputs = [frame.variables[place] for place in places]
+                if self._is_shallow(inputs):
+                    frame.offer(self.variables.apply(call, inputs)[1], values, places)
+                    self.meter.charge(6, 4 * values.size)
+            if not found or not (frame.complete or evenly) or self.meter.over:
+                return
+        frame.complete = False
+
+    def generate(self, frame: Frame, bound: Collection[Var], rows: float) -> Iterator[Generated]:
+        """Extend the frame by each literal that has several answers, cheapest first, up to so many rows."""
+        choices: list[tuple[bool, float, int, Call, list[int], float]] = []
+        for call in self.vocabulary.producers:
+            if frame.has_new(call.input_types) and not call.relation.functional:
+                tuples, debts, _ = frame.tuples(call.input_types, 32)
+                spread = log2(call.relation.fan_out) / 3 + 0.1 * len(call.outputs)
+                for places, debt in zip(tuples.tolist(), debts.tolist(), strict=True):
+                    if not self._is_hub(call, [frame.variables[place] for place in places]):
+                        choices.append((debt > 0, debt + spread, len(choices), call, places, debt))
+        for *_, call, places, debt in sorted(choices):
+            inputs = [frame.variables[place] for place in places]
+            if self.meter.over or not self._is_shallow(inputs):
+                continue
+            usable, groups = self.groups(call, frame, np.array([places], np.int32))
+            counts = call.relation.counts[groups.ravel()]
+            if not usable[0] or not counts[frame.owner < len(self.window.pos)].any():
+                continue
+            if counts.sum() > min(rows, MOST_CELLS // (16 + len(frame.variables))):
+                continue
+            parents, values = call.relation.join(groups[0])
+            extended = frame.take(parents)
+            literal, outputs = self.variables.apply(call, inputs, bound)
+            for variable, column in zip(outputs, values.T, strict=True):
+                extended.add(variable, column)
+            self.meter.charge(30, 3 * extended.columns.size)
+            yield Generated(extended, literal, inputs, outputs, self.vocabulary.cost(call) + debt, not debt)
+
+    def _determinate(self, frame: Frame, debt: int, most: int) -> list[tuple[Call, list[int], Ids]]:
+        """Functions of columns that cost `debt`, with their values: first those that most positives have."""
+        positive_rows = int(np.searchsorted(frame.owner, len(self.window.pos)))
+        found: list[tuple[float, int, int, tuple[Call, list[int], Ids]]] = []
+        for call in self.vocabulary.producers:
+            if not frame.has_new(call.input_types) or not call.relation.functional:
+                continue
+            if not len(tuples := frame.tuples(call.input_types, most, debt)[0]):
+                continue
+            usable, groups = self.groups(call, frame, tuples)
+            defined = np.count_nonzero(call.relation.counts[groups[:, :positive_rows]], axis=1)
+            if call.relation.functional:  # Rules may only now have shown a second answer.
+                wanted = np.flatnonzero(defined)
+                columns = zip(
+                    tuples[usable][wanted].tolist(), call.relation.only_answers(groups[wanted]), strict=True
+                )
+                # Taking from each predicate in turn keeps one from filling the frame.
+                for turn, (share, each) in enumerate(
+                    zip(defined[wanted] / positive_rows, columns, strict=True)
+                ):
+                    found.append((-round(share, 1), turn, len(found), (call, *each)))
+        return [each[-1] for each in sorted(found)]
+
+    def _is_shallow(self, inputs: list[Variable]) -> bool:
+        return self._limits.within(max_depth=1 + max(each.depth for each in inputs))
+
+    def _is_hub(self, call: Call, inputs: list[Variable]) -> bool:
+        """Going from a shared value, such as a colour, to all that have it only mixes unrelated examples."""
+        if all(each.depth == 0 for each in inputs) and len(self.window.pos) < 64:
+            return False
+        if any(each.type in self.vocabulary.language.keys for each in inputs):
+            return False
+        return call.relation.fan_out > max(16, 2 * len(call.relation.index))
+
+    def _may_recurse(self, call: Call, frame: Frame, tuples: Ids) -> Mask:
+        """A call's inputs come from the head's inputs, and differ from them by a step or by a swap."""
+        wanted = np.array(self._head_inputs)
+        given = tuples[:, [call.inputs.index(place) for place in self._head_inputs]]
+        sources = np.array([each.sources for each in frame.variables], object)[given]
+        from_inputs = ((sources & ~sum(1 << place for place in self._head_inputs)) == 0).all(axis=1)
+        stepped = ((given != wanted) & ((sources >> wanted.astype(object)) & 1 != 0)).any(axis=1)
+        swapped = (given != wanted).any(axis=1) & (np.sort(given, axis=1) == wanted).all(axis=1)
+        allowed: Mask = from_inputs & (stepped | swapped)
+        kinds = [frame.variables[place].type for place in self._head_inputs]
+        if all(kind in self.vocabulary.language.orders for kind in kinds):
+            allowed[allowed] = self._descends(frame, given[allowed], kinds)
+        return allowed
+
+    def _descends(self, frame: Frame, given: Ids, kinds: list[str]) -> Mask:
+        """Whether some argument is always earlier than the head's, in the order declared for its type."""
+        descends = np.zeros(len(given), np.bool_)
+        for places, place, kind in zip(given.T, self._head_inputs, kinds, strict=True):
+            if kind not in self._ranks:
+                symbols = self.vocabulary.relations.symbols
+                order = [symbols.intern(term) for term in self.vocabulary.language.orders[kind]]
+                self._ranks[kind] = np.full(max(order, default=0) + 2, -1, np.int32)
+                self._ranks[kind][order] = np.arange(len(order))
+            before, after = (self._ranks[kind].take(frame.columns[at], mode="clip") for at in (place, places))
+            descends |= ((after < before) | (frame.columns[places] == NULL)).all(axis=1)
+        return descends
+
+    def _calls_itself(self, call: Call, frame: Frame, tuples: Ids) -> Mask:
+        same = [frame.columns[tuples[:, call.inputs.index(p)]] == frame.columns[p] for p in self._head_inputs]
+        return np.asarray(np.all(same, axis=0))

@@ -1,0 +1,1 @@
+"""The floor under the heuristics: every short clause is tried. Start at `search`."""

@@ -1,0 +1,170 @@
+"""The default search: three searches propose theories, and one description length chooses among them.
+
+- `floor` tries every clause of up to three literals, so that no guess can hide a short rule.
+- `beam` covers the positives with clauses of any length, grown by gain as in FOIL.
+- `recursion` builds recursive programs from sparse examples.
+"""
+
+from collections.abc import Iterator
+
+from ilp.engine.client import PROVED
+from ilp.learners.foil.beam.rounds import BeamSearch
+from ilp.learners.foil.choice import Choice
+from ilp.learners.foil.floor.search import Floor
+from ilp.learners.foil.recursion.proposal import are_endless, propose_program
+from ilp.learners.foil.unlabelled import reconsidered
+from ilp.logic.clauses import Clause
+from ilp.phrases import quantity
+from ilp.program.theory import Hypothesis, Reading
+from ilp.search.events import ClauseFound, Event, Progress, Run
+from ilp.search.evidence import FIRST_WINDOW, Evidence
+from ilp.search.judge import Judge, Verdict
+from ilp.search.meter import SECOND
+from ilp.search.options import Options
+from ilp.search.problem import Problem
+from ilp.search.window import Window
+from ilp.task.inference import infer_language
+from ilp.task.task import Task
+
+RUNNERS_UP = 24
+FLOOR_FIRST = 0.15 * SECOND
+FLOOR_MORE = 1.5 * SECOND
+
+
+def learn(task: Task, options: Options, run: Run) -> Hypothesis:
+    problem = Problem(task, infer_language(task), options)
+    portfolio = Portfolio(problem, run)
+    best = portfolio.search()
+    if not run.over:
+        best = reconsidered(best, problem, portfolio.judge, lambda opened: Portfolio(opened, run).search())
+    if run.tracing:
+        for event in _story(best, problem, portfolio.window):
+            run.emit(event)
+    outputs = best.outputs if best.as_function else ()
+    notes = () if run.over else tuple(_notes(problem, best, portfolio))
+    return Hypothesis(
+        best.clauses + problem.helpers, _reading(task, best), best.tabled, notes, outputs=outputs
+    )
+
+
+def find_clauses(task: Task, options: Options, run: Run) -> list[Clause]:
+    """Good clauses without recursion, to serve as features: the best theory's, then those with most gain."""
+    portfolio = Portfolio(Problem(task, infer_language(task), options).narrowed(recursion=False), run)
+    best = [clause for clause in portfolio.search().clauses if not clause.is_recursive]
+    others = portfolio.beam.workspace.runners_up(RUNNERS_UP) if portfolio.beam else []
+    return list(dict.fromkeys((*best, *others)))
+
+
+class Portfolio:
+    def __init__(self, problem: Problem, run: Run) -> None:
+        self._problem, self._run = problem, run
+        self._evidence = Evidence(problem)
+        self.judge = Judge(problem, self._evidence)
+        self.choice = Choice(problem, self._evidence, self.judge)
+        self.window = self._evidence.window(FIRST_WINDOW)
+        self.floor = Floor(problem, self._evidence, self.window, run)
+        self.beam: BeamSearch | None = None
+        self._tried_programs = False
+
+    def search(self) -> Verdict:
+        for _ in self._steps():
+            if self._run.over or self._is_settled():
+                break
+        if self.may_have_missed() and self._is_doubtful():
+            self.floor.must_beat(self.choice.described(self.choice.best))
+            self._try_short_clauses(FLOOR_MORE)
+        return self.choice.best
+
+    def _steps(self) -> Iterator[None]:
+        """Each step leaves its theories with `choice`. The order only saves time."""
+        problem = self._problem
+        self._try_short_clauses(FLOOR_FIRST)
+        yield
+        if are_endless(problem):
+            self._try_programs()
+            yield
+        for _ in self._beam(problem):
+            best = self.choice.best
+            if not best.fit.exact or (len(best.theory) > 1 and not best.tabled):
+                self._try_programs()
+            yield
+        if self.beam and self.beam.misled:
+            yield from self._beam(problem.narrowed(recursion=False))
+        if self._may_memorise():
+            yield from self._beam(problem.narrowed(constants={}, numeric=frozenset()))
+
+    def _try_short_clauses(self, work: float) -> None:
+        for clause in self.floor.search(work) if not self._problem.given else ():
+            self.choice.consider(self.judge.confirmed(self.judge.choose([[clause]], [], self.window)))
+
+    def _beam(self, problem: Problem) -> Iterator[None]:
+        self.beam = BeamSearch(problem, self._evidence, self.judge, self.choice, self._run)
+        for _ in self.beam.rounds():
+            self.window = self.beam.workspace.window
+            yield
+
+    def _try_programs(self) -> None:
+        if not self._tried_programs:
+            self._tried_programs = True
+            self.choice.consider(propose_program(self._problem, self.judge, self.window, self._run))
+
+    def _is_settled(self) -> bool:
+        """An exact theory has no rival if it is the floor's shortest, or a recursion that computes outputs."""
+        best = self.choice.best
+        if not best.fit.exact or not self.choice.explains_outputs:
+            return False
+        if any(clause.is_recursive for clause in best.clauses):
+            return bool(best.outputs) and (best.as_function or not self._problem.world)
+        return len(best.theory) == 1 and best.fit.cost <= self.floor.tried + 2.5
+
+    def may_have_missed(self) -> bool:
+        """Whether a short clause that the floor did not reach could beat the best theory."""
+        fit, floor = self.choice.best.fit, self.floor
+        return floor.tried < floor.longest and (not fit.exact or fit.cost > floor.tried + 2.5)
+
+    def _is_doubtful(self) -> bool:
+        """Whether the best theory is inexact, or has too few examples for its length to be sure of."""
+        fit = self.choice.best.fit
+        return not fit.exact or self._problem.pos < 10 * fit.cost
+
+    def _may_memorise(self) -> bool:
+        """Whether the best theory's constants each serve so few examples that they may fit by chance."""
+        return 3 * sum(map(self._problem.prices.constants_in, self.choice.best.clauses)) >= self._problem.pos
+
+
+def _reading(task: Task, best: Verdict) -> Reading:
+    if task.neg is not None:
+        return "given negatives"
+    if best.as_function:
+        return "function"
+    return "positives only" if best.fit.wrong and not task.is_closed else "closed world"
+
+
+def _story(best: Verdict, problem: Problem, window: Window) -> Iterator[Event]:
+    """How each clause of the final theory was grown. The rounds that led nowhere are left out."""
+    if len(window) < problem.pos + problem.neg:
+        yield Progress(f"The counts below are on samples of about {len(window):,} examples.")
+    remaining = window.is_positive.copy()
+    for found in best.theory:
+        yield from found.steps
+        covered = problem.outcomes(found.clause, window.examples) == PROVED
+        pos, neg = int((covered & remaining).sum()), int((covered & ~window.is_positive).sum())
+        remaining &= ~covered
+        yield ClauseFound(found.clause, pos, neg, int(remaining.sum()))
+
+
+def _notes(problem: Problem, best: Verdict, portfolio: Portfolio) -> Iterator[str]:
+    """How far the search can be trusted. It blames only the limits that refused something."""
+    if not best.fit.exact:
+        yield from problem.limits.notes()
+    if not best.theory:
+        if not problem.language.modes:
+            yield "No background predicate can be used in a rule."
+        else:
+            yield "No clause that was tried tells the positives from the negatives well enough to be worth its length."
+    floor = portfolio.floor
+    if not problem.given and (not best.fit.exact or portfolio.may_have_missed()):
+        if floor.tried:
+            yield f"Every clause of up to {quantity(floor.tried, 'literal')} was tried; the search for longer ones is heuristic."
+        else:
+            yield "The language is too large to try every clause, even of 1 literal; the search is heuristic."

@@ -1,0 +1,1 @@
+"""Golem: clauses from specific to general, by least general generalisation."""

@@ -1,0 +1,1 @@
+"""FOIL as in the textbook."""

@@ -1,0 +1,1 @@
+"""FOIL as a classifier of a table's rows."""

@@ -1,0 +1,67 @@
+"""Goals inside goals: building a negation, and the one walk through Prolog's control constructs."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from ilp.logic.builtins import CONTROL, GATHERING, TESTS
+from ilp.logic.terms import Struct, Term
+
+NOT = "\\+"
+CUT = Struct("!")
+
+
+def conjunction(*literals: Struct) -> Struct:
+    goal = literals[-1]
+    for literal in reversed(literals[:-1]):
+        goal = Struct(",", (literal, goal))
+    return goal
+
+
+def negation(*literals: Struct) -> Struct:
+    """`\\+ (A, B, ...)`."""
+    return Struct(NOT, (conjunction(*literals),))
+
+
+def is_negation(literal: Struct) -> bool:
+    return literal.name == NOT and len(literal.args) == 1
+
+
+def is_test(literal: Struct) -> bool:
+    """Whether it binds nothing, and so has to follow the literals that bind its variables."""
+    return literal.predicate in TESTS
+
+
+def conjuncts(goal: Term) -> tuple[Struct, ...]:
+    """The literals of `A, B, ...`."""
+    if isinstance(goal, str):
+        return (Struct(goal),)
+    if not isinstance(goal, Struct):
+        return (Struct("call", (goal,)),)
+    if goal.predicate == (",", 2):
+        return conjuncts(goal.args[0]) + conjuncts(goal.args[1])
+    return (goal,)
+
+
+def called_goals(body: Iterable[Struct]) -> Iterator[Struct]:
+    """Every goal that a body calls: those inside negations, disjunctions, `once` and `findall` too."""
+    for literal in body:
+        if literal.predicate not in CONTROL:
+            yield literal
+        for place in _goal_places(literal):
+            yield from called_goals(conjuncts(literal.args[place]))
+
+
+def map_goals(literal: Struct, change: Callable[[Struct], Struct]) -> Struct:
+    """`literal` with `change` applied to each of its `called_goals`."""
+    args = list(literal.args)
+    for place in _goal_places(literal):
+        if isinstance(inner := args[place], Struct):
+            args[place] = map_goals(inner, change)
+    rebuilt = Struct(literal.name, tuple(args))
+    return rebuilt if literal.predicate in CONTROL else change(rebuilt)
+
+
+def _goal_places(literal: Struct) -> Iterable[int]:
+    predicate = literal.predicate
+    if predicate in CONTROL:
+        return range(predicate.arity)
+    return (1,) if predicate in GATHERING else ()

@@ -1,0 +1,1 @@
+"""What every learner returns and every command reads, and its Prolog text."""

@@ -1,0 +1,129 @@
+"""Description length: what a theory costs to write down, and what its errors cost to list."""
+
+from __future__ import annotations
+
+from dataclasses import astuple, dataclass, replace
+from math import log2
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ilp.task.bias import Language
+
+WRONG_LABELS = 1 / 6
+ENOUGH = 12
+RARE = 0.15
+"""Below this share of positives, a clause is worth having even when it is wrong more often than right."""
+FITTING_BITS = 4.3
+"""What a literal can fit beyond its own bits, when the search is free to chase single examples."""
+SCARCE = 45
+"""With this many positives, an error is worth one literal more than its bits."""
+MOST_FOR_EXACTNESS = 64
+"""The literals that an exact theory may spend beyond what description length alone allows."""
+
+
+@dataclass(frozen=True)
+class Fit:
+    """A theory's cost, the positives that it misses and the negatives that it covers."""
+
+    cost: float
+    missed: int
+    wrong: int
+
+    @property
+    def exact(self) -> bool:
+        return not self.missed and not self.wrong
+
+    def is_nearly_exact(self, positives: int) -> bool:
+        return 20 * (self.missed + self.wrong) <= positives
+
+
+@dataclass(frozen=True)
+class Code:
+    """Measures theories in bits, on `pos` positives and `neg` negatives."""
+
+    pos: int
+    neg: int
+    unlabelled: bool
+    rare: bool
+    literal_bits: float
+
+    @classmethod
+    def of(cls, language: Language, pos: int, neg: int, unlabelled: bool) -> Code:
+        choices = len({mode.predicate for mode in language.modes}) + len(language.head.types)
+        return cls(pos, neg, unlabelled, unlabelled or pos < RARE * (pos + neg), 1.2 + log2(choices + 1) / 2)
+
+    def on(self, pos: int, neg: int) -> Code:
+        """The same code for a sample."""
+        return replace(self, pos=pos, neg=neg)
+
+    def error_bits(self, missed: ArrayLike, wrong: ArrayLike) -> NDArray[np.float64]:
+        """The bits that tell a reader who has the theory which examples are positive."""
+        missed, wrong = np.asarray(missed, np.float64), np.asarray(wrong, np.float64)
+        total = float(self.pos + self.neg)
+        if not self.rare:
+            # The half bit keeps the first clauses worth adding, where entropy alone is flat.
+            errors = missed + wrong
+            return np.asarray(_choice_bits(total, np.minimum(errors, total / 2)) + errors / 2)
+        return self._region_bits(missed, wrong)
+
+    def _region_bits(self, missed: NDArray[np.float64], wrong: NDArray[np.float64]) -> NDArray[np.float64]:
+        """The exceptions among the covered examples, and those among the rest."""
+        total, covered = float(self.pos + self.neg), self.pos - missed + wrong
+        bits = _choice_bits(covered, wrong) + _choice_bits(total - covered, missed)
+        informative = (self.pos - missed) * total >= self.pos * covered
+        return np.where(informative, bits, np.inf)
+
+    def sceptical_bits(self, cost: ArrayLike, missed: ArrayLike, wrong: ArrayLike) -> NDArray[np.float64]:
+        """A stricter measure, by which nothing found in random labels beats the empty theory."""
+        errors = self._region_bits(np.asarray(missed, np.float64), np.asarray(wrong, np.float64))
+        return np.asarray(np.multiply(cost, self.literal_bits + FITTING_BITS / 3) + errors)
+
+    def bits(self, fit: Fit) -> float:
+        return self.literal_bits * fit.cost + float(self.error_bits(fit.missed, fit.wrong))
+
+    def strict_bits(self, cost: ArrayLike, missed: ArrayLike, wrong: ArrayLike) -> NDArray[np.float64]:
+        """With each literal at its full price, which includes what it could fit by chance."""
+        return np.asarray(
+            np.multiply(cost, self.literal_bits + FITTING_BITS) + self.error_bits(missed, wrong)
+        )
+
+    def errs_like_labels(self, fit: Fit) -> bool:
+        """Whether the theory's errors are few enough to be taken for wrong labels."""
+        return not fit.exact and fit.missed + fit.wrong <= WRONG_LABELS * self.pos and self.pos >= ENOUGH
+
+    def price_of_exactness(self, fit: Fit) -> float:
+        """The most that an exact theory may cost and still be preferred to `fit`.
+
+        Much real data is clean, so errors count for more than their bits: when many positives are
+        missed, which a few wrong labels would not explain, and when the examples are so few that a
+        real exception could not pay for itself.
+        """
+        if fit.exact:
+            return fit.cost
+        errors = float(self.error_bits(fit.missed, fit.wrong)) / (self.literal_bits + FITTING_BITS)
+        if self.errs_like_labels(fit):
+            return fit.cost + errors + bool(fit.missed)  # A further clause's head chooses nothing.
+        certain = fit.missed + (0 if self.unlabelled else fit.wrong)
+        scarcity = min(5, (SCARCE / self.pos) ** 2)
+        benefit_of_doubt = (
+            errors * (0.25 + 3 * fit.missed / self.pos) + certain * scarcity + 5 * (not fit.cost)
+        )
+        return fit.cost + errors + min(benefit_of_doubt, MOST_FOR_EXACTNESS)
+
+    def better(self, one: Fit, other: Fit) -> bool:
+        if one.exact:
+            return one.cost < self.price_of_exactness(other) - 1e-6
+        if other.exact:
+            return other.cost >= self.price_of_exactness(one) - 1e-6
+        if self.errs_like_labels(min(one, other, key=lambda fit: fit.cost)):
+            return bool(self.strict_bits(*astuple(one)) < self.strict_bits(*astuple(other)) - 1e-6)
+        return self.bits(one) < self.bits(other) - 1e-6
+
+
+def _choice_bits(total: ArrayLike, chosen: NDArray[np.float64]) -> NDArray[np.float64]:
+    """total * H(chosen / total), which is about log2 C(total, chosen)."""
+    total = np.maximum(total, 1)
+    share = np.clip(chosen / total, 1e-300, 1 - 1e-16)
+    bits: NDArray[np.float64] = -chosen * np.log2(share) - (total - chosen) * np.log1p(-share) / np.log(2)
+    return bits

@@ -1,0 +1,51 @@
+"""Settings shared by the learners."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Literal
+
+from ilp.logic.clauses import Clause
+from ilp.logic.terms import Predicate
+from ilp.task.bias import Limits
+
+if TYPE_CHECKING:
+    from ilp.task.task import Task
+
+
+@dataclass(frozen=True)
+class Options:
+    seed: int = 0
+    search: Literal["auto", "greedy"] = "auto"
+    coverage: Literal["auto", "prolog"] = "auto"
+    negation: bool = True
+    recursion: bool = True
+    constants: bool = True
+    closed_world: bool = False
+    limits: Limits = field(default_factory=Limits)
+    """Each one that is set overrides the input's own."""
+    use: frozenset[Predicate] | None = None
+    exclude: frozenset[Predicate] = frozenset()
+    start: tuple[Clause, ...] = ()
+    """Rules that the user already has. They are kept, and learning covers the rest."""
+    settings: Mapping[str, object] = field(default_factory=dict)
+    """Those of one learner only, such as ID3's `criterion`."""
+
+    def applied_to(self, task: Task) -> Task:
+        """The task with its bias narrowed by these options. Learners and counts read only that."""
+        bias = task.bias
+        given = {name: value for name, value in vars(self.limits).items() if value is not None}
+        bias = replace(bias, limits=replace(bias.limits, **given), excluded=bias.excluded | self.exclude)
+        if self.use is not None:
+            bias = replace(
+                bias, predicates=self.use if bias.predicates is None else self.use & bias.predicates
+            )
+        if not self.negation:
+            bias = replace(bias, negation=False)
+        if not self.recursion:
+            bias = replace(bias, recursion=False)
+        if not self.constants:
+            bias = replace(bias, constants={}, names_constants=False)
+        task = task.replace(bias=bias)
+        return task.closed() if self.closed_world else task

@@ -1,0 +1,135 @@
+"""What a clause costs to write down, in literals. Every search and every comparison uses these prices."""
+
+from collections.abc import Iterable
+from math import log2
+
+from ilp.logic.builtins import COMPARISONS, DIFFERENT, NUMBER, UNIFY
+from ilp.logic.clauses import Clause, folded, is_fact
+from ilp.logic.goals import called_goals, conjuncts, is_negation, is_test
+from ilp.logic.terms import Predicate, Struct, Term, Var, variables
+from ilp.task.bias import Language, Mode
+
+NEGATION = 0.6
+COMPARISON = 0.6
+EQUALITY = 0.2
+UNBOUND = 0.1
+PATTERN = 0.5
+OUTPUT = 2
+AGAINST_GUESS = 3
+CHOICE_BITS = 6
+UNKNOWN_CHOICES = 48
+
+
+class Prices:
+    """A literal costs 1, and a constant the bits that choose it from the values of its type."""
+
+    def __init__(self, language: Language) -> None:
+        self._language = language
+        modes = (language.head, *language.modes, *language.unlinked)
+        self._modes: dict[Predicate, Mode] = {mode.predicate: mode for mode in reversed(modes)}
+        self._table_modes = [mode for mode in modes if "?" in mode.markers or mode is language.head]
+        self._declared_constants = {mode.types[place] for mode in modes for place in mode.places("#")}
+
+    def constant(self, kind: str | None) -> float:
+        """Of one constant of this type. A type that seems to name things is unlikely to take any."""
+        language = self._language
+        listed = language.constants.get(kind or "")
+        expected = (
+            kind in language.constants or kind in self._declared_constants or kind not in language.values
+        )
+        return self._choice(len(listed) if listed else self._size(kind)) + (0 if expected else AGAINST_GUESS)
+
+    def threshold(self, kind: str | None) -> float:
+        """Of the number that a variable of this type is compared with."""
+        return self._choice(self._size(kind)) + self._unless_numeric(kind)
+
+    def comparison(self, kind: str | None) -> float:
+        """Of comparing two variables, beyond the literal itself."""
+        return COMPARISON + self._unless_numeric(kind)
+
+    def call(self, mode: Mode, constant_places: Iterable[int]) -> float:
+        return 1 + sum(self.constant(mode.types[place]) for place in constant_places)
+
+    def clause(self, clause: Clause) -> float:
+        head = list(variables(clause.head))
+        binders = tuple(goal for goal in clause.body if not is_test(goal) or goal.predicate in COMPARISONS)
+        unbound = len(set(head).difference(variables(binders)))
+        repeats = len(head) - len(set(head))
+        head_cost = self._goal(clause.head, set()) + EQUALITY * repeats + UNBOUND * unbound
+        return head_cost + self.body(clause, clause.body)
+
+    def in_theory(self, clause: Clause, positives: int) -> float:
+        """Of a clause that covers so many. A constant that serves a single example is as dear as a name."""
+        # A bare fact is spared: it is only ever kept as the base of a recursion.
+        memorises = positives == 1 and self.constants_in(clause) > 0 and not is_fact(clause)
+        return self.clause(clause) + AGAINST_GUESS * (memorises + self._clashes(clause))
+
+    def _clashes(self, clause: Clause) -> int:
+        """How many of its variables join the columns of tables whose inferred types differ."""
+        types: dict[Var, set[str | None]] = {}
+        for goal in (clause.head, *called_goals(clause.body)):
+            modes = [mode for mode in self._table_modes if mode.predicate == goal.predicate]
+            for place, arg in enumerate(goal.args if modes else ()):
+                if isinstance(arg, Var):
+                    here = {mode.types[place] for mode in modes}
+                    types[arg] = types.get(arg, here) & here
+        return sum(not each for each in types.values())
+
+    def constants_in(self, clause: Clause) -> int:
+        """How many constants and thresholds it has, beyond those that the head's mode demands."""
+        clause = folded(clause)
+        demanded = {clause.head.args[place] for place in self._language.head.places("#")}
+        args = (arg for goal in (clause.head, *called_goals(clause.body)) for arg in goal.args)
+        return sum(arg != () and arg not in demanded and not any(variables(arg)) for arg in args)
+
+    def body(self, clause: Clause, literals: Iterable[Struct]) -> float:
+        """Of some of the clause's literals."""
+        named: set[Term] = {arg for arg in clause.head.args if not isinstance(arg, Var)}
+        cost = 0.0
+        for literal in literals:
+            predicate = literal.predicate
+            if is_negation(literal):
+                cost += NEGATION + max(1, self.body(clause, conjuncts(literal.args[0])))
+            elif predicate in (UNIFY, DIFFERENT):
+                # An equality is cheap because it is folded into the arguments.
+                kind = self._type_in(clause, literal)
+                value = self.constant(kind) if _has_constant(literal) else 0
+                cost += (value or EQUALITY) if predicate == UNIFY else 1 + NEGATION + value
+            elif predicate in COMPARISONS:
+                kind = self._type_in(clause, literal)
+                cost += 1 + (self.threshold(kind) if _has_constant(literal) else self.comparison(kind))
+            elif predicate != NUMBER:
+                cost += self._goal(literal, named)
+        return cost
+
+    def _goal(self, goal: Struct, named: set[Term]) -> float:
+        """A constant that the head has `named` only stands for the variable that it replaced."""
+        mode, cost = self._modes.get(goal.predicate), 1.0
+        for place, arg in enumerate(goal.args):
+            if isinstance(arg, Var) or arg in named:
+                continue
+            is_pattern = arg == () or any(variables(arg))
+            cost += PATTERN if is_pattern else self.constant(mode.types[place] if mode else None)
+        return cost
+
+    def _type_in(self, clause: Clause, test: Struct) -> str | None:
+        """The type of the variable that a built-in tests."""
+        tested = next(variables(test), None)
+        for goal in (clause.head, *called_goals(clause.body)):
+            if tested in goal.args and goal != test and (mode := self._modes.get(goal.predicate)):
+                return mode.types[goal.args.index(tested)]
+        return None
+
+    def _size(self, kind: str | None) -> int:
+        return len(self._language.values.get(kind or "", ())) or UNKNOWN_CHOICES
+
+    def _choice(self, choices: int) -> float:
+        return log2(choices + 1) / CHOICE_BITS
+
+    def _unless_numeric(self, kind: str | None) -> float:
+        guessed_otherwise = kind in self._language.values and kind not in self._language.numeric
+        return AGAINST_GUESS if guessed_otherwise else 0
+
+
+def _has_constant(literal: Struct) -> bool:
+    return not all(isinstance(arg, Var) for arg in literal.args)

@@ -1,0 +1,57 @@
+"""What every stage of the default search shares."""
+
+from __future__ import annotations
+
+import copy
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ilp.coverage.columns import ColumnCoverage
+from ilp.coverage.query import QueryCoverage
+from ilp.logic.clauses import Clause
+from ilp.logic.rows import Ids
+from ilp.search.description import Code
+from ilp.search.limits import LimitCheck
+from ilp.search.options import Options
+from ilp.search.prices import Prices
+from ilp.task.bias import Language
+from ilp.task.closed_world import closed_world
+from ilp.task.task import Task
+
+
+class Problem:
+    def __init__(self, task: Task, language: Language, options: Options) -> None:
+        self.task, self.language, self.options = task, language, options
+        self.rng = np.random.default_rng(options.seed)
+        columns = ColumnCoverage(task)
+        self.relations = columns.relations
+        used = (self.relations.predicates.get(mode.predicate) for mode in language.modes)
+        by_query = options.coverage == "prolog" or any(info and info.changes_database for info in used)
+        self.coverage = QueryCoverage(task) if by_query else columns
+        self.given = tuple(clause for clause in options.start if clause.head.predicate == task.target)
+        """The user's own clauses for the target, which every theory keeps."""
+        self.helpers = tuple(clause for clause in options.start if clause not in self.given)
+        self.world = closed_world(task) if task.neg is None else None
+        self.pos = len(task.pos)
+        self.neg = self.world.size - self.pos if self.world else len(task.neg or ())
+        self.code = Code.of(language, self.pos, self.neg, unlabelled=task.neg is None and not task.is_closed)
+        self.prices = Prices(language)
+        self.limits = LimitCheck(task, language)
+        self.banned: set[Clause] = set()
+        """Recursive clauses that did not do in Prolog what looking up promised."""
+
+    def outcomes(self, clause: Clause, examples: Ids) -> NDArray[np.int8]:
+        """FAILED, PROVED or STUCK for each example. A recursive literal is looked up in the positives."""
+        if any(helper.head.predicate in clause.calls for helper in self.helpers):
+            return self.task.background.engine.prove([clause, *self.helpers], self.task.target, examples)
+        outcomes: NDArray[np.int8] = self.coverage.outcomes([clause], examples)[0]
+        return outcomes
+
+    def narrowed(self, **changes: Any) -> Problem:
+        """The same examples and prices, for a search in a part of the language."""
+        other = copy.copy(self)
+        other.language = replace(self.language, **changes)
+        return other

@@ -1,0 +1,117 @@
+"""No guess hides a short rule, and the summary says how far the search can be trusted."""
+
+import random
+
+import pytest
+
+import ilp
+from ilp.learners.foil import portfolio
+from ilp.logic.printer import format_clause
+from tests.search import worlds
+
+
+def learn(target, facts, pos, neg=None, program="", **options):
+    with ilp.Background(facts, program) as background:
+        return ilp.learn(ilp.Task(target, background, pos, neg), **options)
+
+
+def rules(theory):
+    return sorted(map(format_clause, theory.clauses))
+
+
+def joined(left, right):
+    return sorted({(a, d) for a, b in left for c, d in right if b == c})
+
+
+ADD = "add(X,Y,Z) :- Z is X+Y.\none(1).\n"
+
+
+@pytest.mark.parametrize("neg", [None, [(3, 9), (5, 2), (8, 8)]])
+def test_a_rule_that_computes_beats_one_that_only_tests(neg):
+    pos = [(n, n + 1) for n in (9, 12, 15, 20, 23, 31, 40, 44, 57)]
+    assert rules(learn("t/2", {}, pos, neg, ADD)) == ["t(A,B) :- one(C), add(A,C,B)."]
+
+
+def test_three_computed_literals():
+    pos = [(n, (n + 1) ** 2) for n in (2, 5, 7, 10, 13, 20)]
+    theory = learn("t/2", {}, pos, [(5, 25), (7, 50)], ADD + "times(X,Y,Z) :- Z is X*Y.\n")
+    assert rules(theory) == ["t(A,B) :- one(C), add(A,C,D), times(D,D,B)."]
+
+
+@pytest.mark.filterwarnings("ignore:in the background")
+def test_a_literal_with_endless_answers_may_still_end_a_clause():
+    pipes = [(f"n{n}", f"j{n}_{k}", f"j{n}_{k + 1}") for n in range(8) for k in range(4)]
+    pipes += [(f"n{n}", f"j{n}_4", f"j{n}_0") for n in range(4)] + [
+        (f"n{n}", f"j{n}_4", f"out{n}") for n in range(4, 8)
+    ]
+    program = "reach(N,A,B) :- pipe(N,A,B).\nreach(N,A,B) :- pipe(N,A,C), reach(N,C,B).\n"
+    names = [f"n{n}" for n in range(8)]
+    assert rules(learn("t/1", {"pipe": pipes}, names[:4], names[4:], program)) == ["t(A) :- reach(A,B,B)."]
+
+
+def test_a_rule_that_only_checks_membership():
+    rng = random.Random(0)
+    rows = [(rng.sample(range(9), 4), rng.randrange(9)) for _ in range(40)]
+    pos, neg = ([row for row in rows if (row[1] in row[0]) == sign] for sign in (True, False))
+    assert rules(learn("t/2", {}, pos, neg, "has(L,X) :- memberchk(X,L).")) == ["t(A,B) :- has(A,B)."]
+
+
+def test_an_interval():
+    ages = [(f"p{n}", n) for n in range(90)]
+    theory = learn("t/1", {"age": ages}, [name for name, age in ages if 18 <= age <= 65])
+    assert [sorted(goal.name for goal in clause.body) for clause in theory.clauses] == [["=<", ">", "age"]]
+    assert (theory.covered.pos, theory.covered.neg) == (48, 0)
+
+
+def test_a_name_is_used_where_nothing_else_fits():
+    people, facts = worlds.world(1, 60)
+    fans = random.Random(0).sample(people[10:], 25)
+    facts["likes"] = [pair for pair in facts["likes"] if pair[1] != "p7"] + [(fan, "p7") for fan in fans]
+    assert rules(learn("t/1", facts, fans)) == ["t(A) :- likes(A,p7)."]
+    assert "p7" not in str(learn("t/1", facts, fans, constants=False))
+
+
+@pytest.mark.parametrize("name", [int, "p{}".format], ids=["integers", "atoms"])
+def test_a_name_is_not_memorised(name):
+    def pairs(*numbers):
+        return [(name(a), name(b)) for a, b in numbers]
+
+    facts = {
+        "knows": pairs((11, 12), (12, 13), (13, 14), (15, 11)),
+        "trusts": pairs((11, 12), (13, 11), (14, 15)),
+    }
+    theory = learn("t/2", facts, pairs((11, 12)), pairs((12, 13), (14, 15), (13, 11), (11, 13), (15, 12)))
+    assert rules(theory) == ["t(A,B) :- knows(A,B), trusts(A,B)."]
+
+
+def test_a_closed_world_is_never_read_as_a_sample():
+    _, facts = worlds.world(2, 120)
+    sample = joined(facts["parent"], facts["parent"])[::2]
+    readings = [
+        learn("t/2", facts, sample, closed_world=closed).hypothesis.reading for closed in (False, True)
+    ]
+    assert readings == ["positives only", "closed world"]
+
+
+def test_a_closed_world_overrules_a_few_listed_negatives():
+    people, facts = worlds.world(3)
+    pos = joined(facts["parent"], facts["likes"])
+    theory = learn("t/2", facts, pos, [("p1", "nobody")], closed_world=True)
+    assert (theory.examples.neg, theory.covered.neg) == ((len(people) + 1) ** 2 - len(pos), 0)
+
+
+def test_nothing_learned_blames_no_limit_that_refused_nothing():
+    people, facts = worlds.world(4, 200)
+    theory = learn("t/1", {"tall": facts["tall"]}, people[::2], people[1::2], max_depth=3, max_vars=4)
+    said = " ".join(theory.notes)
+    assert not theory and "limit" not in said and "Every clause of up to 3 literals was tried" in said
+
+
+def test_the_summary_says_where_the_floor_stopped(monkeypatch):
+    monkeypatch.setattr(portfolio, "FLOOR_FIRST", 3e6)
+    monkeypatch.setattr(portfolio, "FLOOR_MORE", 0)
+    _, facts = worlds.world(5)
+    theory = learn("t/2", facts, joined(joined(facts["parent"], facts["likes"]), facts["boss"]))
+    assert any(
+        note.startswith(("Every clause of up to 1", "Every clause of up to 2")) for note in theory.notes
+    )
