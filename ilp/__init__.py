@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from ilp.api.graphs import learn_graph as learn_graph
     from ilp.api.learning import learn as learn
-    from ilp.api.many import learn_several as learn_several
+    from ilp.api.several import learn_several as learn_several
     from ilp.api.studies import cross_validate as cross_validate
     from ilp.api.studies import why_not as why_not
     from ilp.errors import EngineError as EngineError
@@ -46,7 +46,7 @@ _HOMES = {
     "why_not": "ilp.api.studies",
     "Graph": "ilp.task.graph",
     "learn_graph": "ilp.api.graphs",
-    "learn_several": "ilp.api.many",
+    "learn_several": "ilp.api.several",
     "load_graph": "ilp.formats.graphs",
     "predict_graph": "ilp.evaluation.completion",
     "score_graph": "ilp.evaluation.completion",

@@ -17,12 +17,13 @@ from ilp.learners import id3, perceptron
 from ilp.learners.attributes.tables import learnable
 from ilp.learners.attributes.wording import RowWording
 from ilp.program.emit import emit
-from ilp.program.theory import Hypothesis
+from ilp.program.program import Program
 from ilp.report.tree import tree_dot, tree_text
 from ilp.search.events import Run
 from ilp.search.options import Options
 from ilp.task.bias import Limits
-from ilp.task.table import Column, Table, check_numbers, safe_names, table_background, table_task
+from ilp.task.table import Column, Table, check_numbers, safe_names
+from ilp.task.table_task import table_background, table_task
 
 try:
     from sklearn.base import BaseEstimator, ClassifierMixin
@@ -40,7 +41,7 @@ __all__ = ["FoilClassifier", "ID3Classifier", "PerceptronClassifier"]
 class _Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """After `fit`, `model_` is the learner's own structure and `hypothesis_` has its clauses."""
 
-    def _learn(self, table: Table) -> Hypothesis:
+    def _learn(self, table: Table) -> Program:
         raise NotImplementedError
 
     def fit(self, X: Any, y: Any) -> Self:
@@ -70,7 +71,7 @@ class _Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def to_prolog(self) -> str:
         """Rules for `target_(Row, Class)` that classify as `predict` does."""
         check_is_fitted(self)
-        return emit(Column.of(self.target_, ()).predicate, self.hypothesis_)
+        return emit(self.hypothesis_)
 
     def to_facts(self, X: Any) -> str:
         """The rows as the facts that those rules read, numbered from 1 unless they have ids."""
@@ -131,7 +132,7 @@ class ID3Classifier(_Classifier):
         self.criterion, self.split, self.prune = criterion, split, prune
         self.tree_depth, self.textbook = tree_depth, textbook
 
-    def _learn(self, table: Table) -> Hypothesis:
+    def _learn(self, table: Table) -> Program:
         return id3.classifier(table, RowWording.of(table), id3.Settings(**self.get_params()), Run(math.inf))
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
@@ -166,7 +167,7 @@ class PerceptronClassifier(_Classifier):
         self.rule, self.rate, self.epochs, self.init = rule, rate, epochs, init
         self.shuffle, self.keep, self.random_state = shuffle, keep, random_state
 
-    def _learn(self, table: Table) -> Hypothesis:
+    def _learn(self, table: Table) -> Program:
         given = self.get_params()
         seed = _seed(given.pop("random_state"))
         return perceptron.classifier(
@@ -197,7 +198,7 @@ class FoilClassifier(_Classifier):
         self.max_body, self.max_clauses, self.min_precision = max_body, max_clauses, min_precision
         self.negation, self.time_limit, self.random_state = negation, time_limit, random_state
 
-    def _learn(self, table: Table) -> Hypothesis:
+    def _learn(self, table: Table) -> Program:
         from ilp.learners.rule_list.learner import learn
 
         limits = Limits(

@@ -1,6 +1,7 @@
 :- module(ilp_read,
           [ file_clauses/2,             % +File, -Clauses
             text_clauses/2,             % +Text, -Clauses
+            text_directives/2,          % +Text, -Directives
             text_term/2,                % +Text, -Term
             send_facts/2                % +File, -Predicates
           ]).
@@ -87,6 +88,26 @@ goals((First, Second), Goals, Rest) :-
     goals(Second, Middle, Rest).
 goals(Goal, [Goal|Goals], Goals) :-
     callable(Goal).
+
+%!  text_directives(+Text, -Directives) is det.
+%
+%   Directives has [Start, End, Goal] for each, where Start and End count characters.
+
+text_directives(Text, Directives) :-
+    reading(open_string(Text, In), In, none, findall(Directive, directive(In, Directive), Directives)).
+
+directive(In, [Start, End, Goal]) :-
+    repeat,
+    read_term(In, Read, [module(user), term_position(Position)]),
+    (   Read == end_of_file
+    ->  !,
+        fail
+    ;   subsumes_term((:- _), Read),
+        Read = (:- Goal),
+        obey(Goal, In),
+        stream_position_data(char_count, Position, Start),
+        character_count(In, End)
+    ).
 
 %!  text_term(+Text, -Term) is det.
 %

@@ -5,20 +5,20 @@ from __future__ import annotations
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from ilp.api.keywords import check_keywords, configure
 from ilp.api.parallel import run_all
 from ilp.errors import InputError
-from ilp.evaluation.links import EXPLANATION, HEADING, GraphRules, MeasuredRule, head_of, measure, stuck_note
+from ilp.evaluation.links import graph_program, measure, stuck_note
 from ilp.formats.relations import renamings
 from ilp.learners.graph import find_bodies
 from ilp.learners.graph.edges import Edges
 from ilp.logic.terms import Predicate
 from ilp.phrases import flag, listing
-from ilp.program.emit import declare_encoding
+from ilp.program.program import CountedClause, Program, score_predicate
 from ilp.search.events import Event, Progress, Run
 from ilp.search.options import Options
 from ilp.task.graph import Graph
@@ -47,7 +47,7 @@ class _Plan:
 
 
 class _Learned(NamedTuple):
-    rules: tuple[MeasuredRule, ...] = ()
+    rules: tuple[CountedClause, ...] = ()
     stuck: int = 0
     finished: bool = False
 
@@ -62,7 +62,7 @@ def learn_graph(
     listener: Callable[[Event], None] | None = None,
     standalone: bool = False,
     **keywords: Any,
-) -> GraphRules:
+) -> Program:
     """Rules that predict the missing facts of every relation, each with a confidence.
 
     Relations are learned in `jobs` processes or on the Dask cluster at `scheduler`. The time limit is
@@ -79,11 +79,10 @@ def learn_graph(
             learned[relation] = result
             if listener:
                 listener(Progress(f"{number} of {len(learned)} relations done"))
-    rules = {relation: result.rules for relation, result in learned.items()}
-    clauses = "".join(f"\n{rule}" for found in rules.values() for rule in found)
-    text = f"{HEADING}\n{EXPLANATION}{clauses}"
-    text = f"{graph.background.source()}\n{text}" if standalone else text
-    return GraphRules(rules, declare_encoding(text), tuple(_graph_notes(graph, learned)))
+    rules = [rule for result in learned.values() for rule in result.rules]
+    return replace(
+        graph_program(graph, rules, standalone=standalone), notes=tuple(_graph_notes(graph, learned))
+    )
 
 
 def _graph_options(graph: Graph, *, seed: int, learner: str = "foil", **keywords: Any) -> Options:
@@ -95,7 +94,7 @@ def _graph_options(graph: Graph, *, seed: int, learner: str = "foil", **keywords
     if learner != "foil" or given.keys() - {*_GRAPH_OPTIONS}:
         flags = ", ".join(map(flag, _GRAPH_OPTIONS))
         raise InputError(f"a graph has a search of its own, which takes only {flags}")
-    if taken := [head for head in map(head_of, graph.known) if head in graph.background.predicates()]:
+    if taken := [head for head in map(score_predicate, graph.known) if head in graph.background.predicates()]:
         raise InputError(f"the input already defines {listing(taken)}: leave out the earlier rules")
     return configure(Task(next(iter(graph.known)), graph.background), seed, given)
 

@@ -15,7 +15,7 @@ from typing import Any
 from ilp.api.keywords import check_keywords, configure
 from ilp.api.registry import LEARNERS
 from ilp.errors import InputError
-from ilp.evaluation.measure import finish
+from ilp.evaluation.finishing import finish
 from ilp.evaluation.wording import BEFORE_A_RULE
 from ilp.explanation.hints import hints
 from ilp.logic.terms import Predicate
@@ -23,6 +23,7 @@ from ilp.program.theory import Theory
 from ilp.report.notebook import DisplayedTheory
 from ilp.search.events import Event, Notice, Progress, Run
 from ilp.search.options import Options
+from ilp.task.kind import Kind
 from ilp.task.task import Task
 
 _LEAST_COUNTING_SECONDS = 25
@@ -64,13 +65,13 @@ def learn(
     task.background.start([rows.ids for rows in (task.pos, task.neg) if rows is not None])
     search = Run(time_limit, record, tracing=trace)
     with _stoppable(task, search):
-        hypothesis = import_module(module_for(learner, task, options)).learn(task, options, search)
-    stopped = list(_why_stopped(search, bool(hypothesis.clauses)))
+        program = import_module(module_for(learner, task, options)).learn(task, options, search)
+    stopped = list(_why_stopped(search, bool(program.clauses)))
 
     count = Run(max(time_limit, _LEAST_COUNTING_SECONDS), listener)
     with _stoppable(task, count):
         count.emit(Progress("Running the rules in Prolog"))
-        theory = finish(task, hypothesis, options, standalone=standalone, remarks=stopped)
+        theory = finish(task, program, options, standalone=standalone, remarks=stopped)
     if count.over and theory.covered.stuck:
         notes = (*theory.notes, _COUNT_CUT_SHORT)
         theory = replace(theory, text=f"{theory.text}\n% {_COUNT_CUT_SHORT}\n", notes=notes)
@@ -80,7 +81,7 @@ def learn(
         warnings.warn(trouble[0].removeprefix("Warning: "), stacklevel=2)
     notices = (event.message for event in events if isinstance(event, Notice))
     return replace(
-        DisplayedTheory(**vars(theory)),
+        DisplayedTheory(**theory.fields()),
         notes=tuple(dict.fromkeys((*task.notices, *notices, *trouble, *theory.notes, *hints(task, theory)))),
         events=tuple(events),
         interrupted=search.interrupted or count.interrupted,
@@ -88,7 +89,7 @@ def learn(
 
 
 def module_for(learner: str, task: Task, options: Options) -> str:
-    if learner == "foil" and task.table is not None:
+    if learner == "foil" and task.kind is Kind.CLASSES:
         return "ilp.learners.rule_list.learner"
     return "ilp.learners.greedy.learner" if options.search == "greedy" else LEARNERS[learner].module
 

@@ -16,7 +16,7 @@ class Setting(NamedTuple):
 
 class Learner(NamedTuple):
     module: str
-    """Has `learn(task, options, run) -> Hypothesis`."""
+    """Has `learn(task, options, run) -> Program`."""
     honours: frozenset[str] = frozenset()
     """Names from `LIMITS` and `SEARCH`. Any other that a user sets is refused."""
     settings: tuple[Setting, ...] = ()

@@ -13,13 +13,13 @@ from ilp.api.learning import learn
 from ilp.api.parallel import run_all
 from ilp.errors import InputError
 from ilp.evaluation.folds import split
-from ilp.evaluation.functions import declares_function, output_places
-from ilp.evaluation.rules import rules_text
 from ilp.evaluation.validation import CrossValidation, Plan, run_fold
 from ilp.explanation.why_not import Diagnosis, diagnose
 from ilp.logic.clauses import Clause
+from ilp.program.reading import rules_text
 from ilp.program.theory import Theory
 from ilp.search.events import Event, Progress
+from ilp.task.kind import Kind
 from ilp.task.task import Task
 
 _LEARN_FUNCTIONS = ("foidl", "bufoidl")
@@ -48,8 +48,8 @@ def cross_validate(
     task = configure(task, seed, _check(task, learner, **keywords)).applied_to(task)
     keywords.pop("closed_world", None)  # The world is closed once, before it is dealt into folds.
     if function is None:
-        function = learner in _LEARN_FUNCTIONS or declares_function(task)
-    outputs = (1,) if task.table is not None else output_places(task) if function else ()
+        function = learner in _LEARN_FUNCTIONS or task.kind is Kind.FUNCTION
+    outputs = task.outputs if function or task.kind is Kind.CLASSES else ()
     close = not (function and learner in _LEARN_FUNCTIONS)
     parts = split(
         task, int(folds) if isinstance(folds, numbers.Integral) else folds, seed, outputs, close=close
@@ -86,7 +86,7 @@ def why_not(
         changed: dict[str, Any] = {**keywords, "start": (*options.start, *start)}
         return run(**changed)
 
-    can_start = learner == "foil" and task.table is None
+    can_start = learner == "foil" and task.kind is not Kind.CLASSES
     return diagnose(
         clauses,
         options.applied_to(task),

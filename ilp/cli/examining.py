@@ -66,15 +66,15 @@ def loaded(args: argparse.Namespace, *, need_examples: bool) -> Iterator[Task | 
 
 
 def _prolog(args: argparse.Namespace, sources: Sources, need_examples: bool) -> Task | Background:
-    from ilp.evaluation.rules import read_rules
     from ilp.formats.prolog import prolog_task
+    from ilp.program.reading import read_program
     from ilp.task.background import Background
 
     background = Background(files=sources.programs)
     background.predicates()  # A fault in the input is not to be blamed on the rules.
     if target := one_target(args):
         return prolog_task(background, target)
-    defined = read_rules(args.rules, background).target
+    defined = read_program(args.rules, background).target
     has_examples = background.engine.call("ilp_facts", "example_predicates", "pos")
     try:
         return prolog_task(background, defined)
@@ -85,17 +85,17 @@ def _prolog(args: argparse.Namespace, sources: Sources, need_examples: bool) -> 
 
 
 def _table(args: argparse.Namespace, sources: Sources, need_examples: bool) -> Task | Background:
-    from ilp.evaluation.rules import read_rules
     from ilp.formats.tables import read_table
+    from ilp.program.reading import read_program
     from ilp.task.background import Background
-    from ilp.task.table import table_background, table_task
+    from ilp.task.table_task import table_background, table_task
 
     with Background() as bare:
-        rules = read_rules(args.rules, bare)
+        rules = read_program(args.rules, bare)
         defined = {clause.head.predicate for clause in rules.clauses if clause.body}
         called = {p for clause in rules.clauses for p in sorted(clause.calls) if p.arity == 2} - defined
         columns = sorted(p.name for p in called)
-    target = one_target(args) or rules.target.name.removeprefix("learned_" * ("is built in" in rules.text))
+    target = one_target(args) or (rules.learned_for or rules.target).name
     table = read_table(sources.files[0], target, columns)
     if table.label is None and need_examples:
         raise InputError(
@@ -105,14 +105,14 @@ def _table(args: argparse.Namespace, sources: Sources, need_examples: bool) -> T
 
 
 def _other(args: argparse.Namespace) -> Task:
-    from ilp.evaluation.rules import read_rules
     from ilp.formats import load
+    from ilp.program.reading import read_program
     from ilp.task.background import Background
 
     if target := one_target(args):
         return load(*args.inputs, target=target)
     with Background() as bare:
-        name = read_rules(args.rules, bare).target.name
+        name = read_program(args.rules, bare).target.name
     try:
         return load(*args.inputs, target=name)
     except InputError:

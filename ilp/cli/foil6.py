@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from ilp.errors import InputError
 
 if TYPE_CHECKING:
-    from ilp.api.several import Program
+    from ilp.program.theory import JointTheory
     from ilp.search.events import Event
     from ilp.task.task import Task
 
@@ -50,15 +50,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from ilp.api.joint import learn_jointly
     from ilp.api.learning import learn
-    from ilp.api.several import learn_several
 
     for flag, reason in {**_WITHOUT_MEANING, "u": "FOIL6 ignores it too"}.items():
         if getattr(args, flag):
             print(f"-{flag} has no meaning here: {reason}.", file=sys.stderr)
     tasks = _read_tasks(args.N)
     with tasks[0].background:
-        program = learn_several(tasks, learn, **_keywords(args, tasks))
+        program = learn_jointly(tasks, learn, **_keywords(args, tasks))
         sys.stdout.write(str(program))
         for task in tasks:
             sys.stdout.writelines(f"{line}\n" for line in _test_summary(task, program, args.v > 0))
@@ -106,7 +106,7 @@ def _trace(event: Event) -> None:
     sys.stderr.writelines(f"{line}\n" for line in trace_lines(event))
 
 
-def _test_summary(task: Task, program: Program, list_cases: bool) -> Iterator[str]:
+def _test_summary(task: Task, program: JointTheory, list_cases: bool) -> Iterator[str]:
     """Scored by running the rules. A goal that loops or throws is an error whatever its sign."""
     from ilp.engine.client import FAILED, PROVED
     from ilp.logic.printer import format_atom, format_term

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import re
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -42,11 +41,10 @@ def wants_all(args: argparse.Namespace) -> bool:
 
 
 def has_graph_rules(args: argparse.Namespace) -> bool:
-    from ilp.evaluation.links import HEADING
-    from ilp.formats.text import read_text
+    from ilp.program.reading import is_for_graph
 
     sources_of(args)
-    learned = re.search(f"^{re.escape(HEADING)}", read_text(args.rules), re.MULTILINE)
+    learned = is_for_graph(args.rules)
     if learned and set(args.targets) - {ALL}:
         raise InputError("these rules are for a whole graph: leave out --target", args.rules)
     if learned or wants_all(args):

@@ -106,7 +106,7 @@ def _write_views(args: argparse.Namespace, theory: Theory, task: Task) -> list[s
         from ilp.report.tree import tree_dot, tree_text
 
         draw: Any = tree_dot if args.tree.suffix.lower() in (".dot", ".gv") else tree_text
-        write_output(args.tree, draw(theory.hypothesis.model))
+        write_output(args.tree, draw(theory.model))
     if args.report:
         write_report(args, theory, task)
     return [f"The report is in {args.report}."] if args.report else []
@@ -119,7 +119,7 @@ def _time_left(limit: float, started: float) -> float:
 
 def _learn(tasks: Sequence[Task], **keywords: Any) -> tuple[Theory | None, str, list[str]]:
     """The theory of a single target, the rules, empty if there are none, and the lines of their summary."""
-    from ilp.api.many import learn_each, learn_several
+    from ilp.api.several import learn_each, learn_several
     from ilp.report.summary import summary_lines
 
     if len(tasks) == 1:

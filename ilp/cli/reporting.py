@@ -12,7 +12,7 @@ from ilp.errors import InputError
 
 if TYPE_CHECKING:
     from ilp.evaluation.results import Evaluation
-    from ilp.evaluation.rules import RulesLike
+    from ilp.program.reading import RulesLike
     from ilp.task.task import Task
 
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ilp.engine.connection import PROBE_INFERENCES, Connection, Program
+from ilp.engine.connection import PROBE_INFERENCES, Connection, Source
 from ilp.engine.knowledge import Knowledge, absolute
 from ilp.engine.wire import ROWS_A_REQUEST, decode_ids, encode_goal, pack_rows
 from ilp.logic.clauses import Clause
@@ -39,6 +39,13 @@ class Answers(NamedTuple):
     """For each input row. One that is not OK has no answers."""
 
 
+class Directive(NamedTuple):
+    start: int
+    end: int
+    """Its first character, and the one after its full stop."""
+    goal: Term
+
+
 _Call: TypeAlias = tuple[Predicate, tuple[int, ...], Term]
 
 
@@ -51,14 +58,14 @@ class Engine(Connection):
         self._fatal: set[_Call] = set()
         self._listings: dict[Predicate, Ids | None] = {}
 
-    def prove(self, program: Program, target: Predicate, rows: Ids) -> NDArray[np.int8]:
+    def prove(self, program: Source, target: Predicate, rows: Ids) -> NDArray[np.int8]:
         """FAILED, PROVED or STUCK for each row, with `program` in place of any definition of `target`."""
         with self.program(program) as module:
             marks = self.over_rows("ilp_prove", "prove", (module, *target), rows=rows)
         return decode_ids(marks).astype(np.int8)
 
     def answers(
-        self, predicate: Predicate, bound: tuple[int, ...], inputs: Ids, program: Program | None = None
+        self, predicate: Predicate, bound: tuple[int, ...], inputs: Ids, program: Source | None = None
     ) -> Answers:
         """All distinct answers for each row of `inputs`, which holds ids for the `bound` places.
 
@@ -66,7 +73,7 @@ class Engine(Connection):
         """
         return self._answers(program, predicate, bound, inputs)
 
-    def all_answers(self, predicate: Predicate, program: Program | None = None) -> Answers:
+    def all_answers(self, predicate: Predicate, program: Source | None = None) -> Answers:
         """The answers of one call with nothing bound, under a limit that leaves room for a whole relation."""
         return self._answers(program, predicate, (), np.empty((1, 0), np.int32), scale=50)
 
@@ -97,7 +104,7 @@ class Engine(Connection):
         return predicate in self._listings
 
     def first_answers(
-        self, program: Program, target: Predicate, bound: tuple[int, ...], inputs: Ids
+        self, program: Source, target: Predicate, bound: tuple[int, ...], inputs: Ids
     ) -> Answers:
         """The first answer of `program`, if any, for each row of `inputs`."""
         return self._answers(program, target, bound, inputs, wanted="first")
@@ -110,7 +117,7 @@ class Engine(Connection):
 
     def _answers(
         self,
-        program: Program | None,
+        program: Source | None,
         predicate: Predicate,
         bound: tuple[int, ...],
         inputs: Ids,
@@ -154,6 +161,10 @@ class Engine(Connection):
 
     def parse(self, text: str) -> list[Clause]:
         return _clauses(self.ask("ilp_read", "text_clauses", String(text)).result)
+
+    def directives(self, text: str) -> list[Directive]:
+        found = self.ask("ilp_read", "text_directives", String(text)).result
+        return [Directive(*each) for each in found]
 
     def read_term(self, text: str) -> Term:
         return self.call("ilp_read", "text_term", String(text))

@@ -36,7 +36,7 @@ class Scratch(str):
     __slots__ = ()
 
 
-Program: TypeAlias = "str | Sequence[Clause]"
+Source: TypeAlias = "str | Sequence[Clause]"
 
 
 class Connection:
@@ -173,7 +173,7 @@ class Connection:
             return b" ".join(self._ask(goal(raw=blocks)).data for blocks in packed_pieces(rows))
 
     @contextlib.contextmanager
-    def program(self, program: Program) -> Iterator[str]:
+    def program(self, program: Source) -> Iterator[str]:
         """Load `program` into a scratch module that sees the background, and give that module's name."""
         if isinstance(program, Scratch):
             yield program

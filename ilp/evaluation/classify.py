@@ -5,14 +5,12 @@ from __future__ import annotations
 import csv
 import io
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from ilp.engine.client import OK
 from ilp.errors import InputError
-from ilp.evaluation.rules import Rules, RulesLike, check_calls, read_rules, rules_text
 from ilp.formats.columns import assemble
 from ilp.formats.names import fold
 from ilp.formats.tables import read_sheet
@@ -22,18 +20,11 @@ from ilp.logic.goals import called_goals
 from ilp.logic.printer import format_term
 from ilp.logic.terms import Predicate, Struct, Term, Var, variables
 from ilp.phrases import listing
-from ilp.program.emit import HEADING
+from ilp.program.program import Program
+from ilp.program.reading import RulesLike, check_calls, read_program
 from ilp.task.background import Background
-from ilp.task.table import (
-    RENAMED,
-    Column,
-    Table,
-    check_numbers,
-    safe_names,
-    table_background,
-    term_ids,
-    with_safe_names,
-)
+from ilp.task.table import RENAMED, Column, Table, check_numbers, safe_names, term_ids, with_safe_names
+from ilp.task.table_task import table_background
 
 _FORMULA = ("=", "+", "-", "@")
 
@@ -41,7 +32,7 @@ _FORMULA = ("=", "+", "-", "@")
 def predict_table(rules: RulesLike, path: str | Path, target_column: str | None = None) -> str:
     """The table as CSV, cell for cell, with one more column: the rules' first answer for each row."""
     with Background() as nothing:
-        parsed = _rules_alone(rules, nothing)
+        parsed = read_program(rules, nothing)
         columns = [p.name for p in _cells_read(parsed.clauses) if not nothing.defines(p)]
     target = _as_written(parsed.target.name)
     if target_column and fold(target_column.removesuffix("/2")) != fold(target):
@@ -63,7 +54,7 @@ def predict_table(rules: RulesLike, path: str | Path, target_column: str | None 
     return _csv([*sheet.columns, predictions], [*(sheet.written or sheet.columns), predictions])
 
 
-def classify(rules: Rules, table: Table) -> list[Term | None]:
+def classify(rules: Program, table: Table) -> list[Term | None]:
     """Each row's first answer, or None where the rules give none."""
     if rules.target.arity != 2:
         raise InputError(
@@ -87,18 +78,6 @@ def classify(rules: Rules, table: Table) -> list[Term | None]:
     for row, answer in zip(found.owner.tolist(), found.outputs[:, 0].tolist(), strict=True):
         answers[row] = background.symbols.terms[answer]
     return answers
-
-
-def _rules_alone(rules: RulesLike, background: Background) -> Rules:
-    """Less the training rows that a standalone file starts with, which must not stand in for the new ones."""
-    text, file = rules_text(rules)
-    start = max(f"\n{text}".find(f"\n{HEADING}"), 0)
-    try:
-        return replace(
-            read_rules("\n" * text.count("\n", 0, start) + text[start:] + "\n", background), file=file
-        )
-    except InputError as error:
-        raise InputError(error.message, file, error.line) from None
 
 
 def _cells_read(clauses: Sequence[Clause]) -> list[Predicate]:

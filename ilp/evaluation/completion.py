@@ -12,13 +12,13 @@ from ilp.errors import InputError
 from ilp.evaluation.confusion import ratio
 from ilp.evaluation.counting import Consulted, consult
 from ilp.evaluation.layout import aligned, figure
-from ilp.evaluation.links import HEADING, PREFIX, GraphRules, head_of, new_links, stuck_note
+from ilp.evaluation.links import new_links, stuck_note
 from ilp.evaluation.predict import Prediction, Predictions
-from ilp.evaluation.rules import RulesLike, rules_text
 from ilp.logic.rows import Ids, Rows, among
 from ilp.logic.terms import Predicate, Struct
-from ilp.phrases import listing, quantity
-from ilp.program.emit import declare_encoding
+from ilp.phrases import quantity
+from ilp.program.program import SCORE_PREFIX, score_predicate, scored_relation
+from ilp.program.reading import RulesLike, check_calls, read_program
 from ilp.task.graph import Graph
 
 _DEFINITIONS = (
@@ -78,7 +78,7 @@ class GraphScores:
         return "\n".join([*self.notes, "", *aligned([heading, *rows])])
 
 
-def score_graph(rules: GraphRules | RulesLike, graph: Graph, *, min_confidence: float = 0) -> GraphScores:
+def score_graph(rules: RulesLike, graph: Graph, *, min_confidence: float = 0) -> GraphScores:
     """Precision and recall on the graph's test facts, of the predictions at least this confident."""
     scores, stuck, repeated = {}, 0, 0
     text, relations = read_graph_rules(rules, graph, min_confidence)
@@ -88,7 +88,7 @@ def score_graph(rules: GraphRules | RulesLike, graph: Graph, *, min_confidence: 
         for relation in dict.fromkeys([*graph.known, *graph.test, *relations]):
             new = none = np.empty((0, 2), np.int32)
             if relation in relations:
-                program = Consulted(graph.background.engine, module, head_of(relation))
+                program = Consulted(graph.background.engine, module, score_predicate(relation))
                 rows, confidences, troubled = new_links(program, graph, relation)
                 new, stuck = rows[confidences >= min_confidence, :2], stuck + troubled
             test = graph.test.get(relation, none)
@@ -99,14 +99,14 @@ def score_graph(rules: GraphRules | RulesLike, graph: Graph, *, min_confidence: 
     return GraphScores(scores, (_DEFINITIONS, *left_out, *stuck_note(stuck)))
 
 
-def predict_graph(rules: GraphRules | RulesLike, graph: Graph, *, min_confidence: float = 0) -> Predictions:
+def predict_graph(rules: RulesLike, graph: Graph, *, min_confidence: float = 0) -> Predictions:
     """The derived facts that are not known, the surest first. Clauses are numbered within each relation."""
     facts: list[Prediction] = []
     stuck = 0
     text, relations = read_graph_rules(rules, graph, min_confidence)
     for relation in relations:
         # Afresh for each, since `proofs` numbers the clauses of one predicate a module.
-        with consult(graph.background.engine, text, head_of(relation)) as program:
+        with consult(graph.background.engine, text, score_predicate(relation)) as program:
             rows, confidences, troubled = new_links(program, graph, relation)
             pairs, stuck = Rows(rows[:, :2], graph.background.symbols), stuck + troubled
             facts += [
@@ -129,9 +129,7 @@ def _first_clauses(program: Consulted, rows: Ids) -> list[int]:
     return list(first.tolist())
 
 
-def read_graph_rules(
-    rules: GraphRules | RulesLike, graph: Graph, least: float = 0
-) -> tuple[str, list[Predicate]]:
+def read_graph_rules(rules: RulesLike, graph: Graph, least: float = 0) -> tuple[str, list[Predicate]]:
     """Their text, and the relations that they predict."""
     if not isinstance(graph, Graph):
         raise InputError(
@@ -139,20 +137,13 @@ def read_graph_rules(
         )
     if not 0 <= least <= 1:
         raise InputError(f"--min-confidence must be a number from 0 to 1, not {least!r}")
-    text, file = (rules.text, None) if isinstance(rules, GraphRules) else rules_text(rules)
-    if HEADING in text:  # A standalone file's copy of its graph must not stand in for this one.
-        text = declare_encoding("\n" * text.count("\n", 0, text.index(HEADING)) + text[text.index(HEADING) :])
-    engine = graph.background.engine
-    try:
-        clauses = engine.parse(text)
-    except InputError as error:
-        raise InputError(error.message, file, error.line) from None
-    defined = dict.fromkeys(clause.head.predicate for clause in clauses)
-    relations = [Predicate(p.name.removeprefix(PREFIX), 2) for p in defined]
-    relations = [relation for relation in relations if head_of(relation) in defined]
+    program = read_program(rules, graph.background)
+    relations = [
+        scored_relation(p) for p in program.calls if p.name.startswith(SCORE_PREFIX) and p.arity == 3
+    ]
     if not relations:
-        raise InputError(f"rules for a graph define {PREFIX}RELATION/3, and there are none here", file)
-    called = dict.fromkeys(p for clause in clauses for p in sorted(clause.calls) if p not in defined)
-    if missing := [predicate for predicate in called if not graph.background.defines(predicate)]:
-        raise InputError(f"the rules call {listing(missing)}, which no input defines", file)
-    return text, relations
+        raise InputError(
+            f"rules for a graph define {SCORE_PREFIX}RELATION/3, and there are none here", program.file
+        )
+    check_calls(program, graph.background)
+    return program.text, relations

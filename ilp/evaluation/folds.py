@@ -19,6 +19,7 @@ from ilp.logic.printer import format_term
 from ilp.logic.rows import Ids, Mask, Rows, distinct_rows, row_keys
 from ilp.logic.terms import Struct
 from ilp.task.closed_world import ClosedWorld, closed_world
+from ilp.task.kind import Kind
 from ilp.task.task import Task
 
 Numbers = NDArray[np.integer]
@@ -117,7 +118,7 @@ def split(
         raise InputError(
             f"{count} folds need at least as many positive examples, and there are {positive.sum()}"
         )
-    of_group = deal(rows[first, 1] if task.table is not None else np.where(positive, 0, 1), count, rng)
+    of_group = deal(rows[first, 1] if task.kind is Kind.CLASSES else np.where(positive, 0, 1), count, rng)
     if not isinstance(folds, int):
         given = _given(task, folds, rows[first], inputs)
         of_group = np.where(positive | (task.neg is not None), given, of_group)

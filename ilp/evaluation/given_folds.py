@@ -9,7 +9,7 @@ from pathlib import Path
 from ilp.errors import InputError
 from ilp.formats.names import choose
 from ilp.logic.terms import Row, Struct
-from ilp.task.table import table_task
+from ilp.task.table_task import table_task
 from ilp.task.task import Task
 
 

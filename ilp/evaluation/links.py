@@ -5,8 +5,8 @@ The rules for relation `r/2` define `predicted_r(Subject, Object, Confidence)`.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,78 +21,58 @@ from ilp.logic.printer import format_clause
 from ilp.logic.rows import Ids, among, row_keys
 from ilp.logic.terms import Predicate, Real, Struct, Term
 from ilp.phrases import quantity
+from ilp.program.emit import declare_encoding, emit
+from ilp.program.program import SCORE_PREFIX, CountedClause, Counts, Program, score_predicate
 from ilp.task.graph import Graph
+from ilp.task.kind import Kind
 
-HEADING = "% Rules for a graph's missing facts, learned by ilp."
-PREFIX = "predicted_"
-EXPLANATION = f"""\
-% {PREFIX}r(A,B,Confidence) predicts r(A,B) from the other known facts; the first answer is the surest.
-% A rule's confidence is the share of known facts among the pairs that it derives.
-"""
-
-
-def head_of(relation: Predicate) -> Predicate:
-    return Predicate(PREFIX + relation.name, 3)
-
-
-@dataclass(frozen=True)
-class MeasuredRule:
-    """Prolog derived `derived` pairs with the clause, and `known` of them are facts of the graph."""
-
-    relation: Predicate
-    body: tuple[Struct, ...]
-    known: int
-    derived: int
-
-    @property
-    def confidence(self) -> float:
-        return self.known / self.derived
-
-    @property
-    def clause(self) -> Clause:
-        return _clause(self.relation, self.body, Real(figure(self.confidence)))
-
-    def __str__(self) -> str:
-        others = quantity(self.derived - self.known, "other pair")
-        return f"% derives {quantity(self.known, 'known fact')} and {others}\n{format_clause(self.clause)}\n"
-
-
-@dataclass(frozen=True)
-class GraphRules:
-    """`str(rules)` is Prolog that runs beside the graph's facts. With no rule, it is false."""
-
-    rules: Mapping[Predicate, tuple[MeasuredRule, ...]]
-    """For each relation, the surest first."""
-    text: str
-    notes: tuple[str, ...]
-
-    def __bool__(self) -> bool:
-        return any(self.rules.values())
-
-    def __str__(self) -> str:
-        return self.text
+_EXPLANATION = (
+    f"{SCORE_PREFIX}r(A,B,Confidence) predicts r(A,B) from the known facts; the first answer is the surest.",
+    "A rule's confidence is the share of known facts among the pairs that it derives.",
+)
 
 
 def measure(
     graph: Graph, relation: Predicate, bodies: Sequence[tuple[Struct, ...]]
-) -> tuple[tuple[MeasuredRule, ...], int]:
+) -> tuple[tuple[CountedClause, ...], int]:
     """The rules, surest first, and the calls that got stuck.
 
     The text is run with each clause's number where its confidence will stand.
     """
     draft = "".join(format_clause(_clause(relation, body, n)) + "\n" for n, body in enumerate(bodies))
-    with consult(graph.background.engine, draft, head_of(relation)) as program:
+    with consult(graph.background.engine, draft, score_predicate(relation)) as program:
         rows, numbers, stuck = derive(program, graph)
-    known = among(rows[:, :2], graph.known[relation])
-    rules = [
-        MeasuredRule(relation, body, int(known[numbers == number].sum()), int((numbers == number).sum()))
-        for number, body in enumerate(bodies)
+    is_known = among(rows[:, :2], graph.known[relation])
+    rules = []
+    for number, body in enumerate(bodies):
+        known, derived = int(is_known[numbers == number].sum()), int((numbers == number).sum())
+        if known:
+            rules.append(
+                CountedClause(_clause(relation, body, Real(figure(known / derived))), known, derived)
+            )
+    return tuple(sorted(rules, key=lambda rule: -rule.confidence)), stuck
+
+
+def graph_program(graph: Graph, rules: Sequence[CountedClause], *, standalone: bool) -> Program:
+    program = Program(
+        tuple(map(score_predicate, graph.known)),
+        tuple(rule.clause for rule in rules),
+        Kind.GRAPH,
+        covered_by_clause=tuple(Counts(rule.known, rule.derived - rule.known) for rule in rules),
+        weights=tuple(rule.confidence for rule in rules),
+    )
+    comments = [
+        f"derives {quantity(counts.pos, 'known fact')} and {quantity(counts.neg, 'other pair')}"
+        for counts in filter(None, program.covered_by_clause)
     ]
-    return tuple(sorted((rule for rule in rules if rule.known), key=lambda rule: -rule.confidence)), stuck
+    text = emit(program, remarks=_EXPLANATION, comments=comments, standalone=standalone)
+    if standalone:
+        text = f"{graph.background.source()}\n{text}"
+    return replace(program, text=declare_encoding(text))
 
 
 def _clause(relation: Predicate, body: tuple[Struct, ...], last: Term) -> Clause:
-    return Clause(Struct(head_of(relation).name, (*ENDS, last)), body)
+    return Clause(Struct(score_predicate(relation).name, (*ENDS, last)), body)
 
 
 def derive(program: Consulted, graph: Graph) -> tuple[Ids, NDArray[np.float64], int]:

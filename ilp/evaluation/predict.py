@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -11,13 +10,10 @@ import numpy as np
 
 from ilp.engine.client import FAILED, OK, PROVED, STUCK
 from ilp.errors import InputError
-from ilp.evaluation.confusion import ratio
 from ilp.evaluation.counting import Consulted, Proofs, consult
 from ilp.evaluation.first_answers import FirstAnswers
-from ilp.evaluation.functions import function_outputs
 from ilp.evaluation.layout import figure
-from ilp.evaluation.rules import Rules, RulesLike, check_calls, plumbing, read_rules
-from ilp.evaluation.scoring import score
+from ilp.evaluation.scoring import function_outputs, score
 from ilp.logic.clauses import Clause
 from ilp.logic.goals import CUT, is_test
 from ilp.logic.printer import format_clause, format_predicate, format_term
@@ -26,14 +22,13 @@ from ilp.logic.terms import Predicate, Struct
 from ilp.phrases import quantity
 from ilp.program.emit import declare_encoding
 from ilp.program.ordering import localise, order
+from ilp.program.program import Program
+from ilp.program.reading import RulesLike, check_calls, read_program
 from ilp.task.background import Background
 from ilp.task.closed_world import closed_world
+from ilp.task.kind import Kind
 from ilp.task.task import Task
 
-_RECORDED = re.compile(
-    r"^% (?:covers ([\d,]+) positives?, ([\d,]+)|gives .* for ([\d,]+) \w+, wrongly for ([\d,]+)|only lists)",
-    re.MULTILINE,
-)
 _CANNOT_LIST = (
     "{} cannot list its answers: with no argument bound it loops, throws or leaves one open. Give some "
     "examples, which show the arguments' types, or ask about one goal with `ilp explain`"
@@ -80,7 +75,7 @@ def predict(rules: RulesLike, source: Task | Background) -> Predictions:
     A clause's confidence is its precision on the task's examples or, given a background alone,
     the precision that was recorded when it was learned.
     """
-    program = read_rules(rules, source)
+    program = read_program(rules, source)
     background = source.background if isinstance(source, Task) else source
     check_calls(program, background)
     with consult(background.engine, program.text, program.target) as consulted:
@@ -103,10 +98,10 @@ def predict(rules: RulesLike, source: Task | Background) -> Predictions:
     return Predictions(tuple(facts.values()), (*said, *program.notes))
 
 
-def _outputs(program: Rules, source: Task | Background) -> tuple[int, ...] | None:
+def _outputs(program: Program, source: Task | Background) -> tuple[int, ...]:
     if isinstance(source, Task):
-        return function_outputs(program, source, None)
-    return None if program.outputs is None else program.outputs or (program.target.arity - 1,)
+        return function_outputs(program, source)
+    return () if program.kind is Kind.RELATION else program.output_places
 
 
 def _examples(source: Task | Background, like: Ids) -> Ids:
@@ -119,11 +114,11 @@ def _open_answers(program: Consulted) -> Ids | None:
     return answers if status == OK else None
 
 
-def _listed(rules: Rules, program: Consulted) -> Ids | None:
+def _listed(rules: Program, program: Consulted) -> Ids | None:
     """The open query's answers. Tests wait for their variables, or they would hide some."""
     written = [localise(Clause(c.head, tuple(goal for goal in c.body if goal != CUT))) for c in rules.own]
     ordered = [order(clause, (), ()) for clause in written]
-    if plumbing(rules.clauses):
+    if rules.listing_clauses():
         return _open_answers(program)
     if any(is_test(literal) for each in ordered for literal in each.starved):
         return None
@@ -171,7 +166,7 @@ def _new_outputs(
     return first.answers, Proofs(outcomes, answered, first.clause[answered])
 
 
-def _confidences(program: Rules, source: Task | Background) -> tuple[list[float | None], str]:
+def _confidences(program: Program, source: Task | Background) -> tuple[list[float | None], str]:
     recorded, learned_from = _recorded(program), "the examples that it was learned from"
     if not isinstance(source, Task):
         said = f"A clause's confidence is its precision on {learned_from}."
@@ -188,9 +183,7 @@ def _confidences(program: Rules, source: Task | Background) -> tuple[list[float 
     )
 
 
-def _recorded(program: Rules) -> list[float | None]:
-    """Each clause's precision by the comment that `ilp learn` put above it."""
-    counts = [[int(n.replace(",", "")) for n in found if n] for found in _RECORDED.findall(program.text)]
-    if len(counts) != len(program.own):
-        return [None] * len(program.own)
-    return [ratio(pair[0], sum(pair)) if pair else None for pair in counts]
+def _recorded(program: Program) -> list[float | None]:
+    """Each of the target's clauses' precision when it was learned, if that is known."""
+    counts = dict(zip(program.clauses, program.covered_by_clause, strict=False))
+    return [each.precision if (each := counts.get(clause)) else None for clause in program.own]

@@ -14,15 +14,17 @@ from ilp.errors import InputError
 from ilp.evaluation.confusion import ClassMatrix, Confusion
 from ilp.evaluation.counting import MOST_ENUMERATED, Consulted, Proofs, consult
 from ilp.evaluation.first_answers import FirstAnswers
-from ilp.evaluation.functions import function_outputs
 from ilp.evaluation.results import ClauseScore, Evaluation, Fault, Mistake
-from ilp.evaluation.rules import Rules, RulesLike, answer_in_head, check_calls, read_rules
-from ilp.logic.clauses import Clause
+from ilp.logic.clauses import Clause, answer_in_head
+from ilp.logic.goals import CUT
 from ilp.logic.printer import format_term
 from ilp.logic.rows import Ids, Mask, Rows
 from ilp.logic.terms import Struct, Term, Var
 from ilp.phrases import quantity
+from ilp.program.program import Program
+from ilp.program.reading import RulesLike, check_calls, read_program
 from ilp.task.closed_world import ClosedWorld, closed_world
+from ilp.task.kind import Kind
 from ilp.task.task import Task
 
 GIVEN = "Negatives: those given."
@@ -43,7 +45,7 @@ def test(
         raise InputError(f"test needs an ilp.Task, such as ilp.load gives, not a {type(task).__name__}")
     if mistakes is not None and mistakes < 0:
         raise InputError(f"the number of mistakes to show must be 0 or more, not {mistakes}")
-    program = read_rules(rules, task)
+    program = read_program(rules, task)
     check_calls(program, task.background)
     notes = program.notes
     if task.test:
@@ -57,7 +59,7 @@ test.__test__ = False  # type: ignore[attr-defined]  # or pytest would run it wh
 
 
 def score(
-    rules: Rules,
+    rules: Program,
     task: Task,
     *,
     function: bool | None = None,
@@ -74,12 +76,22 @@ def score(
     return scorer.given(task.neg.ids)
 
 
+def function_outputs(rules: Program, task: Task, function: bool | None = None) -> tuple[int, ...]:
+    """The places to leave unbound if the rules are judged by their first answer, or else none."""
+    if task.kind is Kind.CLASSES:
+        return task.outputs
+    if function is None:
+        is_decision_list = any(CUT in clause.body for clause in rules.own) and task.has_one_output_each()
+        function = is_decision_list or Kind.FUNCTION in (rules.kind, task.kind)
+    return (rules.outputs or task.outputs) if function else ()
+
+
 @dataclass(frozen=True)
 class Scorer:
     """The positives are the task's."""
 
     task: Task
-    rules: Rules
+    rules: Program
     most_mistakes: int | None
 
     def given(self, negatives: Ids) -> Evaluation:
@@ -160,7 +172,7 @@ class Scorer:
             outputs=outputs,
             notes=_stuck_note(stuck),
         )
-        return result if self.task.table is None else self._with_classes(result, calls)
+        return self._with_classes(result, calls) if self.task.kind is Kind.CLASSES else result
 
     def _with_classes(self, result: Evaluation, calls: FirstAnswers) -> Evaluation:
         assert self.task.table and self.task.table.label

@@ -15,9 +15,9 @@ from ilp.evaluation.counting import consult
 from ilp.evaluation.folds import Folds, WorldFolds
 from ilp.evaluation.layout import aligned, figure
 from ilp.evaluation.results import Evaluation
-from ilp.evaluation.rules import read_rules
 from ilp.evaluation.scoring import CLOSED, Scorer
 from ilp.logic.rows import Ids, Rows
+from ilp.program.reading import read_program
 from ilp.program.theory import Theory
 from ilp.task.task import Task
 
@@ -116,7 +116,7 @@ class Plan:
 def run_fold(plan: Plan, fold: int) -> Fold:
     world, held_out = plan.folds.large_world, plan.folds.held_out(fold)
     theory = _learn(plan, fold)
-    scorer = Scorer(held_out, read_rules(theory, held_out), _MISTAKES_KEPT)
+    scorer = Scorer(held_out, read_program(theory, held_out), _MISTAKES_KEPT)
     if plan.outputs:
         return Fold(theory, scorer.first_answers(plan.outputs))
     if world:

@@ -1,25 +1,27 @@
 """How counts read, in the comments of the rules and in the summary."""
 
 from ilp.phrases import quantity
-from ilp.program.theory import Counts, Theory
+from ilp.program.program import Counts
+from ilp.program.theory import Theory
+from ilp.task.kind import Kind
 
 BEFORE_A_RULE = " before it found a rule."
 
 
 def clause_coverage(theory: Theory, counts: Counts) -> str:
-    if theory.hypothesis.reading == "function":
+    if theory.reading == "function":
         return f"answers first for {quantity(counts.pos, 'example')} rightly, {counts.neg:,} wrongly"
-    kind = "unlabelled tuple" if theory.hypothesis.reading == "positives only" else "negative"
+    kind = "unlabelled tuple" if theory.reading == "positives only" else "negative"
     others = quantity(counts.neg, f"sampled {kind}" if theory.sampled_from else kind)
     stuck = f"; alone, it throws or hits a limit on {counts.stuck:,} more" if counts.stuck else ""
     return f"covers {quantity(counts.pos, 'positive')}, {others}{stuck}"
 
 
-def coverage(theory: Theory, *, of_table: bool = False) -> list[str]:
+def coverage(theory: Theory) -> list[str]:
     """Sentences on what the whole theory proves, and on what was counted as negative."""
-    examples, covered, reading = theory.examples, theory.covered, theory.hypothesis.reading
+    examples, covered, reading = theory.examples, theory.covered, theory.reading
     right = f"{covered.pos:,} of"
-    if of_table:
+    if theory.kind is Kind.CLASSES:
         lines = [f"They classify {right} {quantity(examples.pos, 'training row')} correctly."]
     elif reading == "function":
         lines = [
@@ -31,7 +33,7 @@ def coverage(theory: Theory, *, of_table: bool = False) -> list[str]:
         kind = "unlabelled tuple" if reading == "positives only" else "negative"
         others = quantity(examples.neg, f"sampled {kind}" if theory.sampled_from else kind)
         lines = [f"They prove {right} {quantity(examples.pos, 'positive')} and {covered.neg:,} of {others}."]
-    if reading in _READINGS and not of_table:
+    if reading in _READINGS and theory.kind is not Kind.CLASSES:
         lines.append(_READINGS[reading])
     if theory.sampled_from:
         lines.append(f"The sample is random, from {theory.sampled_from:,} tuples in all.")

@@ -9,12 +9,12 @@ from difflib import get_close_matches
 from typing import Any, Literal
 
 from ilp.errors import InputError
-from ilp.evaluation.rules import RulesLike, read_rules
 from ilp.logic.clauses import Clause
 from ilp.logic.goals import conjuncts
 from ilp.logic.printer import format_clause, format_term, variable_names
 from ilp.logic.subsumption import match
 from ilp.logic.terms import Struct, Term, Var, to_term, variables
+from ilp.program.reading import RulesLike, read_program
 from ilp.task.background import Background
 from ilp.task.task import Task
 
@@ -72,7 +72,7 @@ def explain(
 ) -> Explanation:
     """The proof of `goal`, or how far each clause got. A tuple is the arguments of the rules' target."""
     background = source.background if isinstance(source, Task) else source
-    program = read_rules(rules, source)
+    program = read_program(rules, source)
     if isinstance(goal, tuple):
         goal = Struct(program.target.name, tuple(map(to_term, goal)))
     term = background.engine.read_term(goal) if isinstance(goal, str) else goal

@@ -9,7 +9,6 @@ from typing import Literal
 from ilp.errors import InputError
 from ilp.evaluation.layout import aligned
 from ilp.evaluation.results import Evaluation
-from ilp.evaluation.rules import Rules, plumbing
 from ilp.evaluation.scoring import score
 from ilp.explanation.obstacles import coverage_obstacles, obstacles
 from ilp.logic.clauses import Clause, folded
@@ -17,8 +16,9 @@ from ilp.logic.printer import format_clause
 from ilp.logic.subsumption import is_variant, subsumes
 from ilp.logic.terms import Predicate
 from ilp.phrases import quantity
-from ilp.program.emit import emit, grouped
-from ilp.program.theory import Hypothesis, Theory
+from ilp.program.emit import emit
+from ilp.program.program import Program
+from ilp.program.theory import Theory
 from ilp.search.description import Code, Fit
 from ilp.search.events import Candidate, Step
 from ilp.search.options import Options
@@ -27,6 +27,7 @@ from ilp.task.bias import Language
 from ilp.task.closed_world import closed_world
 from ilp.task.flat_modes import flattened
 from ilp.task.inference import infer_language
+from ilp.task.kind import Kind
 from ilp.task.task import Task
 
 Cause = Literal["learned", "excluded", "useless", "subsumed", "outscored", "tied", "missed", "other learner"]
@@ -95,7 +96,7 @@ class Diagnosis:
 
 
 def _listed(title: str, rival: Rival) -> list[str]:
-    hidden = plumbing(rival.clauses)
+    hidden = Program((), rival.clauses).listing_clauses()
     clauses = [clause for clause in rival.clauses if clause not in hidden]
     shown = [line for clause in clauses[:20] for line in format_clause(clause).splitlines()]
     more = [f"and {len(clauses) - 20:,} more clauses"] * (len(clauses) > 20)
@@ -218,14 +219,16 @@ class _Judge:
 
     def run(self, clauses: Sequence[Clause], text: str = "") -> Evaluation:
         """Recursion is tabled, so that a clause is judged by its meaning and not by its goals' order."""
-        task, learned = self._task, self._theory.hypothesis
-        target = self._theory.target if text else task.target
-        hypothesis = grouped(Hypothesis(tuple(clauses), tabled=any(c.is_recursive for c in clauses)))
-        outputs = learned.outputs if learned.reading == "function" else None
-        rules = Rules(text or emit(target, hypothesis), hypothesis.clauses, target, outputs)
-        return score(
-            rules, task, function=outputs is not None, mistakes=200, seed=self._seed, world=self._world
-        )
+        task, learned = self._task, self._theory
+        rules = Program.of(
+            learned.target if text else task.target,
+            clauses,
+            tabled=any(clause.is_recursive for clause in clauses),
+            outputs=learned.outputs,
+        ).grouped()
+        rules = replace(rules, text=text or emit(rules))
+        function = learned.kind is Kind.FUNCTION
+        return score(rules, task, function=function, mistakes=200, seed=self._seed, world=self._world)
 
     def best_with(self, expected: Sequence[Clause], *theories: Sequence[Clause]) -> Rival:
         """The expected clauses beside those of one of `theories`, less any that they make needless."""
@@ -252,7 +255,7 @@ class _Judge:
     def _rival(self, clauses: Sequence[Clause], scores: Evaluation) -> Rival:
         cells, code = scores.confusion, self._code
         missed, wrong = cells.fn + cells.stuck_pos, cells.fp + cells.stuck_neg
-        hidden = plumbing(clauses)
+        hidden = Program((), tuple(clauses)).listing_clauses()
         fit = Fit(
             sum(self._prices.clause(c) for c in clauses if c not in hidden),
             *((scores.wrong, 0) if scores.outputs else (missed, wrong)),

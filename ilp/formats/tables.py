@@ -15,7 +15,8 @@ from ilp.formats.frames import frame_columns
 from ilp.formats.names import fold
 from ilp.formats.text import MAX_CELLS, check_size, library
 from ilp.phrases import listing
-from ilp.task.table import MOST_EXAMPLES, Table, table_task
+from ilp.task.table import MOST_EXAMPLES, Table
+from ilp.task.table_task import table_task
 
 if TYPE_CHECKING:
     from ilp.task.task import Task

@@ -1,1 +1,1 @@
-"""The learners. Each is a function `learn(task, options, run) -> Hypothesis`."""
+"""The learners. Each is a function `learn(task, options, run) -> Program`."""

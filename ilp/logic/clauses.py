@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from ilp.logic.goals import called_goals, conjuncts, is_negation, map_goals, negation
+from ilp.logic.goals import CUT, called_goals, conjuncts, is_negation, map_goals, negation
 from ilp.logic.terms import Predicate, Struct, Term, Var, substitute, variables
 
 
@@ -59,6 +59,14 @@ class Clause:
     def canonical(self) -> Clause:
         """Variables numbered in order, so that variants compare equal."""
         return self.substitute({variable: Var(number) for number, variable in enumerate(self.variables)})
+
+
+def answer_in_head(clause: Clause) -> Clause:
+    """`p(X,Y) :- q(X), !, Y = a` as `p(X,a) :- q(X), !`: the same, when asked for its output."""
+    match clause.body:
+        case (*rest, Struct("=", (Var() as output, value))) if rest[-1:] == [CUT]:
+            return Clause(clause.head, tuple(rest)).substitute({output: value})
+    return clause
 
 
 def is_fact(clause: Clause) -> bool:

@@ -1,46 +1,49 @@
-"""A hypothesis as Prolog text that consults with no warning. Nothing here needs Prolog."""
+"""A program as Prolog text that consults with no warning."""
 
-from collections.abc import Container, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from itertools import count
 
-from ilp.logic.builtins import PROTECTED
-from ilp.logic.clauses import Clause
+from ilp.logic.builtins import PROTECTED, RESERVED
 from ilp.logic.printer import format_atom, format_clause, format_predicate
 from ilp.logic.terms import Predicate
-from ilp.program.theory import Hypothesis
+from ilp.program.declaration import format_declaration
+from ilp.program.program import Program
+from ilp.task.background import Background
+from ilp.task.kind import Kind
+from ilp.task.task import Task
 
 HEADING = "% Rules for "
 
 
 def emit(
-    target: Predicate,
-    hypothesis: Hypothesis,
+    program: Program,
+    background: Background | None = None,
     *,
     remarks: Sequence[str] = (),
     comments: Sequence[str] = (),
-    imported: bool = False,
-    operator: bool = True,
+    standalone: bool = False,
 ) -> str:
-    """`remarks` go under the heading and `comments` beside the clauses.
+    """`remarks` go under the heading and `comments` above the clauses.
 
-    `imported` says that the background has taken a predicate of the target's name from a library, and
-    `operator` that the name may be one.
+    The text suits the `background` that it will be loaded after. With `standalone` it is marked as
+    following a copy of that.
     """
-    plain = f"{format_atom(target.name)}/{target.arity}"
-    indicator = format_predicate(target) if operator else plain
-    lines = [f"{HEADING}{plain}, learned by ilp.", *map(_comment, remarks)]
-    directives = []
-    if imported or target in PROTECTED:
-        directives.append(f"redefine_system_predicate({call_pattern(target, '_' * target.arity)})")
-    if not any(clause.head.predicate == target for clause in hypothesis.clauses):
-        directives.append(f"dynamic({indicator})")
-    elif hypothesis.tabled:
-        directives.append(f"table {indicator}")
-    lines += [""] * bool(directives) + [f":- {directive}." for directive in directives]
-    for clause, comment in zip(hypothesis.clauses, comments or [""] * len(hypothesis.clauses), strict=True):
-        lines += ["", _comment(comment)] * bool(comment) + [format_clause(clause)]
+    lines = [f"{HEADING}{_subject(program)}, learned by ilp.", *map(_comment, remarks), ""]
+    lines.append(format_declaration(program, standalone=standalone))
+    for target in program.targets if program.kind is not Kind.GRAPH else ():
+        lines += [f":- {directive}." for directive in _directives(program, target, background)]
+    for clause, comment in zip(program.clauses, comments or [""] * len(program.clauses), strict=True):
+        if comment:
+            lines += ["", _comment(comment)]
+        lines.append(format_clause(clause))
     return "\n".join(lines) + "\n"
+
+
+def trial_text(program: Program) -> tuple[str, Predicate]:
+    """Text to run while a search goes on, and the target's name in it: its own may be that of a built-in."""
+    trial = program.renaming_target("theory on trial")
+    lines = [f":- table {format_predicate(predicate)}." for predicate in sorted(trial.tabled)]
+    return "\n".join([*lines, *map(format_clause, trial.clauses), ""]), trial.target
 
 
 def declare_encoding(text: str) -> str:
@@ -53,26 +56,36 @@ def call_pattern(predicate: Predicate, args: Sequence[str]) -> str:
     return format_atom(predicate.name) + (f"({','.join(args)})" if args else "")
 
 
-def grouped(hypothesis: Hypothesis) -> Hypothesis:
-    """Each predicate's clauses together, as `swipl` wants them, and otherwise in their order."""
-    predicates = list(dict.fromkeys(clause.head.predicate for clause in hypothesis.clauses))
-    clauses = sorted(hypothesis.clauses, key=lambda clause: predicates.index(clause.head.predicate))
-    return replace(hypothesis, clauses=tuple(clauses))
-
-
-def substitute_name(target: Predicate, taken: Container[Predicate] = ()) -> Predicate:
-    """What to call a target whose own name cannot be used."""
+def emitted_name(task: Task) -> Predicate:
+    """The target, or another name where redefining a built-in would break Prolog or the background."""
+    target, predicates = task.target, task.background.predicates()
+    is_called = target not in predicates and any(target in info.calls for info in predicates.values())
+    if target not in RESERVED and not (is_called and task.background.defines(target)):
+        return target
     stem = f"learned_{target.name}" if target.name.isidentifier() else "learned"
     names = (Predicate(stem + (f"_{n}" if n > 1 else ""), target.arity) for n in count(1))
-    return next(name for name in names if name not in taken)
+    return next(name for name in names if name not in predicates)
 
 
-def renamed(hypothesis: Hypothesis, old: Predicate, new: Predicate) -> Hypothesis:
-    if old.name.isidentifier():
-        clauses = [clause.renaming(old, new.name) for clause in hypothesis.clauses]
-    else:  # The search's own tests keep their meaning, even where the target has the name of one.
-        clauses = [Clause(clause.renaming(old, new.name).head, clause.body) for clause in hypothesis.clauses]
-    return replace(hypothesis, clauses=tuple(clauses))
+def _subject(program: Program) -> str:
+    if program.kind is Kind.GRAPH:
+        return "a graph's missing facts"
+    return ", ".join(f"{format_atom(target.name)}/{target.arity}" for target in program.targets)
+
+
+def _directives(program: Program, target: Predicate, background: Background | None) -> list[str]:
+    uses = background.engine.ask("ilp_measure", "name_uses", *target).result if background else ("operator",)
+    indicator = (
+        format_predicate(target) if "operator" in uses else f"{format_atom(target.name)}/{target.arity}"
+    )
+    directives = []
+    if "imported" in uses or target in PROTECTED:
+        directives.append(f"redefine_system_predicate({call_pattern(target, '_' * target.arity)})")
+    if target not in program.calls:
+        directives.append(f"dynamic({indicator})")
+    elif target in program.tabled:
+        directives.append(f"table {indicator}")
+    return directives
 
 
 def _comment(text: str) -> str:

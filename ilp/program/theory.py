@@ -1,70 +1,46 @@
-"""What a learner proposes, and the measured program that users get."""
+"""A program with the record of the run that learned it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Self
 
-from ilp.logic.clauses import Clause
 from ilp.logic.terms import Predicate, Row
-
-Reading = Literal["given negatives", "closed world", "positives only", "function"]
-
-
-@dataclass(frozen=True)
-class Hypothesis:
-    """A learner's result, before it is printed and measured."""
-
-    clauses: tuple[Clause, ...]
-    """In running order. Clauses for other predicates than the target are its helpers."""
-    reading: Reading = "given negatives"
-    tabled: bool = False
-    """The recursion could loop on cyclic data."""
-    notes: tuple[str, ...] = ()
-    """For the summary: a limit that cut the search short, or why nothing was learned."""
-    model: object = None
-    """The learner's own structure, such as a tree or weights."""
-    outputs: tuple[int, ...] = ()
-    """The places that a function computes, if not just the last."""
+from ilp.program.program import Counts, Program, Reading
 
 
-@dataclass(frozen=True)
-class Counts:
-    """Examples that Prolog proved. `stuck` goals threw or hit a limit and are in neither count."""
+@dataclass(frozen=True, kw_only=True)
+class Theory(Program):
+    """What `ilp.learn` gives. Every count comes from Prolog running the text."""
 
-    pos: int
-    neg: int
-    stuck: int = 0
-
-
-@dataclass(frozen=True)
-class Theory:
-    """Learned rules. `str(theory)` is runnable Prolog; every count comes from running that text."""
-
-    target: Predicate
-    """What the text defines: the task's target, unless that is a built-in and had to be renamed."""
-    hypothesis: Hypothesis
-    text: str
+    reading: Reading
     examples: Counts
     """How many positives and negatives there were."""
     covered: Counts
-    covered_by_clause: tuple[Counts | None, ...] = ()
-    """Beside `clauses`; None for a helper."""
     uncovered: tuple[Row, ...] = ()
     """The first few positives that are not proved."""
-    notes: tuple[str, ...] = ()
-    events: tuple[object, ...] = field(default=(), repr=False, compare=False)
-    interrupted: bool = False
-    """Ctrl-C ended the search."""
     sampled_from: int = 0
     """If the negatives counted are only a sample of the closed world's, how many that has."""
     tested: tuple[Counts, Counts] | None = None
     """As `examples` and `covered`, for the test cases that came with the input."""
+    events: tuple[object, ...] = field(default=(), repr=False, compare=False)
+    interrupted: bool = False
+    """Ctrl-C ended the search."""
 
     @property
-    def clauses(self) -> tuple[Clause, ...]:
-        return self.hypothesis.clauses
+    def hypothesis(self) -> Self:
+        """The theory is its own hypothesis: `reading` and `model` can be had from either."""
+        return self
 
-    def __bool__(self) -> bool:
-        return bool(self.clauses)
+    @property
+    def is_exact(self) -> bool:
+        return bool(self) and self.covered == Counts(self.examples.pos, 0)
 
-    def __str__(self) -> str:
-        return self.text
+
+@dataclass(frozen=True, kw_only=True)
+class JointTheory(Program):
+    """What `ilp.learn_several` gives: the theories of several targets as one program."""
+
+    theories: Mapping[Predicate, Theory]
+    """By target. One is false if nothing was learned."""
+    facts: tuple[Predicate, ...]
+    """The targets that stay as facts. They have no theory."""

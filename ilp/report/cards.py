@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 
@@ -11,12 +11,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from ilp.evaluation.layout import figure
-from ilp.evaluation.rules import plumbing
-from ilp.logic.clauses import Clause
 from ilp.logic.goals import CUT
 from ilp.logic.printer import format_clause
-from ilp.logic.terms import Predicate
 from ilp.phrases import quantity
+from ilp.program.program import Program
 from ilp.report.english import Sentence, read_clause
 
 MOST_CARDS = 60
@@ -38,21 +36,18 @@ class Card:
 
 
 def cards(
-    clauses: Sequence[Clause],
-    target: Predicate,
-    counts: Mapping[int, tuple[int, int]],
-    columns: Collection[str],
+    program: Program, counts: Mapping[int, tuple[int, int]], columns: Collection[str]
 ) -> Iterator[Card]:
     """The target's clauses, with `counts` by their number, and then the helpers that are rules."""
-    own, hidden = [clause for clause in clauses if clause.head.predicate == target], plumbing(clauses)
+    hidden = program.listing_clauses()
     otherwise = False
-    for number, clause in enumerate(own, 1):
+    for number, clause in enumerate(program.own, 1):
         if clause not in hidden:
             sentence, covered = read_clause(clause, columns, otherwise), counts.get(number, (None, None))
             yield Card(f"Clause {number}", format_clause(clause, _NARROW), sentence, *covered)
             otherwise = CUT in clause.body
-    for clause in clauses:
-        if clause.head.predicate != target and clause.body and clause not in hidden:
+    for clause in program.clauses:
+        if clause.head.predicate != program.target and clause.body and clause not in hidden:
             yield Card("Helper", format_clause(clause, _NARROW), read_clause(clause, columns), None, None)
 
 

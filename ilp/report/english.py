@@ -13,8 +13,7 @@ from dataclasses import dataclass
 
 from markupsafe import Markup, escape
 
-from ilp.evaluation.rules import answer_in_head
-from ilp.logic.clauses import Clause
+from ilp.logic.clauses import Clause, answer_in_head
 from ilp.logic.goals import CUT, NOT, conjuncts, is_negation
 from ilp.logic.printer import format_term, variable_names
 from ilp.logic.terms import Struct, Term, Var, variables

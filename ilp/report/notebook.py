@@ -17,7 +17,7 @@ class DisplayedTheory(Theory):
             .render(
                 theory=self,
                 summary=coverage(self) if self else [],
-                cards=list(cards(self.clauses, self.target, counts, ())),
-                relation=self.hypothesis.reading != "function",
+                cards=list(cards(self, counts, ())),
+                relation=self.reading != "function",
             )
         )

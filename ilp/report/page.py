@@ -10,13 +10,14 @@ from typing import Any
 
 from ilp.errors import IlpError
 from ilp.evaluation.results import Evaluation, Mistake
-from ilp.evaluation.rules import Rules, RulesLike, plumbing, read_rules
 from ilp.evaluation.scoring import score, test
 from ilp.explanation.proofs import Line, explain_in
 from ilp.learners.id3 import NodeGains, Tree
 from ilp.learners.perceptron import Perceptron
 from ilp.logic.printer import format_term
 from ilp.logic.terms import Struct, Var
+from ilp.program.program import Program
+from ilp.program.reading import RulesLike, read_program
 from ilp.program.theory import Theory
 from ilp.report.cards import cards, templates
 from ilp.report.search_story import follows_formula, stories
@@ -58,14 +59,14 @@ def html_report(rules: RulesLike, task: Task, *, scores: Evaluation | None = Non
     require_charts()
     from ilp.report import charts
 
-    program, theory = read_rules(rules, task), rules if isinstance(rules, Theory) else None
+    program, theory = read_program(rules, task), rules if isinstance(rules, Theory) else None
     if scores is None:
         scores = (
             score(program, task, mistakes=MOST_ERRORS)
             if theory is not None
             else test(rules, task, mistakes=MOST_ERRORS)
         )
-    hidden = plumbing(program.clauses)
+    hidden = program.listing_clauses()
     counts = {
         each.number: (each.confusion.tp, each.confusion.fp)
         for each in scores.clauses
@@ -88,7 +89,7 @@ def html_report(rules: RulesLike, task: Task, *, scores: Evaluation | None = Non
             plumbing=hidden,
             relation=scores.scored_as == "relation",
             notes=dict.fromkeys((*(theory.notes if theory is not None else ()), *scores.notes)),
-            cards=list(cards(program.clauses, program.target, counts, columns)),
+            cards=list(cards(program, counts, columns)),
             coverage_chart=counts
             and charts.coverage_chart({f"clause {n}": counts[n] for n in widest}, names),
             uncharted=len(counts) - len(widest),
@@ -104,7 +105,7 @@ def html_report(rules: RulesLike, task: Task, *, scores: Evaluation | None = Non
     )
 
 
-def _errors(program: Rules, task: Task, scores: Evaluation) -> Iterator[Error]:
+def _errors(program: Program, task: Task, scores: Evaluation) -> Iterator[Error]:
     """Some of each fault, with its proof or its failure."""
     faults = dict.fromkeys(mistake.fault for mistake in scores.mistakes)
     by_turns = chain(*zip_longest(*([m for m in scores.mistakes if m.fault == fault] for fault in faults)))
@@ -144,7 +145,7 @@ def _model(theory: Theory | None) -> dict[str, Any]:
     from ilp.report import charts
     from ilp.report.tree_chart import MOST_LINES, tree_chart
 
-    model = theory.hypothesis.model if theory is not None else None
+    model = theory.model if theory is not None else None
     shown: dict[str, Any] = {"tree": None, "units": [], "gains": []}
     if theory is not None and isinstance(model, Tree):
         gains = sorted((e for e in theory.events if isinstance(e, NodeGains)), key=lambda e: len(e.path))

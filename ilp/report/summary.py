@@ -6,7 +6,9 @@ from ilp.evaluation import wording
 from ilp.logic.printer import format_term
 from ilp.logic.terms import Struct
 from ilp.phrases import quantity
-from ilp.program.theory import Counts, Theory
+from ilp.program.program import Counts
+from ilp.program.theory import Theory
+from ilp.task.kind import Kind
 from ilp.task.task import Task
 
 _SHOWN = 5
@@ -18,24 +20,22 @@ def summary_lines(task: Task, theory: Theory) -> Iterator[str]:
         besides = f", with {quantity(helpers, 'helper clause')}" if helpers else ""
         clauses = quantity(len(theory.clauses) - helpers, "clause")
         yield f"Learned {clauses} for {theory.target}{besides}."
-        yield from wording.coverage(theory, of_table=task.table is not None)
+        yield from wording.coverage(theory)
         if theory.tested:
-            yield _test_line(
-                *theory.tested, by_answer=bool(task.table) or theory.hypothesis.reading == "function"
-            )
+            yield _test_line(*theory.tested, by_answer=theory.kind is not Kind.RELATION)
     else:
         yield f"Nothing was learned for {task.target}."
-        if not theory.hypothesis.notes:
+        if not theory.notes:
             yield from _reason(task, theory)
     yield from theory.notes
-    if theory and theory.hypothesis.model is not None:
+    if theory and theory.model is not None:
         from ilp.report.tree import tree_preview
 
-        yield from tree_preview(theory.hypothesis.model)
+        yield from tree_preview(theory.model)
     if theory.uncovered:
         goals = [format_term(Struct(task.target.name, row)) for row in theory.uncovered[:_SHOWN]]
         more = theory.examples.pos - theory.covered.pos - len(goals)
-        yield "Misclassified:" if task.table is not None and theory else "Not covered:"
+        yield "Misclassified:" if theory.kind is Kind.CLASSES and theory else "Not covered:"
         yield from (f"  {goal if len(goal) < 200 else goal[:200] + '...'}" for goal in goals)
         if more:
             yield f"  and {more:,} more"
@@ -46,7 +46,9 @@ def _test_line(cases: Counts, covered: Counts, *, by_answer: bool) -> str:
         figures = f"{covered.pos:,} of {cases.pos:,} right"
     else:
         figures = f"{covered.pos:,} of {quantity(cases.pos, 'positive')}"
-        figures += f" and {covered.neg:,} of {quantity(cases.neg, 'negative')}" * bool(cases.neg) + " proved"
+        if cases.neg:
+            figures += f" and {covered.neg:,} of {quantity(cases.neg, 'negative')}"
+        figures += " proved"
     return f"On the input's test cases: {figures}" + (f"; {covered.stuck:,} stuck." if covered.stuck else ".")
 
 

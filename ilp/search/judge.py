@@ -10,7 +10,9 @@ import numpy as np
 from ilp.engine.client import FAILED, PROVED, STUCK
 from ilp.logic.clauses import Clause, is_fact
 from ilp.logic.rows import among, distinct_rows
-from ilp.program.trial import trial_program
+from ilp.logic.terms import Predicate
+from ilp.program.emit import trial_text
+from ilp.program.program import Program
 from ilp.search.description import Fit
 from ilp.search.directions import forwards
 from ilp.search.evidence import Evidence
@@ -85,7 +87,7 @@ class Judge:
     def run(self, clauses: Sequence[Clause], tabled: bool, examples: Window) -> Fit | None:
         """The fit when Prolog runs the program, scaled up to the evidence; None if a goal sticks."""
         task, code = self._problem.task, self._evidence.code
-        text, trial = trial_program((*clauses, *self._problem.helpers), task.target, tabled)
+        text, trial = self._trial(clauses, tabled)
         engine = task.background.engine
         # A program that loops is slow to refute, so it gets a few examples first.
         for rows in (examples.examples[:: max(1, len(examples) // 8)], examples.examples):
@@ -114,9 +116,7 @@ class Judge:
         clauses = [c if verdict.outputs else forwards(c, problem.language, head) for c in verdict.clauses]
         if not clauses or None in clauses:
             return len(examples)
-        text, trial = trial_program(
-            (*filter(None, clauses), *problem.helpers), problem.task.target, verdict.tabled
-        )
+        text, trial = self._trial(filter(None, clauses), verdict.tabled)
         engine = problem.task.background.engine
         with engine.probing():
             answers = engine.answers(trial, inputs, examples[:, inputs], text)
@@ -129,6 +129,10 @@ class Judge:
         some, sample = self._evidence.some, self._evidence.sample
         pos = distinct_rows(some(searched.pos, RUN_ON), some(sample.pos, RUN_ON))
         return Window(pos, distinct_rows(some(searched.neg, RUN_ON), some(sample.neg, RUN_ON)))
+
+    def _trial(self, clauses: Iterable[Clause], tabled: bool) -> tuple[str, Predicate]:
+        problem = self._problem
+        return trial_text(Program.of(problem.task.target, (*clauses, *problem.helpers), tabled=tabled))
 
     def _usable(self, found: Found, window: Window) -> bool:
         pos, neg = window.counts(found.cover)

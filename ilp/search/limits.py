@@ -71,7 +71,7 @@ class LimitCheck:
         return allowed
 
     def is_accurate(self, pos: int, neg: int) -> bool:
-        """For learners that add literals until a clause is accurate: no negative, unless a limit says more."""
+        """Whether a clause needs no more literals: it covers no negative, unless a limit allows some."""
         if self.limits.max_negatives is None and self.limits.min_precision is None:
             return neg == 0
         broken = broken_by_coverage(self.limits, pos, neg)

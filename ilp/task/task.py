@@ -5,23 +5,22 @@ from __future__ import annotations
 import copy
 import difflib
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from ilp.engine.client import ERROR, NONGROUND, OK
 from ilp.errors import InputError
 from ilp.logic.printer import format_term
-from ilp.logic.rows import Ids, Rows, row_keys
+from ilp.logic.rows import Ids, Rows, distinct_rows, row_keys
 from ilp.logic.terms import Predicate, Struct
 from ilp.phrases import listing
 from ilp.task.background import Background
 from ilp.task.bias import Bias
+from ilp.task.kind import Kind
 from ilp.task.predicates import PredicateInfo
+from ilp.task.table import Table
 from ilp.task.tuples import ground_rows, split_indicator
-
-if TYPE_CHECKING:
-    from ilp.task.table import Table
 
 
 class Task:
@@ -67,9 +66,28 @@ class Task:
         negatives = "closed world" if self.neg is None else f"{len(self.neg)} negatives"
         return f"<Task {self.target}: {len(self.pos)} positives, {negatives}>"
 
+    @property
+    def kind(self) -> Kind:
+        """A function is declared as in `modeh(1, past(+word, -word))`."""
+        if self.table is not None:
+            return Kind.CLASSES
+        head = self.bias.head
+        is_declared = head is not None and head.recall == 1 and bool(head.outputs)
+        return Kind.FUNCTION if is_declared and self.has_one_output_each() else Kind.RELATION
+
+    @property
+    def outputs(self) -> tuple[int, ...]:
+        """The places that it would compute as a function: those that `modeh` marks, or else the last."""
+        return (self.bias.head and self.bias.head.outputs) or (self.target.arity - 1,)
+
+    def has_one_output_each(self) -> bool:
+        """No negatives are listed, and few inputs have a second output, as `dream` has two past tenses."""
+        inputs = np.delete(self.pos.ids, self.outputs, axis=1)
+        return self.neg is None and inputs.shape[1] > 0 and len(distinct_rows(inputs)) >= 0.9 * len(inputs)
+
     def closed(self) -> Task:
         """The task whose positives are complete. Any listed negatives only add their values to its world."""
-        if self.table is not None or self.is_closed:
+        if self.kind is Kind.CLASSES or self.is_closed:
             return self
         return self.replace(neg=None, known_false=self.pos.ids[:0] if self.neg is None else self.neg.ids)
 
@@ -86,7 +104,7 @@ class Task:
     def usable(self) -> Mapping[Predicate, PredicateInfo]:
         """The background less the target and what depends on it, which would leak the answers or loop."""
         predicates = self.background.predicates()
-        banned = {self.target} | {sign for sign in _EXAMPLES if sign not in predicates}
+        banned = {self.target} | {sign for sign in EXAMPLE_SIGNS if sign not in predicates}
         return {
             p: info for p, info in predicates.items() if p != self.target and banned.isdisjoint(info.calls)
         }
@@ -133,7 +151,7 @@ class Task:
         return [f"{first}{others} given as both positive and negative, so no rules can be exact."]
 
 
-_EXAMPLES = (Predicate("pos", 1), Predicate("neg", 1))
+EXAMPLE_SIGNS = (Predicate("pos", 1), Predicate("neg", 1))
 
 
 def find_target(target: str | Predicate, known: Collection[Predicate]) -> Predicate:

@@ -8,7 +8,7 @@ import pytest
 
 import ilp
 from ilp.learners.foil import portfolio as foil
-from ilp.program.theory import Hypothesis
+from ilp.program.program import Program
 
 PARENTS = [(f"p{child // 2}", f"p{child}") for child in range(2, 64)]
 GRANDPARENTS = [(a, c) for a, b in PARENTS for other, c in PARENTS if b == other]
@@ -86,8 +86,8 @@ def test_odd_atoms_survive_and_two_tasks_stay_apart(swipl):
 def test_the_time_limit_gives_the_best_so_far_and_says_so(monkeypatch):
     def slow(task, options, run):
         run.deadline = 0
-        return Hypothesis(
-            tuple(task.background.engine.parse("grandparent(A,_) :- parent(A,B), parent(B,_)."))
+        return Program.of(
+            task.target, tuple(task.background.engine.parse("grandparent(A,_) :- parent(A,B), parent(B,_)."))
         )
 
     monkeypatch.setattr(foil, "learn", slow)

@@ -144,7 +144,8 @@ def test_the_target_as_a_body_pred_asks_for_recursion(load):
 
 
 def test_the_rest_of_a_popper_bias_is_named(load):
-    bias = "head_pred(good,1). body_pred(P,1) :- test(P). test(red). test(big). max_clauses(1). allow_singletons.\n"
+    bias = "head_pred(good,1). body_pred(P,1) :- test(P). test(red). test(big). "
+    bias += "max_clauses(1). allow_singletons.\n"
     learned, notes = rules(load(unary("red", "ab") + unary("big", "bc") + GOOD, bias))
     assert len(learned) == 2
     assert "allow_singletons" in notes and "max_clauses" in notes and "test" not in notes

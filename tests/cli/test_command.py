@@ -164,13 +164,13 @@ import sys, time
 from ilp.cli import main
 from ilp.learners.foil import portfolio as foil
 from ilp.search.events import Progress
-from ilp.program.theory import Hypothesis
+from ilp.program.program import Program
 
 def learn(task, options, run):
     run.emit(Progress("Still looking"))
     while not run.over:
         time.sleep(0.01)
-    return Hypothesis(tuple(task.background.engine.parse("back(A,B) :- edge(B,A).")))
+    return Program.of(task.target, tuple(task.background.engine.parse("back(A,B) :- edge(B,A).")))
 
 foil.learn = learn
 sys.exit(main())

@@ -8,10 +8,11 @@ import pytest
 
 import ilp
 from ilp.evaluation import counting
-from ilp.evaluation.measure import finish
+from ilp.evaluation.finishing import finish
 from ilp.logic.terms import Predicate
-from ilp.program.theory import Counts, Hypothesis
+from ilp.program.program import Counts, Program
 from ilp.search.options import Options
+from ilp.task.kind import Kind
 
 KIN = """
 parent(ann,bob). parent(ann,cat). parent(ann,dot). parent(bob,eve). parent(bob,fay). parent(cat,gil).
@@ -25,7 +26,9 @@ def finished(background, target, rules, pos, neg=None, *, options=None, standalo
     with ilp.Background(program=background) as knowledge:
         task = ilp.Task(target, knowledge, pos, neg)
         clauses = tuple(knowledge.engine.parse(rules))
-        return finish(task, Hypothesis(clauses, **hypothesis), options or Options(), standalone=standalone)
+        return finish(
+            task, Program.of(task.target, clauses, **hypothesis), options or Options(), standalone=standalone
+        )
 
 
 def goals(name, rows):
@@ -119,7 +122,7 @@ def test_a_cut_hides_later_clauses_and_nothing_moves_around_it():
 def test_a_function_is_scored_by_its_first_answer():
     rules = "child(cat,gil) :- !. child(A,B) :- parent(A,B)."
     pos = [("cat", "gil"), ("ann", "bob"), ("bob", "fay"), ("dot", "eve")]
-    theory = finished(KIN, "child/2", rules, pos, reading="function")
+    theory = finished(KIN, "child/2", rules, pos, kind=Kind.FUNCTION)
     assert (theory.covered, theory.covered_by_clause) == (Counts(2, 1), (Counts(1, 0), Counts(1, 1)))
     assert theory.uncovered == (("bob", "fay"), ("dot", "eve"))
     assert "needs mode child(+,?)" in theory.text
@@ -168,7 +171,7 @@ def test_any_atom_survives_in_a_standalone_program(swipl):
     with ilp.Background(facts={"likes": [(n, name) for n, name in enumerate(names)]}) as background:
         task = ilp.Task("Zoë's/1", background, range(len(names)), [99])
         text = " ".join(f"'Zoë''s'(A) :- likes(A,{quoted})." for quoted in QUOTED)
-        theory = finish(task, Hypothesis(tuple(background.engine.parse(text))), standalone=True)
+        theory = finish(task, Program.of(task.target, tuple(background.engine.parse(text))), standalone=True)
     assert theory.covered_by_clause == (Counts(1, 0),) * len(names)
     assert swipl("findall(X, 'Zoë''s'(X), Xs), print(Xs)", theory) == "[0,1,2,3,4,5,6,7]"
     assert theory.text.startswith(":- encoding(utf8).\n")
@@ -191,7 +194,7 @@ def test_a_world_of_billions_is_counted_exactly():
     with ilp.Background(facts={"parent": parents}) as background:
         task = ilp.Task("sibling/2", background, siblings)
         rules = background.engine.parse("sibling(A,B) :- parent(C,A), parent(C,B).")
-        theory = finish(task, Hypothesis(tuple(rules)))
+        theory = finish(task, Program.of(task.target, tuple(rules)))
     assert theory.examples.neg > 3e9
     assert (theory.covered, theory.sampled_from) == (Counts(people - 2, people - 2), 0)
 

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
+from ilp.api.joint import learn_jointly
 from ilp.api.learning import learn
-from ilp.api.several import learn_several
 from ilp.formats import load, load_all
 
 
@@ -98,7 +98,7 @@ REVERSED = [(woman, man) for man, woman in COUPLES]
 def test_of_two_targets_that_define_each_other_one_stays_as_facts(write, swipl):
     tasks = family(write, husband=COUPLES, wife=REVERSED)
     with tasks[0].background:
-        program = learn_several(tasks, learn, standalone=True)
+        program = learn_jointly(tasks, learn, standalone=True)
     assert (list(program.theories), program.facts) == ([("husband", 2)], (("wife", 2),))
     assert "wife/2" in program.notes[0]
     assert swipl.answers("husband(_,_)", program) == {f"husband({a},{b})" for a, b in COUPLES}
@@ -108,6 +108,6 @@ def test_of_two_targets_that_define_each_other_one_stays_as_facts(write, swipl):
 def test_no_target_stays_as_facts_when_another_order_defines_all(write, swipl):
     tasks = family(write, wife=REVERSED, husband=COUPLES, _early=COUPLES[:6], _late=COUPLES[6:])
     with tasks[0].background:
-        program = learn_several(tasks, learn, standalone=True)
+        program = learn_jointly(tasks, learn, standalone=True)
     assert (program.facts, all(program.theories.values())) == ((), True)
     assert len(swipl.answers("wife(X,Y), husband(Y,X)", program)) == 12

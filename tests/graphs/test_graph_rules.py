@@ -47,14 +47,15 @@ def test_held_out_facts_are_predicted_as_swipl_would(graph, rules, triples, swip
 
 
 def test_each_confidence_is_what_swipl_counts(graph, rules, swipl):
+    relations = [relation for relation, found in rules.rules.items() for _ in found]
     every = [rule for found in rules.rules.values() for rule in found]
-    assert all(str(rule) in str(rules) for rule in every)
+    assert all(format_clause(rule.clause) in str(rules) for rule in every)
     text = "".join(
         format_clause(rule.clause).replace(format_atom(rule.clause.head.name), f"rule{n}", 1) + "\n"
         for n, rule in enumerate(every)
     )
     goals = [
-        f"setof(A-B, C^rule{n}(A,B,C), S), include([X-Y]>>{format_atom(rule.relation.name)}(X,Y), S, K),"
+        f"setof(A-B, C^rule{n}(A,B,C), S), include([X-Y]>>{format_atom(relations[n].name)}(X,Y), S, K),"
         " length(K, Known), length(S, All), format('~w ~w~n', [Known, All])"
         for n, rule in enumerate(every)
     ]
@@ -67,7 +68,7 @@ def test_each_confidence_is_what_swipl_counts(graph, rules, swipl):
 def test_no_rule_reads_the_fact_that_it_predicts(seed, graph, swipl):
     graph = graph if seed is None else blocks_graph(seed)
     rules = ilp.learn_graph(graph, min_precision=0.3)
-    assert any(rule.relation in rule.clause.calls for found in rules.rules.values() for rule in found)
+    assert any(own in rule.clause.calls for own, found in rules.rules.items() for rule in found)
     names = [format_atom(relation.name) for relation, found in rules.rules.items() if found]
     same_without = (
         f"forall((member(R, [{','.join(names)}]), F =.. [R,A,B], F), (atom_concat(predicted_, R, P),"
@@ -130,7 +131,8 @@ def test_the_commands(cli, folder, graph, rules, tmp_path, swipl):
     file, total = tmp_path / "rules.pl", ilp.score_graph(rules, graph).total
     learned = cli("learn", folder, "--target", "all", "--standalone", "-o", file)
     assert learned.returncode == 0 and f"{total.right} of {total.predicted} predictions" in learned.stderr
-    assert file.read_text().endswith(str(rules)) and swipl.holds("predicted_wife(mum0, _, _)", file)
+    assert file.read_text().endswith(str(rules).partition(")]).")[2])
+    assert swipl.holds("predicted_wife(mum0, _, _)", file)
     scores = json.loads(cli("test", file, folder, "--json").stdout)
     assert (scores["precision"], scores["recall"]) == (total.precision, total.recall)
     goal = "predicted_wife(mum0,B,C)"

@@ -8,7 +8,7 @@ import ilp
 from ilp.learners.foil.recursion.induction import induce
 from ilp.logic.goals import is_negation
 from ilp.logic.printer import format_clause
-from ilp.program.trial import trial_program
+from ilp.program.emit import trial_text
 from ilp.search.events import Run
 from ilp.search.limits import LimitCheck
 from ilp.search.options import Options
@@ -50,7 +50,7 @@ def test_member_is_the_textbook_program(kb):
 
 
 def test_positives_alone_are_read_as_a_function(kb):
-    assert induced(kb / "recursion/sum.pl").reading == "function"
+    assert induced(kb / "recursion/sum.pl").kind == "function"
 
 
 def test_only_a_walk_over_facts_is_tabled(kb):
@@ -140,7 +140,7 @@ def test_quicksort_from_tables_with_positives_withheld(shared):
     with whole.background as background:
         task = whole.replace(pos=whole.pos.take(sorted(random.Random(0).sample(range(65), 30))))
         found = induced_for(task)
-        program, trial = trial_program(found.clauses, task.target, found.tabled)
+        program, trial = trial_text(found)
         answers = background.engine.answers(trial, (0,), whole.pos.ids[:, :1], program)
     assert answers.outputs[:, 0].tolist() == whole.pos.ids[:, 1].tolist()
 

@@ -13,10 +13,11 @@ from ilp.logic.builtins import TESTS, UNIFY
 from ilp.logic.clauses import Clause
 from ilp.logic.rows import Mask
 from ilp.program.ordering import order
-from ilp.program.theory import Hypothesis, Reading
+from ilp.program.program import Program
 from ilp.search.events import Progress, Run
 from ilp.search.options import Options
 from ilp.task.closed_world import closed_world
+from ilp.task.kind import Kind
 from ilp.task.table import Column, Table
 from ilp.task.task import Task
 
@@ -25,15 +26,15 @@ NEGATIVES = 20_000
 
 
 def learn_over_features(
-    task: Task, options: Options, run: Run, classifier: Callable[[Table, Wording], Hypothesis]
-) -> Hypothesis:
+    task: Task, options: Options, run: Run, classifier: Callable[[Table, Wording], Program]
+) -> Program:
     with share_of_time(run, 0.8):
         clauses = [_tests_last(clause, task) for clause in find_clauses(task, options, run)]
     if not clauses:
-        return Hypothesis((), notes=("The search found no clause to serve as a feature.",))
+        return Program.of(task.target, notes=("The search found no clause to serve as a feature.",))
     run.emit(Progress(f"testing the examples on {len(clauses)} features"))
     pos = covered(task, options, clauses, task.pos.ids)
-    neg, reading = _negatives(task, options, clauses, pos)
+    neg, from_sample = _negatives(task, options, clauses, pos)
     if not neg.shape[1]:
         raise InputError(f"there are no negative examples of {task.target}, so there is only one class")
     cells = np.concatenate([pos, neg], axis=1)
@@ -48,7 +49,7 @@ def learn_over_features(
         tuple(range(len(classes))), columns, Column(task.target.name, classes, (FALSE, TRUE), False)
     )
     hypothesis = classifier(table, replace(wording, features={name: clauses[index] for name, index in pairs}))
-    return replace(hypothesis, reading=reading)
+    return replace(hypothesis, kind=Kind.RELATION, from_sample=from_sample)
 
 
 def _tests_last(clause: Clause, task: Task) -> Clause:
@@ -72,10 +73,10 @@ def _telling(cells: Mask) -> list[int]:
     return list(first.values())
 
 
-def _negatives(task: Task, options: Options, clauses: Sequence[Clause], pos: Mask) -> tuple[Mask, Reading]:
-    """Features by negatives, and how the task was read to get them."""
+def _negatives(task: Task, options: Options, clauses: Sequence[Clause], pos: Mask) -> tuple[Mask, bool]:
+    """Features by negatives, and whether the positives were read as a sample."""
     if task.neg is not None:
-        return covered(task, options, clauses, task.neg.ids), "given negatives"
+        return covered(task, options, clauses, task.neg.ids), False
     world = closed_world(task)
     rng = np.random.default_rng(options.seed)
     count = max(NEGATIVES, len(task.pos))
@@ -83,7 +84,7 @@ def _negatives(task: Task, options: Options, clauses: Sequence[Clause], pos: Mas
     each_stands_for = (world.size - len(task.pos)) / max(drawn.shape[1], 1)
     near = covered(task, options, clauses, world.near_misses(count if each_stands_for > 1 else 0, rng))
     mostly_right = np.maximum(drawn.sum(axis=1) * each_stands_for, near.sum(axis=1)) < pos.sum(axis=1)
-    if pos[mostly_right].any(axis=0).mean() >= 0.5:
-        return np.concatenate([drawn, near], axis=1), "closed world"
+    if task.is_closed or pos[mostly_right].any(axis=0).mean() >= 0.5:
+        return np.concatenate([drawn, near], axis=1), False
     # The positives are a sample of many more. So few random tuples cannot outvote them.
-    return drawn[:, rng.permutation(drawn.shape[1])[: len(task.pos)]], "positives only"
+    return drawn[:, rng.permutation(drawn.shape[1])[: len(task.pos)]], True

@@ -11,7 +11,7 @@ from ilp.errors import InputError
 from ilp.learners.attributes.wording import RowWording, Wording
 from ilp.logic.clauses import Clause
 from ilp.logic.rows import Ids, Mask
-from ilp.program.theory import Hypothesis
+from ilp.program.program import Program
 from ilp.search.events import Notice, Run
 from ilp.search.options import Options
 from ilp.task.table import Table, term_ids
@@ -19,8 +19,8 @@ from ilp.task.task import Task
 
 
 def learn_classifier(
-    task: Task, options: Options, run: Run, classifier: Callable[[Table, Wording], Hypothesis]
-) -> Hypothesis:
+    task: Task, options: Options, run: Run, classifier: Callable[[Table, Wording], Program]
+) -> Program:
     """Run `classifier` on the task's table, or on a table of relational features."""
     if task.table is None:
         from ilp.learners.attributes.features import learn_over_features

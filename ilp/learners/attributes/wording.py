@@ -1,6 +1,6 @@
 """How a classifier's tests and answers are said in Prolog: about a table's row, or a relation's tuple."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
 
@@ -9,6 +9,8 @@ import numpy as np
 from ilp.logic.clauses import Clause
 from ilp.logic.goals import CUT, is_test
 from ilp.logic.terms import Predicate, Struct, Term, Var, variables
+from ilp.program.program import Model, Program
+from ilp.task.kind import Kind
 from ilp.task.table import Table
 
 TRUE, FALSE = "true", "false"
@@ -41,6 +43,9 @@ class Wording:
     def definitions(self, columns: Sequence[str]) -> tuple[Clause, ...]:
         """Of those columns that the background lacks."""
         return ()
+
+    def program(self, clauses: Iterable[Clause], model: Model, notes: Iterable[str]) -> Program:
+        return Program.of(self.target, clauses, kind=Kind.CLASSES, model=model, notes=tuple(notes))
 
     def helper(self, suffix: str) -> str:
         name = f"{self.target.name}_{suffix}"

@@ -16,7 +16,7 @@ from ilp.learners.decision_lists.function import Function, Trial
 from ilp.logic.clauses import Clause
 from ilp.logic.rows import Mask
 from ilp.logic.terms import Struct, Term, Var
-from ilp.program.theory import Hypothesis
+from ilp.program.program import Program
 from ilp.search.events import Notice, Run
 from ilp.search.options import Options
 from ilp.search.rlgg import BOUND_REACHED, Generalised, Rlgg
@@ -32,7 +32,7 @@ SAMPLE = 300
 """Inputs that seeds and partners are drawn from."""
 
 
-def learn(task: Task, options: Options, run: Run) -> Hypothesis:
+def learn(task: Task, options: Options, run: Run) -> Program:
     decisions = DecisionList(Function(task), options, run)
     return decisions.learn(_Search(decisions, options.seed))
 

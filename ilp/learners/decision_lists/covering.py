@@ -15,11 +15,12 @@ from ilp.learners.decision_lists.function import Body, Function, Trial
 from ilp.logic.clauses import Clause, variable_depths
 from ilp.logic.rows import Mask
 from ilp.logic.terms import Struct, Var
-from ilp.program.theory import Hypothesis
+from ilp.program.program import Program
 from ilp.search.covering import cover
 from ilp.search.events import ClauseFound, Notice, Progress, Run
 from ilp.search.limits import LimitCheck
 from ilp.search.options import Options
+from ilp.task.kind import Kind
 
 
 def effect(trial: Trial, wrong: Mask) -> tuple[int, int]:
@@ -54,7 +55,7 @@ class DecisionList:
             self.wrong = function.wrong_after(options.start, self.wrong)
         self._check = LimitCheck(function.task, function.language)
 
-    def learn(self, search: Search) -> Hypothesis:
+    def learn(self, search: Search) -> Program:
         if several := sum(len(examples) > 1 for examples in self.function.examples):
             self.run.emit(Notice(f"Inputs with several outputs: {several}. The list gives one for each."))
         # A clause may break a few inputs, exceptions to an exception, which the next round mends.
@@ -63,7 +64,13 @@ class DecisionList:
         notes = [] if self.run.over else self._add_exceptions()
         if self.wrong.any():
             notes += self._check.notes()
-        return Hypothesis(self.clauses, "function", notes=tuple(notes), outputs=self.function.outputs)
+        return Program.of(
+            self.function.task.target,
+            self.clauses,
+            kind=Kind.FUNCTION,
+            outputs=self.function.outputs,
+            notes=tuple(notes),
+        )
 
     def fits(self, trial: Trial) -> bool:
         """Whether the body is within the limits on size. The cut and what follows it do not count."""

@@ -17,7 +17,7 @@ from ilp.learners.decision_lists.function import Function, Trial
 from ilp.logic.clauses import Clause
 from ilp.logic.rows import Mask
 from ilp.logic.terms import Row, Struct, Term, Var
-from ilp.program.theory import Hypothesis
+from ilp.program.program import Program
 from ilp.search.events import Candidate, Run, Step
 from ilp.search.gain import foil_gain
 from ilp.search.options import Options
@@ -38,7 +38,7 @@ LITERALS = 100
 """How many of the most suggested literals are scored, fewer where an input has several bindings."""
 
 
-def learn(task: Task, options: Options, run: Run) -> Hypothesis:
+def learn(task: Task, options: Options, run: Run) -> Program:
     decisions = DecisionList(Function(task), options, run)
     return decisions.learn(_Search(decisions, options.seed))
 

@@ -15,7 +15,7 @@ from ilp.learners.foil.recursion.proposal import are_endless, propose_program
 from ilp.learners.foil.unlabelled import reconsidered
 from ilp.logic.clauses import Clause
 from ilp.phrases import quantity
-from ilp.program.theory import Hypothesis, Reading
+from ilp.program.program import Program
 from ilp.search.events import ClauseFound, Event, Progress, Run
 from ilp.search.evidence import FIRST_WINDOW, Evidence
 from ilp.search.judge import Judge, Verdict
@@ -24,6 +24,7 @@ from ilp.search.options import Options
 from ilp.search.problem import Problem
 from ilp.search.window import Window
 from ilp.task.inference import infer_language
+from ilp.task.kind import Kind
 from ilp.task.task import Task
 
 RUNNERS_UP = 24
@@ -31,7 +32,7 @@ FLOOR_FIRST = 0.15 * SECOND
 FLOOR_MORE = 1.5 * SECOND
 
 
-def learn(task: Task, options: Options, run: Run) -> Hypothesis:
+def learn(task: Task, options: Options, run: Run) -> Program:
     problem = Problem(task, infer_language(task), options)
     portfolio = Portfolio(problem, run)
     best = portfolio.search()
@@ -40,10 +41,14 @@ def learn(task: Task, options: Options, run: Run) -> Hypothesis:
     if run.tracing:
         for event in _story(best, problem, portfolio.window):
             run.emit(event)
-    outputs = best.outputs if best.as_function else ()
-    notes = () if run.over else tuple(_notes(problem, best, portfolio))
-    return Hypothesis(
-        best.clauses + problem.helpers, _reading(task, best), best.tabled, notes, outputs=outputs
+    return Program.of(
+        task.target,
+        best.clauses + problem.helpers,
+        tabled=best.tabled,
+        kind=Kind.FUNCTION if best.as_function else Kind.RELATION,
+        outputs=best.outputs if best.as_function else (),
+        from_sample=task.neg is None and not task.is_closed and best.fit.wrong > 0,
+        notes=() if run.over else tuple(_notes(problem, best, portfolio)),
     )
 
 
@@ -109,7 +114,7 @@ class Portfolio:
             self.choice.consider(propose_program(self._problem, self.judge, self.window, self._run))
 
     def _is_settled(self) -> bool:
-        """An exact theory has no rival if it is the floor's shortest, or a recursion that computes outputs."""
+        """An exact theory is final if it is the shortest clause, or a recursion that computes outputs."""
         best = self.choice.best
         if not best.fit.exact or not self.choice.explains_outputs:
             return False
@@ -130,14 +135,6 @@ class Portfolio:
     def _may_memorise(self) -> bool:
         """Whether the best theory's constants each serve so few examples that they may fit by chance."""
         return 3 * sum(map(self._problem.prices.constants_in, self.choice.best.clauses)) >= self._problem.pos
-
-
-def _reading(task: Task, best: Verdict) -> Reading:
-    if task.neg is not None:
-        return "given negatives"
-    if best.as_function:
-        return "function"
-    return "positives only" if best.fit.wrong and not task.is_closed else "closed world"
 
 
 def _story(best: Verdict, problem: Problem, window: Window) -> Iterator[Event]:
@@ -161,10 +158,11 @@ def _notes(problem: Problem, best: Verdict, portfolio: Portfolio) -> Iterator[st
         if not problem.language.modes:
             yield "No background predicate can be used in a rule."
         else:
-            yield "No clause that was tried tells the positives from the negatives well enough to be worth its length."
+            yield "No clause that was tried tells the examples apart well enough to be worth its length."
     floor = portfolio.floor
     if not problem.given and (not best.fit.exact or portfolio.may_have_missed()):
         if floor.tried:
-            yield f"Every clause of up to {quantity(floor.tried, 'literal')} was tried; the search for longer ones is heuristic."
+            length = quantity(floor.tried, "literal")
+            yield f"Every clause of up to {length} was tried; the search for longer ones is heuristic."
         else:
             yield "The language is too large to try every clause, even of 1 literal; the search is heuristic."

@@ -13,7 +13,7 @@ from ilp.learners.golem.reduction import Judge, reduce
 from ilp.logic.clauses import Clause
 from ilp.logic.rows import Ids, Mask
 from ilp.logic.terms import Struct, Var, variables
-from ilp.program.theory import Hypothesis, Reading
+from ilp.program.program import Program
 from ilp.search.covering import cover
 from ilp.search.events import ClauseFound, Notice, Progress, Run
 from ilp.search.ground_calls import Calls
@@ -39,7 +39,7 @@ NOTHING = (
 )
 
 
-def learn(task: Task, options: Options, run: Run) -> Hypothesis:
+def learn(task: Task, options: Options, run: Run) -> Program:
     language = infer_language(task)
     return _Golem(task, language, options, run).learn()
 
@@ -56,7 +56,7 @@ class _Golem:
         self.depth = 0
         self.found: dict[Clause, Mask] = {}
 
-    def learn(self) -> Hypothesis:
+    def learn(self) -> Program:
         """Try each depth in turn, and keep the theory that proves the most positives for its clauses."""
         best, proved = self.start, self._proved(self.start)
         deepest = DEPTH if self.language.limits.max_depth is None else self.language.limits.max_depth
@@ -70,10 +70,9 @@ class _Golem:
         notes = [] if proved.all() else list(self.limits.notes())
         if not best and not self.run.over:
             notes.append(NOTHING)
-        reading: Reading = "closed world" if self.task.neg is None else "given negatives"
         tables = self.task.tables().keys()
         tabled = any(clause.is_recursive and clause.calls & tables for clause in best)
-        return Hypothesis(best, reading, tabled, notes=tuple(notes))
+        return Program.of(self.task.target, best, tabled=tabled, notes=tuple(notes))
 
     def _theory(self, level: int) -> tuple[Clause, ...]:
         self.depth, self.found = level, {}

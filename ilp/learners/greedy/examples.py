@@ -11,7 +11,8 @@ from ilp.coverage.query import QueryCoverage
 from ilp.engine.client import FAILED, PROVED
 from ilp.logic.clauses import Clause
 from ilp.logic.rows import Ids, Mask, distinct_rows
-from ilp.program.trial import trial_program
+from ilp.program.emit import trial_text
+from ilp.program.program import Program
 from ilp.search.events import Run
 from ilp.search.limits import LimitCheck
 from ilp.search.options import Options
@@ -75,7 +76,7 @@ class Tally:
 
     def proved(self, program: Sequence[Clause], tabled: bool) -> Mask:
         """The positives that Prolog proves, with recursion run rather than looked up."""
-        text, trial = trial_program(program, self._task.target, tabled)
+        text, trial = trial_text(Program.of(self._task.target, program, tabled=tabled))
         return np.asarray(self._task.background.engine.prove(text, trial, self._task.pos.ids) == PROVED)
 
     def notes(self) -> Iterator[str]:

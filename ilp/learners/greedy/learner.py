@@ -18,7 +18,7 @@ from ilp.logic.printer import format_clause
 from ilp.logic.rows import Ids, Mask
 from ilp.logic.subsumption import subsumes
 from ilp.logic.terms import Struct, Term, Var
-from ilp.program.theory import Hypothesis
+from ilp.program.program import Program
 from ilp.search.covering import cover
 from ilp.search.events import Candidate, ClauseFound, Run, Step
 from ilp.search.gain import foil_gain
@@ -33,7 +33,7 @@ SHOWN = 8
 """Candidates in a `Step`."""
 
 
-def learn(task: Task, options: Options, run: Run) -> Hypothesis:
+def learn(task: Task, options: Options, run: Run) -> Program:
     return Foil(task, options, run).learn()
 
 
@@ -52,15 +52,15 @@ class Foil:
         """The second pass, which runs the theory in Prolog and adds no recursion."""
         self.notes: list[str] = []
 
-    def learn(self) -> Hypothesis:
+    def learn(self) -> Program:
         cover(~self.proved(), self.next_clause, self.run)
         if any(clause.is_recursive for clause in self.theory) and not self.notes:
             # Recursive literals were looked up in the positives, which may only have vouched for each other.
             self.checking = True
             cover(~self.proved(), self.next_clause, self.run)
-        return Hypothesis(
+        return Program.of(
+            self.task.target,
             self.program(),
-            "given negatives" if self.task.neg is not None else "closed world",
             tabled=self.regress.needs_tabling(self.theory),
             notes=(*self.tally.notes(), *self.notes),
         )

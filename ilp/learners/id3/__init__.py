@@ -14,7 +14,7 @@ from ilp.learners.id3.prune import LONE_ERRORS, prune
 from ilp.learners.id3.splits import Attribute
 from ilp.learners.id3.tree import Branch, Node, Tree
 from ilp.logic.terms import Term
-from ilp.program.theory import Hypothesis
+from ilp.program.program import Program
 from ilp.search.events import Event, Run
 from ilp.search.gain import entropy
 from ilp.search.options import Options
@@ -64,12 +64,12 @@ class NodeGains(Event):
         return "\n".join(lines)
 
 
-def learn(task: Task, options: Options, run: Run) -> Hypothesis:
+def learn(task: Task, options: Options, run: Run) -> Program:
     given: dict[str, Any] = dict(options.settings)
     return learn_classifier(task, options, run, partial(classifier, settings=Settings(**given), run=run))
 
 
-def classifier(table: Table, wording: Wording, settings: Settings, run: Run) -> Hypothesis:
+def classifier(table: Table, wording: Wording, settings: Settings, run: Run) -> Program:
     if isinstance(
         wording, TupleWording
     ):  # A feature is true or else absent, so two branches leave nothing over.
@@ -79,7 +79,7 @@ def classifier(table: Table, wording: Wording, settings: Settings, run: Run) -> 
     tree = fit(table, settings, run)
     for event in _gains(tree, tree.root, ()) if run.tracing else ():
         run.emit(event)
-    return Hypothesis(tree_clauses(tree, wording), notes=tuple(_notes(tree, settings)), model=tree)
+    return wording.program(tree_clauses(tree, wording), tree, _notes(tree, settings))
 
 
 def fit(table: Table, settings: Settings, run: Run) -> Tree:

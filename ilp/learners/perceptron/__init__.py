@@ -16,7 +16,7 @@ from ilp.learners.perceptron.model import Perceptron, perceptron_clauses
 from ilp.learners.perceptron.train import Trained, Trainer
 from ilp.logic.terms import Term
 from ilp.phrases import quantity
-from ilp.program.theory import Hypothesis
+from ilp.program.program import Program
 from ilp.search.events import Event, Run
 from ilp.search.options import Options
 from ilp.task.table import Table
@@ -55,17 +55,17 @@ class Epochs(Event):
         return f"unit {self.label}, errors in each epoch: {' '.join(map(str, self.errors))}"
 
 
-def learn(task: Task, options: Options, run: Run) -> Hypothesis:
+def learn(task: Task, options: Options, run: Run) -> Program:
     given: dict[str, Any] = dict(options.settings)
     train = partial(classifier, settings=Settings(**given), run=run, seed=options.seed)
     return learn_classifier(task, options, run, train)
 
 
-def classifier(table: Table, wording: Wording, settings: Settings, run: Run, seed: int) -> Hypothesis:
+def classifier(table: Table, wording: Wording, settings: Settings, run: Run, seed: int) -> Program:
     model = fit(table, settings, run, seed)
     for unit in model.units if run.tracing else ():
         run.emit(Epochs(unit.label, unit.errors))
-    return Hypothesis(perceptron_clauses(model, wording), notes=tuple(_notes(model)), model=model)
+    return wording.program(perceptron_clauses(model, wording), model, _notes(model))
 
 
 def fit(table: Table, settings: Settings, run: Run, seed: int = 0) -> Perceptron:

@@ -18,11 +18,12 @@ from ilp.logic.goals import CUT, called_goals
 from ilp.logic.printer import format_clause
 from ilp.logic.rows import Ids, Mask, Rows
 from ilp.logic.terms import Predicate, Struct, Term, Var, variables
-from ilp.program.theory import Hypothesis
+from ilp.program.program import Program
 from ilp.search.events import Progress, Run
 from ilp.search.options import Options
 from ilp.task.bias import Mode
-from ilp.task.table import ROW, Table, table_background, term_ids
+from ilp.task.table import ROW, Table, term_ids
+from ilp.task.table_task import table_background
 from ilp.task.task import Task
 
 
@@ -51,7 +52,7 @@ class DecisionList:
         return places
 
 
-def learn(task: Task, options: Options, run: Run) -> Hypothesis:
+def learn(task: Task, options: Options, run: Run) -> Program:
     table = training_table(task)
     label = table.label
     assert label
@@ -66,7 +67,7 @@ def learn(task: Task, options: Options, run: Run) -> Hypothesis:
             with share_of_time(run, 1 / (len(order) - done)):
                 learner.cover(code, run)
     model = DecisionList(label.values, tuple(learner.rules), label.values[default])
-    return Hypothesis(tuple(_clauses(model, wording)), notes=tuple(learner.notes), model=model)
+    return wording.program(_clauses(model, wording), model, learner.notes)
 
 
 class _ListLearner:

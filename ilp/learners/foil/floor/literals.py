@@ -138,7 +138,7 @@ class Literals:
         return str(name) if np.isnan(self._relations.numbers(values)).all() else NUMBERS
 
     def _input_choices(self, mode: Mode) -> Iterator[Places]:
-        """Fewest first, and leftmost first, so that of two equal clauses the one that reads on is met first."""
+        """Fewest and leftmost first, so that of two equal clauses the chain-like one is met first."""
         slots, keys = self._slots[mode], self._language.declared.keys
         needed = [p for p in mode.places("+-?") if mode.markers[p] == "+" or slots[p].type in keys]
         free = [place for place in mode.places("-?") if place not in needed]
@@ -212,7 +212,7 @@ class Literals:
             yield from (tuple(sorted((*mode.places("#"), *chosen))) for chosen in combinations(free, size))
 
     def _with_constants(self, mode: Mode, fixed: Places, rows: Ids) -> tuple[Ids, Ids, list[list[int]]]:
-        """The rows that have allowed constants at `fixed`, which combination each has, and the combinations."""
+        """The rows with allowed constants at `fixed`, each row's combination, and the combinations."""
         if not fixed:
             return rows, np.zeros((), np.int32), [[]] if len(rows) else []
         for place in set(fixed).difference(mode.places("#")):

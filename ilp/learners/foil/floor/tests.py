@@ -37,7 +37,7 @@ Written = Callable[[int, int], tuple[Struct, ...]]
 
 
 class Tests(NamedTuple):
-    """Tests of one kind. Each has the set of the units, examples or bindings, in which some binding passes."""
+    """Tests of one kind, each with the units (examples or bindings) in which some binding passes."""
 
     covers: Bits
     costs: NDArray[np.float64]
@@ -210,7 +210,7 @@ class Tester:
                 yield from self._constants(number, slot, columns[number], units)
 
     def _constants(self, number: int, slot: Slot, column: Ids, units: Units) -> Iterator[Tests]:
-        """To matter, a constant must be common among the positives, or be denied and common among the rest."""
+        """A constant matters if it is common among the positives, or negated and common among the rest."""
         terms, cost = self._relations.symbols.terms, self._prices.constant(slot.type)
         for name, rows in (("=", column[: units.positive_rows]), ("\\=", column[units.positive_rows :])):
             if len(rows) and (name == "=" or self._language.negation):
@@ -248,7 +248,7 @@ class Tester:
     def _thresholds(
         self, number: int, slot: Slot, numbers: NDArray[np.float64], units: Units, guarded: set[Var]
     ) -> Iterator[Tests]:
-        """A cut is worth trying only with a positive's value just inside it, and a negative's just outside."""
+        """A threshold is tried only with a positive's value just inside, and a negative's just outside."""
         values, ranks = np.unique(numbers, return_inverse=True)
         is_positive, is_negative = np.zeros((2, len(values)), np.bool_)
         is_positive[ranks[: units.positive_rows]], is_negative[ranks[units.positive_rows :]] = True, True

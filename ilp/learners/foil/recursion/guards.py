@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ilp.learners.foil.recursion.moves import Floats, Moves
-from ilp.learners.foil.recursion.programs import Guarded, Program, Rule, Test
+from ilp.learners.foil.recursion.programs import Draft, Guarded, Rule, Test
 from ilp.learners.foil.recursion.proofs import Proofs
 from ilp.logic.rows import Mask
 
@@ -39,7 +39,7 @@ class Score(NamedTuple):
 class Guards:
     """The search on one graph, with tests of up to `size` literals, for a program cheaper than `bound`."""
 
-    def __init__(self, proofs: Proofs, size: int, bound: float, allowed: Callable[[Program], bool]) -> None:
+    def __init__(self, proofs: Proofs, size: int, bound: float, allowed: Callable[[Draft], bool]) -> None:
         self.proofs, self.bound, self.allowed = proofs, bound, allowed
         self.moves = Moves(proofs, size)
         self.counts = cache(self.moves.now)
@@ -47,7 +47,7 @@ class Guards:
         self._finish = cache(lambda program: self._prune(self._cover(program)))
         self.score = cache(self._score)
 
-    def best(self) -> tuple[Program, Score] | None:
+    def best(self) -> tuple[Draft, Score] | None:
         found = None
         rules = tuple(Guarded(rule) for rule in self.proofs.rules if rule in self.moves.rules)
         bases = [rule for rule in self.moves.rules if not rule.descents]
@@ -59,7 +59,7 @@ class Guards:
                     found, self.bound = (program, self.score(program)), self._cost(program)
         return found
 
-    def _new_clauses(self, program: Program, rules: Sequence[Rule], room: float, width: int) -> list[Guarded]:
+    def _new_clauses(self, program: Draft, rules: Sequence[Rule], room: float, width: int) -> list[Guarded]:
         """Clauses of at most one test that prove more positives: of each size, the best in two orders.
 
         While the other clauses are unguarded, even the right test may have no gain. It is then
@@ -82,7 +82,7 @@ class Guards:
             for rule, test in (moves.moves[n] for n in dict.fromkeys(chosen))
         ]
 
-    def _specialise(self, program: Program, first: int, cautious: bool = False) -> Program:
+    def _specialise(self, program: Draft, first: int, cautious: bool = False) -> Draft:
         """Add tests to the clauses from `first` on, and give the cheapest program on the way.
 
         The next test has the most gain. Where none has any, it is the strictest that loses nothing.
@@ -107,7 +107,7 @@ class Guards:
             best = min(best, program, key=self._cost)
         return best
 
-    def _cover(self, program: Program) -> Program:
+    def _cover(self, program: Draft) -> Draft:
         """Add clauses for the positives that are left, while they pay."""
         while self.counts(program).pos < len(self.proofs.pos) and len(program) < MOST_CLAUSES:
             room = min(self.bound, self._cost(program)) - _size(program)
@@ -118,7 +118,7 @@ class Guards:
             program = best
         return program
 
-    def _prune(self, program: Program) -> Program:
+    def _prune(self, program: Draft) -> Draft:
         """Drop the tests and clauses that do not pay."""
         shorter = [program[:n] + program[n + 1 :] for n in range(len(program))]
         for n, (_, guard) in enumerate(program):
@@ -126,20 +126,20 @@ class Guards:
         best = min((program, *shorter), key=self._cost)
         return program if best is program else self._prune(best)
 
-    def _score(self, program: Program) -> Score:
+    def _score(self, program: Draft) -> Score:
         pos, neg, spurious, _ = (int(count[0]) for count in self.counts(program))
         missed = self.proofs.missed + len(self.proofs.pos) - pos
         return Score.of(_size(program), missed, neg, spurious)
 
-    def _cost(self, program: Program) -> float:
+    def _cost(self, program: Draft) -> float:
         return self.score(program).cost
 
 
-def _size(program: Program) -> float:
+def _size(program: Draft) -> float:
     return sum(clause.size for clause in program)
 
 
-def _with_guard(program: Program, index: int, guard: tuple[Test, ...]) -> Program:
+def _with_guard(program: Draft, index: int, guard: tuple[Test, ...]) -> Draft:
     return (*program[:index], Guarded(program[index].rule, guard), *program[index + 1 :])
 
 

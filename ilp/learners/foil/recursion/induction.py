@@ -1,7 +1,6 @@
 """Recursive programs and patterns from sparse examples. `docs/recursion.md` explains the method."""
 
 from contextlib import suppress
-from dataclasses import replace
 
 import numpy as np
 
@@ -13,10 +12,11 @@ from ilp.learners.foil.recursion.shapes import split, weight
 from ilp.learners.foil.recursion.signature import Signature
 from ilp.logic.rows import Ids, Rows
 from ilp.logic.terms import Row
-from ilp.program.theory import Hypothesis, Reading
+from ilp.program.program import Program
 from ilp.search.events import Progress, Run
 from ilp.search.limits import LimitCheck
-from ilp.task.bias import Language, Marker
+from ilp.task.bias import Language
+from ilp.task.kind import Kind
 from ilp.task.task import Task
 
 # Budgets, in units of about a tenth of a microsecond.
@@ -24,11 +24,8 @@ ON_TERMS, ON_FUNCTIONS, ON_GRAPHS, FIRST_LOOK = 30_000_000, 12_000_000, 5_000_00
 MOST_EXAMPLES = 200
 
 
-def induce(task: Task, language: Language, limits: LimitCheck, seed: int, run: Run) -> Hypothesis | None:
-    """The shortest program found by running base and recursive clauses together, if there is one.
-
-    Its `model` is the `Mode` in which it runs.
-    """
+def induce(task: Task, language: Language, limits: LimitCheck, seed: int, run: Run) -> Program | None:
+    """The shortest program found by running base and recursive clauses together, if there is one."""
     if not task.target.arity or not len(task.pos):
         return None
     rng = np.random.default_rng(seed)
@@ -52,10 +49,8 @@ def induce(task: Task, language: Language, limits: LimitCheck, seed: int, run: R
     if judge.best is None:
         return None
     clauses, tabled, score, outputs = judge.best
-    unlabelled: Reading = "positives only" if score.spurious else "function"
-    markers: list[Marker] = ["-" if place in outputs else "+" for place in range(task.target.arity)]
-    mode = replace(language.head, markers=tuple(markers))
-    return Hypothesis(clauses, unlabelled if task.neg is None else "given negatives", tabled, model=mode)
+    kind = Kind.FUNCTION if task.neg is None and not score.spurious else Kind.RELATION
+    return Program.of(task.target, clauses, tabled=tabled, kind=kind, outputs=outputs)
 
 
 def _sample(rows: Ids, rng: np.random.Generator) -> Ids:

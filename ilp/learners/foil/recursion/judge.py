@@ -9,13 +9,14 @@ import numpy as np
 from ilp.engine.client import FAILED, OK, PROVED, STUCK
 from ilp.learners.foil.recursion.guards import Score
 from ilp.learners.foil.recursion.problem import Problem
-from ilp.learners.foil.recursion.programs import Program, to_clauses
+from ilp.learners.foil.recursion.programs import Draft, to_clauses
 from ilp.learners.foil.recursion.proofs import Proofs
 from ilp.learners.foil.recursion.signature import Signature
 from ilp.logic.clauses import Clause
 from ilp.logic.rows import Ids, Mask
 from ilp.logic.terms import Predicate
-from ilp.program.trial import trial_program
+from ilp.program.emit import trial_text
+from ilp.program.program import Program
 from ilp.search.limits import LimitCheck
 
 T = TypeVar("T")
@@ -51,12 +52,12 @@ class Judge:
         untried = 0 if any(clause.is_recursive for clause in self.best.clauses) else 0.3
         return faults + bool(faults) * ((size / 20) ** 3 + untried)
 
-    def allows(self, program: Program) -> bool:
+    def allows(self, program: Draft) -> bool:
         """Whether it keeps to the limits on a theory's form."""
         clauses = to_clauses(program)
         return self.limits.within(max_clauses=len(clauses)) and all(map(self.limits.may_grow, clauses))
 
-    def consider(self, proofs: Proofs, program: Program, promised: Score) -> bool:
+    def consider(self, proofs: Proofs, program: Draft, promised: Score) -> bool:
         """Keep the program if it is the best. Whether more examples might mend what its search missed."""
         problem, clauses = proofs.problem, to_clauses(program)
         recursive = any(clause.is_recursive for clause in clauses)
@@ -65,7 +66,7 @@ class Judge:
         if not all(map(self.limits.meets_constraints, clauses)):
             return False
         tabled = recursive and proofs.skeleton.tabled
-        text, trial = trial_program(clauses, self.task.target, tabled)
+        text, trial = trial_text(Program.of(self.task.target, clauses, tabled=tabled))
         engine, rows = self.task.background.engine, np.concatenate([self.pos, self.neg])
         self.signature.budget.spend(40_000 + 600 * len(rows))
         with engine.program(text) as loaded:

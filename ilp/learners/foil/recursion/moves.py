@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from ilp.learners.foil.recursion.conditions import Tests
 from ilp.learners.foil.recursion.expressions import Value
-from ilp.learners.foil.recursion.programs import Guarded, Program, Rule, Test
+from ilp.learners.foil.recursion.programs import Draft, Guarded, Rule, Test
 from ilp.learners.foil.recursion.proofs import GIVEN, Proofs
 
 Floats: TypeAlias = NDArray[np.float64]
@@ -69,19 +69,19 @@ class Moves:
         """Which moves are for these rules."""
         return _column_sums([self._spans[rule] for rule in rules], len(self.moves)) > 0
 
-    def now(self, program: Program) -> Counts:
+    def now(self, program: Draft) -> Counts:
         """With no move made."""
         return self._count(program, 1, (), ())
 
-    def as_tests(self, program: Program, clauses: Collection[int]) -> Counts:
+    def as_tests(self, program: Draft, clauses: Collection[int]) -> Counts:
         """With each move's test added to whichever of these clauses has its rule."""
         return self._count(program, len(self.moves), clauses, ())
 
-    def as_clauses(self, program: Program, rules: Sequence[Rule]) -> Counts:
+    def as_clauses(self, program: Draft, rules: Sequence[Rule]) -> Counts:
         """With each move for these rules added as a new clause."""
         return self._count(program, len(self.moves), (), rules)
 
-    def _count(self, program: Program, width: int, opened: Collection[int], added: Sequence[Rule]) -> Counts:
+    def _count(self, program: Draft, width: int, opened: Collection[int], added: Sequence[Rule]) -> Counts:
         every = (1 << width) - 1
         clauses: dict[Rule, list[tuple[int, int]]] = {rule: [(0, 0)] * (rule in added) for rule in self.rules}
         for n, (rule, guard) in enumerate(program):

@@ -99,10 +99,10 @@ class Guarded(NamedTuple):
         return 1 + len(self.rule.descents) + len(calls) + surcharge
 
 
-Program: TypeAlias = tuple[Guarded, ...]
+Draft: TypeAlias = tuple[Guarded, ...]
 
 
-def to_clauses(program: Program) -> tuple[Clause, ...]:
+def to_clauses(program: Draft) -> tuple[Clause, ...]:
     """Base clauses first."""
     ordered = sorted(program, key=lambda clause: len(clause.rule.descents))
     return tuple(_Writer(clause).write() for clause in ordered)

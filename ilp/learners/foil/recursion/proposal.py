@@ -9,7 +9,7 @@ from ilp.search.judge import Judge, Verdict
 from ilp.search.pool import Found
 from ilp.search.problem import Problem
 from ilp.search.window import Window
-from ilp.task.bias import Mode
+from ilp.task.kind import Kind
 
 
 def are_endless(problem: Problem) -> bool:
@@ -26,24 +26,23 @@ def propose_program(problem: Problem, judge: Judge, window: Window, run: Run) ->
     program = induce(problem.task, problem.language, problem.limits, problem.options.seed, run)
     if program is None:
         return None
-    assert isinstance(program.model, Mode)
-    examples, outputs = judge.trial_examples(window), program.model.outputs
-    fit = judge.run(program.clauses, program.tabled, examples)
+    examples, tabled = judge.trial_examples(window), bool(program.tabled)
+    fit = judge.run(program.clauses, tabled, examples)
     # A function of a few inputs says nothing about other inputs, so their world cannot be closed.
     as_function = (
-        program.reading == "function"
+        program.kind is Kind.FUNCTION
         and not problem.task.is_closed
         and any(_computes(clause, problem) for clause in program.clauses)
         and (fit is None or fit.wrong > 0)
     )
     if as_function:
-        fit = judge.run(program.clauses, program.tabled, Window(examples.pos, examples.neg[:0]))
+        fit = judge.run(program.clauses, tabled, Window(examples.pos, examples.neg[:0]))
     if fit is None:
         return None
     theory = tuple(
         Found(each, np.empty(0, np.uint64), problem.prices.clause(each)) for each in program.clauses
     )
-    return Verdict(theory, fit, program.tabled, outputs, as_function)
+    return Verdict(theory, fit, tabled, program.outputs, as_function)
 
 
 def _kinds(problem: Problem) -> set[type]:

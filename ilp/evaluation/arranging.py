@@ -1,4 +1,4 @@
-"""Makes a hypothesis answer queries with unbound arguments, and finds the mode it needs where it cannot."""
+"""Makes a program answer queries with unbound arguments, and finds the mode it needs where it cannot."""
 
 from __future__ import annotations
 
@@ -13,10 +13,12 @@ from ilp.logic.clauses import Clause
 from ilp.logic.goals import called_goals, is_negation, is_test
 from ilp.logic.rows import Rows
 from ilp.logic.terms import Predicate, Row, Struct, Var, variables
+from ilp.program.emit import emit
 from ilp.program.ordering import Ordered, chained, localise, order
-from ilp.program.theory import Hypothesis
+from ilp.program.program import Program
 from ilp.search.options import Options
 from ilp.task.closed_world import ClosedWorld
+from ilp.task.kind import Kind
 from ilp.task.task import Task
 
 Places = frozenset[int]
@@ -26,42 +28,39 @@ _TRIAL_EXAMPLES = 200
 class Arranger:
     """`world` is the closed world, where that supplies the negatives."""
 
-    def __init__(
-        self,
-        task: Task,
-        target: Predicate,
-        hypothesis: Hypothesis,
-        options: Options,
-        world: ClosedWorld | None,
-    ) -> None:
+    def __init__(self, task: Task, program: Program, options: Options, world: ClosedWorld | None) -> None:
+        target = program.target
         self._task, self._target, self._options, self._world = task, target, options, world
         self._predicates = task.usable()
-        self._tables = {p for clause in hypothesis.clauses for p in clause.calls if self._is_table(p)}
-        clauses = tuple(map(localise, hypothesis.clauses))
-        if task.table is not None:  # a classifier's helpers list the table's rows
+        self._tables = {p for clause in program.clauses for p in clause.calls if self._is_table(p)}
+        clauses = tuple(map(localise, program.clauses))
+        if program.kind is Kind.CLASSES:  # a classifier's helpers list the table's rows
             self._tables |= {clause.head.predicate for clause in clauses} - {target}
         own = [clause for clause in clauses if clause.head.predicate == target]
-        self._keeps_order = hypothesis.reading == "function" or any(map(self._order_matters, own))
+        self._keeps_order = program.kind is Kind.FUNCTION or any(map(self._order_matters, own))
         datalog = (
             not self._keeps_order and any(c.is_recursive for c in own) and all(map(self._is_datalog, own))
         )
-        self._hypothesis = replace(hypothesis, clauses=clauses, tabled=hypothesis.tabled or datalog)
+        self._program = replace(
+            program, clauses=clauses, tabled=frozenset([target]) if datalog else program.tabled
+        )
         # Tabled Datalog ends in any order of literals, and gives every answer if each clause does.
         if datalog and not any(order(clause, (), {*self._tables, target}).starved for clause in own):
             self._tables.add(target)
 
-    def arranged(self, draft: str) -> tuple[Hypothesis, tuple[Places, ...]]:
-        """The hypothesis, and the places that each clause needs bound. Takes the text of `draft()`."""
-        with self._task.background.engine.program(draft) as module:
-            pairs = [self._arrange(clause, module) for clause in self._hypothesis.clauses]
-        return replace(self._hypothesis, clauses=tuple(c for c, _ in pairs)), tuple(p for _, p in pairs)
+    def arranged(self) -> tuple[Program, tuple[Places, ...]]:
+        """The program, and the places that each clause needs bound."""
+        background = self._task.background
+        with background.engine.program(emit(self._draft(), background)) as module:
+            pairs = [self._arrange(clause, module) for clause in self._program.clauses]
+        return replace(self._program, clauses=tuple(c for c, _ in pairs)), tuple(p for _, p in pairs)
 
-    def draft(self) -> Hypothesis:
-        """The hypothesis with each test after its binders, which needs no trial."""
+    def _draft(self) -> Program:
+        """The program with each test after its binders, which needs no trial."""
         clauses = (
-            order(c, (), self._tables).clause if self._movable(c) else c for c in self._hypothesis.clauses
+            order(c, (), self._tables).clause if self._movable(c) else c for c in self._program.clauses
         )
-        return replace(self._hypothesis, clauses=tuple(clauses))
+        return replace(self._program, clauses=tuple(clauses))
 
     def _movable(self, clause: Clause) -> bool:
         return clause.head.predicate == self._target and not self._keeps_order
@@ -71,9 +70,11 @@ class Arranger:
         if clause.head.predicate != self._target:
             return clause, frozenset()
         if self._keeps_order:
-            computes = self._hypothesis.reading == "function" or self._task.table is not None
-            return clause, everything - set(outputs(self._target, self._hypothesis) if computes else ())
-        if self._task.table is None and clause.canonical() not in map(Clause.canonical, self._options.start):
+            computes = self._program.kind is not Kind.RELATION
+            return clause, everything - set(self._program.output_places if computes else ())
+        if self._program.kind is Kind.RELATION and clause.canonical() not in map(
+            Clause.canonical, self._options.start
+        ):
             clause = self._guarded(self._joined(clause, module))
             self._tables |= set(filter(self._is_table, clause.calls))
         if found := self._working(clause, frozenset(), module):
@@ -165,10 +166,6 @@ class Arranger:
         flat = all(isinstance(arg, Var) or next(variables(arg), None) is None for arg in args)
         negated = {goal.predicate for goal in called_goals(filter(is_negation, clause.body))}
         return plain and flat and self._target not in negated
-
-
-def outputs(target: Predicate, hypothesis: Hypothesis) -> tuple[int, ...]:
-    return hypothesis.outputs or (target.arity - 1,)
 
 
 def _spread(rows: Rows | None) -> tuple[Row, ...]:

@@ -1,0 +1,114 @@
+"""The directive in a rules file that says what its clauses cannot. Comments carry no meaning.
+
+    :- _ = learned([(path)/2], [kind(relation), covers([c1f3a20=6/6, c907d4e=4/4])]).
+
+It does nothing when consulted, so any number of rules files load together. Each clause's counts are filed
+under a checksum of its text, so that moving a clause keeps them and editing it drops them.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from zlib import crc32
+
+from ilp.logic.clauses import Clause
+from ilp.logic.printer import format_clause, format_predicate, format_term
+from ilp.logic.terms import Predicate, Struct, Term, Var
+from ilp.program.program import Counts, Program
+from ilp.task.kind import Kind
+
+STANDALONE = "standalone"
+"""The text before the directive is a copy of the background."""
+_WIDTH = 100
+
+
+def format_declaration(program: Program, *, standalone: bool = False) -> str:
+    """With lines broken only between items, since a name may hold anything."""
+    targets = [format_predicate(target) for target in program.targets]
+    items = _enclosed(":- _ = learned([", targets, "]") + _enclosed(
+        "[", list(_properties(program, standalone)), "])."
+    )
+    lines = [items[0]]
+    for item in items[1:]:
+        if len(lines[-1]) + len(item) < _WIDTH:
+            lines[-1] += f", {item}"
+        else:
+            lines[-1:] = [f"{lines[-1]},", f"       {item}"]
+    return "\n".join(lines)
+
+
+def as_declaration(directive: Term) -> Struct | None:
+    """The `learned/2` term, if the directive is one of these."""
+    match directive:
+        case Struct("=", (Var(), Struct("learned", (tuple(), tuple())) as declaration)):
+            return declaration
+    return None
+
+
+def properties_of(declaration: Struct) -> tuple[Term, ...]:
+    properties = declaration.args[1]
+    assert isinstance(properties, tuple)
+    return properties
+
+
+def declared(program: Program, declaration: Struct) -> Program:
+    """The program, which was read from text, with what a declaration there says of it."""
+    assert isinstance(declaration.args[0], tuple)
+    targets = [predicate for term in declaration.args[0] if (predicate := _predicate(term))]
+    is_first = not program.targets
+    program = replace(program, targets=(*program.targets, *targets))
+    for item in properties_of(declaration):
+        match item:
+            case Struct("covers", (tuple(entries),)):
+                program = _with_counts(program, entries)
+            case Struct("kind", (str(name),)) if is_first and name in tuple(Kind):
+                program = replace(program, kind=Kind(name))
+            case Struct("outputs", (tuple(places),)) if is_first:
+                program = replace(program, outputs=tuple(p - 1 for p in places if isinstance(p, int)))
+            case Struct("learned_for", (term,)) if is_first:
+                program = replace(program, learned_for=_predicate(term))
+            case Struct("column", (str(name), column_type)):
+                program = replace(program, column_types={**program.column_types, name: column_type})
+    return program
+
+
+def checksum(clause: Clause) -> str:
+    return f"c{crc32(format_clause(clause).encode()) >> 8:06x}"
+
+
+def _properties(program: Program, standalone: bool) -> Iterator[str]:
+    yield f"kind({program.kind})"
+    if program.outputs:
+        yield f"outputs({format_term(tuple(place + 1 for place in program.outputs))})"
+    if program.learned_for:
+        yield f"learned_for({format_predicate(program.learned_for)})"
+    if standalone:
+        yield STANDALONE
+    for name, column_type in program.column_types.items():
+        yield format_term(Struct("column", (name, column_type)))
+    if program.kind in (Kind.RELATION, Kind.FUNCTION):
+        counted = zip(program.clauses, program.covered_by_clause, strict=False)
+        if entries := [f"{checksum(c)}={n.pos}/{n.pos + n.neg}" for c, n in counted if n is not None]:
+            yield from _enclosed("covers([", entries, "])")
+
+
+def _with_counts(program: Program, entries: tuple[Term, ...]) -> Program:
+    recorded = {}
+    for entry in entries:
+        match entry:
+            case Struct("=", (key, Struct("/", (int(right), int(covered))))):
+                recorded[key] = Counts(right, covered - right)
+    before = program.covered_by_clause or (None,) * len(program.clauses)
+    counts = (recorded.get(checksum(c), old) for c, old in zip(program.clauses, before, strict=True))
+    return replace(program, covered_by_clause=tuple(counts))
+
+
+def _enclosed(opening: str, items: list[str], closing: str) -> list[str]:
+    items = [opening + items[0], *items[1:]]
+    return [*items[:-1], items[-1] + closing]
+
+
+def _predicate(term: Term) -> Predicate | None:
+    match term:
+        case Struct("/", (str(name), int(arity))):
+            return Predicate(name, arity)
+    return None

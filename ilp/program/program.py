@@ -1,0 +1,172 @@
+"""A logic program: what every learner returns, and every command reads."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal, Protocol, Self
+
+from ilp.logic.clauses import Clause
+from ilp.logic.rows import Ids
+from ilp.logic.terms import Predicate, Term
+from ilp.task.kind import Kind
+from ilp.task.table import Table
+
+Reading = Literal["given negatives", "closed world", "positives only", "function"]
+"""What counted as negative."""
+
+SCORE_PREFIX = "predicted_"
+
+
+class Model(Protocol):
+    """A classifier's own structure, such as a tree or weights."""
+
+    def predict(self, table: Table) -> Ids:
+        """Each row's class, by its place among the classes."""
+
+
+@dataclass(frozen=True)
+class Counts:
+    """Examples that Prolog proved. `stuck` goals threw or hit a limit and are in neither count."""
+
+    pos: int
+    neg: int
+    stuck: int = 0
+
+    @property
+    def precision(self) -> float | None:
+        return self.pos / (self.pos + self.neg) if self.pos or self.neg else None
+
+
+@dataclass(frozen=True)
+class CountedClause:
+    """A clause that derives `derived` examples, of which `known` are true."""
+
+    clause: Clause
+    known: int
+    derived: int
+
+    @property
+    def confidence(self) -> float:
+        return self.known / self.derived if self.derived else 0.0
+
+
+@dataclass(frozen=True)
+class Program:
+    """`str(program)` is runnable Prolog, once it has been printed or read. With no clause it is false."""
+
+    targets: tuple[Predicate, ...]
+    """The predicates that it is for. Any others that it defines are their helpers."""
+    clauses: tuple[Clause, ...] = ()
+    """In running order."""
+    kind: Kind = Kind.RELATION
+    outputs: tuple[int, ...] = ()
+    """The places that a function computes, if they are known."""
+    tabled: frozenset[Predicate] = frozenset()
+    """Those whose recursion could loop on cyclic data."""
+    covered_by_clause: tuple[Counts | None, ...] = ()
+    """Beside `clauses`, once they have been counted on the training examples; None for a helper."""
+    weights: tuple[float, ...] = ()
+    """Beside `clauses`, where they give scores."""
+    column_types: Mapping[str, Term] = field(default_factory=dict)
+    """How to read each column of a table that it is run on."""
+    learned_for: Predicate | None = None
+    """The task's own target, if that is a built-in and the program defines another name."""
+    from_sample: bool = False
+    """The positives were read as a sample, so that other tuples are unlabelled rather than negative."""
+    model: Model | None = field(default=None, repr=False, compare=False)
+    notes: tuple[str, ...] = ()
+    """For the user: a limit that cut the search short, say, or why nothing was learned."""
+    text: str = field(default="", repr=False)
+    file: Path | None = None
+
+    def fields(self) -> dict[str, Any]:
+        """For making a subclass of it."""
+        return {each.name: getattr(self, each.name) for each in dataclasses.fields(self)}
+
+    @classmethod
+    def of(
+        cls, target: Predicate, clauses: Iterable[Clause] = (), *, tabled: bool = False, **others: Any
+    ) -> Self:
+        """For one target."""
+        return cls((target,), tuple(clauses), tabled=frozenset([target] if tabled else []), **others)
+
+    @property
+    def target(self) -> Predicate:
+        """The first, and usually the only one."""
+        return self.targets[0]
+
+    @property
+    def output_places(self) -> tuple[int, ...]:
+        """Those that it computes if it is run as a function: by default the last."""
+        return self.outputs or (self.target.arity - 1,)
+
+    @property
+    def own(self) -> list[Clause]:
+        """The target's clauses. They are numbered from 1 wherever they are shown."""
+        return [clause for clause in self.clauses if clause.head.predicate == self.target]
+
+    @cached_property
+    def calls(self) -> Mapping[Predicate, frozenset[Predicate]]:
+        """The call graph: each predicate that it defines, in order, with those that its clauses call."""
+        graph: dict[Predicate, frozenset[Predicate]] = {}
+        for clause in self.clauses:
+            graph[clause.head.predicate] = graph.get(clause.head.predicate, frozenset()) | clause.calls
+        return graph
+
+    @property
+    def needs(self) -> list[Predicate]:
+        """What it calls and does not define."""
+        called = frozenset[Predicate]().union(*self.calls.values())
+        return sorted(called - self.calls.keys() - set(self.targets))
+
+    @property
+    def rules(self) -> Mapping[Predicate, tuple[CountedClause, ...]]:
+        """For each target, or each relation of a graph, its clauses with their counts."""
+        counted: dict[Predicate, list[CountedClause]] = {target: [] for target in self.targets}
+        for clause, counts in zip(self.clauses, self.covered_by_clause, strict=False):
+            if counts is not None:
+                counted[clause.head.predicate].append(
+                    CountedClause(clause, counts.pos, counts.pos + counts.neg)
+                )
+        name = scored_relation if self.kind is Kind.GRAPH else lambda target: target
+        return {name(target): tuple(clauses) for target, clauses in counted.items()}
+
+    def grouped(self) -> Self:
+        """Each predicate's clauses together, as `swipl` wants them, and otherwise in their order."""
+        order = list(self.calls)
+        return replace(self, clauses=tuple(sorted(self.clauses, key=lambda c: order.index(c.head.predicate))))
+
+    def renaming_target(self, name: str) -> Self:
+        old, new = self.target, Predicate(name, self.target.arity)
+        clauses = [clause.renaming(old, name) for clause in self.clauses]
+        if not old.name.isidentifier():  # The search's own tests keep their meaning, though one has its name.
+            clauses = [
+                Clause(each.head, before.body) for each, before in zip(clauses, self.clauses, strict=True)
+            ]
+        tabled = frozenset(new if predicate == old else predicate for predicate in self.tabled)
+        return replace(self, targets=(new, *self.targets[1:]), clauses=tuple(clauses), tabled=tabled)
+
+    def listing_clauses(self) -> set[Clause]:
+        """Those that only list the values of an unbound argument, and say nothing of the target."""
+        first = {clause: clause.body[0].predicate for clause in self.clauses if clause.body}
+        listers = {clause.head.predicate for clause, goal in first.items() if goal == ("nonvar", 1)}
+        return {c for c, goal in first.items() if goal == ("var", 1) or c.head.predicate in listers}
+
+    def __bool__(self) -> bool:
+        return bool(self.clauses)
+
+    def __str__(self) -> str:
+        return self.text
+
+
+def score_predicate(relation: Predicate) -> Predicate:
+    """`predicted_NAME(Arguments..., Score)` gives the score of `NAME(Arguments...)`."""
+    return Predicate(SCORE_PREFIX + relation.name, relation.arity + 1)
+
+
+def scored_relation(scorer: Predicate) -> Predicate:
+    return Predicate(scorer.name.removeprefix(SCORE_PREFIX), scorer.arity - 1)

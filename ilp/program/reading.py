@@ -1,0 +1,131 @@
+"""A program from a file or from Prolog text, be it learned or hand-written."""
+
+from __future__ import annotations
+
+import os
+import re
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import TypeAlias
+
+from ilp.engine.client import Directive
+from ilp.errors import InputError
+from ilp.formats.text import read_text
+from ilp.logic.terms import Predicate, Struct
+from ilp.phrases import listing
+from ilp.program.declaration import STANDALONE, as_declaration, declared, properties_of
+from ilp.program.emit import declare_encoding, emitted_name
+from ilp.program.migration import declaration_in_comments
+from ilp.program.program import SCORE_PREFIX, Program
+from ilp.task.background import Background
+from ilp.task.kind import Kind
+from ilp.task.task import EXAMPLE_SIGNS, Task
+
+RulesLike: TypeAlias = "Program | str | os.PathLike[str]"
+"""A `str` is Prolog text if it has a bracket or a line break and is no file's name."""
+
+_MAY_DEFINE = {"dynamic", "use_module", "consult", "ensure_loaded", "include"}
+
+
+def read_program(rules: RulesLike, source: Task | Background) -> Program:
+    """With a task, the rules must define its target, and that comes first among the program's."""
+    if not isinstance(source, Task | Background):
+        raise InputError(f"an ilp.Task or an ilp.Background is needed, not a {type(source).__name__}")
+    background = source.background if isinstance(source, Task) else source
+    text, file = rules_text(rules)
+    try:
+        program = _parsed(text, background)
+        with background.engine.program(program.text):  # so that a fault in a directive is located too
+            pass
+    except InputError as error:
+        raise InputError(error.message, file, error.line) from None
+    if isinstance(source, Task):
+        target = source.target if source.target in program.calls else emitted_name(source)
+        program = replace(program, targets=tuple(dict.fromkeys((target, *program.targets))))
+    elif not program.targets:
+        program = replace(program, targets=(_main_predicate(program, file),))
+    if (
+        program.target not in program.calls
+        and program.kind is not Kind.GRAPH
+        and not isinstance(rules, Program)
+    ):
+        found = f"; they define {listing(program.calls)}" if program.calls else ""
+        raise InputError(f"the rules have no clause for {program.target}{found}", file)
+    hidden = [p for p in program.calls if p != program.target and p in background.predicates()]
+    notes = [f"The rules' own {listing(hidden)} is used in place of the input's."] if hidden else []
+    return replace(program, file=file, notes=tuple(notes))
+
+
+def is_for_graph(rules: RulesLike) -> bool:
+    """Whether they are declared so. It can be asked before the input is loaded."""
+    text, _ = rules_text(rules)
+    if SCORE_PREFIX not in text:
+        return False
+    with suppress(InputError), Background() as bare:  # A fault is reported when they are read with the input.
+        return _parsed(text, bare).kind is Kind.GRAPH
+    return False
+
+
+def rules_text(rules: RulesLike) -> tuple[str, Path | None]:
+    if not isinstance(rules, Program | str | os.PathLike):
+        raise InputError(f"rules must be a theory, a file or Prolog text, not a {type(rules).__name__}")
+    if isinstance(rules, Program):
+        return rules.text, rules.file
+    if isinstance(rules, str) and re.search(r"[(\n]|:-", rules) and not os.path.isfile(rules):
+        return rules, None
+    return read_text(file := Path(rules).expanduser()), file
+
+
+def check_calls(program: Program, background: Background) -> None:
+    """Refuse rules that would only throw, or that could read the answers from the background."""
+    known = background.predicates()
+    if missing := [predicate for predicate in program.needs if not background.defines(predicate)]:
+        goals = [directive.goal for directive in background.engine.directives(program.text)]
+        if not any(isinstance(g, tuple) or (isinstance(g, Struct) and g.name in _MAY_DEFINE) for g in goals):
+            raise InputError(f"the rules call {listing(missing)}, which no input defines", program.file)
+    answers = {program.target} & known.keys() | set(EXAMPLE_SIGNS) - known.keys()
+    if leaks := [p for p in program.needs if p in answers or (p in known and known[p].calls & answers)]:
+        raise InputError(
+            f"the rules call {listing(leaks)}, which reads the examples themselves", program.file
+        )
+
+
+def _parsed(text: str, background: Background) -> Program:
+    engine = background.engine
+    directives = engine.directives(text)
+    declarations = [(each.start, found) for each in directives if (found := as_declaration(each.goal))]
+    if not declarations and (old := declaration_in_comments(text, engine.parse, engine.read_term)):
+        declarations = [old]
+    text = _without_module_header(text, directives)
+
+    def program_of(text: str) -> Program:
+        program = Program((), tuple(engine.parse(text)), text=text)
+        for _, declaration in declarations:
+            program = declared(program, declaration)
+        return program
+
+    if declarations and STANDALONE in properties_of(declarations[0][1]):
+        # The copy of the training data must not stand in for the data that the rules are run on.
+        start = declarations[0][0]
+        alone = program_of(declare_encoding("\n" * text.count("\n", 0, start) + text[start:]))
+        if alone.kind in (Kind.CLASSES, Kind.GRAPH) or any(p in background.predicates() for p in alone.needs):
+            return alone
+    return program_of(text)
+
+
+def _without_module_header(text: str, directives: list[Directive]) -> str:
+    """It would take the rules out of the scratch module that they are run in."""
+    for start, end, goal in directives:
+        if isinstance(goal, Struct) and goal.predicate == ("module", 2):
+            return text[:start] + re.sub(r"[^\n]", " ", text[start:end]) + text[end:]
+    return text
+
+
+def _main_predicate(program: Program, file: Path | None) -> Predicate:
+    """The first that no other calls."""
+    if not program.clauses:
+        raise InputError("there are no rules here", file)
+    called = {callee for caller, callees in program.calls.items() for callee in callees - {caller}}
+    best = min(program.clauses, key=lambda clause: (clause.head.predicate in called, not clause.body))
+    return best.head.predicate
