@@ -12,6 +12,7 @@ from ilp.task.bias import Language
 
 WRONG_LABELS = 1 / 6
 ENOUGH = 12
+HAND_PICKED = 40
 RARE = 0.15
 """Below this share of positives, a clause is worth having even when it is wrong more often than right."""
 FITTING_BITS = 4.3
@@ -89,8 +90,12 @@ class Code:
         )
 
     def errs_like_labels(self, fit: Fit) -> bool:
-        """Whether the theory's errors are few enough to be taken for wrong labels."""
-        return not fit.exact and fit.missed + fit.wrong <= WRONG_LABELS * self.pos and self.pos >= ENOUGH
+        """Whether the theory's errors are few enough to be taken for wrong labels.
+
+        A few examples of both signs were chosen with care. A closed world is easily left incomplete.
+        """
+        enough = ENOUGH if self.unlabelled else HAND_PICKED
+        return not fit.exact and fit.missed + fit.wrong <= WRONG_LABELS * self.pos and self.pos >= enough
 
     def price_of_exactness(self, fit: Fit) -> float:
         """The most that an exact theory may cost and still be preferred to `fit`.

@@ -15,7 +15,8 @@ EQUALITY = 0.2
 UNBOUND = 0.1
 PATTERN = 0.5
 OUTPUT = 2
-AGAINST_GUESS = 3
+AGAINST_GUESS = 1.5
+MEMORISING = 3
 CHOICE_BITS = 6
 UNKNOWN_CHOICES = 48
 
@@ -59,10 +60,11 @@ class Prices:
         return head_cost + self.body(clause, clause.body)
 
     def in_theory(self, clause: Clause, positives: int) -> float:
-        """Of a clause that covers so many. A constant that serves a single example is as dear as a name."""
+        """Of a clause that covers so many. The fewer a constant serves, the likelier it fits by chance."""
         # A bare fact is spared: it is only ever kept as the base of a recursion.
-        memorises = positives == 1 and self.constants_in(clause) > 0 and not is_fact(clause)
-        return self.clause(clause) + AGAINST_GUESS * (memorises + self._clashes(clause))
+        has_constants = self.constants_in(clause) > 0 and not is_fact(clause)
+        memorising = MEMORISING / max(1, positives) if has_constants else 0
+        return self.clause(clause) + memorising + AGAINST_GUESS * self._clashes(clause)
 
     def _clashes(self, clause: Clause) -> int:
         """How many of its variables join the columns of tables whose inferred types differ."""

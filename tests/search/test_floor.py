@@ -115,3 +115,21 @@ def test_the_summary_says_where_the_floor_stopped(monkeypatch):
     assert any(
         note.startswith(("Every clause of up to 1", "Every clause of up to 2")) for note in theory.notes
     )
+
+
+def test_the_numbering_of_examples_gives_nothing_away():
+    """The positives come first, as people often list them."""
+    rng = random.Random(0)
+    scenes = [
+        [rng.sample(["red", "big", "round", "tall"], rng.randint(1, 3)) for _ in "ab"] for _ in range(90)
+    ]
+    holds = [any({"red", "big", "round"} <= set(piece) for piece in scene) for scene in scenes]
+    scenes = [
+        scene for sign in (True, False) for scene, own in zip(scenes, holds, strict=True) if own == sign
+    ]
+    facts = {"piece": [(n, 1000 + 2 * n + k) for n in range(90) for k in (0, 1)]}
+    for name in ("red", "big", "round", "tall"):
+        facts[name] = [(1000 + 2 * n + k,) for n in range(90) for k in (0, 1) if name in scenes[n][k]]
+    examples = [(n,) for n in range(90)]
+    [rule] = rules(learn("t/1", facts, examples[: sum(holds)], examples[sum(holds) :]))
+    assert all(f"{name}(B)" in rule for name in ("red", "big", "round"))

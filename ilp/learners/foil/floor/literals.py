@@ -111,6 +111,13 @@ class Literals:
             return self._is_open and self._language.declared.numeric is None
         return slot.sort in (NUMBERS, ANYTHING) and self._language.may_compare(slot.type)
 
+    def takes_threshold(self, slot: Slot) -> bool:
+        """Examples and their parts are often numbered class by class, so their numbers would give it away."""
+        language = self._language
+        columns = sum(mode.types.count(slot.type) for mode in (language.head, *language.modes))
+        is_serial_number = bool(language.keys) and columns > 1 and slot.type not in language.numeric
+        return language.declared.names_constants and not is_serial_number
+
     def is_nameable(self, slot: Slot) -> bool:
         if slot.type not in self._language.values:
             return self._is_open and self._language.declared.constants is None

@@ -214,7 +214,8 @@ class Tester:
         terms, cost = self._relations.symbols.terms, self._prices.constant(slot.type)
         for name, rows in (("=", column[: units.positive_rows]), ("\\=", column[units.positive_rows :])):
             if len(rows) and (name == "=" or self._language.negation):
-                values = commonest_values(rows, MOST_VALUES)
+                # To deny a value that one negative has would only memorise that negative.
+                values = commonest_values(rows, MOST_VALUES, least=1 if name == "=" else 2)
                 values = values[listed_constants(self._language, self._relations, slot.type, values)]
                 truth = column == values[:, None] if name == "=" else column != values[:, None]
                 extra = 0 if name == "=" else 1 + NEGATION
@@ -241,8 +242,8 @@ class Tester:
             for name in ("<", "=<"):
                 sides = partial(_with_variables, name, pairs)
                 yield self._built_in(COMPARE[name](left, right), units, costs, sides, guarded)
-        for number in comparable if self._language.declared.names_constants else ():
-            if _uses((number,), using):
+        for number in comparable:
+            if _uses((number,), using) and self._literals.takes_threshold(prefix.slots[number]):
                 yield from self._thresholds(number, prefix.slots[number], numbers[number], units, guarded)
 
     def _thresholds(
@@ -287,8 +288,9 @@ class Tester:
         )
 
 
-def commonest_values(column: Ids, most: int) -> Ids:
+def commonest_values(column: Ids, most: int, least: int = 1) -> Ids:
     values, counts = np.unique(column, return_counts=True)
+    values, counts = values[counts >= least], counts[counts >= least]
     return values[np.argsort(-counts, kind="stable")[:most]]
 
 
