@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ilp.errors import InputError
-from ilp.formats.cells import value_term
-from ilp.formats.columns import assemble
-from ilp.formats.frames import frame_columns
+from ilp.formats.tables.cells import value_term
+from ilp.formats.tables.columns import assemble
+from ilp.formats.tables.frames import frame_columns
 from ilp.learners import id3, perceptron
 from ilp.learners.attributes.tables import learnable
 from ilp.learners.attributes.wording import RowWording
@@ -133,7 +133,9 @@ class ID3Classifier(_Classifier):
         self.tree_depth, self.textbook = tree_depth, textbook
 
     def _learn(self, table: Table) -> Program:
-        return id3.classifier(table, RowWording.of(table), id3.Settings(**self.get_params()), Run(math.inf))
+        return id3.classifier(
+            table, RowWording.of(table), id3.TreeSettings(**self.get_params()), Run(math.inf)
+        )
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
         """The classes' shares of the training rows at the node where each row stops."""
@@ -171,7 +173,7 @@ class PerceptronClassifier(_Classifier):
         given = self.get_params()
         seed = _seed(given.pop("random_state"))
         return perceptron.classifier(
-            table, RowWording.of(table), perceptron.Settings(**given), Run(math.inf), seed
+            table, RowWording.of(table), perceptron.PerceptronSettings(**given), Run(math.inf), seed
         )
 
     def decision_function(self, X: Any) -> NDArray[np.float64]:

@@ -22,7 +22,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
-from ilp.formats.tables import read_table
+from ilp.formats.tables.sheets import read_table
 from ilp.sklearn import FoilClassifier, ID3Classifier, PerceptronClassifier
 
 

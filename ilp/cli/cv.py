@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ilp.cli.arguments import add_inputs, add_learning, learning_keywords
 from ilp.cli.examining import add_function, as_json, one_target
-from ilp.cli.places import add_places, places
+from ilp.cli.jobs import add_jobs, job_keywords
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--json", action="store_true", help="print the result as JSON")
     add_function(parser)
-    add_places(parser, "folds")
+    add_jobs(parser, "folds")
     add_learning(parser)
 
 
@@ -35,7 +35,7 @@ def run(args: argparse.Namespace) -> int:
         with task.background:
             if args.fold:
                 folds = folds_in_files(task, args.fold)
-            keywords = {"function": args.function, **places(args), **learning_keywords(args)}
+            keywords = {"function": args.function, **job_keywords(args), **learning_keywords(args)}
             result = cross_validate(task, folds=folds, listener=console, **keywords)
     sys.stdout.write(as_json(result.as_dict()) if args.json else f"{result}\n")
     return 0

@@ -13,7 +13,7 @@ from ilp.cli.arguments import add_inputs
 from ilp.errors import InputError
 
 if TYPE_CHECKING:
-    from ilp.formats.detect import Sources
+    from ilp.formats.sources import Sources
     from ilp.task.background import Background
     from ilp.task.task import Task
 
@@ -85,7 +85,7 @@ def _prolog(args: argparse.Namespace, sources: Sources, need_examples: bool) -> 
 
 
 def _table(args: argparse.Namespace, sources: Sources, need_examples: bool) -> Task | Background:
-    from ilp.formats.tables import read_table
+    from ilp.formats.tables.sheets import read_table
     from ilp.program.reading import read_program
     from ilp.task.background import Background
     from ilp.task.table_task import table_background, table_task

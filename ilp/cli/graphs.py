@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 from ilp.cli.arguments import learning_keywords
 from ilp.cli.examining import as_json, sources_of
+from ilp.cli.jobs import job_keywords
 from ilp.cli.output import check_output, input_files, write_output
-from ilp.cli.places import places
 from ilp.cli.running import how_to_run
 from ilp.errors import InputError
 
@@ -66,7 +66,7 @@ def learn(args: argparse.Namespace) -> bool:
     _refuse(args, "trace", "report", "tree")
     with Console(sys.stderr) as console, (graph := load_graph(*args.inputs)).background:
         check_output(args.output, [*input_files(args.inputs, [], []), *graph.background.loaded_files()])
-        keywords = learning_keywords(args) | places(args)
+        keywords = learning_keywords(args) | job_keywords(args)
         rules = learn_graph(graph, listener=console, standalone=args.standalone, **keywords)
         counts = [len(found) for found in rules.rules.values() if found]
         relations = f"{len(counts):,} of {quantity(len(rules.rules), 'relation')}"
@@ -76,7 +76,8 @@ def learn(args: argparse.Namespace) -> bool:
             if graph.test:
                 summary.append(str(score_graph(rules, graph).total))
             summary += how_to_run(args, [Task("graph/3", graph.background, pos=[])])
-    print(*[""] * bool(rules and args.output is None), *summary, sep="\n", file=sys.stderr)
+    gap = [""] if rules and args.output is None else []
+    print(*gap, *summary, sep="\n", file=sys.stderr)
     return bool(rules)
 
 

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any
 
 from ilp.cli import graphs
 from ilp.cli.arguments import add_inputs, add_learning, learning_keywords
+from ilp.cli.jobs import add_jobs, job_keywords
 from ilp.cli.output import check_output, input_files, write_output
-from ilp.cli.places import add_places, places
 from ilp.cli.reporting import add_report, check_report, write_report
 from ilp.cli.running import how_to_run
 from ilp.engine import prestart
@@ -35,7 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--tree", type=Path, metavar="FILE", help="write ID3's tree here: Graphviz for .dot or .gv, else text"
     )
     add_report(parser)
-    add_places(parser, "targets")
+    add_jobs(parser, "targets")
     add_learning(parser)
 
 
@@ -62,7 +62,12 @@ def run(args: argparse.Namespace) -> int:
             keywords["time_limit"] = _time_left(args.time_limit, started)
             trace = args.trace or bool(args.report)
             theory, text, summary = _learn(
-                tasks, listener=console, trace=trace, standalone=args.standalone, **places(args), **keywords
+                tasks,
+                listener=console,
+                trace=trace,
+                standalone=args.standalone,
+                **job_keywords(args),
+                **keywords,
             )
         if text:
             write_output(args.output, text)
@@ -117,14 +122,20 @@ def _time_left(limit: float, started: float) -> float:
     return max(limit - (time.monotonic() - started), limit / 2)
 
 
-def _learn(tasks: Sequence[Task], **keywords: Any) -> tuple[Theory | None, str, list[str]]:
+def _learn(
+    tasks: Sequence[Task], *, jobs: int, scheduler: str | None, **keywords: Any
+) -> tuple[Theory | None, str, list[str]]:
     """The theory of a single target, the rules, empty if there are none, and the lines of their summary."""
+    from ilp.api.learning import learn
     from ilp.api.several import learn_each, learn_several
     from ilp.report.summary import summary_lines
 
     if len(tasks) == 1:
-        [theory] = learn_each(tasks, **keywords)
+        if scheduler is None and jobs >= 1:
+            theory = learn(tasks[0], **keywords)
+        else:
+            [theory] = learn_each(tasks, jobs=jobs, scheduler=scheduler, **keywords)
         return theory, str(theory) if theory else "", list(summary_lines(tasks[0], theory))
-    program = learn_several(tasks, **keywords)
+    program = learn_several(tasks, jobs=jobs, scheduler=scheduler, **keywords)
     summaries = (summary_lines(t, program.theories[t.target]) for t in tasks if t.target in program.theories)
     return None, str(program), [*(line for lines in summaries for line in (*lines, "")), *program.notes]

@@ -132,7 +132,7 @@ cdef void look_up(
             found[row] = index.slots[index.slot(key, index.width)]
 
 
-def tally(
+def look_up_tests(
     KeyIndex index,
     const uint64_t[:, ::1] holds,
     const int32_t[:, ::1] columns,

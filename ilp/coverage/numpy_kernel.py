@@ -60,7 +60,7 @@ def project(truth: Mask, owner: Ids, words: int) -> tuple[Bits, Bits]:
     return pack(covers[0]), pack(covers[1])
 
 
-def tally(
+def look_up_tests(
     index: KeyIndex, holds: Bits, columns: Ids, tuples: Ids, owner: Ids, words: int
 ) -> tuple[Ids, Bits, Bits]:
     """Try many tests on each tuple of columns at once.

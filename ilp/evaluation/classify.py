@@ -11,9 +11,9 @@ import numpy as np
 
 from ilp.engine.client import OK
 from ilp.errors import InputError
-from ilp.formats.columns import assemble
 from ilp.formats.names import fold
-from ilp.formats.tables import read_sheet
+from ilp.formats.tables.columns import assemble
+from ilp.formats.tables.sheets import read_sheet
 from ilp.logic.builtins import ARITHMETIC
 from ilp.logic.clauses import Clause
 from ilp.logic.goals import called_goals

@@ -95,8 +95,10 @@ def score_graph(rules: RulesLike, graph: Graph, *, min_confidence: float = 0) ->
             unseen = test[~among(test, graph.known.get(relation, none))]
             repeated += len(test) - len(unseen)
             scores[relation] = LinkScore(len(new), len(unseen), int(among(unseen, new).sum()))
-    left_out = [f"Left out for being known already: {quantity(repeated, 'test fact')}."] * bool(repeated)
-    return GraphScores(scores, (_DEFINITIONS, *left_out, *stuck_note(stuck)))
+    notes = [_DEFINITIONS]
+    if repeated:
+        notes.append(f"Left out for being known already: {quantity(repeated, 'test fact')}.")
+    return GraphScores(scores, (*notes, *stuck_note(stuck)))
 
 
 def predict_graph(rules: RulesLike, graph: Graph, *, min_confidence: float = 0) -> Predictions:

@@ -92,7 +92,10 @@ def predict(rules: RulesLike, source: Task | Background) -> Predictions:
             fact = Struct(program.target.name, rows[row])
             facts.setdefault(row, Prediction(fact, number + 1, confidences[number]))
     beyond = " beyond the examples" if isinstance(source, Task) else ""
-    said = [f"The rules derive {quantity(len(facts), 'fact')}{beyond}.", *[basis] * bool(facts), *notes]
+    said = [f"The rules derive {quantity(len(facts), 'fact')}{beyond}."]
+    if facts:
+        said.append(basis)
+    said += notes
     if stuck := proofs.count(STUCK):
         said.append(f"{quantity(stuck, 'goal')} threw or hit a limit, and may or may not hold.")
     return Predictions(tuple(facts.values()), (*said, *program.notes))
@@ -141,7 +144,7 @@ def _candidates(program: Consulted, answers: Ids | None, source: Task | Backgrou
     if not (found := [rows for rows in (answers, suspects) if rows is not None]):
         raise InputError(_CANNOT_LIST.format(program.target))
     partial = "The rules cannot list their answers, so only values that the input holds were tried."
-    return distinct_rows(np.vstack(found)), [partial] * (answers is None)
+    return distinct_rows(np.vstack(found)), [partial] if answers is None else []
 
 
 def _new_outputs(
@@ -174,13 +177,13 @@ def _confidences(program: Program, source: Task | Background) -> tuple[list[floa
     scores = score(program, source, mistakes=0)
     measured = [each.confusion.precision for each in scores.clauses]
     confidences = [old if new is None else new for old, new in zip(recorded, measured, strict=True)]
-    fallback = f" or, if it proves none of them, on {learned_from}" * (confidences != measured)
-    is_closed = source.neg is None and not _outputs(program, source)
-    low = " The new facts count among them, so confidence is a lower bound." * is_closed
-    return (
-        confidences,
-        f"A clause's confidence is its precision on the examples{fallback}. {scores.negatives}{low}",
-    )
+    said = "A clause's confidence is its precision on the examples"
+    if confidences != measured:
+        said += f" or, if it proves none of them, on {learned_from}"
+    said += f". {scores.negatives}"
+    if source.neg is None and not _outputs(program, source):
+        said += " The new facts count among them, so confidence is a lower bound."
+    return confidences, said
 
 
 def _recorded(program: Program) -> list[float | None]:

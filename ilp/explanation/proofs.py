@@ -62,7 +62,8 @@ class Explanation:
     def __str__(self) -> str:
         rows = [f"{self.goal} {_VERDICTS[self.verdict]}."]
         for branch, line in zip(_branches(self.lines), self.lines, strict=True):
-            rows += [""] * (line.depth == 0 and line.kind != "known")
+            if line.depth == 0 and line.kind != "known":
+                rows.append("")
             rows.append(f"{branch}{line.text}   % {line.remark}")
         return "\n".join(rows)
 

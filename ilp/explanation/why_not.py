@@ -99,7 +99,7 @@ def _listed(title: str, rival: Rival) -> list[str]:
     hidden = Program((), rival.clauses).listing_clauses()
     clauses = [clause for clause in rival.clauses if clause not in hidden]
     shown = [line for clause in clauses[:20] for line in format_clause(clause).splitlines()]
-    more = [f"and {len(clauses) - 20:,} more clauses"] * (len(clauses) > 20)
+    more = [f"and {len(clauses) - 20:,} more clauses"] if len(clauses) > 20 else []
     return [f"{title}:", *(f"  {line}" for line in [*shown, *more] or ["nothing"])]
 
 

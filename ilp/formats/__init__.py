@@ -37,21 +37,22 @@ def load_all(*inputs: object, targets: Sequence[str] = (), time_limit: float = m
             raise InputError("give files, or one data frame, or one dict of data frames by name")
         return _frame_tasks(inputs[0], targets)
     sources = replace(detect(paths, targets), seconds=time_limit)
-    tasks: list[Task] = import_module(f"ilp.formats.{sources.format}").read(sources, targets)
+    reader = "tables.tasks" if sources.format in ("tables", "database") else sources.format
+    tasks: list[Task] = import_module(f"ilp.formats.{reader}").read(sources, targets)
     return tasks
 
 
 def _frame_tasks(frame: object, targets: Sequence[str]) -> list[Task]:
     """Of one table, or of a dict of frames in which each is a relation."""
-    from ilp.formats.columns import Sheet
-    from ilp.formats.frames import frame_columns
+    from ilp.formats.tables.columns import Sheet
+    from ilp.formats.tables.frames import frame_columns
 
     if isinstance(frame, Mapping) and all(hasattr(part, "columns") for part in frame.values()):
-        from ilp.formats.database import database_tasks
+        from ilp.formats.tables.tasks import database_tasks
 
         return database_tasks(
             [Sheet(str(name), frame_columns(part)) for name, part in frame.items()], targets
         )
-    from ilp.formats.tables import sheet_tasks
+    from ilp.formats.tables.tasks import sheet_tasks
 
     return sheet_tasks(Sheet("table", frame_columns(frame)), targets)

@@ -7,9 +7,9 @@ import numpy as np
 
 from ilp.errors import InputError
 from ilp.formats.declarations import declarations, with_other_classes
-from ilp.formats.detect import Sources, suffix
 from ilp.formats.prolog import prolog_task
 from ilp.formats.relations import choose_predicate
+from ilp.formats.sources import Sources, suffix
 from ilp.logic.rows import Rows
 from ilp.logic.terms import Predicate
 from ilp.phrases import listing

@@ -1,36 +1,20 @@
 """Which format some paths hold, and which files belong to it."""
 
-import math
 import os
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from ilp.errors import InputError
+from ilp.formats.sources import C45_SUFFIXES, GRAPH_PARTS, SQLITE_SUFFIXES, TABLE_SUFFIXES, Sources, suffix
 from ilp.formats.text import read_text
 
-TABLE_SUFFIXES = frozenset({".csv", ".tsv", ".tab", ".arff", ".parquet", ".pq", ".xlsx", ".xlsm"})
-C45_SUFFIXES = frozenset({".names", ".data", ".test"})
-SQLITE_SUFFIXES = frozenset({".db", ".db3", ".sqlite", ".sqlite3"})
-GRAPH_PARTS = frozenset({"facts", "train", "valid", "dev", "test"})
 _FORMATS = (
     {".d": "foil6", ".b": "aleph", ".f": "aleph", ".n": "aleph", ".txt": "tables", ".triples": "triples"}
     | dict.fromkeys(TABLE_SUFFIXES | C45_SUFFIXES, "tables")
     | dict.fromkeys(SQLITE_SUFFIXES, "database")
 )
 _UNREAD = {".xls": "xlsx", ".ods": "xlsx", ".numbers": "xlsx", ".json": "CSV", ".jsonl": "CSV"}
-
-
-@dataclass(frozen=True)
-class Sources:
-    format: str
-    """The module that reads them."""
-    files: tuple[Path, ...]
-    programs: tuple[Path, ...]
-    """Prolog files."""
-    seconds: float = math.inf
-    """For the part of reading that is a computation, and may not end."""
 
 
 def detect(paths: Sequence[Path], targets: Sequence[str] = ()) -> Sources:
@@ -48,10 +32,6 @@ def detect(paths: Sequence[Path], targets: Sequence[str] = ()) -> Sources:
         other = next(file for file in data if formats[file] != formats[data[0]])
         raise InputError(f"{data[0]} and {other} are in formats that cannot be read together")
     return Sources(kinds.pop(), data, programs)
-
-
-def suffix(path: Path) -> str:
-    return path.suffix.lower()
 
 
 def _is_graph(files: Sequence[Path], targets: Sequence[str]) -> bool:

@@ -5,9 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from ilp.errors import InputError
-from ilp.formats.detect import Sources
-from ilp.formats.foil6_syntax import OUTSIDE_ID, UNKNOWN, Document, Relation, parse
+from ilp.formats.foil6_syntax import OUTSIDE_ID, UNKNOWN, Document, RelationBlock, parse
 from ilp.formats.relations import choose_predicate, renamings
+from ilp.formats.sources import Sources
 from ilp.formats.text import read_text
 from ilp.logic.rows import Ids, Rows, distinct_rows
 from ilp.task.background import Background
@@ -73,13 +73,13 @@ def _inside(ids: Ids) -> Ids:
     return _without(ids, OUTSIDE_ID)
 
 
-def _facts(relation: Relation, unknown: int | None) -> Ids:
+def _facts(relation: RelationBlock, unknown: int | None) -> Ids:
     """A pair with an unknown value says nothing. A longer tuple still relates its other values."""
     ids = _inside(relation.pos)
     return _without(ids, unknown) if unknown is not None and len(relation.types) <= 2 else ids
 
 
-def _bias(document: Document, target: Relation) -> Bias:
+def _bias(document: Document, target: RelationBlock) -> Bias:
     relations = document.relations.values()
     types = {kind.name: kind for relation in relations for kind in relation.types}
     discrete = {name: kind.constants for name, kind in types.items() if kind.constants is not None}
@@ -95,17 +95,17 @@ def _bias(document: Document, target: Relation) -> Bias:
     )
 
 
-def _mode(relation: Relation, markers: Sequence[Marker]) -> Mode:
+def _mode(relation: RelationBlock, markers: Sequence[Marker]) -> Mode:
     return Mode(relation.predicate.name, tuple(markers), tuple(kind.name for kind in relation.types))
 
 
-def _modes(relation: Relation) -> list[Mode]:
+def _modes(relation: RelationBlock) -> list[Mode]:
     if not relation.keys:
         return [_mode(relation, ["?"] * len(relation.types))]
     return [_mode(relation, ["-" if mark == "-" else "+" for mark in key]) for key in relation.keys]
 
 
-def _head_markers(target: Relation) -> list[Marker]:
+def _head_markers(target: RelationBlock) -> list[Marker]:
     """Keys restrict calls and not the head, so a `-` is an output only if the tuples are a function."""
     for key in target.keys:
         inputs = target.pos[:, [mark != "-" for mark in key]]

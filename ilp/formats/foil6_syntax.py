@@ -18,9 +18,9 @@ from typing import NoReturn
 import numpy as np
 
 from ilp.errors import InputError
-from ilp.formats.cells import name_term, number_term
 from ilp.formats.lookup import ABSENT, NameTable, Places, Tokens
 from ilp.formats.relations import legal
+from ilp.formats.tables.cells import name_term, number_term
 from ilp.formats.text import MAX_ARITY
 from ilp.logic.rows import Ids, Symbols
 from ilp.logic.terms import Predicate, Term
@@ -50,7 +50,7 @@ class Type:
 
 
 @dataclass
-class Relation:
+class RelationBlock:
     name: str
     types: tuple[Type, ...]
     keys: tuple[str, ...]
@@ -67,7 +67,7 @@ class Relation:
 @dataclass
 class Document:
     symbols: Symbols = field(default_factory=Symbols)
-    relations: dict[Predicate, Relation] = field(default_factory=dict)
+    relations: dict[Predicate, RelationBlock] = field(default_factory=dict)
     notices: list[str] = field(default_factory=list)
 
 
@@ -196,7 +196,7 @@ class _Parser:
         if wrong := [key for key in keys if len(key) != len(names)]:
             self._fail(f"the key {wrong[0]} needs one character for each of {len(names)} arguments", at)
         types = tuple(self.types[type_name] for type_name in names)
-        relation = Relation(name, types, keys, is_target, np.empty((0, len(types)), np.int32), None)
+        relation = RelationBlock(name, types, keys, is_target, np.empty((0, len(types)), np.int32), None)
         self.result.relations[relation.predicate] = relation
         relation.pos, at, more = self._block(relation, self._line_end(at))
         while more:
@@ -211,7 +211,7 @@ class _Parser:
             (mark.start(), mark.end(), bool(mark[1])) if mark else (len(self.text) - 1, len(self.text), False)
         )
 
-    def _block(self, relation: Relation, start: int) -> tuple[Ids, int, bool]:
+    def _block(self, relation: RelationBlock, start: int) -> tuple[Ids, int, bool]:
         end, resume, more = self._block_end(start)
         parts = [relation.pos[:0]]
         while start < end:
@@ -224,7 +224,7 @@ class _Parser:
             start = stop
         return np.concatenate(parts), resume, more
 
-    def _in_bulk(self, relation: Relation, lines: str) -> Ids | None:
+    def _in_bulk(self, relation: RelationBlock, lines: str) -> Ids | None:
         """None unless each line is just its values with commas between them."""
         if "\\" in lines:
             return None
@@ -250,7 +250,7 @@ class _Parser:
                 yield start, line
             start += len(line) + 1
 
-    def _tuple(self, relation: Relation, line: str, at: int) -> list[int]:
+    def _tuple(self, relation: RelationBlock, line: str, at: int) -> list[int]:
         names, ids = _names(line), []
         if (opening := _OPENING.match(line)) and opening[3] and set(_names(opening[3])) <= set(self.types):
             self._fail(f"a line with just a full stop must end the tuples of {relation.name}", at)

@@ -4,7 +4,8 @@ import os
 from pathlib import Path
 
 from ilp.errors import InputError
-from ilp.formats.detect import Sources, detect
+from ilp.formats.detect import detect
+from ilp.formats.sources import Sources
 from ilp.formats.triples import read_graph
 from ilp.task.background import Background
 from ilp.task.graph import Graph

@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
 from ilp.errors import InputError
-from ilp.formats.detect import Sources
 from ilp.formats.prolog import load_prolog
+from ilp.formats.sources import Sources
 from ilp.formats.text import MAX_NESTING, library, read_text
 from ilp.logic.terms import Predicate
 from ilp.phrases import listing
@@ -34,7 +34,7 @@ _COMMENT = re.compile(r"%\*.*?\*%|%[^\n]*", re.S)
 _STATEMENT = re.compile(r"\S.*?(?<!\.)\.(?!\.)", re.S)
 
 
-class _Declared(NamedTuple):
+class _BiasFacts(NamedTuple):
     facts: Mapping[str, list[tuple[_Value, ...]]]
     keys: frozenset[str]
     unused: tuple[str, ...]
@@ -54,7 +54,7 @@ def read(sources: Sources, targets: Sequence[str]) -> list[Task]:
     return [_with_bias(task, grounding.result(), sources.files[0], chosen=bool(targets)) for task in tasks]
 
 
-def _ground(path: Path, seconds: float) -> _Declared:
+def _ground(path: Path, seconds: float) -> _BiasFacts:
     """Constraints speak of Popper's own search, so they are set aside before grounding."""
     text = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), read_text(path))
     _check_nesting(text, path)
@@ -77,7 +77,7 @@ def _ground(path: Path, seconds: float) -> _Declared:
     read = set(re.findall(r"[a-z]\w*", " ".join(re.findall(r":-(.*?)(?<!\.)\.(?!\.)", program, re.S))))
     stated = dict.fromkeys([*(name.partition("/")[0] for name in atoms), *heads])
     unused += [name for name in stated if name not in read and name not in facts]
-    return _Declared(facts, frozenset(keys), tuple(unused))
+    return _BiasFacts(facts, frozenset(keys), tuple(unused))
 
 
 def _check_nesting(text: str, path: Path) -> None:
@@ -114,7 +114,7 @@ def _value(decoded: Any) -> _Value:
     return tuple(map(_value, decoded)) if isinstance(decoded, list) else str(decoded)
 
 
-def _with_bias(task: Task, declared: _Declared, path: Path, *, chosen: bool) -> Task:
+def _with_bias(task: Task, declared: _BiasFacts, path: Path, *, chosen: bool) -> Task:
     """`chosen` says that the user named the target."""
     if task.bias.head or task.bias.modes:
         notice = f"The modeh and modeb declarations are used in place of {path.name}."

@@ -11,10 +11,10 @@ from pathlib import Path
 import numpy as np
 
 from ilp.errors import InputError
-from ilp.formats.cells import factorize
-from ilp.formats.detect import GRAPH_PARTS, Sources, suffix
 from ilp.formats.names import fold
 from ilp.formats.relations import choose_predicate, legal, renamings
+from ilp.formats.sources import GRAPH_PARTS, Sources, suffix
+from ilp.formats.tables.cells import factorize
 from ilp.formats.text import read_text
 from ilp.logic.rows import Ids, Rows, Symbols
 from ilp.logic.terms import Predicate
@@ -33,7 +33,7 @@ _HELD_OUT = re.compile(r"(?:.*[-_.])?(test|valid|dev)")
 
 
 @dataclass(frozen=True)
-class Graph:
+class Triples:
     """The triples of each relation, over one numbering. Validation triples are in neither part."""
 
     facts: Mapping[Predicate, Rows]
@@ -68,7 +68,7 @@ def read(sources: Sources, targets: Sequence[str]) -> list[Task]:
     return tasks
 
 
-def read_graph(files: Sequence[Path]) -> Graph:
+def read_graph(files: Sequence[Path]) -> Triples:
     """Beside other files, those named test, valid or dev are held out."""
     parts = {file: found[1] if (found := _HELD_OUT.fullmatch(file.stem.lower())) else "" for file in files}
     known = [file for file in files if not parts[file]]
@@ -83,7 +83,7 @@ def read_graph(files: Sequence[Path]) -> Graph:
     symbols = Symbols(map(int, entities) if _INTEGERS.fullmatch("\n".join(entities) + "\n") else entities)
     pairs = codes.reshape(-1, 2)
     facts, test = (_by_relation(pairs[part], relations[part], names, symbols) for part in np.s_[:size, size:])
-    return Graph(facts, test, symbols)
+    return Triples(facts, test, symbols)
 
 
 def holds_triples(file: Path, targets: Sequence[str]) -> bool:

@@ -31,9 +31,9 @@ _CHARTED_CLAUSES, _CHARTED_PATHS, _CHARTED_UNITS, _CHARTED_WEIGHTS = 20, 6, 10, 
 
 
 @dataclass
-class Branch:
+class ProofNode:
     line: Line
-    children: list[Branch] = field(default_factory=list)
+    children: list[ProofNode] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Error:
     mistake: Mistake
     goal: str
     answer: str | None
-    proof: list[Branch]
+    proof: list[ProofNode]
     hidden: int
     """Clauses that got less far than those shown."""
 
@@ -121,22 +121,22 @@ def _errors(program: Program, task: Task, scores: Evaluation) -> Iterator[Error]
             yield Error(mistake, format_term(mistake.goal), answer, proof, hidden)
 
 
-def _nested(lines: Sequence[Line]) -> list[Branch]:
+def _nested(lines: Sequence[Line]) -> list[ProofNode]:
     """Each top-level branch keeps only its first lines, and none is indented off the page."""
-    levels: list[list[Branch]] = [[]]
+    levels: list[list[ProofNode]] = [[]]
     size = 0
     for line in lines:
         size = size + 1 if line.depth else 0
         if size == _PROOF_LINES:
             line = replace(line, kind="omitted", text="...", remark="`ilp explain` shows the rest")
         if size <= _PROOF_LINES:
-            depth, branch = min(line.depth, _DEEPEST), Branch(line)
+            depth, branch = min(line.depth, _DEEPEST), ProofNode(line)
             levels[depth].append(branch)
             levels[depth + 1 :] = [branch.children]
     return levels[0]
 
 
-def _closest(branches: list[Branch]) -> tuple[list[Branch], int]:
+def _closest(branches: list[ProofNode]) -> tuple[list[ProofNode], int]:
     ranked = sorted(range(len(branches)), key=lambda place: -branches[place].line.progress)
     return [branches[place] for place in sorted(ranked[:_CLOSEST_CLAUSES])], len(ranked[_CLOSEST_CLAUSES:])
 

@@ -39,7 +39,9 @@ def stories(events: Iterable[object]) -> list[Story]:
         elif isinstance(event, ClauseFound) and steps:
             told.append(Story(tuple(steps), event))
             steps = []
-    return told + [Story(tuple(steps), None)] * bool(steps)
+    if steps:
+        told.append(Story(tuple(steps), None))
+    return told
 
 
 def follows_formula(step: Step, candidate: Candidate) -> bool:

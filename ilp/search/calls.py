@@ -12,12 +12,12 @@ from ilp.coverage.bits import Bits, word_count
 from ilp.coverage.relations import Relation, Relations
 from ilp.logic.rows import Ids, Mask
 from ilp.logic.terms import Struct, Term
+from ilp.search import tuning
 from ilp.search.window import spread
 from ilp.task.bias import Language, Mode
 
 Places = tuple[int, ...]
 
-MOST_CONSTANTS = 48
 RULE_SAMPLE = 2000
 
 
@@ -94,9 +94,9 @@ def rule_constants(mode: Mode, language: Language, relations: Relations) -> list
     if not len(found) and len(fixed) == 1:
         found = np.array(language.values.get(str(mode.types[fixed[0]]), ()), np.int32)[:, None]
     found = commonest(found, len(found))
-    if len(found) > MOST_CONSTANTS and not np.isnan(numbers := relations.numbers(found[:, 0])).any():
-        found = found[np.argsort(numbers)[spread(len(found), MOST_CONSTANTS)]]
-    return [tuple(zip(fixed, values, strict=True)) for values in found[:MOST_CONSTANTS].tolist()]
+    if len(found) > tuning.MOST_CONSTANTS and not np.isnan(numbers := relations.numbers(found[:, 0])).any():
+        found = found[np.argsort(numbers)[spread(len(found), tuning.MOST_CONSTANTS)]]
+    return [tuple(zip(fixed, values, strict=True)) for values in found[: tuning.MOST_CONSTANTS].tolist()]
 
 
 def commonest(rows: Ids, most: int) -> Ids:
@@ -114,7 +114,7 @@ def listed_constants(language: Language, relations: Relations, kind: str, values
 
 
 def truth_table(keys: int, tests: int, entries: Sequence[tuple[Ids, Ids]]) -> Bits:
-    """For `kernel.tally`: a row for each key with a bit for each test. Each entry pairs keys with tests."""
+    """For `kernel.look_up_tests`: a row for each key, a bit for each test. An entry pairs keys with tests."""
     holds = np.zeros((keys + 1, word_count(tests)), np.uint64)
     for groups, numbers in entries:
         bits = np.uint64(1) << (numbers & 63).astype(np.uint64)

@@ -8,19 +8,11 @@ from math import log2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ilp.search import tuning
 from ilp.task.bias import Language
 
-WRONG_LABELS = 1 / 6
-ENOUGH = 12
-HAND_PICKED = 40
-RARE = 0.15
-"""Below this share of positives, a clause is worth having even when it is wrong more often than right."""
-FITTING_BITS = 4.3
-"""What a literal can fit beyond its own bits, when the search is free to chase single examples."""
-SCARCE = 45
-"""With this many positives, an error is worth one literal more than its bits."""
-MOST_FOR_EXACTNESS = 64
-"""The literals that an exact theory may spend beyond what description length alone allows."""
+TIE = 1e-6
+"""Costs this close are equal: they differ only by rounding."""
 
 
 @dataclass(frozen=True)
@@ -36,7 +28,7 @@ class Fit:
         return not self.missed and not self.wrong
 
     def is_nearly_exact(self, positives: int) -> bool:
-        return 20 * (self.missed + self.wrong) <= positives
+        return self.missed + self.wrong <= tuning.NEARLY_EXACT * positives
 
 
 @dataclass(frozen=True)
@@ -52,7 +44,8 @@ class Code:
     @classmethod
     def of(cls, language: Language, pos: int, neg: int, unlabelled: bool) -> Code:
         choices = len({mode.predicate for mode in language.modes}) + len(language.head.types)
-        return cls(pos, neg, unlabelled, unlabelled or pos < RARE * (pos + neg), 1.2 + log2(choices + 1) / 2)
+        rare = unlabelled or pos < tuning.RARE * (pos + neg)
+        return cls(pos, neg, unlabelled, rare, tuning.LITERAL_BITS + log2(choices + 1) / 2)
 
     def on(self, pos: int, neg: int) -> Code:
         """The same code for a sample."""
@@ -78,7 +71,7 @@ class Code:
     def sceptical_bits(self, cost: ArrayLike, missed: ArrayLike, wrong: ArrayLike) -> NDArray[np.float64]:
         """A stricter measure, by which nothing found in random labels beats the empty theory."""
         errors = self._region_bits(np.asarray(missed, np.float64), np.asarray(wrong, np.float64))
-        return np.asarray(np.multiply(cost, self.literal_bits + FITTING_BITS / 3) + errors)
+        return np.asarray(np.multiply(cost, self.literal_bits + tuning.CHANCE_BITS) + errors)
 
     def bits(self, fit: Fit) -> float:
         return self.literal_bits * fit.cost + float(self.error_bits(fit.missed, fit.wrong))
@@ -86,7 +79,7 @@ class Code:
     def strict_bits(self, cost: ArrayLike, missed: ArrayLike, wrong: ArrayLike) -> NDArray[np.float64]:
         """With each literal at its full price, which includes what it could fit by chance."""
         return np.asarray(
-            np.multiply(cost, self.literal_bits + FITTING_BITS) + self.error_bits(missed, wrong)
+            np.multiply(cost, self.literal_bits + tuning.FITTING_BITS) + self.error_bits(missed, wrong)
         )
 
     def errs_like_labels(self, fit: Fit) -> bool:
@@ -94,8 +87,10 @@ class Code:
 
         A few examples of both signs were chosen with care. A closed world is easily left incomplete.
         """
-        enough = ENOUGH if self.unlabelled else HAND_PICKED
-        return not fit.exact and fit.missed + fit.wrong <= WRONG_LABELS * self.pos and self.pos >= enough
+        enough = tuning.FEWEST_EXAMPLES if self.unlabelled else tuning.FEW_EXAMPLES
+        return (
+            not fit.exact and fit.missed + fit.wrong <= tuning.WRONG_LABELS * self.pos and self.pos >= enough
+        )
 
     def price_of_exactness(self, fit: Fit) -> float:
         """The most that an exact theory may cost and still be preferred to `fit`.
@@ -106,29 +101,28 @@ class Code:
         """
         if fit.exact:
             return fit.cost
-        errors = float(self.error_bits(fit.missed, fit.wrong)) / (self.literal_bits + FITTING_BITS)
+        errors = float(self.error_bits(fit.missed, fit.wrong)) / (self.literal_bits + tuning.FITTING_BITS)
         if self.errs_like_labels(fit):
             return fit.cost + errors + bool(fit.missed)  # A further clause's head chooses nothing.
         certain = fit.missed + (0 if self.unlabelled else fit.wrong)
-        scarcity = min(5, (SCARCE / self.pos) ** 2)
-        benefit_of_doubt = (
-            errors * (0.25 + 3 * fit.missed / self.pos) + certain * scarcity + 5 * (not fit.cost)
-        )
-        return fit.cost + errors + min(benefit_of_doubt, MOST_FOR_EXACTNESS)
+        per_error = min(tuning.MOST_PER_ERROR, (tuning.FEW_EXAMPLES / self.pos) ** 2)
+        missing_clause = errors * tuning.MISSED_WEIGHT * fit.missed / self.pos
+        benefit_of_doubt = certain * per_error + missing_clause
+        return fit.cost + errors + min(benefit_of_doubt, tuning.MOST_FOR_EXACTNESS)
 
     def better(self, one: Fit, other: Fit) -> bool:
         if one.exact:
-            return one.cost < self.price_of_exactness(other) - 1e-6
+            return one.cost < self.price_of_exactness(other) - TIE
         if other.exact:
-            return other.cost >= self.price_of_exactness(one) - 1e-6
+            return other.cost >= self.price_of_exactness(one) - TIE
         if self.errs_like_labels(min(one, other, key=lambda fit: fit.cost)):
-            return bool(self.strict_bits(*astuple(one)) < self.strict_bits(*astuple(other)) - 1e-6)
-        return self.bits(one) < self.bits(other) - 1e-6
+            return bool(self.strict_bits(*astuple(one)) < self.strict_bits(*astuple(other)) - TIE)
+        return self.bits(one) < self.bits(other) - TIE
 
 
 def _choice_bits(total: ArrayLike, chosen: NDArray[np.float64]) -> NDArray[np.float64]:
     """total * H(chosen / total), which is about log2 C(total, chosen)."""
     total = np.maximum(total, 1)
-    share = np.clip(chosen / total, 1e-300, 1 - 1e-16)
+    share = np.clip(chosen / total, np.finfo(float).tiny, np.nextafter(1, 0))
     bits: NDArray[np.float64] = -chosen * np.log2(share) - (total - chosen) * np.log1p(-share) / np.log(2)
     return bits

@@ -8,9 +8,6 @@ from ilp.logic.scheduling import Bound, Goal, bound_after, bound_places, schedul
 from ilp.logic.terms import Var, variables
 from ilp.task.bias import Language, Mode
 
-MOST_SLOWDOWN = 3
-"""How many times more bindings a clause may go through, for the sake of reading from left to right."""
-
 
 def forwards(clause: Clause, language: Language, head: Mode | None = None) -> Clause | None:
     """The clause in an order that computes the outputs; None if it only tests or ignores one."""
@@ -24,7 +21,7 @@ def natural_order(clause: Clause, language: Language, relations: Relations) -> C
     if language.head.outputs:
         return forwards(clause, language) or clause
     ordered = _ordered(clause, (language.head, *language.modes), set(variables(clause.head.args[:1])))
-    if ordered and _bindings(ordered, relations) <= MOST_SLOWDOWN * _bindings(clause, relations):
+    if ordered and _bindings(ordered, relations) <= 2 * _bindings(clause, relations):
         return ordered
     return clause
 

@@ -1,7 +1,8 @@
 """What learners tell the outside while they run. They never print."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from ilp.logic.clauses import Clause
@@ -70,3 +71,16 @@ class Run:
     def emit(self, event: Event) -> None:
         if self._listener:
             self._listener(event)
+
+
+@contextmanager
+def share_of_time(run: Run, share: float) -> Iterator[None]:
+    """Inside, the run is over once that share of its remaining time has passed."""
+    deadline, now = run.deadline, time.monotonic()
+    run.deadline = min(deadline, now + share * (deadline - now))
+    try:
+        yield
+    finally:
+        cut_short, run.deadline = run.over, deadline
+    if cut_short and not run.over:
+        run.emit(Notice("The time limit cut a part of the search short."))

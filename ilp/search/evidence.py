@@ -13,30 +13,26 @@ from ilp.coverage.kernel import KeyIndex
 from ilp.engine.client import FAILED, PROVED
 from ilp.logic.clauses import Clause
 from ilp.logic.rows import Ids, Mask, distinct_rows
+from ilp.search import tuning
 from ilp.search.pool import Found
 from ilp.search.problem import Problem
 from ilp.search.window import Window
-
-FIRST_WINDOW = 400
-COUNTEREXAMPLES = 100
-JUDGED = 50_000
-"""Theories are compared on this many examples; one that is exact on them is checked on the rest."""
-LISTED_WORLD = 20_000
-"""A closed world up to this size is simply written out."""
 
 
 class Evidence:
     def __init__(self, problem: Problem) -> None:
         self._problem = problem
         task, world = problem.task, problem.world
-        self.implicit = world is not None and world.size > LISTED_WORLD
+        self.implicit = world is not None and world.size > tuning.LARGEST_WINDOW
         self._all_pos = task.pos.ids
         if task.neg is not None:
             self._all_neg = task.neg.ids
         else:
             assert world is not None
-            self._all_neg = world.sample(LISTED_WORLD, problem.rng)
-        self.sample = Window(self._all_pos, self._all_neg[:0]) if self.implicit else self.window(JUDGED)
+            self._all_neg = world.sample(tuning.LARGEST_WINDOW, problem.rng)
+        self.sample = (
+            Window(self._all_pos, self._all_neg[:0]) if self.implicit else self.window(tuning.JUDGED)
+        )
         self.code = (
             problem.code if self.implicit else problem.code.on(len(self.sample.pos), len(self.sample.neg))
         )
@@ -48,13 +44,13 @@ class Evidence:
     def window(self, size: int) -> Window:
         """About `size` examples: each class in proportion, but a rare one as a third if it can be."""
         pos, neg, world = self._all_pos, self._all_neg, self._problem.world
-        if len(pos) + len(neg) <= 1.5 * size and not self.implicit:
+        if len(pos) + len(neg) <= tuning.SLACK * size and not self.implicit:
             return Window(pos, neg)
         share = len(pos) / (len(pos) + len(neg))
-        if size < JUDGED:
-            share = 0.35 if self._problem.code.rare else min(share, 0.8)
+        if size < tuning.JUDGED:
+            share = tuning.POSITIVE_SHARE if self._problem.code.rare else min(share, 1 - tuning.RARE)
         pos = self.some(pos, max(round(share * size), size // 25))
-        if world is None or size >= JUDGED:
+        if world is None or size >= tuning.JUDGED:
             return Window(pos, self.some(neg, size - len(pos)))
         near = world.near_misses((size - len(pos)) * 2 // 3, self._problem.rng)
         return Window(pos, distinct_rows(near, self.some(neg, size - len(pos) - len(near))))
@@ -85,7 +81,7 @@ class Evidence:
 
     def with_errors(self, window: Window, clauses: Sequence[Clause]) -> Window:
         """The window, and some of the examples that the clauses get wrong."""
-        missed, wrong = (self.some(rows, COUNTEREXAMPLES) for rows in self.errors(clauses))
+        missed, wrong = (self.some(rows, tuning.COUNTEREXAMPLES) for rows in self.errors(clauses))
         return Window(distinct_rows(window.pos, missed), distinct_rows(window.neg, wrong))
 
     def errors(self, clauses: Sequence[Clause]) -> tuple[Ids, Ids]:
@@ -128,14 +124,16 @@ class Evidence:
             proved = np.where(self.sample.is_positive, outcomes == PROVED, outcomes != FAILED)
             outside, counted = np.empty(0, np.int32), True
             if self.implicit and problem.world:
-                most = max(1 << 20, 10 * problem.pos)
+                most = tuning.SPARSE * max(tuning.MOST_BINDINGS, problem.pos)
                 rows, counted = extension(
                     clause, problem.world.domains, problem.relations, problem.language.modes, most
                 )
                 rows = rows[problem.world.is_negative(rows)]
                 if not counted and not len(rows):  # It cannot be run backwards, so samples must do.
-                    rows = distinct_rows(self._all_neg, problem.world.near_misses(LISTED_WORLD, problem.rng))
+                    rows = distinct_rows(
+                        self._all_neg, problem.world.near_misses(tuning.LARGEST_WINDOW, problem.rng)
+                    )
                     rows, counted = rows[problem.outcomes(clause, rows) != FAILED], True
-                outside = self._outside.add(rows if counted else self.some(rows, 1000))
+                outside = self._outside.add(rows if counted else self.some(rows, tuning.FIRST_WINDOW))
             self._covers[key] = proved, outside, counted
         return self._covers[key]

@@ -13,6 +13,7 @@ from ilp.logic.rows import among, distinct_rows
 from ilp.logic.terms import Predicate
 from ilp.program.emit import trial_text
 from ilp.program.program import Program
+from ilp.search import tuning
 from ilp.search.description import Fit
 from ilp.search.directions import forwards
 from ilp.search.evidence import Evidence
@@ -20,12 +21,6 @@ from ilp.search.pool import Found
 from ilp.search.problem import Problem
 from ilp.search.selection import Selector, fewest_bits, fewest_errors, fit_of
 from ilp.search.window import Window, spread
-
-TESTABLE = 30
-"""On fewer examples than this, hardly any rule could be told from chance, so none is asked to be."""
-OUTPUTS_TRIED = 20
-RUN_ON = 300
-"""Examples of each sign on which Prolog runs a recursive theory."""
 
 
 @dataclass(frozen=True)
@@ -67,7 +62,9 @@ class Judge:
         if not any(each.clause.is_recursive for each in promised.theory):
             return plain
         bases = [each for each in usable if not each.clause.is_recursive and not window.counts(each.cover)[1]]
-        run = self._run_best(promised, sorted(bases, key=lambda each: each.cost)[:3], given, searched)
+        run = self._run_best(
+            promised, sorted(bases, key=lambda each: each.cost)[: tuning.SPARE], given, searched
+        )
         suspects = [each for each in promised.theory if each.clause.is_recursive and each not in given]
         if suspects and (run is None or (promised.fit.exact and not run.fit.exact)):
             problem.banned.add(
@@ -90,7 +87,7 @@ class Judge:
         text, trial = self._trial(clauses, tabled)
         engine = task.background.engine
         # A program that loops is slow to refute, so it gets a few examples first.
-        for rows in (examples.examples[:: max(1, len(examples) // 8)], examples.examples):
+        for rows in (examples.examples[:: max(1, len(examples) // tuning.SAMPLE)], examples.examples):
             outcomes = engine.prove(text, trial, rows)
             if (outcomes == STUCK).any():
                 return None
@@ -110,7 +107,7 @@ class Judge:
         """Of a few positives, those whose inputs the theory does not take to just the listed outputs."""
         problem = self._problem
         positives = problem.task.pos.ids
-        examples = positives[spread(len(positives), OUTPUTS_TRIED)]
+        examples = positives[spread(len(positives), tuning.SAMPLE)]
         inputs = tuple(place for place in range(positives.shape[1]) if place not in outputs)
         head = problem.language.head.with_inputs(inputs)
         clauses = [c if verdict.outputs else forwards(c, problem.language, head) for c in verdict.clauses]
@@ -127,8 +124,8 @@ class Judge:
 
     def trial_examples(self, searched: Window) -> Window:
         some, sample = self._evidence.some, self._evidence.sample
-        pos = distinct_rows(some(searched.pos, RUN_ON), some(sample.pos, RUN_ON))
-        return Window(pos, distinct_rows(some(searched.neg, RUN_ON), some(sample.neg, RUN_ON)))
+        pos = distinct_rows(some(searched.pos, tuning.RUN_ON), some(sample.pos, tuning.RUN_ON))
+        return Window(pos, distinct_rows(some(searched.neg, tuning.RUN_ON), some(sample.neg, tuning.RUN_ON)))
 
     def _trial(self, clauses: Iterable[Clause], tabled: bool) -> tuple[str, Predicate]:
         problem = self._problem
@@ -146,7 +143,7 @@ class Judge:
         code, most = self._evidence.code, self._problem.language.limits.max_clauses
         selector = Selector(usable, window, given, most)
         short, exact = (selector.best(loss, starts) for loss in (fewest_bits(code), fewest_errors))
-        if code.pos + code.neg >= TESTABLE and not selector.best(code.sceptical_bits, [short]):
+        if code.pos + code.neg >= tuning.FEW_EXAMPLES and not selector.best(code.sceptical_bits, [short]):
             short = []
         theory = short
         plain = selector.best(code.strict_bits, [short])

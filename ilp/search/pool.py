@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from ilp.coverage.bits import Bits
 from ilp.logic.clauses import Clause
+from ilp.search.description import TIE
 from ilp.search.events import Step
 
 
@@ -30,7 +31,7 @@ class Pool:
 
     def add(self, found: Found, wins_ties: bool = False) -> Found:
         key = (found.cover.tobytes(), found.clause.is_recursive)
-        if key not in self._found or found.cost < self._found[key].cost + (1e-6 if wins_ties else -1e-6):
+        if key not in self._found or found.cost < self._found[key].cost + (TIE if wins_ties else -TIE):
             self._found[key] = found
         return self._found[key]
 

@@ -7,18 +7,8 @@ from ilp.logic.builtins import COMPARISONS, DIFFERENT, NUMBER, UNIFY
 from ilp.logic.clauses import Clause, folded, is_fact
 from ilp.logic.goals import called_goals, conjuncts, is_negation, is_test
 from ilp.logic.terms import Predicate, Struct, Term, Var, variables
+from ilp.search import tuning
 from ilp.task.bias import Language, Mode
-
-NEGATION = 0.6
-COMPARISON = 0.6
-EQUALITY = 0.2
-UNBOUND = 0.1
-PATTERN = 0.5
-OUTPUT = 2
-AGAINST_GUESS = 1.5
-MEMORISING = 3
-CHOICE_BITS = 6
-UNKNOWN_CHOICES = 48
 
 
 class Prices:
@@ -38,7 +28,9 @@ class Prices:
         expected = (
             kind in language.constants or kind in self._declared_constants or kind not in language.values
         )
-        return self._choice(len(listed) if listed else self._size(kind)) + (0 if expected else AGAINST_GUESS)
+        return self._choice(len(listed) if listed else self._size(kind)) + (
+            0 if expected else tuning.AGAINST_GUESS
+        )
 
     def threshold(self, kind: str | None) -> float:
         """Of the number that a variable of this type is compared with."""
@@ -46,7 +38,7 @@ class Prices:
 
     def comparison(self, kind: str | None) -> float:
         """Of comparing two variables, beyond the literal itself."""
-        return COMPARISON + self._unless_numeric(kind)
+        return tuning.COMPARISON + self._unless_numeric(kind)
 
     def call(self, mode: Mode, constant_places: Iterable[int]) -> float:
         return 1 + sum(self.constant(mode.types[place]) for place in constant_places)
@@ -56,15 +48,15 @@ class Prices:
         binders = tuple(goal for goal in clause.body if not is_test(goal) or goal.predicate in COMPARISONS)
         unbound = len(set(head).difference(variables(binders)))
         repeats = len(head) - len(set(head))
-        head_cost = self._goal(clause.head, set()) + EQUALITY * repeats + UNBOUND * unbound
+        head_cost = self._goal(clause.head, set()) + tuning.EQUALITY * (repeats + unbound / 2)
         return head_cost + self.body(clause, clause.body)
 
     def in_theory(self, clause: Clause, positives: int) -> float:
         """Of a clause that covers so many. The fewer a constant serves, the likelier it fits by chance."""
         # A bare fact is spared: it is only ever kept as the base of a recursion.
         has_constants = self.constants_in(clause) > 0 and not is_fact(clause)
-        memorising = MEMORISING / max(1, positives) if has_constants else 0
-        return self.clause(clause) + memorising + AGAINST_GUESS * self._clashes(clause)
+        memorising = tuning.MEMORISING / max(1, positives) if has_constants else 0
+        return self.clause(clause) + memorising + tuning.AGAINST_GUESS * self._clashes(clause)
 
     def _clashes(self, clause: Clause) -> int:
         """How many of its variables join the columns of tables whose inferred types differ."""
@@ -91,12 +83,12 @@ class Prices:
         for literal in literals:
             predicate = literal.predicate
             if is_negation(literal):
-                cost += NEGATION + max(1, self.body(clause, conjuncts(literal.args[0])))
+                cost += tuning.NEGATION + max(1, self.body(clause, conjuncts(literal.args[0])))
             elif predicate in (UNIFY, DIFFERENT):
                 # An equality is cheap because it is folded into the arguments.
                 kind = self._type_in(clause, literal)
                 value = self.constant(kind) if _has_constant(literal) else 0
-                cost += (value or EQUALITY) if predicate == UNIFY else 1 + NEGATION + value
+                cost += (value or tuning.EQUALITY) if predicate == UNIFY else 1 + tuning.NEGATION + value
             elif predicate in COMPARISONS:
                 kind = self._type_in(clause, literal)
                 cost += 1 + (self.threshold(kind) if _has_constant(literal) else self.comparison(kind))
@@ -111,7 +103,7 @@ class Prices:
             if isinstance(arg, Var) or arg in named:
                 continue
             is_pattern = arg == () or any(variables(arg))
-            cost += PATTERN if is_pattern else self.constant(mode.types[place] if mode else None)
+            cost += tuning.PATTERN if is_pattern else self.constant(mode.types[place] if mode else None)
         return cost
 
     def _type_in(self, clause: Clause, test: Struct) -> str | None:
@@ -123,14 +115,14 @@ class Prices:
         return None
 
     def _size(self, kind: str | None) -> int:
-        return len(self._language.values.get(kind or "", ())) or UNKNOWN_CHOICES
+        return len(self._language.values.get(kind or "", ())) or tuning.MOST_CONSTANTS
 
     def _choice(self, choices: int) -> float:
-        return log2(choices + 1) / CHOICE_BITS
+        return log2(choices + 1) / tuning.CHOICE_BITS
 
     def _unless_numeric(self, kind: str | None) -> float:
         guessed_otherwise = kind in self._language.values and kind not in self._language.numeric
-        return AGAINST_GUESS if guessed_otherwise else 0
+        return tuning.AGAINST_GUESS if guessed_otherwise else 0
 
 
 def _has_constant(literal: Struct) -> bool:

@@ -11,9 +11,12 @@ from numpy.typing import NDArray
 
 from ilp.coverage.bits import Bits
 from ilp.coverage.kernel import count
-from ilp.search.description import Code, Fit
+from ilp.search import tuning
+from ilp.search.description import TIE, Code, Fit
 from ilp.search.pool import Found
 from ilp.search.window import Window
+
+_ABOVE_ANY_COST, _ABOVE_ANY_COVER = 1e3, 1e9
 
 Numbers = NDArray[np.float64]
 Loss = Callable[[Numbers, NDArray[np.int32], NDArray[np.int32]], Numbers]
@@ -22,7 +25,7 @@ Loss = Callable[[Numbers, NDArray[np.int32], NDArray[np.int32]], Numbers]
 
 def fewest_errors(costs: Numbers, missed: NDArray[np.int32], wrong: NDArray[np.int32]) -> Numbers:
     """Exactness first, then size."""
-    return np.asarray(costs + 1e3 * missed + 1e9 * wrong)
+    return np.asarray(costs + _ABOVE_ANY_COST * missed + _ABOVE_ANY_COVER * wrong)
 
 
 def fewest_bits(code: Code) -> Loss:
@@ -66,7 +69,7 @@ class Selector:
     def _greedy(self) -> list[Found]:
         """Weighted set cover: each time, the clause that mends the most errors for its cost."""
         theory: list[Found] = []
-        while self._clauses and len(theory) < min(self._most, 200):
+        while self._clauses and len(theory) < self._most:
             pos, neg = self._added(union(self._kept + theory, self._window))
             value = (pos - neg) / self._costs
             if value.max() <= 0:
@@ -80,7 +83,7 @@ class Selector:
             for dropped in _drops(theory):
                 rest = [each for each in theory if each not in dropped]
                 value, added = self._best_addition(rest, loss, may_add=len(rest) < self._most)
-                if value < current - 1e-6:
+                if value < current - TIE:
                     current, theory = value, rest + added
                     break
             else:
@@ -99,12 +102,15 @@ class Selector:
         return float(values[best]), [self._clauses[rows[best - 1]]] if best else []
 
     def _added(self, covered: Bits) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
-        self.work += 100_000 + self._covers.size + 50 * len(self._covers)
+        self.work += 2 * tuning.STEP + self._covers.size + tuning.ROW * len(self._covers)
         return count(self._covers, self._window.positives & ~covered), count(
             self._covers, self._window.negatives & ~covered
         )
 
 
 def _drops(theory: list[Found]) -> Iterator[tuple[Found, ...]]:
-    for size in range(3 if len(theory) <= 16 else 2):
-        yield from combinations(theory[::-1], size)
+    """No clause, then each clause, then each pair of a theory that is small."""
+    yield ()
+    yield from combinations(theory[::-1], 1)
+    if len(theory) <= tuning.SAMPLE:
+        yield from combinations(theory[::-1], 2)

@@ -28,7 +28,7 @@ def test_keys_are_numbered_in_order_of_arrival(seed):
 
 
 @seeds
-def test_tally_and_project(seed):
+def test_look_up_tests_and_project(seed):
     rng, width, examples = np.random.default_rng(seed), 1 + seed % 3, 1 + 37 * seed
     owner = np.sort(rng.integers(examples, size=3 * examples)).astype(np.int32)
     columns, keys = ids(rng, 4, 5, len(owner)), ids(rng, 4, 30, width)
@@ -40,9 +40,9 @@ def test_tally_and_project(seed):
     for kernel in (compiled, twin):
         index = kernel.KeyIndex(width)
         index.add(keys)
-        tallied = kernel.tally(index, pack(holds), columns, tuples, owner, word_count(examples))
+        looked_up = kernel.look_up_tests(index, pack(holds), columns, tuples, owner, word_count(examples))
         results.append(
-            [each.tolist() for each in (*tallied, *kernel.project(truth, owner, word_count(examples)))]
+            [each.tolist() for each in (*looked_up, *kernel.project(truth, owner, word_count(examples)))]
         )
     assert results[0] == results[1]
     some = unpack(twin.project(truth, owner, word_count(examples))[0], examples)

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from ilp.errors import InputError
 from ilp.formats import foil6_syntax, load, load_all
-from ilp.formats.cells import name_term
 from ilp.formats.foil6 import text_tasks
+from ilp.formats.tables.cells import name_term
 from ilp.logic.terms import Predicate
 from ilp.task.bias import Mode
 

@@ -5,8 +5,8 @@ import random
 import pytest
 
 import ilp
-from ilp.learners.foil import portfolio
 from ilp.logic.printer import format_clause
+from ilp.search import tuning
 from tests.search import worlds
 
 
@@ -108,8 +108,8 @@ def test_nothing_learned_blames_no_limit_that_refused_nothing():
 
 
 def test_the_summary_says_where_the_floor_stopped(monkeypatch):
-    monkeypatch.setattr(portfolio, "FLOOR_FIRST", 3e6)
-    monkeypatch.setattr(portfolio, "FLOOR_MORE", 0)
+    monkeypatch.setattr(tuning, "FLOOR_FIRST", 3e6)
+    monkeypatch.setattr(tuning, "FLOOR_MORE", 0)
     _, facts = worlds.world(5)
     theory = learn("t/2", facts, joined(joined(facts["parent"], facts["likes"]), facts["boss"]))
     assert any(

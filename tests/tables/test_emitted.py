@@ -5,7 +5,7 @@ import pytest
 
 import ilp
 from ilp.errors import InputError
-from ilp.formats.tables import read_table
+from ilp.formats.tables.sheets import read_table
 from ilp.learners.id3.program import FLAT_LEAVES
 from ilp.sklearn import FoilClassifier, ID3Classifier, PerceptronClassifier
 

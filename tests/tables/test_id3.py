@@ -7,7 +7,7 @@ import pytest
 
 import ilp
 from ilp.errors import InputError
-from ilp.formats.frames import to_table
+from ilp.formats.tables.frames import to_table
 from ilp.learners import id3
 from ilp.learners.id3.prune import LONE_ERRORS, TEST_COST, expected_errors
 from ilp.learners.id3.splits import between
@@ -17,7 +17,7 @@ from ilp.search.gain import entropy
 
 
 def grow(columns, run=None, **settings):
-    return id3.fit(to_table(columns, "label"), id3.Settings(**settings), run or Run())
+    return id3.fit(to_table(columns, "label"), id3.TreeSettings(**settings), run or Run())
 
 
 def predictions(tree, columns):
@@ -69,7 +69,7 @@ def plain_gain(cells, labels, numeric):
 def test_every_node_has_the_gains_and_counts_of_the_definition(messy, seed):
     frame, labels = messy(seed, rows=60)
     table = to_table(frame.assign(label=labels), "label")
-    tree = id3.fit(table, id3.Settings(prune=False), Run(tracing=True))
+    tree = id3.fit(table, id3.TreeSettings(prune=False), Run(tracing=True))
     stack = [(tree.root, table)]
     while stack:
         node, here = stack.pop()
@@ -173,4 +173,4 @@ def test_graphviz_keeps_text_as_text():
 )
 def test_bad_settings(settings):
     with pytest.raises(InputError):
-        id3.Settings(**settings)
+        id3.TreeSettings(**settings)

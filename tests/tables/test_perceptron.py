@@ -6,7 +6,7 @@ import pytest
 from scipy.optimize import linprog
 
 from ilp.errors import InputError
-from ilp.formats.frames import to_table
+from ilp.formats.tables.frames import to_table
 from ilp.learners import perceptron
 from ilp.learners.attributes.wording import RowWording
 from ilp.learners.perceptron import train, units
@@ -22,7 +22,9 @@ def truth_table(function, n, words=(0, 1)):
 
 def fit(table, seed=0, **settings):
     """The model, its note, and how many rows it gets wrong."""
-    found = perceptron.classifier(table, RowWording.of(table), perceptron.Settings(**settings), Run(), seed)
+    found = perceptron.classifier(
+        table, RowWording.of(table), perceptron.PerceptronSettings(**settings), Run(), seed
+    )
     return found.model, " ".join(found.notes), int((found.model.predict(table) != table.label.codes).sum())
 
 
@@ -134,7 +136,7 @@ def test_an_infinite_number_is_refused():
 @pytest.mark.parametrize("settings", [{"rate": 0}, {"rate": math.nan}, {"epochs": 0}, {"rule": "oja"}])
 def test_bad_settings(settings):
     with pytest.raises(InputError):
-        perceptron.Settings(**settings)
+        perceptron.PerceptronSettings(**settings)
 
 
 def test_gates_built_by_hand():

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ilp.errors import InputError
-from ilp.learners.attributes.tables import covered, share_of_time
+from ilp.learners.attributes.clause_table import covered
 from ilp.learners.attributes.wording import FALSE, TRUE, TupleWording, Wording
 from ilp.learners.foil.portfolio import find_clauses
 from ilp.logic.builtins import TESTS, UNIFY
@@ -14,7 +14,7 @@ from ilp.logic.clauses import Clause
 from ilp.logic.rows import Mask
 from ilp.program.ordering import order
 from ilp.program.program import Program
-from ilp.search.events import Progress, Run
+from ilp.search.events import Progress, Run, share_of_time
 from ilp.search.options import Options
 from ilp.task.closed_world import closed_world
 from ilp.task.kind import Kind

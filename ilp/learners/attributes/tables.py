@@ -1,18 +1,14 @@
 """What the attribute learners share: any task becomes a table of labelled rows."""
 
-import time
-from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Collection
 from dataclasses import replace
 
 import numpy as np
 
 from ilp.errors import InputError
 from ilp.learners.attributes.wording import RowWording, Wording
-from ilp.logic.clauses import Clause
-from ilp.logic.rows import Ids, Mask
 from ilp.program.program import Program
-from ilp.search.events import Notice, Run
+from ilp.search.events import Run
 from ilp.search.options import Options
 from ilp.task.table import Table, term_ids
 from ilp.task.task import Task
@@ -66,26 +62,3 @@ def learnable(table: Table) -> Table:
 def check_choice(name: str, value: object, choices: Collection[str]) -> None:
     if value not in choices:
         raise InputError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
-
-
-def covered(task: Task, options: Options, clauses: Sequence[Clause], examples: Ids) -> Mask:
-    """Clauses by examples."""
-    from ilp.coverage.columns import ColumnCoverage
-    from ilp.coverage.query import QueryCoverage
-    from ilp.engine.client import PROVED
-
-    coverage = QueryCoverage(task) if options.coverage == "prolog" else ColumnCoverage(task)
-    return np.asarray(coverage.outcomes(clauses, examples) == PROVED)
-
-
-@contextmanager
-def share_of_time(run: Run, share: float) -> Iterator[None]:
-    """Inside, the run is over once that share of its remaining time has passed."""
-    deadline, now = run.deadline, time.monotonic()
-    run.deadline = min(deadline, now + share * (deadline - now))
-    try:
-        yield
-    finally:
-        cut_short, run.deadline = run.over, deadline
-    if cut_short and not run.over:
-        run.emit(Notice("The time limit cut a part of the search short."))

@@ -11,7 +11,7 @@ from math import log
 
 import numpy as np
 
-from ilp.learners.decision_lists.covering import DecisionList, Search, benefit, effect
+from ilp.learners.decision_lists.covering import ClauseSearch, ListBuilder, benefit, effect
 from ilp.learners.decision_lists.function import Function, Trial
 from ilp.logic.clauses import Clause
 from ilp.logic.rows import Mask
@@ -33,12 +33,12 @@ SAMPLE = 300
 
 
 def learn(task: Task, options: Options, run: Run) -> Program:
-    decisions = DecisionList(Function(task), options, run)
-    return decisions.learn(_Search(decisions, options.seed))
+    decisions = ListBuilder(Function(task), options, run)
+    return decisions.learn(_BottomUpSearch(decisions, options.seed))
 
 
-class _Search(Search):
-    def __init__(self, decisions: DecisionList, seed: int) -> None:
+class _BottomUpSearch(ClauseSearch):
+    def __init__(self, decisions: ListBuilder, seed: int) -> None:
         super().__init__(decisions, seed)
         self._generalisations: dict[frozenset[int], Trial | None] = {}
 

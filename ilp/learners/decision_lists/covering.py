@@ -34,10 +34,10 @@ def benefit(trial: Trial, wrong: Mask) -> int:
     return mended - broken
 
 
-class Search(ABC):
+class ClauseSearch(ABC):
     """How a learner finds the next clause."""
 
-    def __init__(self, decisions: DecisionList, seed: int) -> None:
+    def __init__(self, decisions: ListBuilder, seed: int) -> None:
         self.decisions, self.function, self.run = decisions, decisions.function, decisions.run
         self.random = Random(seed)
 
@@ -46,7 +46,7 @@ class Search(ABC):
         """Acceptable clauses for the inputs that the list gets `wrong`."""
 
 
-class DecisionList:
+class ListBuilder:
     def __init__(self, function: Function, options: Options, run: Run) -> None:
         self.function, self.run, self.limits = function, run, function.language.limits
         self.clauses = options.start
@@ -55,7 +55,7 @@ class DecisionList:
             self.wrong = function.wrong_after(options.start, self.wrong)
         self._check = LimitCheck(function.task, function.language)
 
-    def learn(self, search: Search) -> Program:
+    def learn(self, search: ClauseSearch) -> Program:
         if several := sum(len(examples) > 1 for examples in self.function.examples):
             self.run.emit(Notice(f"Inputs with several outputs: {several}. The list gives one for each."))
         # A clause may break a few inputs, exceptions to an exception, which the next round mends.
@@ -106,7 +106,7 @@ class DecisionList:
         """Run those literals that can run from the inputs."""
         return self.function.run(self.function.calls.in_running_order(body, self.function.start.variables))
 
-    def _add_clause(self, search: Search) -> tuple[Clause, Mask] | None:
+    def _add_clause(self, search: ClauseSearch) -> tuple[Clause, Mask] | None:
         self.run.emit(Progress(f"{len(self.clauses)} clauses, {self.wrong.sum()} inputs still wrong"))
         if not self._check.within(max_clauses=len(self.clauses) + 1):
             return None
@@ -132,7 +132,7 @@ class DecisionList:
             distinct.setdefault(frozenset(trial.hits[wrong[trial.hits]].tolist()), trial)
         return sorted(distinct.values(), key=lambda trial: (-benefit(trial, wrong), len(trial.body)))
 
-    def _benefit_with_next(self, trial: Trial, search: Search) -> int:
+    def _benefit_with_next(self, trial: Trial, search: ClauseSearch) -> int:
         wrong = self.function.wrong_after((self.function.clause(trial.body),), self.wrong)
         return benefit(trial, self.wrong) + max((benefit(t, wrong) for t in search(wrong)), default=0)
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ilp.learners.decision_lists.covering import DecisionList, Search, benefit
+from ilp.learners.decision_lists.covering import ClauseSearch, ListBuilder, benefit
 from ilp.learners.decision_lists.function import Function, Trial
 from ilp.logic.clauses import Clause
 from ilp.logic.rows import Mask
@@ -39,12 +39,12 @@ LITERALS = 100
 
 
 def learn(task: Task, options: Options, run: Run) -> Program:
-    decisions = DecisionList(Function(task), options, run)
-    return decisions.learn(_Search(decisions, options.seed))
+    decisions = ListBuilder(Function(task), options, run)
+    return decisions.learn(_TopDownSearch(decisions, options.seed))
 
 
 @dataclass(frozen=True)
-class _State:
+class _Partial:
     trial: Trial
     types: dict[Var, str | None]
     pos: int
@@ -63,8 +63,8 @@ class _Literal(NamedTuple):
     """Every output is a new variable."""
 
 
-class _Search(Search):
-    def __init__(self, decisions: DecisionList, seed: int) -> None:
+class _TopDownSearch(ClauseSearch):
+    def __init__(self, decisions: ListBuilder, seed: int) -> None:
         super().__init__(decisions, seed)
         self._patience = PATIENCE
 
@@ -80,7 +80,7 @@ class _Search(Search):
     def _specialise(self, wrong: Mask, max_weak: int, to_beat: int) -> list[Trial]:
         """Add literals to a beam of clauses. Returns the acceptable ones whose benefit exceeds `to_beat`."""
         types = {Var(place): name for place, name in enumerate(self.function.language.head.types)}
-        beam = [_State(self.function.start, types, *_counts(self.function.start, wrong))]
+        beam = [_Partial(self.function.start, types, *_counts(self.function.start, wrong))]
         found: list[Trial] = []
         best, stale = to_beat, 0
         for _ in range(self.decisions.limits.max_body or MAX_BODY):
@@ -95,7 +95,7 @@ class _Search(Search):
             beam = _beam([state for state in states if state.neg and state.pos > best])
         return found
 
-    def _refinements(self, state: _State, wrong: Mask, max_weak: int, to_beat: int) -> list[_State]:
+    def _refinements(self, state: _Partial, wrong: Mask, max_weak: int, to_beat: int) -> list[_Partial]:
         states = []
         for literal, new, plain in self._literals(state, wrong, to_beat):
             # Nothing but a weak literal may come between a weak one and the use of its variables.
@@ -109,10 +109,10 @@ class _Search(Search):
             pos, neg = _counts(trial, wrong)
             gain = foil_gain(pos, neg, state.pos, state.neg)
             if gain > 0 and due:
-                states.append(_State(trial, state.types | new, pos, neg, state.gain + gain, state.weak))
+                states.append(_Partial(trial, state.types | new, pos, neg, state.gain + gain, state.weak))
             elif may_be_weak:
                 states.append(
-                    _State(trial, state.types | new, pos, neg, state.gain, state.weak + 1, frozenset(new))
+                    _Partial(trial, state.types | new, pos, neg, state.gain, state.weak + 1, frozenset(new))
                 )
         states.sort(key=lambda new: -new.gain)
         if self.run.tracing and states:
@@ -120,10 +120,10 @@ class _Search(Search):
             self.run.emit(Step(self._clause(state), state.pos, state.neg, tuple(best)))
         return states
 
-    def _clause(self, state: _State) -> Clause:
+    def _clause(self, state: _Partial) -> Clause:
         return Clause(self.function.head, state.trial.body)
 
-    def _literals(self, state: _State, wrong: Mask, to_beat: int) -> list[_Literal]:
+    def _literals(self, state: _Partial, wrong: Mask, to_beat: int) -> list[_Literal]:
         """The literals that hold for the most wrong inputs."""
         rows = self._solved_rows(state, wrong)
         # The sample's count of `to_beat` inputs, less a margin for chance unless it holds them all.
@@ -146,7 +146,7 @@ class _Search(Search):
                 literals[literal] = _Literal(literal, new, 0 < len(new) == mode.markers.count("-"))
         return list(literals.values())
 
-    def _solved_rows(self, state: _State, wrong: Mask) -> list[tuple[int, dict[Var, Term]]]:
+    def _solved_rows(self, state: _Partial, wrong: Mask) -> list[tuple[int, dict[Var, Term]]]:
         """Bindings of some wrong inputs, with the right outputs filled in."""
         cases = sorted(state.trial.hits[wrong[state.trial.hits]].tolist())
         count = max(20, int(SAMPLE / state.trial.fan_out))
@@ -163,7 +163,7 @@ class _Search(Search):
         return rows
 
     def _suggestions(
-        self, mode: Mode, state: _State, rows: list[tuple[int, dict[Var, Term]]]
+        self, mode: Mode, state: _Partial, rows: list[tuple[int, dict[Var, Term]]]
     ) -> Iterator[tuple[int, Row]]:
         """Arguments for literals of `mode`: each output is a new variable, an old one or a constant."""
         calls = self.function.calls
@@ -202,9 +202,9 @@ def _counts(trial: Trial, wrong: Mask) -> tuple[int, int]:
     return pos, int((~wrong[trial.misses] | np.isin(trial.misses, trial.hits)).sum())
 
 
-def _beam(states: list[_State]) -> list[_State]:
+def _beam(states: list[_Partial]) -> list[_Partial]:
     """The best of each kind. Gain alone would keep only the clauses that bind their outputs at once."""
-    kinds: dict[tuple[int, bool], dict[frozenset[Struct], _State]] = defaultdict(dict)
+    kinds: dict[tuple[int, bool], dict[frozenset[Struct], _Partial]] = defaultdict(dict)
     for state in sorted(states, key=lambda state: (-state.gain, len(state.trial.bindings))):
         kinds[state.trial.unbound, bool(state.unused)].setdefault(frozenset(state.trial.body), state)
     return [state for kind in kinds.values() for state in list(kind.values())[:WIDTH]]

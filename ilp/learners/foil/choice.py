@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
+from ilp.search import tuning
 from ilp.search.description import Fit
 from ilp.search.evidence import Evidence
 from ilp.search.judge import Judge, Verdict
-from ilp.search.prices import OUTPUT
 from ilp.search.problem import Problem
 
 
@@ -42,7 +42,7 @@ class Choice:
         return self._evidence.code.better(self.described(one), self.described(other))
 
     def described(self, verdict: Verdict) -> Fit:
-        return replace(verdict.fit, cost=verdict.fit.cost + OUTPUT * self._outputs_to_list(verdict))
+        return replace(verdict.fit, cost=verdict.fit.cost + tuning.OUTPUT * self._outputs_to_list(verdict))
 
     def _outputs_to_list(self, verdict: Verdict) -> int:
         if not self._outputs or self._problem.world:  # A closed world counts a wrong output as an error.

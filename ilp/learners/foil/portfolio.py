@@ -16,10 +16,10 @@ from ilp.learners.foil.unlabelled import reconsidered
 from ilp.logic.clauses import Clause
 from ilp.phrases import quantity
 from ilp.program.program import Program
+from ilp.search import tuning
 from ilp.search.events import ClauseFound, Event, Progress, Run
-from ilp.search.evidence import FIRST_WINDOW, Evidence
+from ilp.search.evidence import Evidence
 from ilp.search.judge import Judge, Verdict
-from ilp.search.meter import SECOND
 from ilp.search.options import Options
 from ilp.search.problem import Problem
 from ilp.search.window import Window
@@ -28,8 +28,6 @@ from ilp.task.kind import Kind
 from ilp.task.task import Task
 
 RUNNERS_UP = 24
-FLOOR_FIRST = 0.15 * SECOND
-FLOOR_MORE = 1.5 * SECOND
 
 
 def learn(task: Task, options: Options, run: Run) -> Program:
@@ -66,7 +64,7 @@ class Portfolio:
         self._evidence = Evidence(problem)
         self.judge = Judge(problem, self._evidence)
         self.choice = Choice(problem, self._evidence, self.judge)
-        self.window = self._evidence.window(FIRST_WINDOW)
+        self.window = self._evidence.window(tuning.FIRST_WINDOW)
         self.floor = Floor(problem, self._evidence, self.window, run)
         self.beam: BeamSearch | None = None
         self._tried_programs = False
@@ -77,13 +75,13 @@ class Portfolio:
                 break
         if self.may_have_missed() and self._is_doubtful():
             self.floor.must_beat(self.choice.described(self.choice.best))
-            self._try_short_clauses(FLOOR_MORE)
+            self._try_short_clauses(tuning.FLOOR_MORE)
         return self.choice.best
 
     def _steps(self) -> Iterator[None]:
         """Each step leaves its theories with `choice`. The order only saves time."""
         problem = self._problem
-        self._try_short_clauses(FLOOR_FIRST)
+        self._try_short_clauses(tuning.FLOOR_FIRST)
         yield
         if are_endless(problem):
             self._try_programs()
@@ -120,21 +118,27 @@ class Portfolio:
             return False
         if any(clause.is_recursive for clause in best.clauses):
             return bool(best.outputs) and (best.as_function or not self._problem.world)
-        return len(best.theory) == 1 and best.fit.cost <= self.floor.tried + 2.5
+        return len(best.theory) == 1 and not self._floor_could_beat(best)
 
     def may_have_missed(self) -> bool:
         """Whether a short clause that the floor did not reach could beat the best theory."""
-        fit, floor = self.choice.best.fit, self.floor
-        return floor.tried < floor.longest and (not fit.exact or fit.cost > floor.tried + 2.5)
+        return self.floor.tried < self.floor.longest and self._floor_could_beat(self.choice.best)
+
+    def _floor_could_beat(self, best: Verdict) -> bool:
+        """Whether a head with one more literal than the floor has tried would be clearly shorter."""
+        return not best.fit.exact or best.fit.cost > self.floor.tried + 2 + tuning.MARGIN
 
     def _is_doubtful(self) -> bool:
         """Whether the best theory is inexact, or has too few examples for its length to be sure of."""
         fit = self.choice.best.fit
-        return not fit.exact or self._problem.pos < 10 * fit.cost
+        return not fit.exact or self._problem.pos < tuning.SPARSE * fit.cost
 
     def _may_memorise(self) -> bool:
         """Whether the best theory's constants each serve so few examples that they may fit by chance."""
-        return 3 * sum(map(self._problem.prices.constants_in, self.choice.best.clauses)) >= self._problem.pos
+        return (
+            tuning.MEMORISING * sum(map(self._problem.prices.constants_in, self.choice.best.clauses))
+            >= self._problem.pos
+        )
 
 
 def _story(best: Verdict, problem: Problem, window: Window) -> Iterator[Event]:

@@ -7,16 +7,12 @@ positives are unlikely to have been drawn from a small corner of what the true r
 from collections.abc import Callable
 from dataclasses import replace
 
+from ilp.search import tuning
 from ilp.search.evidence import Evidence
 from ilp.search.judge import Judge, Verdict
 from ilp.search.problem import Problem
 from ilp.search.selection import fit_of
 from ilp.search.window import Window
-
-FEW = 40
-"""Positives, above which the negatives that come with them can be left to decide."""
-SPARSE = 10
-"""How many times more tuples than examples there must be, and a suspect rule must cover."""
 
 
 def reconsidered(
@@ -24,18 +20,24 @@ def reconsidered(
 ) -> Verdict:
     """The theory that `search` finds on the positives alone, if it fits the negatives and explains more."""
     task, language = problem.task, problem.language
-    if task.neg is None or problem.pos > FEW or task.target.arity < 2 or language.keys or problem.given:
+    if (
+        task.neg is None
+        or problem.pos > tuning.FEW_EXAMPLES
+        or task.target.arity < 2
+        or language.keys
+        or problem.given
+    ):
         return best
     if not best.fit.exact or any(each.clause.is_recursive or not len(each.cover) for each in best.theory):
         return best
     if not language.numeric.isdisjoint(language.head.types) or not language.modes:
         return best  # Numbers come from no fixed world.
     opened = Problem(task.replace(neg=None), language, problem.options)
-    if opened.neg < SPARSE * (problem.pos + problem.neg):
+    if opened.neg < tuning.SPARSE * (problem.pos + problem.neg):
         return best
     window, measured = Evidence(opened).measure(best.theory)
     own = fit_of(measured, window) if len(measured) == len(best.theory) else None
-    if own and own.wrong < SPARSE * problem.pos:
+    if own and own.wrong < tuning.SPARSE * problem.pos:
         return best
     rival = search(opened)
     if not rival.theory or (own and not opened.code.better(rival.fit, own)):

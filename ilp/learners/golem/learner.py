@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ilp.coverage.query import QueryCoverage
 from ilp.engine.client import FAILED, PROVED, STUCK
-from ilp.learners.golem.reduction import Judge, reduce
+from ilp.learners.golem.reduction import Reducer, reduce
 from ilp.logic.clauses import Clause
 from ilp.logic.rows import Ids, Mask
 from ilp.logic.terms import Struct, Var, variables
@@ -52,7 +52,7 @@ class _Golem:
         self.coverage = QueryCoverage(task)
         self.limits = LimitCheck(task, language)
         self.negatives, searched = _negatives(task, language, self.rng)
-        self.judge = Judge(self.coverage, task.pos.ids, searched, self.limits)
+        self.judge = Reducer(self.coverage, task.pos.ids, searched, self.limits)
         self.depth = 0
         self.found: dict[Clause, Mask] = {}
 

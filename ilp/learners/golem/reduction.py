@@ -19,7 +19,7 @@ from ilp.search.ground_calls import Calls
 from ilp.search.limits import LimitCheck
 
 
-class Judge:
+class Reducer:
     """Runs clauses on the examples that guide the search."""
 
     def __init__(self, coverage: QueryCoverage, pos: Ids, neg: Ids, limits: LimitCheck) -> None:
@@ -41,7 +41,7 @@ class Judge:
         return self._limits.is_accurate(int(pos.sum()), int(neg.sum()))
 
 
-def reduce(clause: Clause, inputs: Collection[Var], calls: Calls, judge: Judge) -> Clause:
+def reduce(clause: Clause, inputs: Collection[Var], calls: Calls, judge: Reducer) -> Clause:
     """The few literals that keep `clause` tolerable, and that bind its outputs from `inputs`."""
     clause = _select(clause, _needed(clause, inputs, judge))
     outputs = set(variables(clause.head)).intersection(variables(clause.body)).difference(inputs)
@@ -52,7 +52,7 @@ def reduce(clause: Clause, inputs: Collection[Var], calls: Calls, judge: Judge) 
     return _with_plain_patterns(clause.canonical(), judge)
 
 
-def _needed(clause: Clause, inputs: Collection[Var], judge: Judge) -> set[int]:
+def _needed(clause: Clause, inputs: Collection[Var], judge: Reducer) -> set[int]:
     """The chains that bind the outputs, then those of most gain until enough negatives are out."""
     chains, binders = _chains(clause, inputs)
     pos, neg = judge.covered([*(_select(clause, chain) for chain in chains), Clause(clause.head)])
@@ -86,7 +86,7 @@ def _select(clause: Clause, numbers: Collection[int]) -> Clause:
     return Clause(clause.head, tuple(clause.body[number] for number in sorted(numbers)))
 
 
-def _with_plain_patterns(clause: Clause, judge: Judge) -> Clause:
+def _with_plain_patterns(clause: Clause, judge: Reducer) -> Clause:
     """Replace a pattern by a variable where its parts are used nowhere else and no negative needs it."""
     for pattern in _patterns((*clause.head.args, *(arg for literal in clause.body for arg in literal.args))):
         variable = Var(len(clause.variables))

@@ -20,7 +20,7 @@ from ilp.coverage.bindings import Bindings, Solver, TooLargeError
 from ilp.coverage.kernel import KeyIndex
 from ilp.coverage.relations import Relations
 from ilp.learners.graph.edges import ANY, Edges
-from ilp.learners.graph.rules import ENDS, NONE, Condition, Rule
+from ilp.learners.graph.rules import ENDS, NONE, Condition, PathRule
 from ilp.logic.rows import Ids, Mask
 from ilp.logic.terms import Struct
 from ilp.search.events import Run
@@ -41,7 +41,7 @@ _PAIRS_A_FACT = 30
 
 def find_bodies(task: Task, edges: Edges, options: Options, run: Run) -> list[tuple[Struct, ...]]:
     """Bodies over the variables `ENDS`, in the order that covering chose them."""
-    search = _Search(task, edges, options)
+    search = _PathSearch(task, edges, options)
     queue = []
     for number, (start, pairs) in enumerate(search.starts(np.random.default_rng(options.seed), run)):
         queue.append((-float(len(task.pos)), number, start, pairs))
@@ -60,7 +60,7 @@ def find_bodies(task: Task, edges: Edges, options: Options, run: Run) -> list[tu
     return bodies
 
 
-class _Search:
+class _PathSearch:
     def __init__(self, task: Task, edges: Edges, options: Options) -> None:
         self.task, self.edges, self.own_label = task, edges, edges.label(task.target)
         limits = options.limits
@@ -73,14 +73,14 @@ class _Search:
             np.bincount(column, minlength=len(task.background.symbols)) for column in task.pos.ids.T
         ]
 
-    def body(self, rule: Rule) -> tuple[Struct, ...]:
+    def body(self, rule: PathRule) -> tuple[Struct, ...]:
         return rule.body(self.edges, self.own_label, self.task.background.symbols)
 
-    def starts(self, rng: np.random.Generator, run: Run) -> Iterator[tuple[Rule, Ids]]:
+    def starts(self, rng: np.random.Generator, run: Run) -> Iterator[tuple[PathRule, Ids]]:
         """Rules with no condition yet, each with all the pairs that it derives."""
         solver, most = Solver(Relations(self.task)), max(_FEW_PAIRS, _PAIRS_A_FACT * len(self.facts))
         longest = min(self.max_body, _LONGEST_PATH)
-        for rule in map(Rule, self.edges.promising_paths(self.task.target, self.facts, longest, rng)):
+        for rule in map(PathRule, self.edges.promising_paths(self.task.target, self.facts, longest, rng)):
             if run.over:
                 return
             try:
@@ -92,9 +92,9 @@ class _Search:
         entities = self.edges.leaving.index.keys[:, 0]
         if len(entities) ** 2 <= most:
             pairs = np.column_stack([np.repeat(entities, len(entities)), np.tile(entities, len(entities))])
-            yield Rule(()), pairs[pairs[:, 0] != pairs[:, 1]]
+            yield PathRule(()), pairs[pairs[:, 0] != pairs[:, 1]]
 
-    def refine(self, rule: Rule, pairs: Ids) -> tuple[float, Rule, Ids]:
+    def refine(self, rule: PathRule, pairs: Ids) -> tuple[float, PathRule, Ids]:
         """Add the condition of most gain, again and again, and keep the worthiest stage."""
         known = self.facts.find(pairs) >= 0
         best = (self._worth(rule, known), rule, pairs)
@@ -108,14 +108,14 @@ class _Search:
                 best = (worth, rule, pairs)
         return best
 
-    def _worth(self, rule: Rule, known: Mask) -> float:
+    def _worth(self, rule: PathRule, known: Mask) -> float:
         if not rule.binds_both_ends or known.sum() < self.min_positives:
             return 0
         constants = sum(constant >= 0 for _, _, constant in rule.conditions)
         cost = _LITERAL_COST * rule.size + _CONSTANT_COST * constants
         return float(known.sum() - self.min_precision * len(known) - cost)
 
-    def _candidates(self, rule: Rule, pairs: Ids, known: Mask) -> Iterator[tuple[float, Condition, Mask]]:
+    def _candidates(self, rule: PathRule, pairs: Ids, known: Mask) -> Iterator[tuple[float, Condition, Mask]]:
         """For each end: that it has no other fact of the target, and the best edge for it to have."""
         for end in (0, 1):
             found = [(self.own_label + end, NONE, self.degrees[end][pairs[:, end]] == known)]
@@ -128,7 +128,7 @@ class _Search:
                 counts = (int(mask.sum()) for mask in (known & holds, ~known & holds, known, ~known))
                 yield foil_gain(*counts), (end, label, constant), holds
 
-    def _best_condition(self, rule: Rule, end: int, pairs: Ids, known: Mask) -> int | None:
+    def _best_condition(self, rule: PathRule, end: int, pairs: Ids, known: Mask) -> int | None:
         """By FOIL's gain, counting all conditions on one end at once."""
         meeting, size = self.edges.meeting, len(self.edges.conditions)
         uses = np.bincount(pairs[:, end])

@@ -17,7 +17,7 @@ Condition = tuple[int, int, int]
 
 
 @dataclass(frozen=True)
-class Rule:
+class PathRule:
     path: tuple[int, ...]
     """Labels. With none, the conditions alone must list both ends."""
     conditions: tuple[Condition, ...] = ()
@@ -43,7 +43,7 @@ class Rule:
         for end, label, constant in sorted(self.conditions):
             other = next(fresh) if constant < 0 else symbols.terms[constant]
             literal = edges.literal(label, ENDS[end], other)
-            guard = [_differ(ENDS[1 - end], other)] * (label == own_label + end)
+            guard = [_differ(ENDS[1 - end], other)] if label == own_label + end else []
             if constant == NONE:
                 tests.append(negation(literal, *guard))
             elif constant == ANY:

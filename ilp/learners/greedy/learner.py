@@ -44,7 +44,7 @@ class Foil:
         self.limits = self.language.limits
         self.max_body = MAX_BODY if self.limits.max_body is None else self.limits.max_body
         self.check = LimitCheck(task, self.language)
-        self.tally = Tally(task, self.language, options, self.check)
+        self.examples = Tally(task, self.language, options, self.check)
         self.regress = Regress(task, self.language)
         self.constants = constant_fillers(task, self.language)
         self.theory = list(options.start)
@@ -62,7 +62,7 @@ class Foil:
             self.task.target,
             self.program(),
             tabled=self.regress.needs_tabling(self.theory),
-            notes=(*self.tally.notes(), *self.notes),
+            notes=(*self.examples.notes(), *self.notes),
         )
 
     def next_clause(self, remaining: Mask) -> tuple[Clause, Mask] | None:
@@ -73,15 +73,15 @@ class Foil:
             return None
         clause, (pos, neg) = grown
         self.theory.append(clause)
-        covered = self.proved() if self.checking else self.tally.positives(clause)
+        covered = self.proved() if self.checking else self.examples.positives(clause)
         self.run.emit(ClauseFound(clause, len(pos), len(neg), int((remaining & ~covered).sum())))
         return clause, covered
 
     def grow(self, positives: Ids) -> tuple[Clause, Covered] | None:
         """From the empty body, add the literal of highest gain until no negative is covered."""
         clause, types = self.most_general(positives)
-        covered = self.tally.covered(clause, Covered(positives, self.tally.negatives))
-        while not (self.tally.is_accurate(covered) and self.check.meets_constraints(clause)):
+        covered = self.examples.covered(clause, Covered(positives, self.examples.negatives))
+        while not (self.examples.is_accurate(covered) and self.check.meets_constraints(clause)):
             ranked = sorted(self.scored(clause, types, covered), key=lambda each: -round(each[0].gain, 9))
             best = list(islice((each for each in ranked if _helps(clause, *each)), SHOWN))
             if self.run.over:
@@ -93,7 +93,7 @@ class Foil:
                 self.run.emit(Step(clause, *covered.counts, tuple(candidate for candidate, _ in best)))
             winner, new = best[0]
             clause, types = winner.clause, {**types, **new}
-            covered = self.tally.covered(clause, covered)
+            covered = self.examples.covered(clause, covered)
         return clause, covered
 
     def scored(
@@ -101,7 +101,7 @@ class Foil:
     ) -> Iterator[tuple[Candidate, VariableTypes]]:
         literals = dict(self.literals(clause, types)) if len(clause.body) < self.max_body else {}
         refined = [Clause(clause.head, (*clause.body, literal)) for literal in literals]
-        counts = self.tally.counts(refined, covered, self.run)
+        counts = self.examples.counts(refined, covered, self.run)
         for candidate, new, (p, n) in zip(refined, literals.values(), counts, strict=False):
             is_allowed = self.check.allows if self.check.is_accurate(p, n) else self.check.may_grow
             if p >= (self.limits.min_positives or 1) and is_allowed(candidate):
@@ -130,7 +130,7 @@ class Foil:
     def proved(self) -> Mask:
         if not self.theory:
             return np.zeros(len(self.task.pos), bool)
-        return self.tally.proved(self.program(), self.regress.needs_tabling(self.theory))
+        return self.examples.proved(self.program(), self.regress.needs_tabling(self.theory))
 
     def dead_end(self, clause: Clause, covered: Covered) -> str:
         limits = {

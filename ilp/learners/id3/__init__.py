@@ -21,7 +21,7 @@ from ilp.search.options import Options
 from ilp.task.table import Table
 from ilp.task.task import Task
 
-__all__ = ["Branch", "Node", "Settings", "Tree", "classifier", "fit", "learn"]
+__all__ = ["Branch", "Node", "Tree", "TreeSettings", "classifier", "fit", "learn"]
 
 FEW_ROWS = 50
 """Fewer rows cannot tell noise from an exception, so by default their tree is kept as grown."""
@@ -29,7 +29,7 @@ DEEPEST = 100
 
 
 @dataclass(frozen=True)
-class Settings:
+class TreeSettings:
     criterion: str = "gain"
     split: str = "auto"
     """`values`: one child a value. `binary`: one value against the rest. `auto`: the better tree."""
@@ -66,10 +66,10 @@ class NodeGains(Event):
 
 def learn(task: Task, options: Options, run: Run) -> Program:
     given: dict[str, Any] = dict(options.settings)
-    return learn_classifier(task, options, run, partial(classifier, settings=Settings(**given), run=run))
+    return learn_classifier(task, options, run, partial(classifier, settings=TreeSettings(**given), run=run))
 
 
-def classifier(table: Table, wording: Wording, settings: Settings, run: Run) -> Program:
+def classifier(table: Table, wording: Wording, settings: TreeSettings, run: Run) -> Program:
     if isinstance(
         wording, TupleWording
     ):  # A feature is true or else absent, so two branches leave nothing over.
@@ -82,7 +82,7 @@ def classifier(table: Table, wording: Wording, settings: Settings, run: Run) -> 
     return wording.program(tree_clauses(tree, wording), tree, _notes(tree, settings))
 
 
-def fit(table: Table, settings: Settings, run: Run) -> Tree:
+def fit(table: Table, settings: TreeSettings, run: Run) -> Tree:
     """The tree for a table whose rows all have a class."""
     pruning = not settings.textbook and len(table) >= FEW_ROWS if settings.prune is None else settings.prune
 
@@ -111,7 +111,7 @@ def _gains(tree: Tree, node: Node, path: tuple[str, ...]) -> Iterator[NodeGains]
         yield from _gains(tree, branch.node, (*path, f"{node.attribute} {branch.text}"))
 
 
-def _notes(tree: Tree, settings: Settings) -> Iterator[str]:
+def _notes(tree: Tree, settings: TreeSettings) -> Iterator[str]:
     leaves = tree.root.leaves()
     if len(leaves) == 1:
         yield "No test tells the classes apart well enough to keep, so the tree is one leaf: the majority."

@@ -22,11 +22,11 @@ from ilp.search.options import Options
 from ilp.task.table import Table
 from ilp.task.task import Task
 
-__all__ = ["Perceptron", "Settings", "Trained", "classifier", "fit", "learn"]
+__all__ = ["Perceptron", "PerceptronSettings", "Trained", "classifier", "fit", "learn"]
 
 
 @dataclass(frozen=True)
-class Settings:
+class PerceptronSettings:
     rule: str = "perceptron"
     rate: float = 1.0
     epochs: int | None = None
@@ -57,18 +57,18 @@ class Epochs(Event):
 
 def learn(task: Task, options: Options, run: Run) -> Program:
     given: dict[str, Any] = dict(options.settings)
-    train = partial(classifier, settings=Settings(**given), run=run, seed=options.seed)
+    train = partial(classifier, settings=PerceptronSettings(**given), run=run, seed=options.seed)
     return learn_classifier(task, options, run, train)
 
 
-def classifier(table: Table, wording: Wording, settings: Settings, run: Run, seed: int) -> Program:
+def classifier(table: Table, wording: Wording, settings: PerceptronSettings, run: Run, seed: int) -> Program:
     model = fit(table, settings, run, seed)
     for unit in model.units if run.tracing else ():
         run.emit(Epochs(unit.label, unit.errors))
     return wording.program(perceptron_clauses(model, wording), model, _notes(model))
 
 
-def fit(table: Table, settings: Settings, run: Run, seed: int = 0) -> Perceptron:
+def fit(table: Table, settings: PerceptronSettings, run: Run, seed: int = 0) -> Perceptron:
     """The units for a table whose rows all have a class."""
     label = table.label
     assert label

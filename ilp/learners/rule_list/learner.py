@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ilp.errors import InputError
-from ilp.learners.attributes.tables import covered, share_of_time, training_table
+from ilp.learners.attributes.clause_table import covered
+from ilp.learners.attributes.tables import training_table
 from ilp.learners.attributes.wording import RowWording
 from ilp.learners.foil import portfolio
 from ilp.learners.greedy import learner as greedy
@@ -19,7 +20,7 @@ from ilp.logic.printer import format_clause
 from ilp.logic.rows import Ids, Mask, Rows
 from ilp.logic.terms import Predicate, Struct, Term, Var, variables
 from ilp.program.program import Program
-from ilp.search.events import Progress, Run
+from ilp.search.events import Progress, Run, share_of_time
 from ilp.search.options import Options
 from ilp.task.bias import Mode
 from ilp.task.table import ROW, Table, term_ids

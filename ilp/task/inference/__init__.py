@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 from ilp.errors import InputError
 from ilp.logic.terms import Predicate, Term
 from ilp.task.bias import Bias, Language, Mode
-from ilp.task.inference.columns import Column, Lexicon, Relation
+from ilp.task.inference.columns import Lexicon, Listing, Values
 from ilp.task.inference.declared import (
     allows_recursion,
     body_templates,
@@ -35,7 +35,7 @@ def _infer(task: Task) -> Language:
         raise InputError(f"the target {task.target} has no arguments, so there is nothing to generalise over")
     bias = merge_compatible(task.bias)
     lexicon = Lexicon(task.background.symbols)
-    examples = Relation.of(task.target, task.mentioned(), lexicon)
+    examples = Listing.of(task.target, task.mentioned(), lexicon)
     head = bias.head or undeclared(task.target)
     templates = body_templates(task, bias)
     tables = _tables(task, templates, lexicon)
@@ -70,19 +70,19 @@ def _infer(task: Task) -> Language:
     )
 
 
-def _tables(task: Task, templates: Sequence[Mode], lexicon: Lexicon) -> dict[Predicate, Relation]:
+def _tables(task: Task, templates: Sequence[Mode], lexicon: Lexicon) -> dict[Predicate, Listing]:
     """The facts, and the answers of those rules that can list some."""
     usable, background = task.usable(), task.background
     tables = {}
     for predicate in dict.fromkeys(mode.predicate for mode in templates if mode.predicate in usable):
         rows = background.listing(predicate)
         if rows is not None and (len(rows) or background.is_table(predicate)):
-            tables[predicate] = Relation.of(predicate, rows, lexicon)
+            tables[predicate] = Listing.of(predicate, rows, lexicon)
     return tables
 
 
-def _declared_types(known: Sequence[tuple[Mode, Relation]]) -> dict[Column, str]:
-    declared: dict[Column, str] = {}
+def _declared_types(known: Sequence[tuple[Mode, Listing]]) -> dict[Values, str]:
+    declared: dict[Values, str] = {}
     for mode, relation in known:
         for name, marker, column in zip(mode.types, mode.markers, relation.columns, strict=True):
             if name is not None and (column not in declared or marker != "#"):
@@ -91,7 +91,7 @@ def _declared_types(known: Sequence[tuple[Mode, Relation]]) -> dict[Column, str]
 
 
 def _body_modes(
-    task: Task, templates: Sequence[Mode], tables: Mapping[Predicate, Relation], types: Types
+    task: Task, templates: Sequence[Mode], tables: Mapping[Predicate, Listing], types: Types
 ) -> tuple[Mode, ...]:
     unlisted = [mode for mode in templates if mode.predicate not in tables and not _is_complete(mode)]
     found = Prober(task, types, unlisted).modes() if unlisted else {}
@@ -118,7 +118,7 @@ def _connected(start: set[str | None], modes: Sequence[Mode], bias: Bias) -> tup
     return tuple(mode for mode in modes if mode in declared or not reached.isdisjoint(mode.types))
 
 
-def _typed(mode: Mode, relation: Relation, types: Types) -> list[Mode]:
+def _typed(mode: Mode, relation: Listing, types: Types) -> list[Mode]:
     places = zip(mode.types, relation.columns, strict=True)
     choices = [types.of(column) if name is None else [name] for name, column in places]
     return [replace(mode, types=names) for names in product(*choices)]

@@ -34,14 +34,14 @@ class Lexicon:
         self.numbers: NDArray[np.float64] = np.empty(0)
         self.unknown = -1
 
-    def column(self, *cells: Ids) -> Column:
+    def column(self, *cells: Ids) -> Values:
         self._catch_up()
-        return Column(self, cells[0] if len(cells) == 1 else np.concatenate([np.empty(0, np.int32), *cells]))
+        return Values(self, cells[0] if len(cells) == 1 else np.concatenate([np.empty(0, np.int32), *cells]))
 
-    def union(self, columns: Iterable[Column]) -> Column:
+    def union(self, columns: Iterable[Values]) -> Values:
         return self.column(*(column.ids for column in columns))
 
-    def of_terms(self, terms: Iterable[Term]) -> Column:
+    def of_terms(self, terms: Iterable[Term]) -> Values:
         return self.column(np.fromiter(map(self.symbols.intern, terms), np.int32))
 
     def _catch_up(self) -> None:
@@ -62,7 +62,7 @@ class Lexicon:
 
 
 @dataclass(eq=False)
-class Column:
+class Values:
     """The cells of one argument, or the values of one type."""
 
     lexicon: Lexicon
@@ -105,18 +105,18 @@ class Column:
     def all_numbers(self) -> bool:
         return 0 < len(self) == len(self.by_kind[INTEGER]) + len(self.by_kind[FLOAT])
 
-    def shared(self, other: Column) -> int:
+    def shared(self, other: Values) -> int:
         """How many values the two have in common."""
         few, many = sorted((self.ids, other.ids), key=len)
         if len(few) > 1000:
             return int(np.isin(few, many, kind="table").sum())
         return int((many.take(many.searchsorted(few), mode="clip") == few).sum()) if len(few) else 0
 
-    def within(self, other: Column) -> float:
+    def within(self, other: Values) -> float:
         """The share of these values that `other` holds."""
         return self.shared(other) / max(len(self), 1)
 
-    def likeness(self, other: Column) -> float:
+    def likeness(self, other: Values) -> float:
         """The share of the values of either that both hold."""
         shared = self.shared(other)
         return shared / max(len(self) + len(other) - shared, 1)
@@ -125,9 +125,10 @@ class Column:
     def sorts(self) -> frozenset[Hashable]:
         """`ATOM`, `INTEGER` for any number, and the shapes."""
         atoms, integers, floats, _ = map(len, self.by_kind)
-        return frozenset([ATOM] * bool(atoms) + [INTEGER] * bool(integers + floats) + list(self.shapes))
+        counts = {ATOM: atoms, INTEGER: integers + floats}
+        return frozenset([*(sort for sort, count in counts.items() if count), *self.shapes])
 
-    def parts(self) -> dict[Slot, Column]:
+    def parts(self) -> dict[Slot, Values]:
         """What the compounds here hold, at any depth. Lists hold anything, so each shape of item is apart."""
         found: dict[Slot, dict[Term, None]] = {}
         pending = [self.lexicon.symbols.terms[number] for number in self.by_kind[COMPOUND].tolist()]
@@ -149,15 +150,15 @@ def _shape(term: Term) -> Hashable:
 
 
 @dataclass(eq=False)
-class Relation:
+class Listing:
     """The examples, a table of facts, or all the answers of a predicate with rules."""
 
     predicate: Predicate
     rows: Ids
-    columns: tuple[Column, ...]
+    columns: tuple[Values, ...]
 
     @classmethod
-    def of(cls, predicate: Predicate, rows: Ids, lexicon: Lexicon) -> Relation:
+    def of(cls, predicate: Predicate, rows: Ids, lexicon: Lexicon) -> Listing:
         return cls(predicate, rows, tuple(lexicon.column(cells) for cells in rows.T))
 
     @cached_property

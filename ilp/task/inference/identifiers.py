@@ -9,10 +9,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ilp.task.inference.columns import Column, Relation
+from ilp.task.inference.columns import Listing, Values
 
 
-def identifier_columns(head: Relation, relations: Sequence[Relation]) -> list[Column]:
+def identifier_columns(head: Listing, relations: Sequence[Listing]) -> list[Values]:
     """The columns that hold what the examples' first argument names, if that is an identifier."""
     if not (named := head.columns[0]).all_integers:
         return []
@@ -42,7 +42,7 @@ def identifier_columns(head: Relation, relations: Sequence[Relation]) -> list[Co
     return list(found)
 
 
-def is_property_of(column: Column, ids: Column, quantities: Sequence[Column]) -> bool:
+def is_property_of(column: Values, ids: Values, quantities: Sequence[Values]) -> bool:
     """Whether a unary table lists identifiers, as `terminal/1` does and `int/1` or `five/1` do not."""
     if not column.all_integers or column.within(ids) < (0.5 if len(column) > 4 else 1):
         return False
@@ -52,8 +52,8 @@ def is_property_of(column: Column, ids: Column, quantities: Sequence[Column]) ->
 
 
 def _anchors(
-    named: Column, tables: Sequence[Relation], relations: Sequence[Relation], scales: Sequence[Column]
-) -> list[Column]:
+    named: Values, tables: Sequence[Listing], relations: Sequence[Listing], scales: Sequence[Values]
+) -> list[Values]:
     """The columns that describe most of the examples."""
     firsts = [table.columns[0] for table in tables if table.columns[0].all_integers]
     covering = [column for column in firsts if named.within(column) >= 0.8]
@@ -73,7 +73,7 @@ def _anchors(
 
 
 def _identifies(
-    table: Relation, place: int, ids: Column, scales: Sequence[Column], found: dict[Column, None]
+    table: Listing, place: int, ids: Values, scales: Sequence[Values], found: dict[Values, None]
 ) -> bool:
     column = table.columns[place]
     if not column.all_integers:
@@ -92,27 +92,27 @@ def _identifies(
     return table.columns[0] in found and _is_hierarchy(table, place)
 
 
-def _on_scale(column: Column, scales: Sequence[Column]) -> bool:
+def _on_scale(column: Values, scales: Sequence[Values]) -> bool:
     return any(column.within(scale) == 1 for scale in scales)
 
 
-def _span(column: Column, ids: Column) -> float:
+def _span(column: Values, ids: Values) -> float:
     """The share of the identifiers that lie between the column's least and greatest."""
     low = ids.numbers.searchsorted(column.numbers[0])
     return float(ids.numbers.searchsorted(column.numbers[-1], side="right") - low) / len(ids)
 
 
-def _is_sample(column: Column, ids: Column) -> bool:
+def _is_sample(column: Values, ids: Values) -> bool:
     """Could so many random draws all fall within this span?"""
     return bool(len(column) * _span(column, ids) ** (len(column) - 1) >= 0.05)
 
 
-def _is_run(column: Column) -> bool:
+def _is_run(column: Values) -> bool:
     steps = np.diff(column.numbers)
     return bool((steps == steps[0]).all())
 
 
-def _is_hierarchy(table: Relation, place: int) -> bool:
+def _is_hierarchy(table: Listing, place: int) -> bool:
     """Links to lower numbers only, as from employees to bosses numbered from the top. Ages go both ways."""
     below, above = table.columns[0], table.columns[place]
     numbers = below.lexicon.numbers

@@ -11,7 +11,7 @@ from ilp.engine.client import LIMIT, OK, Answers
 from ilp.logic.rows import Ids, distinct_rows
 from ilp.logic.terms import Predicate
 from ilp.task.bias import Marker, Mode
-from ilp.task.inference.columns import ATOM, Column
+from ilp.task.inference.columns import ATOM, Values
 from ilp.task.inference.types import Types
 from ilp.task.task import Task
 
@@ -29,7 +29,7 @@ ROUNDS = 3
 """How many rules in a row may each bring a new type."""
 
 
-class Call(NamedTuple):
+class Probe(NamedTuple):
     template: Mode
     """The predicate, as far as it is declared."""
     bound: tuple[int, ...]
@@ -53,14 +53,14 @@ class Call(NamedTuple):
 class Findings:
     """What the calls of one predicate showed."""
 
-    tried: set[Call] = field(default_factory=set)
+    tried: set[Probe] = field(default_factory=set)
     modes: dict[Mode, tuple[Ids, Answers]] = field(default_factory=dict)
     """Those that work, each with the inputs that it was tried on and its answers."""
-    silent: list[Call] = field(default_factory=list)
+    silent: list[Probe] = field(default_factory=list)
     """Safe, but true of no sample."""
-    partial: list[Call] = field(default_factory=list)
+    partial: list[Probe] = field(default_factory=list)
     """Safe on some samples only."""
-    slow: list[Call] = field(default_factory=list)
+    slow: list[Probe] = field(default_factory=list)
     """Out of inferences on every sample."""
 
 
@@ -68,7 +68,7 @@ class Prober:
     def __init__(self, task: Task, types: Types, templates: Sequence[Mode]) -> None:
         self.types, self.engine, self.predicates = types, task.background.engine, task.background.predicates()
         self.findings = {template: Findings() for template in templates}
-        self.reached: dict[str, Column] = {}
+        self.reached: dict[str, Values] = {}
         """By type, the compounds that rules have made, such as states a move away from an example."""
 
     def modes(self) -> dict[Mode, list[Mode]]:
@@ -100,7 +100,7 @@ class Prober:
                     findings.tried.add(call)
                     self._try(call, self._sample(call, {}))
 
-    def _calls(self, template: Mode, bound: tuple[int, ...], known: Sequence[str]) -> Iterator[Call]:
+    def _calls(self, template: Mode, bound: tuple[int, ...], known: Sequence[str]) -> Iterator[Probe]:
         """Each choice of types for the bound places, those of one type first."""
         names = list(known)
         if not self._reads_facts(template.predicate) and self.types.quantities():
@@ -109,9 +109,9 @@ class Prober:
         uniform = ((name,) * len(bound) for name in names if all(name in each for each in choices))
         for typing in dict.fromkeys(chain(uniform, islice(product(*choices), MOST_TYPINGS))):
             if all(self.types.values.get(name) for name in typing):
-                yield Call(template, bound, typing)
+                yield Probe(template, bound, typing)
 
-    def _try(self, call: Call, inputs: Ids) -> None:
+    def _try(self, call: Probe, inputs: Ids) -> None:
         findings = self.findings[call.template]
         answers = self._ask(call, inputs[:FIRST_LOOK])
         if not self._is_sensible(inputs[:FIRST_LOOK], answers):
@@ -148,7 +148,7 @@ class Prober:
             for call in islice(self._calls(template, _patterns(template)[-1], list(self.types.values)), 1):
                 self._ask(call, self._sample(call, {})[:1])
 
-    def _accept(self, call: Call, inputs: Ids, answers: Answers) -> None:
+    def _accept(self, call: Probe, inputs: Ids, answers: Answers) -> None:
         if not self._is_sensible(inputs, answers):
             return
         outputs = [self.types.lexicon.column(cells) for cells in answers.outputs.T]
@@ -163,7 +163,7 @@ class Prober:
         some = (self.types.lexicon.column(cells[:SAMPLE]) for cells in answers.outputs.T)
         return len(answers.owner) <= MOST_ANSWERS * len(inputs) and all(map(self.types.is_like_data, some))
 
-    def _output_types(self, call: Call, place: int, outputs: Column) -> list[str]:
+    def _output_types(self, call: Probe, place: int, outputs: Values) -> list[str]:
         values = self.types.values
         if declared := call.template.types[place]:
             values[declared] = values.get(declared) or outputs
@@ -204,10 +204,10 @@ class Prober:
         own = self.engine.answers(mode.predicate, mode.inputs, inputs)
         return len(_rows(answers) & _rows(own)) >= 0.9 * len(answers.owner)
 
-    def _ask(self, call: Call, inputs: Ids) -> Answers:
+    def _ask(self, call: Probe, inputs: Ids) -> Answers:
         return self.engine.answers(call.template.predicate, call.bound, inputs)
 
-    def _sample(self, call: Call, instead: Mapping[str, Column]) -> Ids:
+    def _sample(self, call: Probe, instead: Mapping[str, Values]) -> Ids:
         """Rows of values, the same in every run. The first has the least numbers, which may be 0."""
         rng = np.random.default_rng(0)
         rows = np.empty((SAMPLE, len(call.typing)), np.int32)

@@ -10,7 +10,7 @@ import numpy as np
 from ilp.logic.rows import Ids, distinct_rows
 from ilp.logic.terms import Term
 from ilp.task.bias import Marker, Mode
-from ilp.task.inference.columns import COMPOUND, FLOAT, LIST, UNKNOWN, Column, Relation
+from ilp.task.inference.columns import COMPOUND, FLOAT, LIST, UNKNOWN, Listing, Values
 from ilp.task.inference.types import Types
 
 MANY = 8
@@ -21,10 +21,10 @@ MANY = 8
 class Roles:
     types: Types
     head: Mode
-    examples: Relation
+    examples: Listing
     positives: Ids
     modes: Sequence[Mode]
-    tables: Sequence[tuple[Mode, Relation]]
+    tables: Sequence[tuple[Mode, Listing]]
     """Each mode whose answers are all known, with them."""
 
     @cached_property
@@ -90,7 +90,7 @@ class Roles:
             return False
         return count <= space and len(distinct_rows(np.delete(self.positives, place, axis=1))) == count
 
-    def _joins_examples(self, name: str, table: Relation, place: int) -> bool:
+    def _joins_examples(self, name: str, table: Listing, place: int) -> bool:
         """Whether this column holds things that examples share, as authors do papers or people towns."""
         column = table.columns[place]
         if len(column) < MANY or (len(column.numbers) and name not in self.types.identifiers):
@@ -120,7 +120,7 @@ class Roles:
         )
         return any(len(column.cells) == len(column) >= max(MANY, 0.9 * len(values)) for column in listed)
 
-    def _is_category(self, name: str, values: Column) -> bool:
+    def _is_category(self, name: str, values: Values) -> bool:
         if not len(values) or name in self.keys or self._names_things(name):
             return False
         if values.all_numbers:

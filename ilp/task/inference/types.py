@@ -6,18 +6,18 @@ import numpy as np
 
 from ilp.logic.rows import distinct_ids
 from ilp.logic.terms import CONS
-from ilp.task.inference.columns import ATOM, COMPOUND, FLOAT, INTEGER, ITEMS, LIST, Column, Relation
+from ilp.task.inference.columns import ATOM, COMPOUND, FLOAT, INTEGER, ITEMS, LIST, Listing, Values
 from ilp.task.inference.identifiers import identifier_columns, is_property_of
 
-Link = tuple[Column, Column]
+Link = tuple[Values, Values]
 
 
 class Types:
     """The named types of a task. Columns with a declared type keep it and draw the others to it."""
 
-    def __init__(self, head: Relation, relations: Sequence[Relation], declared: Mapping[Column, str]) -> None:
+    def __init__(self, head: Listing, relations: Sequence[Listing], declared: Mapping[Values, str]) -> None:
         self.lexicon = head.columns[0].lexicon
-        self.values: dict[str, Column] = {}
+        self.values: dict[str, Values] = {}
         self.identifiers: set[str] = set()
         """Types of integers that name things."""
         self._parts = self.lexicon.column(
@@ -25,7 +25,7 @@ class Types:
         ).parts()
         self.items = self._parts.get(ITEMS, self.lexicon.column())
         """The atoms and numbers in lists."""
-        self._of: dict[Column, str] = dict(declared)
+        self._of: dict[Values, str] = dict(declared)
         for name in dict.fromkeys(declared.values()):
             self.values[name] = self.lexicon.union(c for c in declared if declared[c] == name)
         named = identifier_columns(head, relations)
@@ -39,7 +39,7 @@ class Types:
         """The types of what lists and other compounds hold, which a pattern reaches with no literal."""
         return {self._of[column] for column in self._parts.values()}
 
-    def of(self, column: Column) -> list[str]:
+    def of(self, column: Values) -> list[str]:
         """The column's type. A set of numbers such as `small/1` has each type that holds them."""
         if column in self._of:
             return [self._of[column]]
@@ -51,7 +51,7 @@ class Types:
             found = [name for name in found if column.within(self.values[name]) >= 0.9]
         return ids + found or quantities or [self.add("number", column)]
 
-    def of_outputs(self, column: Column) -> list[str]:
+    def of_outputs(self, column: Values) -> list[str]:
         """The known types that a rule's answers belong to."""
         numbers = self.lexicon.column(*column.by_kind[INTEGER:COMPOUND])
         quantities = [name for name in self.quantities() if numbers.shared(self.values[name])]
@@ -60,14 +60,14 @@ class Types:
     def quantities(self) -> list[str]:
         return [n for n, values in self.values.items() if len(values.numbers) and n not in self.identifiers]
 
-    def add(self, name: str, values: Column) -> str:
+    def add(self, name: str, values: Values) -> str:
         """A new type, under this name or a numbered one."""
         names = (f"{name}_{number}" if number > 1 else name for number in range(1, len(self.values) + 2))
         name = next(free for free in names if free not in self.values)
         self.values[name] = values
         return name
 
-    def is_like_data(self, outputs: Column) -> bool:
+    def is_like_data(self, outputs: Values) -> bool:
         """False for what a constructor makes of the wrong type, like `[1|2]` or a label for a branch."""
         known = {holder for holder, _ in self._parts}
         for slot, part in outputs.parts().items():
@@ -84,7 +84,7 @@ class Types:
                 return False
         return True
 
-    def _infer(self, head: Relation, relations: Sequence[Relation], named: Sequence[Column]) -> None:
+    def _infer(self, head: Listing, relations: Sequence[Listing], named: Sequence[Values]) -> None:
         typed = [r for r in relations if len(r.columns) > 1 or not r.columns[0].all_numbers]
         owners = {column: relation for relation in (head, *typed) for column in relation.columns}
         columns = list(dict.fromkeys([*owners, *self._of, *self._parts.values()]))
@@ -107,16 +107,16 @@ class Types:
                 name = self._of[column] = max(known, key=lambda n: column.likeness(self.values[n]))
                 self.values[name] = self.lexicon.union([self.values[name], self._listed(column, owners)])
 
-    def _listed(self, column: Column, owners: Mapping[Column, Relation]) -> Column:
+    def _listed(self, column: Values, owners: Mapping[Values, Listing]) -> Values:
         """The examples need not be complete for subterms, so those stay out of the closed world."""
         return column if column in owners else self.lexicon.column(*column.by_kind[:COMPOUND])
 
 
 def _links(
-    columns: Sequence[Column], head: Relation, relations: Sequence[Relation], named: Sequence[Column]
+    columns: Sequence[Values], head: Listing, relations: Sequence[Listing], named: Sequence[Values]
 ) -> Iterator[Link]:
     yield from _sharing(columns, ATOM)
-    shapes: dict[Hashable, Column] = {}
+    shapes: dict[Hashable, Values] = {}
     yield from ((shapes.setdefault(shape, column), column) for column in columns for shape in column.shapes)
     yield from ((named[0], column) for column in named)
     quantities = [column for column in columns if column not in named and len(column.numbers)]
@@ -129,7 +129,7 @@ def _links(
     yield from ((numbers[0], column) for column in numbers)
 
 
-def _sharing(columns: Sequence[Column], kind: int) -> Iterator[Link]:
+def _sharing(columns: Sequence[Values], kind: int) -> Iterator[Link]:
     """Columns with a value of this kind in common."""
     last_seen = np.zeros(len(columns[0].lexicon.kinds) if columns else 0, np.int32)
     for number, column in enumerate(columns, 1):
@@ -138,7 +138,7 @@ def _sharing(columns: Sequence[Column], kind: int) -> Iterator[Link]:
         last_seen[ids] = number
 
 
-def _similar_ranges(columns: Sequence[Column]) -> Iterator[Link]:
+def _similar_ranges(columns: Sequence[Values]) -> Iterator[Link]:
     """Measurements seldom repeat, but those that can be compared cover much the same range."""
     low, high = (np.array([column.numbers[end] for column in columns]) for end in (0, -1))
     for number, column in enumerate(columns):
@@ -148,10 +148,10 @@ def _similar_ranges(columns: Sequence[Column]) -> Iterator[Link]:
         yield from ((column, columns[other]) for other in similar.tolist())
 
 
-def _groups(columns: Sequence[Column], links: Iterable[Link]) -> list[list[Column]]:
+def _groups(columns: Sequence[Values], links: Iterable[Link]) -> list[list[Values]]:
     leader = {column: column for column in columns}
 
-    def find(column: Column) -> Column:
+    def find(column: Values) -> Values:
         while leader[column] is not column:
             leader[column] = leader[leader[column]]
             column = leader[column]
@@ -159,19 +159,19 @@ def _groups(columns: Sequence[Column], links: Iterable[Link]) -> list[list[Colum
 
     for one, other in links:
         leader[find(other)] = find(one)
-    groups: dict[Column, list[Column]] = {}
+    groups: dict[Values, list[Values]] = {}
     for column in columns:
         groups.setdefault(find(column), []).append(column)
     return list(groups.values())
 
 
-def _alike(one: Column, other: Column) -> bool:
+def _alike(one: Values, other: Values) -> bool:
     atoms = np.isin(one.by_kind[ATOM], other.by_kind[ATOM]).any()
     return bool(atoms) or any(shape in other.shapes for shape in one.shapes)
 
 
 def _name(
-    group: Sequence[Column], values: Column, owners: Mapping[Column, Relation], named: Sequence[Column]
+    group: Sequence[Values], values: Values, owners: Mapping[Values, Listing], named: Sequence[Values]
 ) -> str:
     """Only for the reader: a table that lists the type, what it holds, or an attribute that gives it."""
     head = next(iter(owners.values()))

@@ -10,26 +10,29 @@ from ilp.engine.client import PROVED
 from ilp.logic.clauses import Clause
 from ilp.logic.rows import Ids, Mask
 from ilp.logic.terms import Var, variables
+from ilp.search import tuning
 from ilp.search.meter import Meter
 from ilp.search.problem import Problem
 
-MOST_GOALS = 20_000
 MOST_DEPTH = 24
+"""A goal that is deeper than this is left to the other clauses."""
 
 
 def grounded(clause: Clause, bases: Sequence[Clause], problem: Problem, examples: Ids, meter: Meter) -> Mask:
     """The positives that `clause` derives from goals which other clauses will have to prove."""
     goals = KeyIndex(examples.shape[1])
-    goals.add(examples if len(problem.task.pos) > 4096 else np.concatenate([examples, problem.task.pos.ids]))
+    goals.add(examples)
+    if len(problem.task.pos) <= tuning.MOST_EDGES:
+        goals.add(problem.task.pos.ids)
     steps, done = [], 0
     try:
         for _ in range(MOST_DEPTH):
-            if done == len(goals) or done > MOST_GOALS:
+            if done == len(goals) or done > tuning.LARGEST_WINDOW:
                 break
             first, done = done, len(goals)
             owner, calls = _calls(clause, problem, goals.keys[first:done])
             steps.append(np.column_stack([owner + first, *map(goals.add, calls)]))
-            meter.charge(25 * clause.size, 100 * clause.size * (done - first + len(owner)))
+            meter.arrays(steps=clause.size, rows=clause.size * (done - first + len(owner)))
     except (TooLargeError, NeedsPrologError):
         return np.zeros(len(examples), np.bool_)
     needs = np.concatenate(steps)

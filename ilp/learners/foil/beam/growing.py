@@ -13,32 +13,31 @@ from numpy.typing import NDArray
 
 from ilp.coverage.bits import Bits, pack, size_of, unpack
 from ilp.coverage.kernel import count
-from ilp.learners.foil.beam.aims import CONSISTENT, Aim
+from ilp.learners.foil.beam.filtering import ClauseFilter
+from ilp.learners.foil.beam.objective import CONSISTENT, Objective
 from ilp.learners.foil.beam.refinement.parts import Part, Refinements
 from ilp.learners.foil.beam.refinement.refiner import Refiner
-from ilp.learners.foil.beam.screen import Screen
 from ilp.learners.foil.beam.seeding import seeded_conjunctions
 from ilp.logic.clauses import Clause, folded
 from ilp.logic.rows import Ids
 from ilp.logic.terms import Struct, Var
+from ilp.search import tuning
 from ilp.search.calls import commonest
+from ilp.search.description import TIE
 from ilp.search.events import Candidate, Step
 from ilp.search.gain import foil_gain
 from ilp.search.meter import Meter
 from ilp.search.pool import Found, Pool
 
-MOST_STEPS = 12
-PATIENCE = 3
-"""Steps in a row that may pass without a better clause."""
 MOST_WEAK = 2
 """Literals in a row that may gain nothing."""
-SPLITS, FOLLOWERS = 16, 200
 SHOWN = 5
+"""Candidates in each step of a trace."""
 
 Rows = NDArray[np.intp]
 
 
-class _State(NamedTuple):
+class _Node(NamedTuple):
     parts: tuple[Part, ...]
     found: Found
     pos: int
@@ -50,7 +49,7 @@ class _Offer(NamedTuple):
     """A refinement that has been scored, and is only written out if it is chosen."""
 
     score: float
-    parent: _State
+    parent: _Node
     others: tuple[Part, ...]
     build: Callable[[], Part]
     cover: Bits
@@ -64,35 +63,37 @@ class _Offers:
 
 
 class Beam:
-    def __init__(self, refiner: Refiner, screen: Screen, pool: Pool, meter: Meter, width: int) -> None:
-        self._refiner, self._screen, self._window = refiner, screen, screen.window
+    def __init__(
+        self, refiner: Refiner, clause_filter: ClauseFilter, pool: Pool, meter: Meter, width: int
+    ) -> None:
+        self._refiner, self._filter, self._window = refiner, clause_filter, clause_filter.window
         self._pool, self._meter, self._width = pool, meter, width
 
-    def grow(self, remaining: Bits, aim: Aim) -> Found | None:
+    def grow(self, remaining: Bits, objective: Objective) -> Found | None:
         """The best clause for the `remaining` positives. All that pass through the beam join the pool."""
-        self._remaining, self._aim = remaining, aim
+        self._remaining, self._objective = remaining, objective
         empty = Found(self._refiner.clause(()), self._window.everything, 1)
-        self._start = _State((), empty, size_of(remaining), len(self._window.neg))
-        self._best: _State | None = None
+        self._start = _Node((), empty, size_of(remaining), len(self._window.neg))
+        self._best: _Node | None = None
         self._best_worth = 0.0
         self._seen: set[object] = set()
-        seeded = list(self._seeded()) if aim is CONSISTENT else []
+        seeded = list(self._seeded()) if objective is CONSISTENT else []
         beam, idle, self._offers = [self._start], 0, _Offers()
         if heads := list(self._heads_with_constants()):
             beam, seeded = self._choose(heads, len(heads)), seeded + heads
-        for _ in range(MOST_STEPS):
+        for _ in range(tuning.MOST_STEPS):
             before, self._offers = self._best, _Offers(finished=list(seeded))
             for state in beam:
                 for others, refinements in self._refiner.refine(state.parts):
                     self._score(state, others, refinements)
                 if self._meter.over:
                     break
-            self._finish(self._width + 4 + len(seeded))
+            self._finish(self._width + tuning.SPARE + len(seeded))
             seeded = []
             idle = idle + 1 if self._best is before is not None else 0
             beam = self._choose(self._offers.promising, self._width)
             beam += self._choose(self._offers.weak, max(1, self._width // 2), weak=True)
-            if not beam or idle == PATIENCE or self._meter.over:
+            if not beam or idle == tuning.MOST_IDLE or self._meter.over:
                 break
         return self._best.found if self._best else None
 
@@ -106,12 +107,12 @@ class Beam:
 
     def _heads_with_constants(self) -> Iterator[_Offer]:
         """Where the head's mode has `#`, a clause starts from the constants of the remaining positives."""
-        places, window = self._screen.head.places("#"), self._window
+        places, window = self._filter.head.places("#"), self._window
         if places:
             remaining = window.examples[unpack(self._remaining, len(window))]
             for values in commonest(remaining[:, places], self._width):
                 pairs = zip(places, values.tolist(), strict=True)
-                *others, last = ((Struct("=", (Var(p), self._screen.terms[value])),) for p, value in pairs)
+                *others, last = ((Struct("=", (Var(p), self._filter.terms[value])),) for p, value in pairs)
                 cover = pack((window.examples[:, places] == values).all(axis=1))
                 yield _Offer(
                     size_of(cover & self._remaining), self._start, tuple(others), partial(tuple, last), cover
@@ -123,92 +124,101 @@ class Beam:
         for rows in seeded_conjunctions(first, self._remaining, self._window, self._width, self._meter):
             *others, last = map(first.build, rows)
             cover = np.bitwise_and.reduce(first.covers[rows])
-            worth = self._aim.worth(size_of(cover & self._remaining), 0, 1 + first.costs[rows].sum())
+            worth = self._objective.worth(size_of(cover & self._remaining), 0, 1 + first.costs[rows].sum())
             yield _Offer(float(worth), self._start, tuple(others), partial(tuple, last), cover)
 
-    def _score(self, state: _State, others: tuple[Part, ...], refinements: Refinements) -> None:
+    def _score(self, state: _Node, others: tuple[Part, ...], refinements: Refinements) -> None:
         cover, cost = state.found.cover, state.found.cost
         pos = count(refinements.covers, cover & self._remaining)
-        rows = np.flatnonzero(pos > self._aim.least_positives(self._best_worth, cost))
+        rows = np.flatnonzero(pos > self._objective.least_positives(self._best_worth, cost))
         neg = count(refinements.covers[rows], cover & self._window.negatives)
         pos, costs = pos[rows], cost + refinements.costs[rows]
-        self._meter.charge(40, refinements.covers.size + (60 + 2 * len(cover)) * len(rows))
+        self._meter.arrays(
+            steps=2, words=refinements.covers.size / 2 + len(cover) * len(rows), rows=len(rows) / 2
+        )
         purer = pos * float(state.neg) > neg * float(state.pos)
-        worth = self._aim.worth(pos, neg, costs)
-        hopeful = purer & (neg > 0) & (self._aim.worth(pos, 0, costs + 0.5) > self._best_worth)
-        finished = (purer | (neg == 0)) & (worth > 0) & self._screen.allows(pos, neg)
+        worth = self._objective.worth(pos, neg, costs)
+        hopeful = (
+            purer & (neg > 0) & (self._objective.worth(pos, 0, costs + tuning.MARGIN) > self._best_worth)
+        )
+        finished = (purer | (neg == 0)) & (worth > 0) & self._filter.allows(pos, neg)
         for offers, scores, allowed in (
             (self._offers.promising, self._promise(pos, neg, costs), hopeful),
             (self._offers.finished, worth, finished),
         ):
-            for row in _top(scores, allowed, 2 * self._width + 6):
+            for row in _top(scores, allowed, 2 * self._width + tuning.SPARE):
                 number = int(rows[row])
                 build = partial(refinements.build, number)
                 offers.append(_Offer(scores[row], state, others, build, refinements.covers[number]))
         if state.weak < MOST_WEAK:
             self._offers.weak += self._openings(state, others, refinements)
-            if self._aim is not CONSISTENT and len(others) == len(state.parts):
+            if self._objective is not CONSISTENT and len(others) == len(state.parts):
                 self._offers.promising += self._splits(state, refinements, rows, pos, neg)
 
     def _splits(
-        self, state: _State, refinements: Refinements, rows: Rows, pos: Ids, neg: Ids
+        self, state: _Node, refinements: Refinements, rows: Rows, pos: Ids, neg: Ids
     ) -> Iterator[_Offer]:
         """Cheap tests, ranked by their best follower: either side of an exclusive or gains nothing alone."""
-        evenness = pos * (state.neg - neg.astype(np.float64)) / np.maximum(refinements.costs[rows], 0.5) ** 3
-        ranked = rows[_top(evenness, (neg > 0) & (neg < state.neg), FOLLOWERS)]
+        evenness = (
+            pos
+            * (state.neg - neg.astype(np.float64))
+            / np.maximum(refinements.costs[rows], tuning.MARGIN) ** 2
+        )
+        ranked = rows[_top(evenness, (neg > 0) & (neg < state.neg), tuning.FOLLOWERS)]
         if not len(ranked):
             return
         covers, costs = refinements.covers[ranked] & state.found.cover, refinements.costs[ranked]
-        firsts = covers[: SPLITS + 2 * self._width]
+        firsts = covers[: tuning.SAMPLE + 2 * self._width]
         pair_pos = np.array([count(covers, first) for first in firsts & self._remaining])
         pair_neg = np.array([count(covers, first) for first in firsts & self._window.negatives])
-        self._meter.charge(20 + 2 * len(firsts), pair_pos.size * (40 + len(state.found.cover)))
+        self._meter.arrays(words=pair_pos.size * len(state.found.cover) / 2, rows=pair_pos.size / 2)
         pair_costs = state.found.cost + costs[: len(firsts), None] + costs
         scores = self._promise(pair_pos, pair_neg, pair_costs).max(axis=1)
         for row in _top(scores, scores > 0, max(1, self._width // 2)):
             number = int(ranked[row])
             yield _Offer(scores[row], state, state.parts, partial(refinements.build, number), covers[row])
 
-    def _openings(
-        self, state: _State, others: tuple[Part, ...], refinements: Refinements
-    ) -> Iterator[_Offer]:
+    def _openings(self, state: _Node, others: tuple[Part, ...], refinements: Refinements) -> Iterator[_Offer]:
         if not refinements.openings:
             return
         covers = np.array([each.cover for each in refinements.openings]) & state.found.cover
         pos, neg = count(covers, self._remaining), count(covers, self._window.negatives)
-        scores = self._promise(pos, neg, np.full(len(pos), state.found.cost + 1)) + 0.1 * pos
-        for row in np.flatnonzero(pos > self._aim.least_positives(self._best_worth, state.found.cost + 2)):
+        scores = self._promise(pos, neg, np.full(len(pos), state.found.cost + 1))
+        for row in np.flatnonzero(
+            pos > self._objective.least_positives(self._best_worth, state.found.cost + 2)
+        ):
             opening = refinements.openings[int(row)]
-            score = scores[row] - log2(opening.rows) / 20 - len(opening.part) / 10
-            yield _Offer(score, state, others, partial(tuple, opening.part), opening.cover)
+            yield _Offer(
+                scores[row] - len(opening.part), state, others, partial(tuple, opening.part), opening.cover
+            )
 
     def _promise(
         self, pos: NDArray[np.int32], neg: NDArray[np.int32], costs: NDArray[np.float64]
     ) -> NDArray[np.float64]:
         """FOIL's gain over the empty clause, less a charge for length."""
         start = self._start
-        per_literal = min(self._screen.code.literal_bits, 0.1 + start.pos / 25)
+        per_literal = min(self._filter.code.literal_bits, start.pos / tuning.SAMPLE)
         precision = np.maximum(pos, 1) / np.maximum(pos + neg, 1)
         gain = pos * (np.log2(precision) - log2(start.pos / (start.pos + start.neg)))
         return np.asarray(gain - per_literal * costs)
 
     def _finish(self, most: int) -> None:
         for state in self._choose(self._offers.finished, most, finished=True):
-            worth = float(self._aim.worth(state.pos, state.neg, state.found.cost))
+            worth = float(self._objective.worth(state.pos, state.neg, state.found.cost))
             # Between equals, take the clause that is also true of more positives already covered.
-            worth *= 1 + 0.001 * size_of(state.found.cover & self._window.positives) / len(self._window.pos)
-            if worth > self._best_worth and self._screen.fits(state.found):
+            worth *= 1 + TIE * size_of(state.found.cover & self._window.positives)
+            if worth > self._best_worth and self._filter.fits(state.found):
                 self._best, self._best_worth = state, worth
 
     def _choose(
         self, offers: list[_Offer], most: int, weak: bool = False, finished: bool = False
-    ) -> list[_State]:
-        """Write out the best offers, one for each cover, skipping those that the screen refuses."""
-        chosen: list[_State] = []
+    ) -> list[_Node]:
+        """Write out the best offers, one for each cover, skipping those that the clause_filter refuses."""
+        chosen: list[_Node] = []
         covers: set[bytes] = set()
         refused = 0
         for offer in sorted(offers, key=lambda offer: -offer.score):
-            if len(chosen) == most or refused > 4 * most + 16:
+            if len(chosen) == most or refused > tuning.SPARE * (most + tuning.SPARE):
                 break
             cover = offer.cover & offer.parent.found.cover
             relevant = (cover & (self._remaining | self._window.negatives)).tobytes()
@@ -217,32 +227,35 @@ class Beam:
             state = self._state(offer, cover, weak, finished)
             if state is None:
                 refused += 1
-            elif finished or self._aim.worth(state.pos, 0, state.found.cost + 0.5) > self._best_worth:
+            elif (
+                finished
+                or self._objective.worth(state.pos, 0, state.found.cost + tuning.MARGIN) > self._best_worth
+            ):
                 chosen.append(state)
                 covers.add(cover.tobytes() if finished else relevant)
         return chosen
 
-    def _state(self, offer: _Offer, cover: Bits, weak: bool, finished: bool) -> _State | None:
+    def _state(self, offer: _Offer, cover: Bits, weak: bool, finished: bool) -> _Node | None:
         parts = (*offer.others, offer.build())
-        self._meter.charge(40)
+        self._meter.arrays(steps=2)
         identity = (frozenset(map(frozenset, parts)), finished)
         if identity in self._seen:
             return None
         self._seen.add(identity)
         clause = self._refiner.clause(parts)
-        admitted = self._screen.admit(clause, cover)
+        admitted = self._filter.admit(clause, cover)
         if admitted is None or not (pos := size_of(admitted & self._remaining)):
             return None
         neg = size_of(admitted & self._window.negatives)
-        found = Found(clause, admitted, self._screen.prices.clause(clause))
+        found = Found(clause, admitted, self._filter.prices.clause(clause))
         if self._meter.run.tracing:
             found = replace(
                 found, steps=(*offer.parent.found.steps, self._step(offer.parent, clause, pos, neg))
             )
         self._pool.add(found)
-        return _State(parts, found, pos, neg, offer.parent.weak + 1 if weak else 0)
+        return _Node(parts, found, pos, neg, offer.parent.weak + 1 if weak else 0)
 
-    def _step(self, parent: _State, chosen: Clause, pos: int, neg: int) -> Step:
+    def _step(self, parent: _Node, chosen: Clause, pos: int, neg: int) -> Step:
         def candidate(clause: Clause, pos: int, neg: int) -> Candidate:
             return Candidate(folded(clause), pos, neg, float(foil_gain(pos, neg, parent.pos, parent.neg)))
 

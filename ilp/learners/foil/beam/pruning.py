@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from ilp.learners.foil.beam.screen import Screen
+from ilp.learners.foil.beam.filtering import ClauseFilter
 from ilp.logic.builtins import COMPARISONS, NUMBER
 from ilp.logic.clauses import Clause, folded
 from ilp.logic.goals import called_goals, conjuncts, is_negation, negation
@@ -16,13 +16,13 @@ from ilp.search.problem import Problem
 from ilp.task.bias import Language
 
 
-def prune(found: Found, screen: Screen, problem: Problem) -> tuple[Found, list[Found]]:
+def prune(found: Found, clause_filter: ClauseFilter, problem: Problem) -> tuple[Found, list[Found]]:
     """Simplify while no positive is lost and no negative gained. Also gives the other clauses met."""
     met: list[Found] = []
-    window, tried = screen.window, {found.clause}
+    window, tried = clause_filter.window, {found.clause}
     while True:
         for clause in _simpler(found.clause, problem):
-            other = None if clause in tried else screen.measure(clause, found)
+            other = None if clause in tried else clause_filter.measure(clause, found)
             tried.add(clause)
             if other is None or not problem.limits.meets_constraints(clause):
                 continue

@@ -6,23 +6,19 @@ from collections.abc import Iterator, Sequence
 
 from ilp.learners.foil.beam.covering import Workspace
 from ilp.learners.foil.beam.refinement.cache import Refiners
+from ilp.learners.foil.beam.refinement.reach import Reach
 from ilp.learners.foil.beam.stopping import Stopping
 from ilp.learners.foil.choice import Choice
+from ilp.search import tuning
 from ilp.search.description import Fit
 from ilp.search.events import Progress, Run
-from ilp.search.evidence import FIRST_WINDOW, Evidence
+from ilp.search.evidence import Evidence
 from ilp.search.judge import Judge, Verdict
-from ilp.search.meter import ROUNDS, SECOND, Effort, Meter
+from ilp.search.meter import Meter
 from ilp.search.pool import Found
 from ilp.search.problem import Problem
 from ilp.search.selection import fit_of
 from ilp.search.window import Window
-
-MOST_REDRAWS = 10
-MOST_BANS = 3
-LARGEST_WINDOW = 12_000
-ROUND_WORK = 2 * SECOND
-"""What one round on a noisy task may cost, which decides how many examples it gets."""
 
 
 class BeamSearch:
@@ -37,15 +33,15 @@ class BeamSearch:
         self._own_best: Sequence[Found] = ()
         self.misled = False
         """Recursive clauses looked good by lookup and failed when run, so it gave up."""
-        self._open(evidence.window(FIRST_WINDOW), [])
+        self._open(evidence.window(tuning.FIRST_WINDOW), [])
 
     def rounds(self) -> Iterator[None]:
         """Pauses after each round."""
-        for number, effort in enumerate(ROUNDS, 1):
+        for number, (width, level) in enumerate(tuning.ROUNDS, 1):
             examples = len(self.workspace.window)
-            self._run.emit(Progress(f"Round {number}: a beam of {effort.width} on {examples:,} examples"))
+            self._run.emit(Progress(f"Round {number}: a beam of {width} on {examples:,} examples"))
             spent = self._meter.spent
-            self._round(effort)
+            self._round(width, Reach.at(level))
             yield
             best = self._choice.best.fit
             if self.misled or self._stopping.after_round(best, self._evidence.code):
@@ -53,12 +49,12 @@ class BeamSearch:
             if not best.is_nearly_exact(self._evidence.code.pos):
                 self._enlarge(self._meter.spent - spent)
 
-    def _round(self, effort: Effort) -> None:
+    def _round(self, width: int, reach: Reach) -> None:
         """Search the window; while its theory fails on examples outside it, bring some of those in."""
         resume = False
         while True:
             window = self.workspace.window
-            theories = self.workspace.search(effort, resume)
+            theories = self.workspace.search(width, reach, resume)
             leading, inside = theories[0], fit_of(theories[0], window)
             recursive = any(each.clause.is_recursive for each in leading)
             spare = self.workspace.bases() if recursive else []
@@ -70,7 +66,7 @@ class BeamSearch:
             self.misled = recursive and self._lookups_mislead(inside, verdict)
             # Gathering the errors of a theory that is far from exact would only gather the noise.
             trusted = inside.is_nearly_exact(len(window.pos)) or self._evidence.implicit
-            redrawn_enough = self._redraws >= (MOST_REDRAWS if inside.exact else 2)
+            redrawn_enough = self._redraws >= (tuning.MOST_REDRAWS if inside.exact else 2)
             if self.misled or self._meter.over or len(wider) == len(window) or not trusted or redrawn_enough:
                 return
             self._redraws, resume = self._redraws + 1, True
@@ -81,16 +77,16 @@ class BeamSearch:
         if not self._problem.language.recursion:
             return False
         if promised.exact:
-            return len(self._problem.banned) >= MOST_BANS
+            return len(self._problem.banned) >= tuning.MOST_IDLE
         errors_then = (promised.missed + promised.wrong) / len(self.workspace.window.pos)
         errors_now = (verdict.fit.missed + verdict.fit.wrong) / self._evidence.code.pos
-        return not verdict.tabled or errors_now > 1.5 * errors_then + 0.05
+        return not verdict.tabled or errors_now > tuning.SLACK * errors_then + tuning.NEARLY_EXACT
 
     def _enlarge(self, round_work: float) -> None:
         """Noise is best seen through with more examples: take as many as a round can afford."""
         size, evidence = len(self.workspace.window), self._evidence
-        wanted = min(LARGEST_WINDOW, int(size * ROUND_WORK / max(1, round_work)))
-        if wanted > 1.5 * size and size < len(evidence.sample) and not evidence.implicit:
+        wanted = min(tuning.LARGEST_WINDOW, int(size * tuning.PATIENCE / max(1, round_work)))
+        if wanted > tuning.SLACK * size and size < len(evidence.sample) and not evidence.implicit:
             self._open(evidence.window(wanted), self._own_best)
 
     def _open(self, window: Window, known: Sequence[Found]) -> None:

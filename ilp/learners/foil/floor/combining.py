@@ -12,6 +12,7 @@ from ilp.learners.foil.floor.prefix import Prefix
 from ilp.learners.foil.floor.tests import Tests, ended
 from ilp.logic.clauses import Clause
 from ilp.logic.rows import Mask
+from ilp.search.description import TIE
 from ilp.search.meter import Meter
 
 Numbers = NDArray[np.intp]
@@ -26,7 +27,7 @@ class Combinations:
             is_usable = leader.keeps_positives(self._covers(unpack(tests.covers, size))) & np.isfinite(
                 tests.costs
             )
-            meter.charge(int(is_usable.sum()) / 2)
+            meter.python(int(is_usable.sum()) / 2)
             for row in np.flatnonzero(is_usable).tolist():
                 rival, rival_row = cheapest.setdefault(key := tests.covers[row].tobytes(), (tests, row))
                 if tests.costs[row] < rival.costs[rival_row]:
@@ -54,9 +55,9 @@ class Combinations:
         viable = np.flatnonzero(leader.keeps_positives(covers))
         covered = float(self._shares @ rows)
         excluded = covered - together[viable] @ self._shares
-        self._meter.charge(10, 3 * together.size)
+        self._meter.arrays(words=together.size)
         # Take the strongest test first: it has to exclude at least its part of the negatives.
-        needed = max((covered - leader.most_wrong) / left - 1e-9, 1e-9)
+        needed = max((covered - leader.most_wrong) / left - TIE, TIE)
         order = np.argsort(-excluded, kind="stable")
         for place, row in enumerate(viable[order[excluded[order] >= needed]].tolist()):
             test, later = int(candidates[row]), candidates[viable[order[place + 1 :]]]
@@ -67,5 +68,5 @@ class Combinations:
         return ended(self._prefix, [self._tests[test] for test in sorted((*chosen, int(candidates[row])))])
 
     def _covers(self, truth: Mask) -> Bits:
-        self._meter.charge(6, 3 * truth.size)
+        self._meter.arrays(steps=1 / 2, words=truth.size)
         return project(truth, self._prefix.owner, self._leader.window.words)[0]

@@ -12,13 +12,12 @@ from ilp.coverage.kernel import count
 from ilp.engine.client import PROVED
 from ilp.logic.clauses import Clause, folded, is_fact
 from ilp.logic.rows import Ids, Mask
-from ilp.search.description import WRONG_LABELS, Fit
+from ilp.search import tuning
+from ilp.search.description import Fit
 from ilp.search.directions import forwards, natural_order
 from ilp.search.evidence import Evidence
-from ilp.search.judge import OUTPUTS_TRIED
 from ilp.search.meter import Meter
 from ilp.search.pool import Found
-from ilp.search.prices import OUTPUT
 from ilp.search.problem import Problem
 from ilp.search.selection import fit_of
 from ilp.search.window import Window
@@ -61,18 +60,18 @@ class Leader:
     def offer(self, covers: Bits, costs: NDArray[np.float64], clause: Callable[[int], Clause]) -> None:
         """Check those of some clauses that beat the leader on the window, the best first."""
         missed, wrong = self._missed(covers), count(covers, self.window.negatives)
-        self._meter.charge(6, 2 * covers.size)
+        self._meter.arrays(steps=1 / 2, words=covers.size)
         rows = np.flatnonzero(
             (missed <= self._most_missed) & (wrong <= self.most_wrong) & (costs < self._most_cost)
         )
         if not len(rows):
             return
-        self._meter.charge(40)
+        self._meter.arrays(steps=2)
         code = self._problem.code.on(len(self.window.pos), len(self.window.neg))
         bits = code.literal_bits * costs[rows] + code.error_bits(missed[rows], wrong[rows])
         for row in rows[np.lexsort([bits, missed[rows] + wrong[rows] > 0])].tolist():
             fit = Fit(float(costs[row]), int(missed[row]), int(wrong[row]))
-            self._meter.charge(10)
+            self._meter.arrays()
             if self._meter.over:
                 return
             if fit.exact:
@@ -85,10 +84,10 @@ class Leader:
 
     def _check(self, clause: Clause, seems_exact: bool) -> None:
         problem, evidence = self._problem, self._evidence
-        self._meter.charge(30)
+        self._meter.arrays(steps=2)
         if clause in self._refused or is_fact(clause) or not problem.limits.allows(clause):
             return
-        self._meter.charge(300, 100 * len(evidence.sample))
+        self._meter.arrays(steps=clause.size**2, rows=len(evidence.sample))
         judged, measured = evidence.measure([Found(clause, np.empty(0, np.uint64), 0)])
         fit = fit_of(measured, judged)
         if fit.exact:
@@ -96,7 +95,7 @@ class Leader:
         covered = (evidence.code.pos - fit.missed) * problem.pos / evidence.code.pos
         is_allowed = bool(measured) and problem.limits.allows_coverage(covered, fit.wrong)
         if fit.exact and self._leaves_outputs(clause):
-            fit = replace(fit, cost=fit.cost + OUTPUT * min(problem.pos, OUTPUTS_TRIED))
+            fit = replace(fit, cost=fit.cost + tuning.OUTPUT * min(problem.pos, tuning.SAMPLE))
         if is_allowed and (self._fit is None or self._is_better(fit, self._fit)):
             self.found.append(
                 replace(measured[0], clause=natural_order(clause, problem.language, problem.relations))
@@ -124,8 +123,8 @@ class Leader:
     def _set_bounds(self) -> None:
         window, fit = self.window, self._fit
         self._on_window: Fit | None = None
-        self._most_missed = round(WRONG_LABELS * len(window.pos))
-        self.most_wrong = round(WRONG_LABELS * max(len(window.pos), len(window.neg)))
+        self._most_missed = round(tuning.WRONG_LABELS * len(window.pos))
+        self.most_wrong = round(tuning.WRONG_LABELS * max(len(window.pos), len(window.neg)))
         self._most_cost = inf
         if fit and fit.exact:
             self._most_missed, self.most_wrong, self._most_cost = 0, 0, fit.cost - _TIE

@@ -12,19 +12,20 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ilp.coverage.bits import Bits
+from ilp.coverage.bits import Bits, word_count
 from ilp.coverage.kernel import KeyIndex
 from ilp.coverage.relations import with_equal
 from ilp.logic.rows import Ids, Mask
+from ilp.search import tuning
 from ilp.search.calls import Call, Places, listed_constants, rule_constants, truth_table
 from ilp.search.meter import Meter
 from ilp.search.problem import Problem
 from ilp.task.bias import Mode
 
-MOST_CATEGORIES = 256
-MOST_GENERATED = 4
 WIDEST = 8
+"""Arguments. A wider table has too many sets of inputs to list."""
 TIE = 1e-4
+"""For each new variable: of two equal literals, the one with fewer is preferred."""
 
 NUMBERS, ANYTHING = "<numbers>", "<anything>"
 
@@ -101,7 +102,7 @@ class Literals:
         calls = []
         for mode, slots in self._slots.items():
             if not mode.places("+#") and self._relations.is_table(mode.predicate):
-                is_few = len(self._relations.table(mode.predicate)) <= MOST_GENERATED
+                is_few = len(self._relations.table(mode.predicate)) <= tuning.FEW_VALUES
                 if is_few and any(self.is_comparable(s) or any(map(s.meets, inputs)) for s in slots):
                     calls.append(Call(self._relations, mode, ()))
         return calls
@@ -114,9 +115,11 @@ class Literals:
     def takes_threshold(self, slot: Slot) -> bool:
         """Examples and their parts are often numbered class by class, so their numbers would give it away."""
         language = self._language
-        columns = sum(mode.types.count(slot.type) for mode in (language.head, *language.modes))
-        is_serial_number = bool(language.keys) and columns > 1 and slot.type not in language.numeric
-        return language.declared.names_constants and not is_serial_number
+        modes = (language.head, *language.modes)
+        places = [place for mode in modes for place, kind in enumerate(mode.types) if kind == slot.type]
+        is_name = len(places) > 1 and slot.type not in language.numeric
+        names_examples = slot.type == language.head.types[0] and not any(places)
+        return language.declared.names_constants and not (is_name and (language.keys or names_examples))
 
     def is_nameable(self, slot: Slot) -> bool:
         if slot.type not in self._language.values:
@@ -189,7 +192,8 @@ class Literals:
                 for aliased in self._aliasings(mode, outputs) if not self._meter.over else ():
                     rows = with_equal(self._relations.table(mode.predicate), aliased)
                     rows, numbers, constants = self._with_constants(mode, fixed, rows)
-                    self._meter.charge(20 + len(constants), 20 * len(rows) if fixed else 0)
+                    self._meter.arrays(cells=len(rows) * len(fixed))
+                    self._meter.python(len(constants))
                     if not constants:
                         continue
                     entries.append((index.add(rows[:, inputs]), numbers + len(calls)))
@@ -200,7 +204,7 @@ class Literals:
                         )
                         for values in constants
                     ]
-        self._meter.charge(0, len(index) * len(calls) / 16)
+        self._meter.arrays(words=len(index) * word_count(len(calls)))
         if self._meter.over:
             return None
         negatable = np.array([call.mode.predicate not in self._language.partial for call in calls], np.bool_)
@@ -228,6 +232,6 @@ class Literals:
             ]
         distinct = KeyIndex(len(fixed))
         numbers = distinct.add(rows[:, fixed])
-        if len(distinct) > MOST_CATEGORIES and fixed != mode.places("#"):
+        if len(distinct) > tuning.MOST_CATEGORIES and fixed != mode.places("#"):
             return rows[:0], numbers[:0], []
         return rows, numbers, distinct.keys.tolist()

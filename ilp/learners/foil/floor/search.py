@@ -16,24 +16,19 @@ from ilp.learners.foil.floor.combining import Combinations
 from ilp.learners.foil.floor.leader import Leader, WindowWidened
 from ilp.learners.foil.floor.literals import Literals
 from ilp.learners.foil.floor.prefix import Prefix
-from ilp.learners.foil.floor.tests import Tester, Tests, Units, commonest_values, ended
+from ilp.learners.foil.floor.tests import PrefixTester, Tests, Units, commonest_values, ended
 from ilp.logic.clauses import Clause
 from ilp.logic.rows import Mask
 from ilp.logic.terms import Struct, Var
+from ilp.search import tuning
 from ilp.search.calls import Call, listed_constants
-from ilp.search.description import WRONG_LABELS, Fit
+from ilp.search.description import Fit
 from ilp.search.events import Progress, Run
 from ilp.search.evidence import Evidence
 from ilp.search.meter import Meter
 from ilp.search.pool import Found
-from ilp.search.prices import EQUALITY
 from ilp.search.problem import Problem
 from ilp.search.window import Window, spread
-
-LONGEST = 3
-SCREENED = 16
-MOST_BINDINGS = 200_000
-MOST_HEADS = 16
 
 
 class Floor:
@@ -41,11 +36,11 @@ class Floor:
         self._problem, self._meter = problem, Meter(run)
         self._leader = Leader(problem, evidence, window, self._meter)
         self._literals = Literals(problem, self._meter)
-        self._tester = Tester(problem, self._literals, self._meter)
+        self._tester = PrefixTester(problem, self._literals, self._meter)
         self._is_complete = self._literals.is_complete
         self._next_length = 0
         max_body = problem.language.limits.max_body
-        self.longest = LONGEST if max_body is None else min(LONGEST, max_body)
+        self.longest = tuning.LONGEST if max_body is None else min(tuning.LONGEST, max_body)
         self.tried = 0
         """Every clause of up to this many literals has been tried."""
 
@@ -59,7 +54,7 @@ class Floor:
 
     def search(self, work: float) -> list[Found]:
         """Go on for so much more work. Gives the last two leaders, since the judge may prefer either."""
-        self._meter.limit = self._meter.spent + work
+        self._meter.allow(work)
         self._meter.run.emit(Progress("Trying every short clause"))
         while not self.is_finished and not self._meter.over:
             with suppress(WindowWidened):
@@ -76,7 +71,7 @@ class Floor:
         head = Struct(problem.task.target.name, tuple(map(Var, range(len(slots)))))
         columns = np.ascontiguousarray(window.examples.T)
         equalities: list[tuple[Struct, float, Mask]] = [
-            (Struct("=", (Var(x), Var(y))), EQUALITY, columns[x] == columns[y])
+            (Struct("=", (Var(x), Var(y))), tuning.EQUALITY, columns[x] == columns[y])
             for x, y in combinations(range(len(slots)), 2)
             if slots[x].meets(slots[y])
         ]
@@ -88,7 +83,7 @@ class Floor:
                 equalities.append((test, problem.prices.constant(slot.type), columns[place] == value[0]))
         heads = [Prefix(Clause(head), 1, slots, np.arange(len(window), dtype=np.int32), columns)]
         for test, cost, holds in equalities:
-            narrowed = (head.with_test(test, cost, holds[head.owner]) for head in heads[:MOST_HEADS])
+            narrowed = (head.with_test(test, cost, holds[head.owner]) for head in heads[: tuning.SAMPLE])
             heads += [head for head in narrowed if self._leader.keeps_positives(self._cover(head))[0]]
         return heads
 
@@ -115,14 +110,16 @@ class Floor:
             groups = self._tester.groups(call, call.relation, prefix.keys(call, inputs))
             if not call.relation.doubtful[groups].any():
                 choices.append((int(call.relation.counts[groups].sum()), call, inputs, groups))
-        for rows, call, inputs, groups in sorted(choices, key=lambda choice: choice[0] > MOST_BINDINGS / 20):
+        for rows, call, inputs, groups in sorted(
+            choices, key=lambda choice: choice[0] > tuning.MOST_BINDINGS / tuning.SPARSE
+        ):
             cost = self._problem.prices.call(call.mode, dict(call.constants))
             if self._meter.over or not self._leader.may_pay(prefix.cost + cost + room - 1):
                 continue
-            if rows > MOST_BINDINGS:
+            if rows > tuning.MOST_BINDINGS:
                 self._is_complete = False
                 continue
-            self._meter.charge(20, 6 * rows * (2 + len(prefix.slots)))
+            self._meter.arrays(cells=rows * len(prefix.slots))
             yield prefix.extended(call, inputs, groups, self._literals.slots(call, call.outputs), cost)
 
     def _viable_calls(self, prefix: Prefix) -> Iterator[tuple[Call, tuple[int, ...]]]:
@@ -150,20 +147,20 @@ class Floor:
     def _passes_screening(self, prefix: Prefix) -> bool:
         """Whether some test is nearly exact on a few positives, and a few of the negatives still covered."""
         examples = np.flatnonzero(np.bincount(prefix.owner))
-        if len(examples) <= 3 * SCREENED:
+        if len(examples) <= tuning.FEW_EXAMPLES:
             return True
         pos, neg = np.split(examples, [examples.searchsorted(len(self._leader.window.pos))])
-        pos, neg = pos[spread(len(pos), SCREENED)], neg[spread(len(neg), SCREENED)]
+        pos, neg = pos[spread(len(pos), tuning.SAMPLE)], neg[spread(len(neg), tuning.SAMPLE)]
         sample = prefix.sample(np.concatenate([pos, neg]))
-        self._meter.charge(25, 6 * len(prefix.owner))
+        self._meter.arrays(cells=len(prefix.owner))
         exact_cover = np.uint64((1 << len(pos)) - 1)
-        most_errors = 0 if self._leader.is_exact else WRONG_LABELS * (len(pos) + len(neg))
+        most_errors = 0 if self._leader.is_exact else tuning.WRONG_LABELS * (len(pos) + len(neg))
         found = self._tester.tests(sample, Units.examples(sample, len(pos), 1), prefix.unused)
         return any(np.bitwise_count(tests.covers ^ exact_cover).min() <= most_errors for tests in found)
 
     def _end_with_tests(self, prefix: Prefix, count: int) -> None:
         found = self._tester.tests(prefix, Units.bindings(prefix, len(self._leader.window.pos)), ())
-        if sum(len(tests.costs) for tests in found) * len(prefix.owner) > 100 * MOST_BINDINGS:
+        if sum(len(tests.costs) for tests in found) * len(prefix.owner) > tuning.MOST_CELLS:
             self._is_complete = False
         else:
             Combinations(prefix, found, self._leader, self._meter).offer(count)

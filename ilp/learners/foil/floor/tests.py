@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from ilp.coverage.bindings import COMPARE
 from ilp.coverage.bits import Bits, word_count
-from ilp.coverage.kernel import project, tally
+from ilp.coverage.kernel import look_up_tests, project
 from ilp.coverage.relations import Relation
 from ilp.engine.client import LIMIT, OK
 from ilp.learners.foil.floor.literals import Literals, Slot
@@ -22,15 +22,11 @@ from ilp.logic.clauses import Clause
 from ilp.logic.goals import negation
 from ilp.logic.rows import Ids, Mask
 from ilp.logic.terms import Struct, Term, Var
+from ilp.search import tuning
 from ilp.search.calls import Call, listed_constants
-from ilp.search.meter import PROLOG_CALL, PROLOG_REQUEST, Meter
-from ilp.search.prices import NEGATION
+from ilp.search.meter import Meter
 from ilp.search.problem import Problem
 from ilp.search.thresholds import threshold
-
-FIRST_LOOK = 4
-MOST_VALUES = 8
-LOOP = 100
 
 Written = Callable[[int, int], tuple[Struct, ...]]
 """From the first free variable's number, and a test's row, to its literal and any guards."""
@@ -75,7 +71,7 @@ class Units(NamedTuple):
         )
 
 
-class Tester:
+class PrefixTester:
     def __init__(self, problem: Problem, literals: Literals, meter: Meter) -> None:
         self._language, self._relations, self._prices = problem.language, problem.relations, problem.prices
         self._literals, self._meter = literals, meter
@@ -94,7 +90,7 @@ class Tester:
             *self._equalities(prefix, units, using),
             *self._numbers(prefix, units, using),
         ]
-        self._meter.charge(6 + 6 * len(found), sum(4 * each.covers.size for each in found))
+        self._meter.arrays(steps=(1 + len(found)) / 2, words=sum(each.covers.size for each in found))
         return [each for each in found if len(each.costs)]
 
     def groups(self, call: Call, relation: Relation, keys: Ids) -> Ids:
@@ -102,9 +98,10 @@ class Tester:
         known, symbols = len(relation.index), len(self._relations.symbols)
         with self._engine.probing() if call in self._literals.unproven else nullcontext():
             groups = relation.groups(keys)
-        calls = len(relation.index) - known + 3 * (len(self._relations.symbols) - symbols)
-        calls += LOOP * int(relation.doubtful[known:].sum())
-        self._meter.charge(20, 15 * keys.size + PROLOG_CALL * calls + PROLOG_REQUEST * bool(calls))
+        self._meter.arrays(cells=keys.size)
+        if calls := len(relation.index) - known:
+            loops = int(relation.doubtful[known:].sum())
+            self._meter.prolog(calls, terms=len(self._relations.symbols) - symbols, requests=1 + loops)
         return groups
 
     def _tables(
@@ -113,8 +110,10 @@ class Tester:
         for slots in self._literals.tables:
             tuples = self._tuples(prefix.slots, slots, using)
             if len(tuples) and not self._meter.over and (table := self._literals.table_literals(slots)):
-                self._meter.charge(6, len(tuples) * len(prefix.owner) * (6 + 3 * table.holds.shape[1]))
-                which, some, every = tally(
+                self._meter.arrays(
+                    steps=1 / 2, words=2 * len(tuples) * len(prefix.owner) * (1 + table.holds.shape[1])
+                )
+                which, some, every = look_up_tests(
                     table.keys, table.holds, prefix.columns, tuples, units.of_row, units.words
                 )
                 chosen, numbers = tuples[which[:, 0]], which[:, 1]
@@ -167,10 +166,10 @@ class Tester:
         terms = self._relations.symbols.terms
         key = (call, tuple(type(terms[value]) for value in prefix.columns[inputs, 0].tolist()))
         if key not in self._callable:
-            keys = call.values(prefix.columns[:, :FIRST_LOOK], np.array([inputs], np.int32), call.keyed)
+            keys = call.values(prefix.columns[:, : tuning.SPARE], np.array([inputs], np.int32), call.keyed)
             with self._engine.probing():
                 status = self._engine.have_answers(call.mode.predicate, call.keyed, keys, call.aliased).status
-            self._meter.charge(5, PROLOG_REQUEST + PROLOG_CALL * LOOP * int((status == LIMIT).sum()))
+            self._meter.prolog(len(keys), requests=1 + int((status == LIMIT).sum()))
             types = tuple(prefix.slots[number].type for number in inputs)
             if (status != OK).all() and call not in self._literals.unproven and types == call.input_types:
                 # It should work here. If it is only slow the full limit shows that, and if not it gets named.
@@ -192,7 +191,7 @@ class Tester:
 
         yield Tests(holds, costs, written, calls)
         if self._language.negation:
-            denied = np.where(negatable, costs + NEGATION, np.inf)
+            denied = np.where(negatable, costs + tuning.NEGATION, np.inf)
             yield Tests(fails, denied, lambda fresh, row: (negation(*written(fresh, row)),))
 
     def _equalities(self, prefix: Prefix, units: Units, using: tuple[range, ...]) -> Iterator[Tests]:
@@ -203,7 +202,7 @@ class Tester:
         if pairs and self._language.negation:
             left, right = columns[np.array(pairs).T]
             yield self._built_in(
-                left != right, units, 1 + NEGATION, lambda row: ("\\=", *map(Var, pairs[row]))
+                left != right, units, 1 + tuning.NEGATION, lambda row: ("\\=", *map(Var, pairs[row]))
             )
         for number, slot in enumerate(slots):
             if _uses((number,), using) and self._literals.is_nameable(slot):
@@ -215,10 +214,10 @@ class Tester:
         for name, rows in (("=", column[: units.positive_rows]), ("\\=", column[units.positive_rows :])):
             if len(rows) and (name == "=" or self._language.negation):
                 # To deny a value that one negative has would only memorise that negative.
-                values = commonest_values(rows, MOST_VALUES, least=1 if name == "=" else 2)
+                values = commonest_values(rows, tuning.FEW_VALUES, least=1 if name == "=" else 2)
                 values = values[listed_constants(self._language, self._relations, slot.type, values)]
                 truth = column == values[:, None] if name == "=" else column != values[:, None]
-                extra = 0 if name == "=" else 1 + NEGATION
+                extra = 0 if name == "=" else 1 + tuning.NEGATION
                 yield self._built_in(
                     truth, units, cost + extra, partial(_with_constant, name, number, values, terms)
                 )
@@ -263,7 +262,7 @@ class Tester:
             cut = threshold(values[gaps[row]], values[gaps[row] + 1])
             return "=<" if row < len(at_most) else ">", Var(number), cut
 
-        self._meter.charge(15, 60 * len(numbers))
+        self._meter.arrays(rows=len(numbers))
         yield self._built_in(truth, units, 1 + self._prices.threshold(slot.type), sides, guarded)
 
     def _built_in(
@@ -278,7 +277,7 @@ class Tester:
             name, *args = sides(row)
             return (*(Struct("number", (arg,)) for arg in args if arg in guarded), Struct(name, tuple(args)))
 
-        self._meter.charge(6, 2 * truth.size)
+        self._meter.arrays(steps=1 / 2, words=truth.size)
         return Tests(project(truth, units.of_row, units.words)[0], np.full(len(truth), costs), written)
 
     def _holds_other_terms(self, kind: str) -> bool:

@@ -8,26 +8,25 @@ from operator import and_
 import numpy as np
 
 from ilp.learners.foil.recursion.expressions import OTHER, STUCK, Expression, Operation, Value
-from ilp.learners.foil.recursion.operations import Constant, Constructor, Goal
-from ilp.learners.foil.recursion.programs import Rule, Test
+from ilp.learners.foil.recursion.operations import Constant, Constructor, PrologCall
+from ilp.learners.foil.recursion.programs import Production, Test
 from ilp.learners.foil.recursion.signature import Signature
-from ilp.learners.foil.recursion.vocabulary import Bindings, Vocabulary
+from ilp.learners.foil.recursion.vocabulary import Expressions, Valuation
 from ilp.logic.rows import Mask
-
-# Surcharges, in literals. They order tests of one size by how easily chance would give them.
-EQUATION, NEGATION, CONSTANT = 0.25, 0.75, 1.5
-MOST_CONSTANTS = 24
+from ilp.search import tuning
 
 
-class Tests:
+class GuardTests:
     """Sets of rows are integers with a byte for each row."""
 
-    def __init__(self, rule: Rule, rows: Sequence[Sequence[Value]], signature: Signature, size: int) -> None:
+    def __init__(
+        self, rule: Production, rows: Sequence[Sequence[Value]], signature: Signature, size: int
+    ) -> None:
         self.rule, self.signature, self.size = rule, signature, size
-        self.bindings = Bindings(rule.variables, rows)
-        self.vocabulary = Vocabulary(self.bindings, signature.operations, self._admits)
+        self.bindings = Valuation(rule.variables, rows)
+        self.vocabulary = Expressions(self.bindings, signature.operations, self._admits)
         known = self.vocabulary.up_to(size)
-        signature.budget.spend(len(known) * (60 + len(rows)))
+        signature.budget.python(2 * len(known), items=len(known) * len(rows) / 2)
         self._all = _rows([True] * len(rows))
         self._exists = {e: _rows(map(bool, self.bindings.column(e))) for e in known}
         self._unknown = {e: _rows(map({OTHER, STUCK}.__contains__, self.bindings.column(e))) for e in known}
@@ -52,20 +51,20 @@ class Tests:
         for left in vocabulary.of_size(size) if size else ():
             yield from self._both_ways(Test(left), self._exists[left], left.args)
         typed = [e for e in vocabulary.up_to(size) if e.types]
-        self.signature.budget.spend(len(typed) ** 2)
+        self.signature.budget.spend(tuning.ROW * len(typed) ** 2)
         for index, left in enumerate(typed):
             for right in typed[:index]:
                 if left.types & right.types and len(extra[left] | extra[right]) == size:
                     named = any(isinstance(side.operation, Constant) for side in (left, right))
-                    surcharge = -EQUATION if named and size else EQUATION * (2 - bool(size))
+                    surcharge = -tuning.EQUALITY if named and size else tuning.EQUALITY * (2 - bool(size))
                     many, single = sorted((left, right), key=self._is_single)
                     yield from self._equation(many, single, surcharge)
         for left in vocabulary.of_size(size - 1) if size else ():
             for constant in self._constants(left):
-                yield from self._equation(left, constant, CONSTANT)
+                yield from self._equation(left, constant, tuning.AGAINST_GUESS)
 
     def _equation(self, left: Expression, right: Expression, surcharge: float) -> Iterator[tuple[Test, int]]:
-        self.signature.budget.spend(60 + self.bindings.length // 2)
+        self.signature.budget.spend(2 * tuning.OBJECT + tuning.ROW * self.bindings.length / 2)
         apart = _rows(map(frozenset.isdisjoint, self.bindings.column(left), self.bindings.column(right)))
         if apart | self._unknown[left] != self._all:
             needs = [left, right] if self._is_single(left) else [*left.args, right]
@@ -79,14 +78,14 @@ class Tests:
         if self._is_negatable(test.left) and all(map(self._is_single, needs)):
             defined = reduce(and_, (self._exists.get(need, self._all) for need in needs), self._all)
             inequality = test.right is not None and self._is_single(test.left)
-            surcharge = NEGATION + max(test.surcharge, inequality)
+            surcharge = tuning.NEGATION + max(test.surcharge, inequality)
             yield Test(test.left, test.right, True, surcharge), defined & ~rows | unknown
 
     def _is_negatable(self, expression: Expression) -> bool:
         """Not a table that is cut off at the edge of the world."""
         operation, partial = expression.operation, self.signature.language.partial
         return self.signature.language.negation and not (
-            isinstance(operation, Goal) and operation.predicate in partial
+            isinstance(operation, PrologCall) and operation.predicate in partial
         )
 
     def _is_single(self, expression: Expression) -> bool:
@@ -100,7 +99,7 @@ class Tests:
         """The atomic terms that `expression` often takes."""
         signature = self.signature
         if expression.types and expression.leaves and self._is_single(expression):
-            for value, count in Counter(self.bindings.column(expression)).most_common(MOST_CONSTANTS):
+            for value, count in Counter(self.bindings.column(expression)).most_common(tuning.MOST_CONSTANTS):
                 if count > 2 and value and min(value) >= 0:
                     term = signature.symbols.terms[min(value)]
                     if isinstance(term, str | int) and signature.takes_constants(expression.types, term):

@@ -6,20 +6,21 @@ from ilp.learners.foil.recursion.batches import Waiting, side_by_side
 from ilp.learners.foil.recursion.expressions import Expression, Operation
 from ilp.learners.foil.recursion.operations import Constructor
 from ilp.learners.foil.recursion.problem import Node
-from ilp.learners.foil.recursion.programs import Descent, Rule, Skeleton, walks_facts
+from ilp.learners.foil.recursion.programs import Descent, Production, Skeleton, walks_facts
 from ilp.learners.foil.recursion.shapes import weight
 from ilp.learners.foil.recursion.unrolling import Calls, Unroller, is_endless
-from ilp.learners.foil.recursion.vocabulary import Bindings, Vocabulary
+from ilp.learners.foil.recursion.vocabulary import Expressions, Valuation
 from ilp.logic.terms import Term
+from ilp.search import tuning
 
 
 class Descents:
     def __init__(self, unroller: Unroller) -> None:
         self.unroller, self.head, self.signature = unroller, unroller.problem.head, unroller.problem.signature
-        self.queries = unroller.problem.positive[:12]
+        self.queries = unroller.problem.positive[: tuning.FEWEST_EXAMPLES]
         self._starts = [query.inputs for query in self.queries]
-        self._vocabulary = Vocabulary(
-            Bindings(self.head.inputs, self._starts), self.signature.functions, self._admits
+        self._vocabulary = Expressions(
+            Valuation(self.head.inputs, self._starts), self.signature.functions, self._admits
         )
         self._of_size = cache(self._find)
         self.ends = cache(self._ends)
@@ -29,7 +30,12 @@ class Descents:
 
     def typical_calls(self) -> list[Node]:
         """The queries, and the deepest calls below the smallest."""
-        deepest = (node for d in self.up_to(1)[:4] for calls in self._unroll(d) for node in list(calls)[:3])
+        deepest = (
+            node
+            for d in self.up_to(1)[: tuning.SPARE]
+            for calls in self._unroll(d)
+            for node in list(calls)[: tuning.SPARE]
+        )
         return list(dict.fromkeys([*self._starts, *deepest]))
 
     def _admits(self, operation: Operation, _: tuple[Expression, ...], size: int) -> bool:
@@ -44,7 +50,7 @@ class Descents:
         return not any(map(is_endless, self._unroll(descent)))
 
     def _unroll(self, descent: Descent) -> list[Calls]:
-        skeleton = Skeleton(Rule(self.head, (descent,), self.head.results[0]))
+        skeleton = Skeleton(Production(self.head, (descent,), self.head.results[0]))
         return self.unroller.unroll((skeleton, query) for query in self.queries[:2])
 
     def _find(self, size: int) -> list[Descent]:
@@ -56,7 +62,7 @@ class Descents:
 
     def _descends(self, descent: Descent) -> bool:
         """Each argument comes from its own old value, and not all that change grow."""
-        self.signature.budget.spend(100)
+        self.signature.budget.python(2)
         changes = [(old, new) for old, new in zip(self.head.inputs, descent, strict=True) if old is not new]
         return all(old in new.leaves for old, new in changes) and not all(self._grows(*c) for c in changes)
 
@@ -78,6 +84,8 @@ class Descents:
         below = yield from self.unroller.below(descent, self._starts)
         if all(start in below[start] for start in self._starts if below[start]):
             return False
-        second = {node: start for start in self._starts for node in below[start][:4] if node != start}
+        second = {
+            node: start for start in self._starts for node in below[start][: tuning.SPARE] if node != start
+        }
         yield from self.unroller.below(descent, list(second))
         return any(new not in (node, start) for node, start in second.items() for new in below[node])

@@ -9,7 +9,9 @@ from itertools import product
 from typing import TypeAlias
 
 from ilp.logic.terms import Struct, Term
+from ilp.search import tuning
 from ilp.search.events import Run
+from ilp.search.meter import Meter
 
 Value: TypeAlias = frozenset[int]
 """The ids of the terms that an expression may stand for. Negative ids are the marks below."""
@@ -28,7 +30,6 @@ OTHER: Value = frozenset({-2})
 """Any term that cannot be part of the wanted output."""
 STUCK: Value = frozenset({-3})
 """What a goal gives that throws or never ends."""
-MOST_SOLUTIONS = 400
 
 
 @cache
@@ -44,16 +45,17 @@ class Exhausted(Exception):
     """The search has spent its work or its time."""
 
 
-class Budget:
-    """Counts work rather than time, so that a run repeats exactly. A unit is about one look-up."""
+class Budget(Meter):
+    """A meter that ends the search, wherever it is, once it is over."""
 
     def __init__(self, run: Run, heaviest: int) -> None:
-        self.run, self.spent, self.limit, self.heaviest = run, 0, 0, heaviest
+        super().__init__(run)
+        self.heaviest = heaviest
         """A call that makes a heavier term counts as stuck: doubling at each step would fill the memory."""
 
-    def spend(self, work: int) -> None:
+    def spend(self, work: float) -> None:
         self.spent += work
-        if self.spent > self.limit or (work > 500 and self.run.over):
+        if self.over:
             raise Exhausted
 
 
@@ -101,7 +103,7 @@ class Operation:
         known = self.results[0]
         new = [(key, list(product(*key))) for key in dict.fromkeys(keys) if key not in known]
         rows = [row for _, rows in new for row in rows]
-        self.budget.spend(20 * len(new) + 4 * len(rows))
+        self.budget.python(len(new) / 2, items=len(rows))
         asked = self._solutions
         if unasked := [row for row in dict.fromkeys(rows) if row not in asked and min(row, default=0) >= 0]:
             asked.update(zip(unasked, self.solve(unasked), strict=True))
@@ -116,7 +118,7 @@ class Operation:
         found: list[Sequence[int]] = []
         for row in rows:
             solutions = self._solutions[row]
-            if solutions is None or len(solutions) > MOST_SOLUTIONS:
+            if solutions is None or len(solutions) > tuning.MOST_CALLS:
                 return [STUCK] * width
             if len(solutions) > 1:
                 self.determinate = False

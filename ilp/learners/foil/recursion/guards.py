@@ -9,13 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ilp.learners.foil.recursion.moves import Floats, Moves
-from ilp.learners.foil.recursion.programs import Draft, Guarded, Rule, Test
-from ilp.learners.foil.recursion.proofs import Proofs
+from ilp.learners.foil.recursion.programs import Draft, Guarded, Production, Test
+from ilp.learners.foil.recursion.proofs import ProofGraph
 from ilp.logic.rows import Mask
-
-MOST_TESTS = 3
-"""In one guard."""
-MOST_CLAUSES = 6
+from ilp.search import tuning
+from ilp.search.description import TIE
 
 
 class Score(NamedTuple):
@@ -31,15 +29,17 @@ class Score(NamedTuple):
 
     @property
     def cost(self) -> float:
-        """Description length, in literals. The first exception is dear, and each further one less so."""
-        exceptions = 4 + 4 * math.pow(self.errors, 0.7) if self.errors else 0
-        return self.size + exceptions + 3 * math.log2(1 + self.spurious)
+        """Description length, in literals. Errors cost less than linearly."""
+        exceptions = (
+            tuning.EXCEPTION * (1 + math.pow(self.errors, tuning.EXCEPTION_GROWTH)) if self.errors else 0
+        )
+        return self.size + exceptions + tuning.SPURIOUS * math.log2(1 + self.spurious)
 
 
 class Guards:
     """The search on one graph, with tests of up to `size` literals, for a program cheaper than `bound`."""
 
-    def __init__(self, proofs: Proofs, size: int, bound: float, allowed: Callable[[Draft], bool]) -> None:
+    def __init__(self, proofs: ProofGraph, size: int, bound: float, allowed: Callable[[Draft], bool]) -> None:
         self.proofs, self.bound, self.allowed = proofs, bound, allowed
         self.moves = Moves(proofs, size)
         self.counts = cache(self.moves.now)
@@ -59,7 +59,9 @@ class Guards:
                     found, self.bound = (program, self.score(program)), self._cost(program)
         return found
 
-    def _new_clauses(self, program: Draft, rules: Sequence[Rule], room: float, width: int) -> list[Guarded]:
+    def _new_clauses(
+        self, program: Draft, rules: Sequence[Production], room: float, width: int
+    ) -> list[Guarded]:
         """Clauses of at most one test that prove more positives: of each size, the best in two orders.
 
         While the other clauses are unguarded, even the right test may have no gain. It is then
@@ -69,7 +71,7 @@ class Guards:
         p, n = after.pos - before.pos, after.wrong - before.wrong
         gain = _gain(p, n, len(self.proofs.pos) - before.pos, n.max(initial=0) + 1)
         # A long further clause for one example among many would only memorise it.
-        memorises = (p == 1) & (moves.sizes > 2) & (len(self.proofs.pos) > 5) & (before.pos > 0)
+        memorises = (p == 1) & (moves.sizes > 2) & (len(self.proofs.pos) > tuning.SPARE) & (before.pos > 0)
         usable = (p > 0) & ~memorises & (moves.sizes < room)
         chosen: list[int] = []
         for size in np.unique(np.floor(moves.sizes[usable])):
@@ -90,9 +92,9 @@ class Guards:
         """
         moves, best = self.moves, program
         while (before := self.counts(program)).wrong:
-            slots = {c.rule: n for n, c in enumerate(program) if n >= first and len(c.guard) < MOST_TESTS}
+            slots = {c.rule: n for n, c in enumerate(program) if n >= first and len(c.guard) < tuning.LONGEST}
             after = self._as_tests(program, tuple(slots.values()))
-            gain = np.round(_gain(after.pos, after.wrong, before.pos, before.wrong), 6)
+            gain = np.round(_gain(after.pos, after.wrong, before.pos, before.wrong) / TIE)
             room = min(self.bound, self._cost(best)) + 1 - _size(program)
             usable = moves.of(slots) & (moves.added > 0) & (moves.added < room)
             keeps = (after.pos == before.pos) & ((gain > 0) | (after.items < before.items))
@@ -109,7 +111,7 @@ class Guards:
 
     def _cover(self, program: Draft) -> Draft:
         """Add clauses for the positives that are left, while they pay."""
-        while self.counts(program).pos < len(self.proofs.pos) and len(program) < MOST_CLAUSES:
+        while self.counts(program).pos < len(self.proofs.pos) and len(program) < tuning.MOST_CLAUSES:
             room = min(self.bound, self._cost(program)) - _size(program)
             clauses = self._new_clauses(program, self.moves.rules, room, width=1)
             longer = (self._specialise((*program, clause), first=len(program)) for clause in clauses)
@@ -144,9 +146,9 @@ def _with_guard(program: Draft, index: int, guard: tuple[Test, ...]) -> Draft:
 
 
 def _least(usable: Mask, *keys: Floats) -> list[int]:
-    """The first usable moves in the order of these keys."""
+    """The first two usable moves in the order of these keys."""
     among = np.flatnonzero(usable)
-    first: list[int] = among[np.lexsort([key[among] for key in reversed(keys)])[:4]].tolist()
+    first: list[int] = among[np.lexsort([key[among] for key in reversed(keys)])[:2]].tolist()
     return first
 
 

@@ -1,4 +1,4 @@
-"""Counts what a program proves after each possible change to it, in one pass over the graph of proofs.
+"""ProofCounts what a program proves after each possible change to it, in one pass over the graph of proofs.
 
 A move is a rule with one test, or with none. Each move is a bit, and each item gets the set of
 moves after which it still has a proof.
@@ -12,15 +12,16 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ilp.learners.foil.recursion.conditions import Tests
+from ilp.learners.foil.recursion.conditions import GuardTests
 from ilp.learners.foil.recursion.expressions import Value
-from ilp.learners.foil.recursion.programs import Draft, Guarded, Rule, Test
-from ilp.learners.foil.recursion.proofs import GIVEN, Proofs
+from ilp.learners.foil.recursion.programs import Draft, Guarded, Production, Test
+from ilp.learners.foil.recursion.proofs import GIVEN, ProofGraph
+from ilp.search import tuning
 
 Floats: TypeAlias = NDArray[np.float64]
 
 
-class Counts(NamedTuple):
+class ProofCounts(NamedTuple):
     """By move: positives proved, negatives proved or stuck, and queries that get an unlisted output."""
 
     pos: Floats
@@ -36,17 +37,17 @@ class Counts(NamedTuple):
 
 
 class Moves:
-    def __init__(self, proofs: Proofs, size: int) -> None:
+    def __init__(self, proofs: ProofGraph, size: int) -> None:
         self.proofs = proofs
-        tables: dict[Rule, dict[tuple[Value, ...], int]] = {}
+        tables: dict[Production, dict[tuple[Value, ...], int]] = {}
         for edge in proofs.edges:
             tables.setdefault(edge.rule, {})[edge.row] = 0
-        self.moves: list[tuple[Rule, Test | None]] = []
-        self._spans: dict[Rule, int] = {}
+        self.moves: list[tuple[Production, Test | None]] = []
+        self._spans: dict[Production, int] = {}
         added: list[float] = []
         shares: list[float] = []
         for rule, table in tables.items():
-            tests, sizes, truth = Tests(rule, list(table), proofs.problem.signature, size).distinct()
+            tests, sizes, truth = GuardTests(rule, list(table), proofs.problem.signature, size).distinct()
             first = len(self.moves)
             for row, bits in zip(table, np.packbits(truth.T, axis=1, bitorder="little"), strict=True):
                 table[row] = int.from_bytes(bits.tobytes(), "little") << first
@@ -65,41 +66,48 @@ class Moves:
         """Of its rule's rows, those that each move lets through."""
         self._edges = [(e.item, e.rule, tables[e.rule][e.row], e.premises) for e in proofs.edges]
 
-    def of(self, rules: Collection[Rule]) -> NDArray[np.bool_]:
+    def of(self, rules: Collection[Production]) -> NDArray[np.bool_]:
         """Which moves are for these rules."""
         return _column_sums([self._spans[rule] for rule in rules], len(self.moves)) > 0
 
-    def now(self, program: Draft) -> Counts:
+    def now(self, program: Draft) -> ProofCounts:
         """With no move made."""
         return self._count(program, 1, (), ())
 
-    def as_tests(self, program: Draft, clauses: Collection[int]) -> Counts:
+    def as_tests(self, program: Draft, clauses: Collection[int]) -> ProofCounts:
         """With each move's test added to whichever of these clauses has its rule."""
         return self._count(program, len(self.moves), clauses, ())
 
-    def as_clauses(self, program: Draft, rules: Sequence[Rule]) -> Counts:
+    def as_clauses(self, program: Draft, rules: Sequence[Production]) -> ProofCounts:
         """With each move for these rules added as a new clause."""
         return self._count(program, len(self.moves), (), rules)
 
-    def _count(self, program: Draft, width: int, opened: Collection[int], added: Sequence[Rule]) -> Counts:
+    def _count(
+        self, program: Draft, width: int, opened: Collection[int], added: Sequence[Production]
+    ) -> ProofCounts:
         every = (1 << width) - 1
-        clauses: dict[Rule, list[tuple[int, int]]] = {rule: [(0, 0)] * (rule in added) for rule in self.rules}
+        clauses: dict[Production, list[tuple[int, int]]] = {
+            rule: [(0, 0)] if rule in added else [] for rule in self.rules
+        }
         for n, (rule, guard) in enumerate(program):
             needed = sum({1 << self._number[rule, test] for test in guard})
             clauses[rule].append((needed, every & ~self._spans[rule] if n in opened else every))
         proofs, proved = self.proofs, self._prove(clauses, every)
         pos, neg = ([proved[item] for item in items] for items in (proofs.pos, proofs.neg))
         spurious = [reduce(or_, map(proved.__getitem__, items)) for items in proofs.spurious]
-        return Counts(
-            *(_column_sums(rows, width) for rows in (pos, neg, spurious, proved[:: 1 + len(proved) // 300]))
+        return ProofCounts(
+            *(
+                _column_sums(rows, width)
+                for rows in (pos, neg, spurious, proved[:: 1 + len(proved) // tuning.MOST_CALLS])
+            )
         )
 
-    def _prove(self, clauses: dict[Rule, list[tuple[int, int]]], every: int) -> list[int]:
+    def _prove(self, clauses: dict[Production, list[tuple[int, int]]], every: int) -> list[int]:
         """Each clause is the tests that it needs, and the moves that leave it as it is."""
         proved = [0] * (self.proofs.items + 1)
         proved[GIVEN] = every
         while True:
-            self.proofs.budget.spend(2 * len(self._edges) + 600)
+            self.proofs.budget.spend(tuning.STEP + 2 * tuning.ROW * len(self._edges))
             before = proved[:]
             for item, rule, holding, premises in self._edges:
                 for needed, unaffected in clauses[rule]:

@@ -10,15 +10,11 @@ from ilp.learners.foil.recursion.expressions import Budget, Operation, Solutions
 from ilp.learners.foil.recursion.shapes import arrange, build, split, weight
 from ilp.logic.rows import Symbols
 from ilp.logic.terms import Predicate, Struct, Term
+from ilp.search import tuning
 from ilp.task.task import Task
 
-ROUND_TRIP, QUESTION, NEW_TERM = 3000, 40, 200
-"""The work of a batch, of each call in it, and of each term that it brings back."""
-MOST_SCANNED = 30_000
-MOST_FAN_OUT = 24
 
-
-class Goal(Operation):
+class PrologCall(Operation):
     """A predicate that Prolog answers, called with the `bound` places given."""
 
     def __init__(
@@ -30,13 +26,13 @@ class Goal(Operation):
         self._heavy: set[int] = set()
 
     def solve(self, inputs: list[tuple[int, ...]]) -> list[Solutions]:
-        self.budget.spend(ROUND_TRIP + QUESTION * len(inputs))
+        self.budget.prolog(len(inputs))
         rows = np.array(inputs, np.int32).reshape(len(inputs), len(self.bound))
         terms = self.background.symbols.terms
         known = len(terms)
         with self.background.engine.probing():
             answers = self.background.engine.answers(self.predicate, self.bound, rows)
-        self.budget.spend(QUESTION * len(answers.owner) + NEW_TERM * (len(terms) - known))
+        self.budget.prolog(len(answers.owner), terms=len(terms) - known, requests=0)
         self._heavy.update(n for n in range(known, len(terms)) if weight(terms[n]) > self.budget.heaviest)
         usable = answers.status == OK
         found: list[list[Sequence[int]]] = [[] for _ in inputs]
@@ -50,21 +46,22 @@ class Goal(Operation):
         return arrange(self.predicate.name, self.bound + self.free, [*inputs, *outputs])
 
 
-class Facts(Goal):
+class Facts(PrologCall):
     """A table of facts. A small one is scanned here, which spares the round trips."""
 
     is_table = True
 
     def solve(self, inputs: list[tuple[int, ...]]) -> list[Solutions]:
         table = self.background.table(self.predicate)
-        if not self.bound or len(table) > MOST_SCANNED:
+        if not self.bound or len(table) > tuning.LARGEST_WINDOW:
             return super().solve(inputs)
         near = table[np.isin(table[:, self.bound[0]], [row[0] for row in inputs])]
-        self.budget.spend(800 + len(table) // 8 + 6 * len(near))
+        self.budget.arrays(cells=len(table))
+        self.budget.python(items=2 * len(near))
         index: dict[tuple[int, ...], list[Sequence[int]]] = defaultdict(list)
         for given, outputs in zip(near[:, self.bound].tolist(), near[:, self.free].tolist(), strict=True):
             index[tuple(given)].append(outputs)
-        if len(index) > 3 and len(near) > MOST_FAN_OUT * len(index):
+        if len(index) >= tuning.SPARE and len(near) > tuning.MOST_FAN_OUT * len(index):
             return [None] * len(inputs)  # An order, say: it can test a pair but leads nowhere in particular.
         return [index.get(row, []) for row in inputs]
 
@@ -105,7 +102,7 @@ class Constructor(Operation):
     def _build(self, parts: tuple[int, ...]) -> Solutions:
         term = build(self.functor, [self.symbols.terms[part] for part in parts])
         size = weight(term)
-        self.budget.spend(QUESTION + size * (2 if isinstance(term, tuple) else 20))
+        self.budget.python(1 if isinstance(term, tuple) else size, items=size / 2)
         return [[self.symbols.intern(term)]] if size <= self.budget.heaviest else None
 
     def literal(self, inputs: Sequence[Term], outputs: Sequence[Term]) -> Struct:

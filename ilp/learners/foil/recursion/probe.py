@@ -6,38 +6,33 @@ If not, no guard will help: a program that misses a positive rules out its speci
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import reduce
-from itertools import product
+from itertools import pairwise, product
 from operator import or_
 from typing import NamedTuple, TypeAlias
 
 from ilp.learners.foil.recursion.batches import Waiting, evaluate, side_by_side
 from ilp.learners.foil.recursion.expressions import TRUE, Column, Value, members
-from ilp.learners.foil.recursion.problem import MANY, Node, Query
-from ilp.learners.foil.recursion.programs import Rule, Skeleton
+from ilp.learners.foil.recursion.problem import Node, Query
+from ilp.learners.foil.recursion.programs import Production, Skeleton
 from ilp.learners.foil.recursion.unrolling import Calls, Unroller
-from ilp.learners.foil.recursion.vocabulary import Bindings
+from ilp.learners.foil.recursion.vocabulary import Valuation
+from ilp.search import tuning
 
 Outputs: TypeAlias = dict[Value, int]
 """The outputs of a call, each with a bit for every base rule that it may come from."""
 
-STAGES = ((0, 2), (2, 3), (3, 4), (4, 6), (6, 10))
-ENOUGH_CALLS = 60
-"""Proofs that long are no accident."""
-MOST_OUTPUTS = 40
-MOST_BASES = 3
-
 
 class Passed(NamedTuple):
-    doubt: int
+    delay: int
     """How many levels its guards should wait."""
     calls: int
     skeleton: Skeleton
-    bases: tuple[Rule, ...]
+    bases: tuple[Production, ...]
     """The few that explain the most positives."""
 
 
-class Prober:
-    def __init__(self, unroller: Unroller, bases: Sequence[Rule]) -> None:
+class SkeletonProber:
+    def __init__(self, unroller: Unroller, bases: Sequence[Production]) -> None:
         self.unroller, self.bases = unroller, bases
         self.problem, self.head = unroller.problem, unroller.problem.head
         self._seeds: dict[Query, dict[Node, Outputs]] = defaultdict(dict)
@@ -46,11 +41,11 @@ class Prober:
         """Those with the fewest calls first."""
         sources: dict[Skeleton, list[int]] = {skeleton: [] for skeleton in skeletons}
         made = dict.fromkeys(skeletons, 0)
-        for start, end in STAGES:
+        for start, end in pairwise(tuning.STAGES):
             unsure = [
                 s
                 for s, found in sources.items()
-                if start < 3 or s.tabled or made[s] < ENOUGH_CALLS or 0 in found
+                if start <= 2 or s.tabled or made[s] < tuning.ENOUGH_CALLS or 0 in found
             ]
             pairs = list(product(unsure, self.problem.positive[start:end]))
             work = [(*pair, calls) for pair, calls in zip(pairs, self.unroller.unroll(pairs), strict=True)]
@@ -69,7 +64,9 @@ class Prober:
     def _tolerates(self, missed: int, tried: int) -> bool:
         """Wrong labels are likelier among many examples."""
         positives = len(self.problem.positive)
-        return missed <= (positives > 5) + (1 + tried // 5) * (positives > MANY)
+        if positives > tuning.FEW_EXAMPLES:
+            return missed <= 2 + tuning.WRONG_LABELS * tried
+        return missed <= (1 if positives > tuning.FEW_VALUES else 0)
 
     def _verdict(self, skeleton: Skeleton, sources: list[int], calls: int) -> Passed | None:
         bases, left = self._best_bases(sources)
@@ -78,16 +75,19 @@ class Prober:
         if not self.problem.signature.computes and self._suffice(bases):
             return None
         # Several bases, or one of many outputs, explain more by chance.
-        doubt = 0 if skeleton.tabled else (left[0] > left[-1]) + (not bases[0].output.determinate)
-        doubt += 2 * bool(left[-1]) if len(self.problem.positive) <= MANY else 4 * left[-1] > len(sources)
-        return Passed(doubt, calls, skeleton, bases)
+        delay = 0 if skeleton.tabled else (left[0] > left[-1]) + (not bases[0].output.determinate)
+        if len(self.problem.positive) <= tuning.FEW_EXAMPLES:
+            delay += 2 if left[-1] else 0
+        elif left[-1] > 2 * tuning.WRONG_LABELS * len(sources):
+            delay += 1
+        return Passed(delay, calls, skeleton, bases)
 
-    def _suffice(self, bases: Sequence[Rule]) -> bool:
+    def _suffice(self, bases: Sequence[Production]) -> bool:
         """Whether these prove nearly all the positives with no recursion."""
         mask = sum(1 << self.bases.index(base) for base in bases)
-        queries = self.problem.positive[: STAGES[-1][1]]
+        queries = self.problem.positive[: tuning.STAGES[-1]]
         direct = [self._seeds[q].get(q.inputs, {}).get(value, 0) & mask for q in queries for value in q.pos]
-        return bool(self.head.free) and 5 * direct.count(0) < len(direct)
+        return bool(self.head.free) and direct.count(0) <= tuning.WRONG_LABELS * len(direct)
 
     def _seed(self, work: Iterable[tuple[Query, Calls]]) -> None:
         """Note the base rules' outputs at each call."""
@@ -95,8 +95,8 @@ class Prober:
         new = list({(q, node): None for q, calls in work for node in calls if node not in seeds[q]})
         if not new:
             return
-        self.problem.budget.spend(6 * len(new) * len(self.bases))
-        bindings = Bindings(self.head.inputs, [node for _, node in new])
+        self.problem.budget.python(items=2 * len(new) * len(self.bases))
+        bindings = Valuation(self.head.inputs, [node for _, node in new])
         tables = [seeds[query].setdefault(node, {}) for query, node in new]
         for number, base in enumerate(self.bases):
             column = bindings.column(base.output) if self.head.free else [TRUE] * len(new)
@@ -107,9 +107,9 @@ class Prober:
         """Fold the steps over the calls, from the deepest up."""
         seeds = self._seeds[query]
         if skeleton.passes_output:
-            self.problem.budget.spend(50 + 2 * len(calls) * len(query.pos))
+            self.problem.budget.python(2, items=len(calls) * len(query.pos) / 2)
             return {v: reduce(or_, [seeds[node].get(v, 0) for node in calls], 0) for v in query.pos}
-        self.problem.budget.spend(50 + 25 * len(calls) * len(skeleton.rules))
+        self.problem.budget.python(2 + len(calls) * len(skeleton.rules))
         found: dict[Node, Outputs] = {}
         for node, below in calls.items():
             outputs: Outputs = {}
@@ -125,19 +125,21 @@ class Prober:
             found[node] = outputs
         return found.get(query.inputs, {})
 
-    def _step(self, rule: Rule, node: Node, premises: list[Outputs]) -> Waiting[Iterable[tuple[Value, int]]]:
+    def _step(
+        self, rule: Production, node: Node, premises: list[Outputs]
+    ) -> Waiting[Iterable[tuple[Value, int]]]:
         results: list[Column] = [list(premises[0])]
         sources = list(premises[0].values())
         if len(premises) == 2:
-            self.problem.budget.spend(len(premises[0]) * len(premises[1]))
+            self.problem.budget.spend(tuning.ROW * len(premises[0]) * len(premises[1]))
             pairs = [(a, b, x & y) for a, x in premises[0].items() for b, y in premises[1].items() if x & y]
             results, sources = [[p[0] for p in pairs], [p[1] for p in pairs]], [p[2] for p in pairs]
-        self.problem.budget.spend(60 + 8 * len(sources))
+        self.problem.budget.python(2, items=2 * len(sources))
         columns = [[value] * len(sources) for value in node] + results
         given = dict(zip(self.head.inputs + self.head.results, columns, strict=False))
         return zip((yield from evaluate(rule.output, given, len(sources))), sources, strict=True)
 
-    def _best_bases(self, sources: list[int]) -> tuple[tuple[Rule, ...], list[int]]:
+    def _best_bases(self, sources: list[int]) -> tuple[tuple[Production, ...], list[int]]:
         """Greedily, and among equals the smallest. Also how many positives are left after each."""
         covers = {
             base: cover
@@ -148,9 +150,9 @@ class Prober:
         if any(len(cover) == len(sources) for cover in plain):
             covers = {base: cover for base, cover in covers.items() if base.output.determinate}
         most = max(map(len, covers.values()), default=0)
-        chosen: list[Rule] = []
+        chosen: list[Production] = []
         left, counts = set(range(len(sources))), []
-        while covers and len(chosen) < MOST_BASES:
+        while covers and len(chosen) < tuning.MOST_CLAUSES // 2:
             best = max(
                 covers,
                 key=lambda b: (
@@ -172,5 +174,5 @@ def _record(outputs: Outputs, query: Query, value: Value, source: int) -> None:
     for member in members(value):
         if member in outputs:
             outputs[member] |= source
-        elif member in query.pos or (len(outputs) < MOST_OUTPUTS and query.may_lead(member)):
+        elif member in query.pos or (len(outputs) < tuning.MOST_OUTPUTS and query.may_lead(member)):
             outputs[member] = source

@@ -22,12 +22,10 @@ from ilp.learners.foil.recursion.shapes import (
 from ilp.learners.foil.recursion.signature import Signature
 from ilp.logic.rows import Ids
 from ilp.logic.terms import Predicate, Struct, Term
+from ilp.search import tuning
 
 Node: TypeAlias = tuple[Value, ...]
 """The inputs of a call of the target."""
-DEEPEST = 250
-MANY = 30
-"""With more positives than this, a few that no program explains are taken for wrong labels."""
 
 
 @dataclass(eq=False)
@@ -47,7 +45,8 @@ class Query:
     def depth(self) -> int:
         """How deep a recursion may go: as far as the example's terms can be counted down."""
         return min(
-            DEEPEST, 2 + self.bulk + sum(extent(o) for o in self._outputs[:1] if not isinstance(o, int))
+            tuning.MOST_CALLS,
+            2 + self.bulk + sum(extent(o) for o in self._outputs[:1] if not isinstance(o, int)),
         )
 
     @property
@@ -82,7 +81,7 @@ class Query:
         return weight(term) <= weight(whole)
 
 
-class Problem:
+class Specification:
     """A head and its queries, smallest first, those with a positive and those without in turn."""
 
     def __init__(self, signature: Signature, free: tuple[int, ...], pos: Ids, neg: Ids) -> None:

@@ -29,7 +29,7 @@ class Head:
 
 
 @dataclass(frozen=True, eq=False)
-class Rule:
+class Production:
     """What a clause computes, without the tests that say when. A base rule has no descents."""
 
     head: Head
@@ -59,7 +59,7 @@ def walks_facts(descent: Descent) -> bool:
 class Skeleton:
     """The recursive rules of a program."""
 
-    def __init__(self, *rules: Rule) -> None:
+    def __init__(self, *rules: Production) -> None:
         self.rules = rules
         self.descents = tuple(dict.fromkeys(descent for rule in rules for descent in rule.descents))
         self.passes_output = all(rule.is_tail_recursive for rule in rules)
@@ -89,7 +89,7 @@ class Test(NamedTuple):
 class Guarded(NamedTuple):
     """One clause."""
 
-    rule: Rule
+    rule: Production
     guard: tuple[Test, ...] = ()
 
     @property

@@ -9,36 +9,35 @@ from itertools import product
 from typing import NamedTuple, TypeAlias
 
 from ilp.learners.foil.recursion.expressions import OTHER, STUCK, TRUE, Value, members
-from ilp.learners.foil.recursion.problem import DEEPEST, Node, Query
-from ilp.learners.foil.recursion.programs import Rule, Skeleton
+from ilp.learners.foil.recursion.problem import Node, Query
+from ilp.learners.foil.recursion.programs import Production, Skeleton
 from ilp.learners.foil.recursion.unrolling import Calls, Unroller, is_cut, is_endless
-from ilp.learners.foil.recursion.vocabulary import Bindings
+from ilp.learners.foil.recursion.vocabulary import Valuation
+from ilp.search import tuning
 
 GIVEN = 0
 """The item that needs no proof: a call that was cut is stuck."""
-MOST_OUTPUTS = 40
-"""Told apart for one call of the target, beyond two for each call at which a base rule may stop."""
 
 
 class Edge(NamedTuple):
     """One use of a rule, which proves `item` from `premises`. Items number (query, call, output)."""
 
     item: int
-    rule: Rule
+    rule: Production
     row: tuple[Value, ...]
     """The values of the rule's variables."""
     premises: tuple[int, ...]
 
 
-class Proofs:
+class ProofGraph:
     """The graph. `pos`, `neg` and `stuck` are items; `spurious` has each query's unlisted outputs."""
 
-    def __init__(self, unroller: Unroller, bases: Sequence[Rule], skeleton: Skeleton) -> None:
+    def __init__(self, unroller: Unroller, bases: Sequence[Production], skeleton: Skeleton) -> None:
         self.unroller, self.bases, self.skeleton, self.rules = unroller, bases, skeleton, skeleton.rules
         self.problem, self.budget = unroller.problem, unroller.problem.budget
-        first = unroller.unroll((skeleton, query) for query in self.problem.positive[:4])
+        first = unroller.unroll((skeleton, query) for query in self.problem.positive[: tuning.SPARE])
         endless = [calls for calls in first if is_endless(calls)]
-        self._depth = 0 if endless else DEEPEST
+        self._depth = 0 if endless else tuning.MOST_CALLS
         self.queries: list[Query] = []
         self.edges: list[Edge] = []
         self.items = 0
@@ -59,7 +58,7 @@ class Proofs:
         taken = 0
         self._extend(self.beyond if not self.queries else [])
         while taken < len(rest) and (len(self.edges) < edges or not taken):
-            count = 2 + len(self.queries) // 3
+            count = 2 + len(self.queries) // 2
             self._extend(rest[taken : taken + count])
             self.queries += rest[taken : taken + count]
             taken += count
@@ -71,7 +70,7 @@ class Proofs:
         for base in self.bases:
             self._apply(base, [(chart, node, node, ()) for chart in charts for node in chart.calls])
         while any(chart.agenda for chart in charts):
-            uses: dict[Rule, list[_Use]] = {rule: [] for rule in self.rules}
+            uses: dict[Production, list[_Use]] = {rule: [] for rule in self.rules}
             for chart in charts:
                 chart.advance(uses)
             for rule, found in uses.items():
@@ -79,13 +78,13 @@ class Proofs:
         for chart in charts:
             self._collect(chart)
 
-    def _apply(self, rule: Rule, uses: "list[_Use]") -> None:
+    def _apply(self, rule: Production, uses: "list[_Use]") -> None:
         if not uses:
             return
-        self.budget.spend(40 * len(uses))
+        self.budget.python(len(uses), items=2 * len(uses))
         outputs: Sequence[Value] = [TRUE] * len(uses)
         if rule.descents or rule.head.free:
-            outputs = Bindings(rule.variables[:-1], [row for _, _, row, _ in uses]).column(rule.output)
+            outputs = Valuation(rule.variables[:-1], [row for _, _, row, _ in uses]).column(rule.output)
         for (chart, node, row, premises), output in zip(uses, outputs, strict=True):
             for value in (STUCK,) if premises and STUCK in row else chart.typical(members(output)):
                 if (item := chart.item(node, value)) is not None:
@@ -112,25 +111,25 @@ _Use: TypeAlias = "tuple[_Chart, Node, tuple[Value, ...], tuple[int, ...]]"
 class _Chart:
     """The outputs found so far for the calls below one query."""
 
-    def __init__(self, proofs: Proofs, query: Query, calls: Calls) -> None:
+    def __init__(self, proofs: ProofGraph, query: Query, calls: Calls) -> None:
         self.proofs, self.query, self.calls = proofs, query, calls
         self.listed = {*query.pos, *query.neg, STUCK}
         self.outputs: dict[Node, dict[Value, int]] = defaultdict(dict)
         self.edges: dict[Node, list[Edge]] = {node: [] for node in calls}
         self.agenda: list[tuple[Node, Value, int]] = []
         self._done: dict[Node, list[tuple[Value, int]]] = defaultdict(list)
-        self._callers: dict[Node, list[tuple[Node, Rule, tuple[Node, ...]]]] = defaultdict(list)
+        self._callers: dict[Node, list[tuple[Node, Production, tuple[Node, ...]]]] = defaultdict(list)
         for node, below in calls.items():
             for rule in proofs.rules:
                 for callees in product(*map(below.__getitem__, rule.descents)):
                     for callee in dict.fromkeys(callees):
                         self._callers[callee].append((node, rule, callees))
-        proofs.budget.spend(20 * len(calls) * len(proofs.rules))
+        proofs.budget.python(len(calls) * len(proofs.rules) / 2)
         self.agenda += [(callee, STUCK, GIVEN) for callee in self._callers if is_cut(callee)]
 
     def typical(self, values: Sequence[Value]) -> Sequence[Value]:
         """Of many outputs that are passed up unchanged, the examples' and two to stand for the rest."""
-        if len(values) < 3 or not self.proofs.skeleton.passes_output:
+        if len(values) <= 2 or not self.proofs.skeleton.passes_output:
             return values
         others = [value for value in values if value not in self.listed]
         return [*(value for value in values if value in self.listed), *others[:1], *others[1:][-1:]]
@@ -139,7 +138,9 @@ class _Chart:
         """The item for `value` as an output of `node`; None if it does not matter."""
         outputs = self.outputs[node]
         if value not in outputs and value not in self.listed:
-            plain = self.proofs.skeleton.passes_output or len(outputs) >= MOST_OUTPUTS + 2 * len(self.calls)
+            plain = self.proofs.skeleton.passes_output or len(outputs) >= tuning.MOST_OUTPUTS + 2 * len(
+                self.calls
+            )
             value = OTHER if plain or not self.query.may_lead(value) else value
             if value is OTHER and not self.query.pos:
                 return None
@@ -149,7 +150,7 @@ class _Chart:
             self.agenda.append((node, value, self.proofs.items))
         return outputs[value]
 
-    def advance(self, uses: "dict[Rule, list[_Use]]") -> None:
+    def advance(self, uses: "dict[Production, list[_Use]]") -> None:
         """Add to `uses` each use of a rule that has a new item as its last premise."""
         agenda, self.agenda = self.agenda, []
         for callee, value, item in agenda:

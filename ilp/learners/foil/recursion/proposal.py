@@ -4,6 +4,7 @@ import numpy as np
 
 from ilp.logic.clauses import Clause
 from ilp.logic.terms import Struct, Var, variables
+from ilp.search import tuning
 from ilp.search.events import Run
 from ilp.search.judge import Judge, Verdict
 from ilp.search.pool import Found
@@ -46,7 +47,7 @@ def propose_program(problem: Problem, judge: Judge, window: Window, run: Run) ->
 
 
 def _kinds(problem: Problem) -> set[type]:
-    return {type(term) for row in problem.task.pos.take(slice(20)) for term in row}
+    return {type(term) for row in problem.task.pos.take(slice(tuning.SAMPLE)) for term in row}
 
 
 def _are_structured(problem: Problem) -> bool:

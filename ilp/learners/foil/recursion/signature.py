@@ -6,15 +6,13 @@ from functools import cached_property
 from itertools import combinations
 
 from ilp.learners.foil.recursion.expressions import Budget, Operation, Types
-from ilp.learners.foil.recursion.operations import Constant, Constructor, Destructor, Facts, Goal
+from ilp.learners.foil.recursion.operations import Constant, Constructor, Destructor, Facts, PrologCall
 from ilp.learners.foil.recursion.shapes import kind, shapes, split
 from ilp.logic.builtins import ARITHMETIC, COMPARISONS
 from ilp.logic.terms import Predicate, Row, Term
+from ilp.search import tuning
 from ilp.task.bias import Language, Mode
 from ilp.task.task import Task
-
-MOST_FUNCTORS = 6
-MOST_NAMES = 8
 
 
 class Signature:
@@ -70,14 +68,14 @@ class Signature:
         """Whether predicates such as `zero/1` are few enough to supply terms as well as to test them."""
         background = self.task.background
         tables = filter(background.is_table, {mode.predicate for mode in self.language.modes})
-        return sum(background.table(predicate).size == 1 for predicate in tables) <= MOST_NAMES
+        return sum(background.table(predicate).size == 1 for predicate in tables) <= tuning.MOST_NAMES
 
     def _types(self, name: str) -> Types:
         # Types that nobody declared are only a guess, so terms of one kind may also meet.
         kinds = self._kinds.get(name, set()) - {"<atom>"}
         return frozenset({name} if self._typed else {name, *kinds})
 
-    def _goals(self, mode: Mode) -> Iterator[Goal]:
+    def _goals(self, mode: Mode) -> Iterator[PrologCall]:
         types = [self._types(str(name)) for name in mode.types]
         is_table = self.task.background.is_table(mode.predicate)
         is_name = is_table and len(self.task.background.table(mode.predicate)) == 1
@@ -86,7 +84,9 @@ class Signature:
             for free in combinations(either, count):
                 bound = tuple(sorted({*mode.inputs, *either} - {*free}))
                 if bound or not either or (is_name and self._few_names):
-                    goal = (Facts if is_table else Goal)(self.task, mode.predicate, types, bound, self.budget)
+                    goal = (Facts if is_table else PrologCall)(
+                        self.task, mode.predicate, types, bound, self.budget
+                    )
                     goal.is_table |= self._is_view(mode.predicate)
                     yield goal
 
@@ -96,22 +96,22 @@ class Signature:
         calls = known[predicate].calls if predicate in known and not self.structured else frozenset()
         return bool(calls & known.keys()) and calls.isdisjoint(ARITHMETIC - COMPARISONS)
 
-    def _comparisons(self) -> Iterator[Goal]:
+    def _comparisons(self) -> Iterator[PrologCall]:
         numbers = frozenset(self.language.numeric)
         if self.computes and self._undeclared and self.task.bias.numeric is None:
             numbers |= {"<number>"}
         if numbers:
             for name in ("=<", "<"):
-                yield Goal(self.task, Predicate(name, 2), [numbers, numbers], (0, 1), self.budget)
+                yield PrologCall(self.task, Predicate(name, 2), [numbers, numbers], (0, 1), self.budget)
 
     def _patterns(self, types: Types, terms: list[Term], depth: int) -> Iterator[Operation]:
         """Destructors, constructors and constants for `terms`, and for the terms inside them."""
         parts, leaves = shapes(terms)
-        if len(parts) > MOST_FUNCTORS:
+        if len(parts) > tuning.FEW_VALUES:
             return
         declared = self.task.bias.constants or {}
         named = [term for name in sorted(types) for term in declared.get(name) or ()]
-        for term in dict.fromkeys(_landmarks(leaves, in_structure=bool(parts)) + named[:MOST_NAMES]):
+        for term in dict.fromkeys(_landmarks(leaves, in_structure=bool(parts)) + named[: tuning.MOST_NAMES]):
             if term == () or (parts and self.task.bias.names_constants) or self.takes_constants(types, term):
                 yield Constant(term, types, self.symbols, self.budget)
         for functor, columns in parts.items() if depth else ():
@@ -133,5 +133,5 @@ def _landmarks(leaves: list[Term], in_structure: bool) -> list[Term]:
     common = Counter(leaves).most_common(2)
     if in_structure:
         return [term for term, _ in common]
-    found = [term for term, count in common if count >= max(3, len(leaves) / 3)]
+    found = [term for term, count in common if count > max(2, len(leaves) / tuning.SPARE)]
     return list(dict.fromkeys([*found, *([0, 1] if any(isinstance(term, int) for term in leaves) else [])]))

@@ -7,14 +7,14 @@ from itertools import combinations, product
 from ilp.learners.foil.recursion.descents import Descents
 from ilp.learners.foil.recursion.expressions import STUCK, Expression, Operation, calls_of, members
 from ilp.learners.foil.recursion.operations import Constructor
-from ilp.learners.foil.recursion.programs import Descent, Rule, Skeleton
+from ilp.learners.foil.recursion.programs import Descent, Production, Skeleton
 from ilp.learners.foil.recursion.shapes import split
 from ilp.learners.foil.recursion.unrolling import Unroller
-from ilp.learners.foil.recursion.vocabulary import Bindings, Vocabulary
+from ilp.learners.foil.recursion.vocabulary import Expressions, Valuation
+from ilp.search import tuning
 
-LONGEST_DESCENT = 3
-LONGEST_STEP = 4
-UNSEEN_REFLEXIVE = 4
+_STRIDE = 37
+"""A prime, so that stepping by it mixes calls and results."""
 
 
 class Skeletons:
@@ -26,7 +26,7 @@ class Skeletons:
         self._base = cache(self._base_rule)
         self._linear = cache(self._find_linear)
 
-    def bases(self, size: int) -> list[Rule]:
+    def bases(self, size: int) -> list[Production]:
         """The base rules of up to `size` literals."""
         if not self.head.free:
             return [self._base(self.head.results[0])]
@@ -34,27 +34,29 @@ class Skeletons:
 
     def walks(self) -> Iterator[list[Skeleton]]:
         """Tail recursions, the likeliest kinds first: by one literal, by either of two, and by two."""
-        short = [Rule(self.head, (descent,), self.head.results[0]) for descent in self.descents.up_to(1)]
+        short = [
+            Production(self.head, (descent,), self.head.results[0]) for descent in self.descents.up_to(1)
+        ]
         yield [Skeleton(rule) for rule in short]
         yield [Skeleton(*pair) for pair in combinations(short, 2)]
         yield [
-            Skeleton(Rule(self.head, (d,), self.head.results[0]))
+            Skeleton(Production(self.head, (d,), self.head.results[0]))
             for d in self.descents.up_to(2)[len(short) :]
         ]
 
     def single(self, level: int) -> Iterator[Skeleton]:
         """One rule, with one recursive call or two."""
-        for first, second in combinations(self.descents.up_to(min(level - 1, LONGEST_DESCENT - 1)), 2):
-            self.problem.budget.spend(15)
+        for first, second in combinations(self.descents.up_to(min(level - 1, tuning.LONGEST - 1)), 2):
+            self.problem.budget.python(1 / 2)
             if calls_of(first) == calls_of(second):  # One literal splits the input: no further choice.
                 yield from map(Skeleton, self._rules((first, second), level + 1))
-            elif len(calls_of(first + second)) < LONGEST_DESCENT and _are_peers(first, second):
+            elif len(calls_of(first + second)) < tuning.LONGEST and _are_peers(first, second):
                 yield from map(
                     Skeleton, self._rules((first, second), level) if self._branch(first, second) else ()
                 )
         yield from (Skeleton(rule) for rule in self._linear(level) if self._uses_result(rule))
 
-    def pairs(self, level: int, enough: Container[Rule]) -> Iterator[Skeleton]:
+    def pairs(self, level: int, enough: Container[Production]) -> Iterator[Skeleton]:
         """Two rules of one call each. `enough` are the rules that prove the positives alone.
 
         The usual pairs are a step taken only at times, and a choice of ways down. Others wait a level.
@@ -76,9 +78,9 @@ class Skeletons:
             if not passes or (passes == 1 and first.descents != second.descents):
                 yield Skeleton(first, second)
 
-    def _pairs(self, rules: list[Rule], size: int) -> list[tuple[Rule, Rule]]:
+    def _pairs(self, rules: list[Production], size: int) -> list[tuple[Production, Production]]:
         rules = [rule for rule in rules if len(rule.calls) <= size]
-        self.problem.budget.spend(len(rules) ** 2)
+        self.problem.budget.spend(tuning.ROW * len(rules) ** 2)
         pairs = (pair for pair in combinations(rules, 2) if len(pair[0].calls | pair[1].calls) == size)
         return [
             (a, b) for a, b in pairs if a.descents == b.descents or self._branch(*a.descents, *b.descents)
@@ -88,29 +90,29 @@ class Skeletons:
         """Two ways down would reach a whole plane of calls, unless each ends or there is one input."""
         return len(first) == 1 or (self.descents.ends(first) and self.descents.ends(second))
 
-    def _base_rule(self, output: Expression) -> Rule:
+    def _base_rule(self, output: Expression) -> Production:
         """Over facts, p(X,X) is a short way to end a walk but a claim that no example may support."""
         if self.head.free and not self.problem.signature.computes:
             column = self._vocabulary(0).bindings.column
             for place, variable in enumerate(self.head.inputs):
                 returns = all(x <= y for x, y in zip(column(variable), column(output), strict=True) if y)
                 if returns and not any(query.inputs[place] in query.pos for query in self.problem.positive):
-                    return Rule(self.head, (), output, UNSEEN_REFLEXIVE)
-        return Rule(self.head, (), output)
+                    return Production(self.head, (), output, tuning.EXCEPTION)
+        return Production(self.head, (), output)
 
-    def _find_linear(self, level: int) -> list[Rule]:
-        descents = self.descents.up_to(min(level - 1, LONGEST_DESCENT))
+    def _find_linear(self, level: int) -> list[Production]:
+        descents = self.descents.up_to(min(level - 1, tuning.LONGEST))
         return [rule for descent in descents for rule in self._rules((descent,), level)]
 
-    def _rules(self, descents: tuple[Descent, ...], level: int) -> list[Rule]:
+    def _rules(self, descents: tuple[Descent, ...], level: int) -> list[Production]:
         used = calls_of(argument for descent in descents for argument in descent)
         size = level - len(descents)
         if size < len(used):
             return []
         # A step may share one literal with the descent, such as the one that splits a list.
-        steps = self._steps(len(descents), min(size - len(used) + 1, LONGEST_STEP))
-        self.problem.budget.spend(3 * len(steps))
-        return [Rule(self.head, descents, step) for step in steps if len(used | step.calls) == size]
+        steps = self._steps(len(descents), min(size - len(used) + 1, tuning.LONGEST_STEP))
+        self.problem.budget.python(items=len(steps))
+        return [Production(self.head, descents, step) for step in steps if len(used | step.calls) == size]
 
     def _find_steps(self, count: int, size: int) -> list[Expression]:
         """For a rule with `count` calls. With two, both results are needed."""
@@ -120,26 +122,32 @@ class Skeletons:
         known = self._vocabulary(count).up_to(size)
         return [e for e in known if self._is_output(e) and e.leaves and needed <= e.leaves]
 
-    def _step_vocabulary(self, count: int) -> Vocabulary:
+    def _step_vocabulary(self, count: int) -> Expressions:
         """On made-up rows: calls near the queries, with outputs that results may be like."""
         rows = nodes = self.descents.typical_calls()
         if count:
             ends = (self._vocabulary(0).bindings.column(base.output)[-1] for base in self.bases(1))
             known = [
                 *(v for end in ends for v in members(end)[:1]),
-                *(q.pos[0] for q in self.descents.queries[:6]),
-                *(() if self.problem.signature.computes else (node[0] for node in nodes[::-1][:8])),
+                *(q.pos[0] for q in self.descents.queries[: tuning.FEW_VALUES]),
+                *(
+                    ()
+                    if self.problem.signature.computes
+                    else (node[0] for node in nodes[::-1][: tuning.FEW_VALUES])
+                ),
             ]
             results = list(product([value for value in dict.fromkeys(known) if value != STUCK], repeat=count))
             # A table answers few made-up questions, but cheaply.
-            length = len(nodes) + 6 * count if self.problem.signature.computes else 200
-            rows = [nodes[n % len(nodes)] + results[n * 37 % len(results)] for n in range(length)]
-        bindings = Bindings(self.head.inputs + self.head.results[:count], rows)
+            length = (
+                len(nodes) + tuning.FEW_VALUES * count if self.problem.signature.computes else tuning.RUN_ON
+            )
+            rows = [nodes[n % len(nodes)] + results[n * _STRIDE % len(results)] for n in range(length)]
+        bindings = Valuation(self.head.inputs + self.head.results[:count], rows)
         operations = self.problem.signature.functions
         outputs = (self.problem.symbols.terms[min(query.pos[0])] for query in self.problem.positive)
         if not any(split(output)[0] for output in outputs):
             operations = [operation for operation in operations if not isinstance(operation, Constructor)]
-        return Vocabulary(bindings, operations + self.problem.bundling, self._in_step if count else _in_base)
+        return Expressions(bindings, operations + self.problem.bundling, self._in_step if count else _in_base)
 
     def _in_step(self, operation: Operation, args: tuple[Expression, ...], size: int) -> bool:
         """A step builds on each result once, with small ingredients made from the inputs."""
@@ -156,7 +164,7 @@ class Skeletons:
     def _is_output(self, expression: Expression) -> bool:
         return bool(expression.types & self.head.results[0].types)
 
-    def _uses_result(self, rule: Rule) -> bool:
+    def _uses_result(self, rule: Production) -> bool:
         return self.head.results[0] in rule.output.leaves
 
 

@@ -7,24 +7,23 @@ from typing import TypeAlias
 
 from ilp.learners.foil.recursion.batches import Waiting, evaluate, side_by_side
 from ilp.learners.foil.recursion.expressions import STUCK, members
-from ilp.learners.foil.recursion.problem import DEEPEST, Node, Problem, Query
+from ilp.learners.foil.recursion.problem import Node, Query, Specification
 from ilp.learners.foil.recursion.programs import Descent, Skeleton
-
-MOST_CALLS = 300
+from ilp.search import tuning
 
 Calls: TypeAlias = dict[Node, dict[Descent, list[Node]]]
 """The calls below one query, each after those that it makes. Empty if they are too many."""
 
 
 class Unroller:
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: Specification) -> None:
         self.problem = problem
         self._below: dict[Descent, dict[Node, list[Node]]] = defaultdict(dict)
         self._calls: dict[tuple[Query, tuple[Descent, ...], bool, int], Calls] = {}
 
     def unroll(self, pairs: Iterable[tuple[Skeleton, Query]], depth: int = 0) -> list[Calls]:
         """Each query is followed as deep as its own size suggests, and at least to `depth`."""
-        keys = [(query, s.descents, s.tabled, DEEPEST if s.walks else depth) for s, query in pairs]
+        keys = [(query, s.descents, s.tabled, tuning.MOST_CALLS if s.walks else depth) for s, query in pairs]
         new = [key for key in dict.fromkeys(keys) if key not in self._calls]
         self._calls.update(zip(new, side_by_side(self._unroll(*key) for key in new), strict=True))
         return [self._calls[key] for key in keys]
@@ -33,7 +32,7 @@ class Unroller:
         """A table of the calls that `descent` makes from each node, these included."""
         table = self._below[descent]
         if new := [node for node in nodes if node not in table]:
-            self.problem.budget.spend(50 + 20 * len(new))
+            self.problem.budget.python(2 + len(new) / 2)
             given = dict(zip(self.problem.head.inputs, zip(*new, strict=True), strict=True))
             columns = []
             for argument in descent:
@@ -47,9 +46,9 @@ class Unroller:
         reached: set[Node] = set()
         for _ in range(max(depth, query.depth)):
             reached.update(frontier)
-            if not frontier or len(reached) > MOST_CALLS:
+            if not frontier or len(reached) > tuning.MOST_CALLS:
                 break
-            self.problem.budget.spend(40 * len(frontier) * len(descents))
+            self.problem.budget.python(len(frontier) * len(descents))
             callees: list[Node] = []
             for descent in descents:
                 table = yield from self.below(descent, frontier)
@@ -57,7 +56,7 @@ class Unroller:
             frontier = [
                 callee for callee in dict.fromkeys(callees) if callee not in reached and not is_cut(callee)
             ]
-        return {} if len(reached) > MOST_CALLS else self._order(query, reached, descents, tabled)
+        return {} if len(reached) > tuning.MOST_CALLS else self._order(query, reached, descents, tabled)
 
     def _order(self, query: Query, nodes: set[Node], descents: Sequence[Descent], tabled: bool) -> Calls:
         calls: Calls = {}

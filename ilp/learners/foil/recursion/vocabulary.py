@@ -18,7 +18,7 @@ Admits: TypeAlias = Callable[[Operation, tuple[Expression, ...], int], bool]
 """Of an operation, its arguments and the size of the result."""
 
 
-class Bindings:
+class Valuation:
     """A table with a column for each expression that is asked for."""
 
     def __init__(self, given: Sequence[Expression], rows: Sequence[Sequence[Value]]) -> None:
@@ -36,7 +36,7 @@ class Bindings:
 
     def add(self, operation: Operation, choices: Sequence[tuple[Expression, ...]]) -> None:
         """Compute the outputs of `operation` on each choice of arguments."""
-        operation.budget.spend((2 * self.length + 60) * len(choices))
+        operation.budget.python(2 * len(choices), items=self.length * len(choices) / 2)
         keys = [self.keys(args) for args in choices]
         known = operation.results[0]
         if missing := [key for column in keys for key in column if key not in known]:
@@ -46,13 +46,13 @@ class Bindings:
                 self.columns.setdefault(output, tuple(map(results.__getitem__, column)))
 
 
-class Vocabulary:
+class Expressions:
     """The expressions over a table's variables, smallest first, less those that repeat a column.
 
     Size counts the literals that the clause does not have already. `admits` says which are worth trying.
     """
 
-    def __init__(self, bindings: Bindings, operations: Sequence[Operation], admits: Admits) -> None:
+    def __init__(self, bindings: Valuation, operations: Sequence[Operation], admits: Admits) -> None:
         self.bindings, self.operations, self._admits = bindings, list(operations), admits
         self._budget = operations[0].budget
         given = list(bindings.columns)
@@ -78,7 +78,7 @@ class Vocabulary:
         partial: list[tuple[tuple[Expression, ...], frozenset[Call]]] = [((), frozenset())]
         for wanted in types:
             fitting = [(e, self.extra[e]) for e in known if e.types & wanted]
-            self._budget.spend(len(known) + 2 * len(partial) * len(fitting))
+            self._budget.python(items=len(partial) * len(fitting) / 2)
             partial = [
                 ((*chosen, expression), together)
                 for chosen, used in partial

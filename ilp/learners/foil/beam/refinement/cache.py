@@ -3,12 +3,13 @@
 from functools import cached_property
 
 from ilp.learners.foil.beam.refinement.lookups import Lookups
+from ilp.learners.foil.beam.refinement.reach import Reach
 from ilp.learners.foil.beam.refinement.refiner import Refiner
 from ilp.learners.foil.beam.refinement.table_tests import TableTests
-from ilp.learners.foil.beam.refinement.tests import Tester
+from ilp.learners.foil.beam.refinement.tests import FrameTester
 from ilp.learners.foil.beam.refinement.variables import Variables
 from ilp.learners.foil.beam.refinement.vocabulary import Vocabulary
-from ilp.search.meter import Meter, Reach
+from ilp.search.meter import Meter
 from ilp.search.problem import Problem
 from ilp.search.window import Window
 
@@ -39,4 +40,4 @@ class Refiners:
             self._meter,
             self._problem.limits,
         )
-        return Refiner(lookups, Tester(lookups, self._tables), reach, language.negation)
+        return Refiner(lookups, FrameTester(lookups, self._tables), reach, language.negation)

@@ -15,6 +15,11 @@ from numpy.typing import NDArray
 from ilp.coverage.relations import NULL
 from ilp.learners.foil.beam.refinement.variables import Variable
 from ilp.logic.rows import Ids, Mask
+from ilp.search import tuning
+
+WORD_BITS = 64
+_ROOM = 16
+"""Spare columns, so that adding one seldom copies the rest."""
 
 Offer = tuple[tuple[int, int], ...]
 """The columns of one type, each with a bit for every literal that it would bring."""
@@ -26,15 +31,15 @@ class Frame:
     def __init__(self, owner: Ids) -> None:
         self.owner = owner
         self.variables: list[Variable] = []
-        self.debts: list[int] = []
-        """For each column, a bit for every literal that using it would bring."""
+        self.extras: list[int] = []
+        """For each column, a bit for every extra literal that using it would bring into the clause."""
         self.first_new = 0
         """Literals that use only earlier columns were tried on an earlier frame."""
         self.linked: set[int] | None = None
         """If set, a test must also use one of these columns."""
         self.complete = True
         """No determinate literal was left out."""
-        self._columns = np.empty((16, len(owner)), np.int32)
+        self._columns = np.empty((_ROOM, len(owner)), np.int32)
         self._offers: dict[str, Offer] = {}
         self._contents: set[tuple[str, int]] = set()
         self._literals = 0
@@ -46,36 +51,36 @@ class Frame:
     def take(self, rows: NDArray[np.integer], most: int | None = None) -> Frame:
         """Those rows, with up to `most` columns, all of them old."""
         taken = Frame(self.owner[rows])
-        taken.variables, taken.debts = self.variables[:most], self.debts[:most]
+        taken.variables, taken.extras = self.variables[:most], self.extras[:most]
         taken.first_new, taken._literals = len(taken.variables), self._literals
-        taken._columns = np.empty((taken.first_new + 16, len(rows)), np.int32)
+        taken._columns = np.empty((taken.first_new + _ROOM, len(rows)), np.int32)
         np.take(self._columns[: taken.first_new], rows, axis=1, out=taken.columns, mode="clip")
         for kind, offer in self._offers.items():
             if kept := tuple(each for each in offer if each[0] < taken.first_new):
                 taken._offers[kind] = kept
         return taken
 
-    def add(self, variable: Variable, column: Ids, debt: int = 0, on_offer: bool = True) -> None:
+    def add(self, variable: Variable, column: Ids, extra: int = 0, on_offer: bool = True) -> None:
         place = len(self.variables)
         if place == len(self._columns):
             self._columns = np.concatenate([self._columns, np.empty_like(self._columns)])
         self._columns[place] = column
         self.variables.append(variable)
-        self.debts.append(debt)
+        self.extras.append(extra)
         if on_offer:
-            self._offers[variable.type] = (*self._offers.get(variable.type, ()), (place, debt))
+            self._offers[variable.type] = (*self._offers.get(variable.type, ()), (place, extra))
 
     def offer(self, outputs: Sequence[Variable], values: Ids, inputs: Sequence[int]) -> None:
         """Add the outputs of a determinate literal, less those that repeat another column."""
-        debt = 1 << (self._literals % 64)
+        extra = 1 << (self._literals % WORD_BITS)
         for place in inputs:
-            debt |= self.debts[place]
+            extra |= self.extras[place]
         before = len(self.variables)
         for variable, column in zip(outputs, values.T, strict=True):
-            if self._is_new(variable, column, debt):
+            if self._is_new(variable, column, extra):
                 if self.linked is not None and not self.linked.isdisjoint(inputs):
                     self.linked.add(len(self.variables))
-                self.add(variable, column, debt)
+                self.add(variable, column, extra)
         self._literals += len(self.variables) > before
 
     def has_new(self, types: Sequence[str]) -> bool:
@@ -84,9 +89,9 @@ class Frame:
             offers[k][-1][0] >= self.first_new for k in types
         )
 
-    def tuples(self, types: Sequence[str], most: int, debt: int | None = None) -> Tuples:
+    def tuples(self, types: Sequence[str], most: int, extra: int | None = None) -> Tuples:
         """The cheapest tuples of columns that have these types and a new column, and their costs."""
-        return _cheapest(tuple(self._offers[kind] for kind in types), self.first_new, most, debt)
+        return _cheapest(tuple(self._offers[kind] for kind in types), self.first_new, most, extra)
 
     def linking(self, tuples: Ids) -> Mask:
         return np.asarray(np.isin(tuples, list(self.linked or ())).any(axis=1))
@@ -94,38 +99,42 @@ class Frame:
     def new_types(self) -> list[str]:
         return [kind for kind, offer in self._offers.items() if offer[-1][0] >= self.first_new]
 
-    def _is_new(self, variable: Variable, column: Ids, debt: int) -> bool:
+    def _is_new(self, variable: Variable, column: Ids, extra: int) -> bool:
         content = (variable.type, hash(column.tobytes()))
         if content in self._contents:
             return False
         self._contents.add(content)
         # A literal that undoes another, such as pred(succ(X)), returns an ancestor wherever it is defined.
         witness = int(column.argmax())
-        for place, other_debt in self._offers.get(variable.type, ()):
+        for place, other_extra in self._offers.get(variable.type, ()):
             other = self._columns[place]
-            undoes = not other_debt & ~debt and other[witness] == column[witness]
+            undoes = not other_extra & ~extra and other[witness] == column[witness]
             if undoes and ((other == column) | (column == NULL)).all():
                 return False
         return True
 
 
 @lru_cache(maxsize=1024)
-def _cheapest(offers: tuple[Offer, ...], first_new: int, most: int, debt: int | None) -> Tuples:
-    tuples, debts = np.empty((1, 0), np.int32), np.zeros(1, np.uint64)
+def _cheapest(offers: tuple[Offer, ...], first_new: int, most: int, extra: int | None) -> Tuples:
+    tuples, extras = np.empty((1, 0), np.int32), np.zeros(1, np.uint64)
     for done, offer in enumerate(offers, 1):
         places = np.array([place for place, _ in offer], np.int32)
-        joined = (debts[:, None] | np.array([owed for _, owed in offer], np.uint64)).ravel()
+        joined = (extras[:, None] | np.array([owed for _, owed in offer], np.uint64)).ravel()
         costs = np.bitwise_count(joined)
         has_new = (np.any(tuples >= first_new, axis=1, keepdims=True) | (places >= first_new)).ravel()
         order = np.argsort(costs, kind="stable")
         last = done == len(offers)
-        if debt is not None:
-            order = order[costs[order] == debt if last else costs[order] <= debt]
-        room = most if last else min(most, 1 + 4 * max(most, 4096) // len(offers[done]))
+        if extra is not None:
+            order = order[costs[order] == extra if last else costs[order] <= extra]
+        room = (
+            most
+            if last
+            else min(most, 1 + tuning.SPARE * max(most, 2 * tuning.MOST_COLUMNS) // len(offers[done]))
+        )
         kept = order[has_new[order]][:room]
         if not last:
             kept = np.concatenate([kept, order[~has_new[order]][:room]])
         tuples = np.column_stack([tuples[kept // len(places)], places[kept % len(places)]])
-        debts = joined[kept]
-    costs = np.bitwise_count(debts)
-    return tuples, costs.astype(np.float64), np.bincount(costs, minlength=65)
+        extras = joined[kept]
+    costs = np.bitwise_count(extras)
+    return tuples, costs.astype(np.float64), np.bincount(costs, minlength=WORD_BITS + 1)

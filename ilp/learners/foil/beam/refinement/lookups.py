@@ -14,13 +14,11 @@ from ilp.learners.foil.beam.refinement.variables import Variable, Variables
 from ilp.learners.foil.beam.refinement.vocabulary import Vocabulary, head_inputs
 from ilp.logic.rows import Ids, Mask
 from ilp.logic.terms import Struct, Var
+from ilp.search import tuning
 from ilp.search.calls import Call
 from ilp.search.limits import LimitCheck
-from ilp.search.meter import PROLOG_CALL, Meter
+from ilp.search.meter import Meter
 from ilp.search.window import Window
-
-MOST_CELLS = 1 << 24
-"""The memory budget of one frame, or of one batch of lookups."""
 
 
 class Generated(NamedTuple):
@@ -51,7 +49,8 @@ class Lookups:
         keys = call.values(frame.columns, tuples, call.keyed)
         known = len(relation.index)
         groups = relation.groups(keys).reshape(len(tuples), len(frame.owner))
-        self.meter.charge(12, 12 * keys.size + PROLOG_CALL * (len(relation.index) - known))
+        self.meter.arrays(cells=keys.size)
+        self.meter.prolog(len(relation.index) - known, requests=0)
         if call.recursive:
             groups[self._calls_itself(call, frame, tuples)] = NULL
         if call.by_prolog:
@@ -64,11 +63,11 @@ class Lookups:
 
         With `evenly`, each cost gets `most`, so that long computations are reached.
         """
-        room = limit = min(2048, MOST_CELLS // max(1, len(frame.owner)))
-        for debt in range(depth):
-            if debt == 1 or (debt and evenly):
+        room = limit = min(tuning.MOST_COLUMNS, tuning.MOST_CELLS // max(1, len(frame.owner)))
+        for extra in range(depth):
+            if extra == 1 or (extra and evenly):
                 room = min(limit, len(frame.variables) + most)
-            found = self._determinate(frame, debt, min(limit, 2 * most * (debt + 1 if evenly else 1)))
+            found = self._determinate(frame, extra, min(limit, 2 * most * (extra + 1 if evenly else 1)))
             for call, places, values in found:
                 if len(frame.variables) >= room:
                     frame.complete = False
@@ -76,7 +75,7 @@ class Lookups:
                 inputs = [frame.variables[place] for place in places]
                 if self._is_shallow(inputs):
                     frame.offer(self.variables.apply(call, inputs)[1], values, places)
-                    self.meter.charge(6, 4 * values.size)
+                    self.meter.arrays(steps=1 / 2, words=2 * values.size)
             if not found or not (frame.complete or evenly) or self.meter.over:
                 return
         frame.complete = False
@@ -86,12 +85,12 @@ class Lookups:
         choices: list[tuple[bool, float, int, Call, list[int], float]] = []
         for call in self.vocabulary.producers:
             if frame.has_new(call.input_types) and not call.relation.functional:
-                tuples, debts, _ = frame.tuples(call.input_types, 32)
-                spread = log2(call.relation.fan_out) / 3 + 0.1 * len(call.outputs)
-                for places, debt in zip(tuples.tolist(), debts.tolist(), strict=True):
+                tuples, extras, _ = frame.tuples(call.input_types, 2 * tuning.SAMPLE)
+                spread = log2(call.relation.fan_out) / 2
+                for places, extra in zip(tuples.tolist(), extras.tolist(), strict=True):
                     if not self._is_hub(call, [frame.variables[place] for place in places]):
-                        choices.append((debt > 0, debt + spread, len(choices), call, places, debt))
-        for *_, call, places, debt in sorted(choices):
+                        choices.append((extra > 0, extra + spread, len(choices), call, places, extra))
+        for *_, call, places, extra in sorted(choices):
             inputs = [frame.variables[place] for place in places]
             if self.meter.over or not self._is_shallow(inputs):
                 continue
@@ -99,24 +98,24 @@ class Lookups:
             counts = call.relation.counts[groups.ravel()]
             if not usable[0] or not counts[frame.owner < len(self.window.pos)].any():
                 continue
-            if counts.sum() > min(rows, MOST_CELLS // (16 + len(frame.variables))):
+            if counts.sum() > min(rows, tuning.MOST_CELLS // len(frame.variables)):
                 continue
             parents, values = call.relation.join(groups[0])
             extended = frame.take(parents)
             literal, outputs = self.variables.apply(call, inputs, bound)
             for variable, column in zip(outputs, values.T, strict=True):
                 extended.add(variable, column)
-            self.meter.charge(30, 3 * extended.columns.size)
-            yield Generated(extended, literal, inputs, outputs, self.vocabulary.cost(call) + debt, not debt)
+            self.meter.arrays(steps=2, words=extended.columns.size)
+            yield Generated(extended, literal, inputs, outputs, self.vocabulary.cost(call) + extra, not extra)
 
-    def _determinate(self, frame: Frame, debt: int, most: int) -> list[tuple[Call, list[int], Ids]]:
-        """Functions of columns that cost `debt`, with their values: first those that most positives have."""
+    def _determinate(self, frame: Frame, extra: int, most: int) -> list[tuple[Call, list[int], Ids]]:
+        """Functions of columns that cost `extra`, with their values: first those that most positives have."""
         positive_rows = int(np.searchsorted(frame.owner, len(self.window.pos)))
         found: list[tuple[float, int, int, tuple[Call, list[int], Ids]]] = []
         for call in self.vocabulary.producers:
             if not frame.has_new(call.input_types) or not call.relation.functional:
                 continue
-            if not len(tuples := frame.tuples(call.input_types, most, debt)[0]):
+            if not len(tuples := frame.tuples(call.input_types, most, extra)[0]):
                 continue
             usable, groups = self.groups(call, frame, tuples)
             defined = np.count_nonzero(call.relation.counts[groups[:, :positive_rows]], axis=1)
@@ -137,11 +136,11 @@ class Lookups:
 
     def _is_hub(self, call: Call, inputs: list[Variable]) -> bool:
         """Going from a shared value, such as a colour, to all that have it only mixes unrelated examples."""
-        if all(each.depth == 0 for each in inputs) and len(self.window.pos) < 64:
+        if all(each.depth == 0 for each in inputs) and len(self.window.pos) <= tuning.FEW_EXAMPLES:
             return False
         if any(each.type in self.vocabulary.language.keys for each in inputs):
             return False
-        return call.relation.fan_out > max(16, 2 * len(call.relation.index))
+        return call.relation.fan_out > max(tuning.MOST_FAN_OUT, 2 * len(call.relation.index))
 
     def _may_recurse(self, call: Call, frame: Frame, tuples: Ids) -> Mask:
         """A call's inputs come from the head's inputs, and differ from them by a step or by a swap."""

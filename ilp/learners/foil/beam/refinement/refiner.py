@@ -11,27 +11,28 @@ from ilp.coverage.bindings import Solver, TooLargeError
 from ilp.coverage.bits import Bits
 from ilp.coverage.kernel import project
 from ilp.learners.foil.beam.refinement.frame import Frame
-from ilp.learners.foil.beam.refinement.lookups import MOST_CELLS, Lookups
+from ilp.learners.foil.beam.refinement.lookups import Lookups
 from ilp.learners.foil.beam.refinement.parts import Opening, Part, Refinements, joined
+from ilp.learners.foil.beam.refinement.reach import Reach
 from ilp.learners.foil.beam.refinement.signs import Tested, signed
-from ilp.learners.foil.beam.refinement.tests import Batch, Tester
+from ilp.learners.foil.beam.refinement.tests import Batch, FrameTester
 from ilp.learners.foil.beam.refinement.variables import support
 from ilp.learners.foil.beam.refinement.writer import Writer
 from ilp.logic.clauses import Clause
 from ilp.logic.terms import Struct, Var
-from ilp.search.meter import Reach
+from ilp.search import tuning
 
 
 class Refiner:
-    def __init__(self, lookups: Lookups, tester: Tester, reach: Reach, negate: bool) -> None:
+    def __init__(self, lookups: Lookups, tester: FrameTester, reach: Reach, negate: bool) -> None:
         self._lookups, self._tester, self._reach, self._negate = lookups, tester, reach, negate
         self._window, self._meter = lookups.window, lookups.meter
         self._writer = Writer(lookups.vocabulary.language.head.name, lookups.variables)
-        self._scale = max(1, len(self._window) / 400)
+        self._scale = max(1, len(self._window) / tuning.FIRST_WINDOW)
         self._root = Frame(np.arange(len(self._window), dtype=np.int32))
         for variable, column in zip(lookups.variables.head, self._window.examples.T, strict=True):
             self._root.add(variable, column)
-        lookups.widen(self._root, reach.depth + 4, 12 * reach.columns)
+        lookups.widen(self._root, reach.depth + tuning.ROOT_DEPTH, tuning.ROOT * reach.columns)
         self._known: dict[tuple[frozenset[Struct], ...], Refinements] = {}
 
     def refine(self, parts: Sequence[Part]) -> Iterator[tuple[tuple[Part, ...], Refinements]]:
@@ -55,7 +56,7 @@ class Refiner:
             if len(parts) == 2:
                 parts = (parts[0], self._writer.apart(parts[1], key[0]))
             found = self._explore(parts)
-            self._meter.charge(20, 12 * found.covers.size + 150 * len(found.covers))
+            self._meter.arrays(cells=found.covers.size, rows=len(found.covers))
             found = found.useful(self._window.positives)
             if not self._meter.over:
                 self._known[key] = found
@@ -68,22 +69,25 @@ class Refiner:
         frame = None if self._meter.over else self._frame(parts, part) if parts else self._root
         if frame is None:
             return joined([], words)
-        budget = reach.work * self._scale * (1 if parts else 10)
-        tested = self._tested(frame, part, 0, tester.batches(frame, budget / 3, reach.rich or not parts))
+        budget = reach.work * self._scale * (1 if parts else tuning.ROOT)
+        tested = self._tested(frame, part, 0, tester.batches(frame, budget / 2, reach.rich or not parts))
         groups, openings = list(signed(tested, self._writer, self._negate, None)), []
         if not parts and not frame.complete and (forward := self._forward()):
             groups += signed(
                 self._tested(forward, (), 0, tester.screened(forward, budget)), self._writer, False, None
             )
         bound, start = self._writer.bound(part), self._meter.spent
-        for opened in self._lookups.generate(frame, bound, budget / 150) if len(parts) < 2 else ():
+        for opened in self._lookups.generate(frame, bound, budget / tuning.ROW) if len(parts) < 2 else ():
             # A literal on the part's own variables is worth more than one that needs determinate ones first.
-            if self._meter.spent - start > budget * (5 if opened.direct else 1):
+            if self._meter.spent - start > budget * (tuning.SPARE if opened.direct else 1):
                 break
             self._lookups.widen(opened.frame, reach.depth, reach.columns)
             longer = (*part, *support(opened.inputs, bound), opened.literal)
             tested = self._tested(
-                opened.frame, longer, opened.cost, tester.batches(opened.frame, budget / 20, False)
+                opened.frame,
+                longer,
+                opened.cost,
+                tester.batches(opened.frame, budget * tuning.FOLLOWER_SHARE, False),
             )
             openings.append(Opening(longer, tested.reached, len(opened.frame.owner)))
             whole = self._negate and not parts and opened.outputs[0].negatable
@@ -100,7 +104,9 @@ class Refiner:
             return None
         for variable, column, marker in head:
             frame.add(variable, column, on_offer=marker != "-")
-        lookups.widen(frame, self._reach.depth + 4, 6 * self._reach.columns, evenly=True)
+        lookups.widen(
+            frame, self._reach.depth + tuning.ROOT_DEPTH, tuning.ROOT * self._reach.columns // 2, evenly=True
+        )
         frame.first_new = len(frame.variables)
         for variable, column, marker in head:
             if marker == "-":
@@ -109,7 +115,11 @@ class Refiner:
 
     def _tested(self, frame: Frame, part: Part, cost: float, tests: Iterator[Batch]) -> Tested:
         batches = list(tests)
-        self._meter.charge(30, sum(25 * batch.some.size + 200 * len(batch.some) for batch in batches))
+        self._meter.arrays(
+            steps=2,
+            cells=2 * sum(batch.some.size for batch in batches),
+            rows=2 * sum(len(batch.some) for batch in batches),
+        )
         return Tested(part, cost, self._reached(frame), frame.variables, batches)
 
     def _reached(self, frame: Frame) -> Bits:
@@ -126,8 +136,8 @@ class Refiner:
         except TooLargeError:
             return None
         inherited = len(head.args) + 2 * reach.columns
-        self._meter.charge(30 * len(body), 10 * len(bindings) * len(body))
-        most_rows = min(reach.work * self._scale / 100, MOST_CELLS // inherited)
+        self._meter.arrays(steps=2 * len(body), cells=len(bindings) * len(body))
+        most_rows = min(reach.work * self._scale / tuning.ROW, tuning.MOST_CELLS // inherited)
         if solver.doubtful or not 0 < len(bindings) <= most_rows:
             return None
         frame = self._root.take(bindings.owner, inherited)

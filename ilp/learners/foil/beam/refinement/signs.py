@@ -12,7 +12,7 @@ from ilp.learners.foil.beam.refinement.parts import Part, Refinements, locator
 from ilp.learners.foil.beam.refinement.tests import Batch
 from ilp.learners.foil.beam.refinement.variables import Variable
 from ilp.learners.foil.beam.refinement.writer import Writer
-from ilp.search.prices import NEGATION
+from ilp.search import tuning
 
 
 class Tested(NamedTuple):
@@ -65,11 +65,11 @@ def signed(
         sound = np.concatenate([allowed[batch.tuples].all(axis=1) for batch in batches])
     if everything is not None:
         rows = np.flatnonzero(sound & deniable)
-        yield refinements(rows, everything & ~some[rows], NEGATION, False, True)
+        yield refinements(rows, everything & ~some[rows], tuning.NEGATION, False, True)
     if negate_test:
         rows = np.flatnonzero(sound & deniable)
         fails = tested.reached & ~np.concatenate([batch.every for batch in batches])[rows]
-        extra = NEGATION + (own_costs[rows] < 1)  # A negated equality cannot be folded away.
+        extra = tuning.NEGATION + (own_costs[rows] < 1)  # A negated equality cannot be folded away.
         yield refinements(rows, fails, extra, True, False)
         if everything is not None:
-            yield refinements(rows, everything & ~fails, extra + 2 * NEGATION, True, True)
+            yield refinements(rows, everything & ~fails, extra + 2 * tuning.NEGATION, True, True)

@@ -11,20 +11,15 @@ import numpy as np
 from ilp.coverage.bits import word_count
 from ilp.coverage.kernel import KeyIndex
 from ilp.coverage.relations import NULL
-from ilp.learners.foil.beam.refinement.vocabulary import WIDE, Vocabulary
+from ilp.learners.foil.beam.refinement.vocabulary import Vocabulary
 from ilp.logic.rows import Ids, Mask
 from ilp.logic.terms import Struct, Term, Var
+from ilp.search import tuning
 from ilp.search.calls import Call, Places, listed_constants, truth_table
 from ilp.task.bias import Mode
 
 Test = Call | Callable[..., tuple[Struct, ...]]
 """A call, or a function from variables to built-in literals."""
-
-MOST_COMBINATIONS = 128
-"""Of constants, in one way of calling one predicate."""
-FEW_COMBINATIONS = 6
-MOST_WORDS = 1 << 25
-"""The memory budget of one index."""
 
 
 class TableTests:
@@ -51,7 +46,10 @@ class TableTests:
             groups = self.index.add(table[:, inputs])
             for fixed in self._constant_choices(mode, inputs):
                 rows, tests, constants = self._combinations(mode, fixed, table)
-                if not fixed or len(self.index) * word_count(len(self._tests) + len(constants)) <= MOST_WORDS:
+                if (
+                    not fixed
+                    or len(self.index) * word_count(len(self._tests) + len(constants)) <= tuning.MOST_CELLS
+                ):
                     entries.append((groups[rows], tests + len(self._tests)))
                     self._tests += [(mode, inputs, fixed, values) for values in constants.tolist()]
         self.costs = np.array([vocabulary.prices.call(mode, fixed) for mode, _, fixed, _ in self._tests])
@@ -71,7 +69,7 @@ class TableTests:
         free = [place for place in rest if mode.types[place] in language.constants]
         # In a wide table that describes no one example, constants beside blanks are mostly coincidence.
         loose = len(mode.markers) <= 3 or any(mode.types[place] == language.head.types[0] for place in inputs)
-        most = 3 if self._rich and len(mode.markers) <= WIDE else 1
+        most = len(free) if self._rich and len(mode.markers) < tuning.FEW_VALUES else 1
         for size in range(min(len(free), most) + 1):
             if not size or loose or size == len(rest):
                 yield from (tuple(sorted((*needed, *chosen))) for chosen in combinations(free, size))
@@ -91,8 +89,8 @@ class TableTests:
                     str(mode.types[place]),
                     index.keys[:, slot],
                 )
-        kept = np.argsort(-counts, kind="stable")[: min(np.count_nonzero(counts), MOST_COMBINATIONS)]
-        most = (2 * MOST_COMBINATIONS if len(fixed) > 1 else len(index)) if self._rich else FEW_COMBINATIONS
+        kept = np.argsort(-counts, kind="stable")[: min(np.count_nonzero(counts), tuning.MOST_CATEGORIES)]
+        most = (tuning.MOST_CATEGORIES if len(fixed) > 1 else len(index)) if self._rich else tuning.FEW_VALUES
         if any(mode.markers[place] != "#" for place in fixed) and not 1 < len(index) <= most:
             kept = kept[:0]
         renumbered = np.full(len(index), -1, np.int32)
@@ -111,7 +109,7 @@ class ConstantTests:
             return_counts=True,
         )
         self.index = KeyIndex(1)
-        numbers = self.index.add(values[np.argsort(-counts, kind="stable")[: 2 * MOST_COMBINATIONS], None])
+        numbers = self.index.add(values[np.argsort(-counts, kind="stable")[: tuning.MOST_CATEGORIES], None])
         self._terms = vocabulary.relations.symbols.terms
         self.costs = np.full(len(numbers), vocabulary.prices.constant(kind))
         self.negatable = np.ones(len(numbers), np.bool_)

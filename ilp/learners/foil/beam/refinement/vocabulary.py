@@ -8,12 +8,10 @@ from functools import cached_property
 from itertools import combinations
 
 from ilp.coverage.relations import Relations
-from ilp.search.calls import MOST_CONSTANTS, Call, Places, commonest, rule_constants
+from ilp.search import tuning
+from ilp.search.calls import Call, Places, commonest, rule_constants
 from ilp.search.prices import Prices
 from ilp.task.bias import Language, Mode
-
-WIDE = 5
-"""Above this arity, only small subsets of the arguments are tried as inputs."""
 
 
 class Vocabulary:
@@ -51,7 +49,7 @@ class Vocabulary:
         needed = [p for p, (m, kind) in kinds if m == "+" or (m != "#" and kind in self.language.keys)]
         free = [place for place, marker in enumerate(mode.markers) if marker != "#" and place not in needed]
         for size in range(len(free) + 1):
-            if len(mode.markers) <= WIDE or size + len(needed) <= 2 or size in (0, len(free)):
+            if len(mode.markers) < tuning.FEW_VALUES or size + len(needed) <= 2 or size in (0, len(free)):
                 yield from filter(None, (tuple(sorted((*needed, *c))) for c in combinations(free, size)))
 
     def _table_producers(self, mode: Mode) -> Iterator[Call]:
@@ -61,7 +59,7 @@ class Vocabulary:
         for inputs in self.input_choices(mode):
             if len(inputs) + len(fixed) == table.shape[1] or any(known <= set(inputs) for known in functions):
                 continue
-            values = commonest(table[:, fixed], MOST_CONSTANTS).tolist() if fixed else [[]]
+            values = commonest(table[:, fixed], tuning.MOST_CONSTANTS).tolist() if fixed else [[]]
             calls = [Call(self.relations, mode, inputs, tuple(zip(fixed, v, strict=True))) for v in values]
             if calls and calls[0].relation.functional:
                 functions.append(set(inputs))

@@ -9,9 +9,9 @@ from itertools import islice
 from pathlib import Path
 
 from ilp.errors import InputError
-from ilp.formats.cells import Mark
-from ilp.formats.columns import Sheet
-from ilp.formats.grid import Grid, grid_sheet
+from ilp.formats.tables.cells import Mark
+from ilp.formats.tables.columns import Sheet
+from ilp.formats.tables.grid import Grid, grid_sheet
 from ilp.formats.text import read_text
 
 # Each delimiter, the least likely to occur inside cells first, with the decimal mark that goes with it.

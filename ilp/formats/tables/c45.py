@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ilp.errors import InputError
-from ilp.formats import delimited
-from ilp.formats.cells import MISSING, column, factorize, number_term, text_term
-from ilp.formats.columns import Sheet, column_names
+from ilp.formats.tables import delimited
+from ilp.formats.tables.cells import MISSING, column, factorize, number_term, text_term
+from ilp.formats.tables.columns import Sheet, column_names
 from ilp.formats.text import read_text
 from ilp.logic.terms import Term
 from ilp.phrases import listing

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from ilp.errors import InputError
-from ilp.formats.cells import column, number_term, value_column
-from ilp.formats.columns import assemble, column_names
+from ilp.formats.tables.cells import column, number_term, value_column
+from ilp.formats.tables.columns import assemble, column_names
 from ilp.task.table import Column, Table
 
 

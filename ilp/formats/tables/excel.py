@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from ilp.errors import InputError
-from ilp.formats.cells import value_term
-from ilp.formats.columns import Sheet
-from ilp.formats.grid import Grid, grid_sheet
+from ilp.formats.tables.cells import value_term
+from ilp.formats.tables.columns import Sheet
+from ilp.formats.tables.grid import Grid, grid_sheet
 from ilp.formats.text import MAX_BYTES, library
 
 

@@ -18,7 +18,7 @@ from ilp.search.window import Window
 from ilp.task.bias import Limits
 
 
-class Screen:
+class ClauseFilter:
     def __init__(self, problem: Problem, window: Window, meter: Meter) -> None:
         self.window, self._problem, self._meter = window, problem, meter
         self.prices, self.head = problem.prices, problem.language.head
@@ -55,7 +55,7 @@ class Screen:
     def measure(self, clause: Clause, like: Found | None = None) -> Found | None:
         """Count a clause that did not come from the beam. A goal that sticks counts against it."""
         outcomes = self._problem.outcomes(clause, self.window.examples)
-        self._meter.charge(25 * clause.size, 50 * clause.size * len(outcomes))
+        self._meter.arrays(steps=clause.size, rows=clause.size * len(outcomes) / 2)
         if (outcomes == STUCK).any():
             return None
         cover = self.admit(clause, pack(outcomes == PROVED))

@@ -8,56 +8,59 @@ import numpy as np
 
 from ilp.engine.client import FAILED, OK, PROVED, STUCK
 from ilp.learners.foil.recursion.guards import Score
-from ilp.learners.foil.recursion.problem import Problem
+from ilp.learners.foil.recursion.problem import Specification
 from ilp.learners.foil.recursion.programs import Draft, to_clauses
-from ilp.learners.foil.recursion.proofs import Proofs
+from ilp.learners.foil.recursion.proofs import ProofGraph
 from ilp.learners.foil.recursion.signature import Signature
 from ilp.logic.clauses import Clause
 from ilp.logic.rows import Ids, Mask
 from ilp.logic.terms import Predicate
 from ilp.program.emit import trial_text
 from ilp.program.program import Program
+from ilp.search import tuning
 from ilp.search.limits import LimitCheck
 
 T = TypeVar("T")
 
 
-class Found(NamedTuple):
+class Tried(NamedTuple):
     clauses: tuple[Clause, ...]
     tabled: bool
     score: Score
     outputs: tuple[int, ...]
 
 
-class Judge:
+class ProgramTester:
     def __init__(self, signature: Signature, limits: LimitCheck, pos: Ids, neg: Ids) -> None:
         self.limits = limits
         self.signature, self.task, self.pos, self.neg = signature, signature.task, pos, neg
-        self.best: Found | None = None
+        self.best: Tried | None = None
 
     @property
     def bound(self) -> float:
         """What a program must cost less than: the best so far, or no program."""
-        return (self.best.score if self.best else Score(0, max(4, len(self.pos)), 0)).cost
+        return (self.best.score if self.best else Score(0, max(tuning.SPARE, len(self.pos)), 0)).cost
 
     @property
-    def doubt(self) -> float:
+    def chance_of_better(self) -> float:
         """How likely it is that a better program exists, from 0 to about 1."""
         if self.best is None:
             return 1
-        (size, errors, spurious), positives = self.best.score, len(self.pos)
+        (_, errors, spurious), positives = self.best.score, len(self.pos)
         unlisted = 0 if self.best.tabled else spurious / positives
-        # Errors among few examples are more likely the program's than the labels'.
-        faults = (errors / positives) ** 3 + bool(errors) * (10 / positives) ** 2 + unlisted**4
-        untried = 0 if any(clause.is_recursive for clause in self.best.clauses) else 0.3
-        return faults + bool(faults) * ((size / 20) ** 3 + untried)
+        chance = (errors / positives) ** 2 + unlisted**2
+        if errors:  # Among few examples they are more likely the program's than the labels'.
+            chance += (tuning.FEWEST_EXAMPLES / positives) ** 2
+        if chance and not any(clause.is_recursive for clause in self.best.clauses):
+            chance += 1 / 2
+        return chance
 
     def allows(self, program: Draft) -> bool:
         """Whether it keeps to the limits on a theory's form."""
         clauses = to_clauses(program)
         return self.limits.within(max_clauses=len(clauses)) and all(map(self.limits.may_grow, clauses))
 
-    def consider(self, proofs: Proofs, program: Draft, promised: Score) -> bool:
+    def consider(self, proofs: ProofGraph, program: Draft, promised: Score) -> bool:
         """Keep the program if it is the best. Whether more examples might mend what its search missed."""
         problem, clauses = proofs.problem, to_clauses(program)
         recursive = any(clause.is_recursive for clause in clauses)
@@ -68,7 +71,7 @@ class Judge:
         tabled = recursive and proofs.skeleton.tabled
         text, trial = trial_text(Program.of(self.task.target, clauses, tabled=tabled))
         engine, rows = self.task.background.engine, np.concatenate([self.pos, self.neg])
-        self.signature.budget.spend(40_000 + 600 * len(rows))
+        self.signature.budget.spend(tuning.PROLOG_PROGRAM + tuning.STEP * len(rows))
         with engine.program(text) as loaded:
             spurious = self._spurious(problem, loaded, trial)
             if spurious is None:
@@ -81,10 +84,10 @@ class Judge:
         spurious = max(spurious, promised.spurious) if proofs.beyond else spurious
         score = Score.of(promised.size, len(missed), len(wrong), spurious)
         if score.cost < self.bound and STUCK not in outcomes and self._accepts(len(missed), len(wrong)):
-            self.best = Found(clauses, tabled, score, problem.head.free)
+            self.best = Tried(clauses, tabled, score, problem.head.free)
         if score.errors and not promised.errors:
             problem.insist(missed[:2], wrong[:2])
-        if promised.errors and 4 * score.errors > 3 * len(self.pos):
+        if promised.errors and score.errors > (1 - tuning.WRONG_LABELS) * len(self.pos):
             return False
         return score.errors > promised.errors or bool(score.spurious) > bool(promised.spurious)
 
@@ -100,10 +103,10 @@ class Judge:
             found = question(rows)
         if not stuck(found).any():
             return found
-        self.signature.budget.spend(500_000)
+        self.signature.budget.spend(tuning.PROLOG_LOOP)
         return found if stuck(question(rows[stuck(found)][[0]])).any() else question(rows)
 
-    def _spurious(self, problem: Problem, program: str, trial: Predicate) -> int | None:
+    def _spurious(self, problem: Specification, program: str, trial: Predicate) -> int | None:
         """The positives' inputs that get an unlisted output. None if asking for all outputs gets stuck."""
         if not problem.head.free:
             return 0

@@ -10,14 +10,11 @@ from pathlib import Path
 import numpy as np
 
 from ilp.errors import InputError
-from ilp.formats import sqlite
-from ilp.formats.cells import text_term
-from ilp.formats.columns import Sheet, is_reference, is_unique
-from ilp.formats.detect import GRAPH_PARTS, SQLITE_SUFFIXES, Sources, suffix
 from ilp.formats.names import fold
 from ilp.formats.relations import choose_predicate, legal, renamings
-from ilp.formats.schema import Schema
-from ilp.formats.tables import read_sheets, sheet_tasks
+from ilp.formats.tables.cells import text_term
+from ilp.formats.tables.columns import Sheet, is_reference, is_unique
+from ilp.formats.tables.schema import Schema
 from ilp.logic.rows import Rows, Symbols
 from ilp.logic.terms import Predicate
 from ilp.phrases import listing
@@ -50,44 +47,14 @@ class _Relation:
         return Rows(ids[(ids >= 0).all(axis=1)], symbols)
 
 
-def read(sources: Sources, targets: Sequence[str]) -> list[Task]:
-    sheets: list[Sheet] = []
-    for file in sources.files:
-        found = sqlite.read_sheets(file) if suffix(file) in SQLITE_SUFFIXES else read_sheets(file)
-        sheets += (
-            [replace(found[0], name=file.stem)] if suffix(file) == ".xlsx" and len(found) == 1 else found
-        )
-    return database_tasks(_training_part(sheets), targets, sources.programs)
-
-
-def _training_part(sheets: Sequence[Sheet]) -> Sequence[Sheet]:
-    """`train.csv` and `test.csv` are one table in parts, and only the first may be learned from."""
-    held_out = [sheet.name for sheet in sheets if sheet.name.lower() in GRAPH_PARTS - {"facts", "train"}]
-    if not held_out or all(sheet.name.lower() != "train" for sheet in sheets):
-        return sheets
-    first, *others = (sheet for sheet in sheets if sheet.name not in held_out)
-    return [
-        replace(first, notices=(*first.notices, f"Held out from learning: {listing(held_out)}.")),
-        *others,
-    ]
-
-
-def database_tasks(
-    sheets: Sequence[Sheet], targets: Sequence[str], programs: Sequence[Path] = ()
-) -> list[Task]:
-    if len(sheets) == 1 and not programs and fold(sheets[0].name) not in _names_in(targets):
-        return sheet_tasks(sheets[0], targets)
-    return relation_tasks(sheets, targets, programs)
-
-
-def _names_in(targets: Sequence[str]) -> set[str]:
+def names_in(targets: Sequence[str]) -> set[str]:
     return {fold(name) for target in targets for name in (target, target.rpartition("/")[0])}
 
 
 def relation_tasks(
     sheets: Sequence[Sheet], targets: Sequence[str], programs: Sequence[Path] = ()
 ) -> list[Task]:
-    wanted = _names_in(targets)
+    wanted = names_in(targets)
     _check_headers(sheets)
     schema = Schema(sheets)
     relations = _named([r for sheet in sheets for r in _relations(sheet, schema, wanted)])

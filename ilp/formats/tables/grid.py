@@ -10,9 +10,9 @@ from itertools import zip_longest
 from pathlib import Path
 
 from ilp.errors import InputError
-from ilp.formats.cells import Mark, column, factorize, numbers_in, text_term
-from ilp.formats.columns import Sheet, column_names
 from ilp.formats.names import fold
+from ilp.formats.tables.cells import Mark, column, factorize, numbers_in, text_term
+from ilp.formats.tables.columns import Sheet, column_names
 from ilp.logic.rows import Ids
 from ilp.logic.terms import Term
 from ilp.task.table import Column

@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 
 from ilp.errors import InputError
-from ilp.formats.cells import value_column
-from ilp.formats.columns import Sheet, column_names
+from ilp.formats.tables.cells import value_column
+from ilp.formats.tables.columns import Sheet, column_names
 from ilp.formats.text import library, read_text
 
 _ATTRIBUTE = r"""(?im)^([ \t]*@attribute)[ \t]+('[^'\n]*'|"[^"\n]*"|[^\s{]+)[ \t]*(.*)"""

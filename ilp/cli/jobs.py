@@ -4,13 +4,13 @@ import argparse
 from typing import Any
 
 
-def add_places(parser: argparse.ArgumentParser, pieces: str) -> None:
+def add_jobs(parser: argparse.ArgumentParser, pieces: str) -> None:
     add = parser.add_mutually_exclusive_group().add_argument
     add("--jobs", type=_jobs, default=1, metavar="N", help=f"processes to run {pieces} in; -1 is one a core")
     add("--scheduler", metavar="ADDRESS", help=f"run {pieces} on this Dask cluster")
 
 
-def places(args: argparse.Namespace) -> dict[str, Any]:
+def job_keywords(args: argparse.Namespace) -> dict[str, Any]:
     return {"jobs": args.jobs, "scheduler": args.scheduler}
 
 

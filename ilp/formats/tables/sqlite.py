@@ -5,8 +5,8 @@ from contextlib import closing
 from pathlib import Path
 
 from ilp.errors import InputError
-from ilp.formats.cells import value_column
-from ilp.formats.columns import Sheet, column_names
+from ilp.formats.tables.cells import value_column
+from ilp.formats.tables.columns import Sheet, column_names
 from ilp.formats.text import MAX_CELLS, check_size
 
 _TABLES = """SELECT name FROM sqlite_master

@@ -1,0 +1,76 @@
+"""The tables in a file, in any of the formats that hold them."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ilp.errors import InputError
+from ilp.formats.names import fold
+from ilp.formats.sources import C45_SUFFIXES, suffix
+from ilp.formats.tables import arff, c45, delimited, excel
+from ilp.formats.tables.columns import Sheet, assemble
+from ilp.formats.tables.frames import frame_columns
+from ilp.formats.text import MAX_CELLS, check_size, library
+from ilp.task.table import Table
+
+if TYPE_CHECKING:
+    pass
+
+LABELS = ("label", "class", "target")
+
+
+def read_table(path: str | Path, target: str | None = None, features: Collection[str] = ()) -> Table:
+    """A table to test or predict on, its cells read as in training. It has no label if it lacks `target`.
+
+    `features` are the columns that the rules use. They are found in any letter case, and never taken for ids.
+    """
+    sheet = read_sheet(path, [*features, *([target] if target else [])])
+    labelled = any(column.name == target for column in sheet.columns)
+    return assemble(sheet.columns, target if labelled else None, features, path)
+
+
+def read_sheet(path: str | Path, wanted: Collection[str] = ()) -> Sheet:
+    """Every column of a file's table, those that are `wanted` spelled as they are there."""
+    sheet = main_sheet(read_sheets(Path(path), wanted), wanted)
+    present = {column.name for column in sheet.columns}
+    spelling = {fold(name): name for name in wanted if name not in present}
+    columns = [replace(column, name=spelling.pop(fold(column.name), column.name)) for column in sheet.columns]
+    return replace(sheet, columns=columns)
+
+
+def read_sheets(path: Path, expected: Collection[str] = ()) -> list[Sheet]:
+    """Each table in a file. `expected` column names help to tell the header from a title above it."""
+    check_size(path)
+    if suffix(path) in (".xlsx", ".xlsm"):
+        return excel.read_sheets(path, expected)
+    if suffix(path) in (".parquet", ".pq"):
+        return [_parquet(path)]
+    if suffix(path) == ".arff":
+        return [arff.read_sheet(path)]
+    if suffix(path) in C45_SUFFIXES:
+        return [c45.read_sheet(path)]
+    return [delimited.read_sheet(path, expected)]
+
+
+def main_sheet(sheets: Sequence[Sheet], expected: Collection[str]) -> Sheet:
+    """The first that has the expected columns."""
+    wanted = {fold(name) for name in expected or LABELS}
+    sheet = max(sheets, key=lambda sheet: len(wanted & {fold(column.name) for column in sheet.columns}))
+    if len(sheets) == 1:
+        return sheet
+    return replace(sheet, notices=(*sheet.notices, f"Of the workbook's sheets, only {sheet.name} was read."))
+
+
+def _parquet(path: Path) -> Sheet:
+    parquet = library("pyarrow.parquet", "parquet")
+    try:
+        with parquet.ParquetFile(path) as file:
+            if file.metadata.num_rows * file.metadata.num_columns > MAX_CELLS:
+                raise InputError(f"has more than the limit of {MAX_CELLS:,} cells", path)
+            frame = file.read()
+    except (OSError, library("pyarrow", "parquet").ArrowException) as error:
+        raise InputError(f"cannot be read as Parquet: {error}", path) from None
+    return Sheet(path.stem, frame_columns(frame), path)

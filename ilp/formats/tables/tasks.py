@@ -1,0 +1,96 @@
+"""Tables as tasks: one table to classify, or several as relations."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from ilp.errors import InputError
+from ilp.formats.names import fold
+from ilp.formats.sources import GRAPH_PARTS, SQLITE_SUFFIXES, Sources, suffix
+from ilp.formats.tables import sqlite
+from ilp.formats.tables.columns import Sheet, assemble
+from ilp.formats.tables.database import names_in, relation_tasks
+from ilp.formats.tables.sheets import LABELS, main_sheet, read_sheets
+from ilp.phrases import listing
+from ilp.task.table import MOST_EXAMPLES, Table
+from ilp.task.table_task import table_task
+from ilp.task.task import Task
+
+
+def read(sources: Sources, targets: Sequence[str]) -> list[Task]:
+    return _read_several(sources, targets) if sources.format == "database" else _read_one(sources, targets)
+
+
+def _read_one(sources: Sources, targets: Sequence[str]) -> list[Task]:
+    path = next((file for file in sources.files if suffix(file) == ".data"), sources.files[0])
+    sheets = read_sheets(path, targets)
+    names = {fold(sheet.name) for sheet in sheets}
+    if len(sheets) > 1 and any(fold(target.partition("/")[0]) in names for target in targets):
+        return database_tasks(sheets, targets)
+    return sheet_tasks(main_sheet(sheets, targets), targets)
+
+
+def _read_several(sources: Sources, targets: Sequence[str]) -> list[Task]:
+    sheets: list[Sheet] = []
+    for file in sources.files:
+        found = sqlite.read_sheets(file) if suffix(file) in SQLITE_SUFFIXES else read_sheets(file)
+        sheets += (
+            [replace(found[0], name=file.stem)] if suffix(file) == ".xlsx" and len(found) == 1 else found
+        )
+    return database_tasks(_training_part(sheets), targets, sources.programs)
+
+
+def _training_part(sheets: Sequence[Sheet]) -> Sequence[Sheet]:
+    """`train.csv` and `test.csv` are one table in parts, and only the first may be learned from."""
+    held_out = [sheet.name for sheet in sheets if sheet.name.lower() in GRAPH_PARTS - {"facts", "train"}]
+    if not held_out or all(sheet.name.lower() != "train" for sheet in sheets):
+        return sheets
+    first, *others = (sheet for sheet in sheets if sheet.name not in held_out)
+    return [
+        replace(first, notices=(*first.notices, f"Held out from learning: {listing(held_out)}.")),
+        *others,
+    ]
+
+
+def database_tasks(
+    sheets: Sequence[Sheet], targets: Sequence[str], programs: Sequence[Path] = ()
+) -> list[Task]:
+    if len(sheets) == 1 and not programs and fold(sheets[0].name) not in names_in(targets):
+        return sheet_tasks(sheets[0], targets)
+    return relation_tasks(sheets, targets, programs)
+
+
+def sheet_tasks(sheet: Sheet, targets: Sequence[str]) -> list[Task]:
+    """No target is a feature of another: when one is unknown, so are the rest."""
+    wanted = targets or [sheet.label or _evident_label(sheet)]
+    tables = [assemble(sheet.columns, target, source=sheet.source) for target in wanted]
+    if any(_has_too_many_words(table) for table in tables):
+        notice = "The target has too many values to be classes, so it is learned as a function of the row."
+        return relation_tasks([replace(sheet, notices=(*sheet.notices, notice))], wanted)
+    labels = {table.label.name for table in tables if table.label}
+    tasks = []
+    for table in tables:
+        table = replace(table, features=tuple(c for c in table.features if c.name not in labels))
+        kept = labels | {column.name for column in table.features}
+        ids = [column.name for column in sheet.columns if column.name not in kept]
+        notices = [f"Not a feature, since it only tells rows apart: {listing(ids)}"] if ids else []
+        try:
+            tasks.append(table_task(table, (*sheet.notices, *notices)))
+        except InputError as error:
+            raise InputError(error.message, sheet.source) from None
+    return tasks
+
+
+def _has_too_many_words(table: Table) -> bool:
+    label = table.label
+    return label is not None and not label.numeric and len(table) * len(label.values) > MOST_EXAMPLES
+
+
+def _evident_label(sheet: Sheet) -> str:
+    names = [column.name for column in sheet.columns]
+    labels = [name for name in names if name.lower() in LABELS]
+    if len(labels) != 1:
+        raise InputError(f"name the column to learn with --target; there are: {listing(names)}", sheet.source)
+    return labels[0]

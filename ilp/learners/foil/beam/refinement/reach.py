@@ -1,0 +1,21 @@
+"""How far one round of the beam looks for the refinements of a clause."""
+
+from typing import NamedTuple, Self
+
+from ilp.search import tuning
+
+
+class Reach(NamedTuple):
+    work: float
+    depth: int
+    """Determinate literals in a row between a new variable and a test."""
+    columns: int
+    """Determinate variables on offer, beyond those that are one literal away."""
+    rich: bool
+    """Every combination of constants, and every place for a negation."""
+
+    @classmethod
+    def at(cls, level: int) -> Self:
+        """Each level has twice the columns of the last, and the work for all their pairs."""
+        scale = 2**level
+        return cls(tuning.NEAREST_WORK * scale**2, 1 + level, tuning.NEAREST_COLUMNS * scale, level > 0)

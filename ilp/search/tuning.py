@@ -1,0 +1,207 @@
+"""Every number in the default search that was chosen by trial, with its reason.
+
+A new one has to pay on all the benchmark suites. `docs/performance.md` says how they are run.
+"""
+
+# What a clause costs, in literals.
+
+NEGATION = 0.6
+"""Beyond its literal. A negation holds by default, so it fits by chance more easily."""
+COMPARISON = 0.6
+"""Beyond its literal. Any two numbers compare one way or the other."""
+EQUALITY = 0.2
+"""It is folded into the arguments, so it is hardly seen."""
+PATTERN = 0.5
+"""A term such as `[H|T]` does a literal's work in less room."""
+CHOICE_BITS = 6
+"""The bits of choosing a constant that weigh as much as one literal."""
+AGAINST_GUESS = 1.5
+"""For a constant, comparison or join that inference did not expect. It must be dearer, but not hidden."""
+MEMORISING = 3
+"""For constants in a clause, shared among the positives that it covers."""
+OUTPUT = 2
+"""For each output of a function that a theory tests but does not compute."""
+MARGIN = 0.5
+"""The least difference in cost that is worth more search."""
+
+# What a theory costs, in bits.
+
+LITERAL_BITS = 1.2
+"""For a literal's arguments, beside the choice of its predicate."""
+FITTING_BITS = 4.3
+"""What a literal can fit beyond its own bits, when the search is free to chase single examples."""
+CHANCE_BITS = 1.4
+"""What a literal can fit in random labels. At this price they give the empty theory."""
+RARE = 0.15
+"""Below this share of positives, a clause is worth having even when it is wrong more often than right."""
+WRONG_LABELS = 1 / 6
+"""Errors up to this share of the positives may be the labels' and not the theory's."""
+NEARLY_EXACT = 0.05
+"""Errors up to this share of the positives are worth gathering as counterexamples."""
+FEWEST_EXAMPLES = 12
+"""Below this many positives, no error is put down to a wrong label."""
+FEW_EXAMPLES = 40
+"""Up to this many examples were probably chosen by hand: clean, but too few to tell a rule from chance."""
+MISSED_WEIGHT = 3
+"""Many missed positives mean a missing clause, not noise, so they count for up to this many times more."""
+MOST_PER_ERROR = 5
+"""The literals that mending one error may be worth, among very few examples."""
+MOST_FOR_EXACTNESS = 64
+"""The literals that an exact theory may spend beyond what description length alone allows."""
+SPARSE = 10
+"""Tuples for each example, or examples for each literal, at which the second is negligible."""
+
+# What work costs, in units of about a nanosecond. These were measured.
+
+SECOND = 1e9
+WORD = 2
+"""One word of a bit set, in the kernel."""
+CELL = 12
+"""One value of an array."""
+ROW = 100
+"""One binding in a join."""
+ITEM = 400
+"""One turn of a tight Python loop."""
+OBJECT = 3000
+"""One small Python object, made and filed."""
+STEP = 50_000
+"""A run of NumPy operations, whatever their size."""
+PROLOG_CALL = 4000
+PROLOG_TERM = 16_000
+"""A new term that Prolog sends back."""
+PROLOG_REQUEST = 300_000
+"""A round trip, or a probe that runs into its limit on inferences."""
+PROLOG_PROGRAM = 0.004 * SECOND
+"""Loading a program."""
+PROLOG_LOOP = 0.05 * SECOND
+"""A call that runs into the full limit on inferences."""
+
+# The examples that are looked at.
+
+SAMPLE = 16
+"""Enough for a first look, which weeds out most wrong literals and programs."""
+FIRST_WINDOW = 400
+"""The search starts on so many: gains are clear by then, and more would only slow it."""
+COUNTEREXAMPLES = 100
+"""Of each sign, added to a window when its theory fails outside it."""
+MOST_REDRAWS = 10
+"""Times that counterexamples are added, for a theory that is exact on its window."""
+POSITIVE_SHARE = 0.35
+"""Of a window, at least, so that rare positives are seen."""
+LARGEST_WINDOW = 20_000
+"""Also the largest closed world that is simply written out, and the most goals that are followed."""
+JUDGED = 50_000
+"""Theories are compared on so many. One that is exact on them is checked on the rest."""
+RUN_ON = 200
+"""Of each sign, when Prolog has to run a recursive program."""
+
+# Bounds on memory and on breadth.
+
+MOST_CELLS = 1 << 24
+"""In one table of bindings, index or batch of lookups."""
+MOST_BINDINGS = 200_000
+"""Of the first literals of a clause that is to be finished exhaustively."""
+MOST_COLUMNS = 2048
+"""Variables that determinate literals may offer to one clause."""
+MOST_CATEGORIES = 256
+"""A column with more values is no set of categories."""
+MOST_CONSTANTS = 48
+"""Tried in one place of a literal that needs a lookup for each."""
+FEW_VALUES = 6
+"""So few constants, functors or arguments that all their combinations can be tried."""
+MOST_FAN_OUT = 24
+"""A literal with more answers for each input, such as an order, tests pairs but leads nowhere."""
+SPARE = 4
+"""Candidates that are kept beyond the best, in case it fails a later check."""
+MOST_IDLE = 3
+"""Steps, rounds or levels in a row that may bring nothing before a search gives up."""
+
+# The floor, and other exhaustive searches.
+
+LONGEST = 3
+"""Literals, wherever all their combinations are tried. One more multiplies the work many times."""
+FLOOR_FIRST = 0.15 * SECOND
+"""Before the other searches. It finishes most languages."""
+FLOOR_MORE = 1.5 * SECOND
+"""After them, if their best theory is inexact or long for its examples."""
+
+# The beam.
+
+ROUNDS = ((2, 0), (8, 0), (8, 1), (32, 1), (16, 2), (64, 2), (32, 3))
+"""The width and the reach of each. Cheap rounds solve most tasks; each costs a few times the last."""
+NEAREST_WORK = 0.008 * SECOND
+"""For the refinements of one part of a clause, at reach 0."""
+NEAREST_COLUMNS = 8
+"""Determinate variables on offer at reach 0, beyond those that are one literal away."""
+ROOT = 10
+"""The empty clause's refinements serve every clause, so they get so many times more work and columns."""
+ROOT_DEPTH = 4
+"""And so many more determinate literals in a row."""
+FOLLOWER_SHARE = 0.05
+"""Of a part's work, for the tests that follow one new variable."""
+MOST_STEPS = 12
+"""Refinements of one clause. Each may add several literals."""
+OVERHEAD = 4
+"""In literals, for each clause. It favours a few large clauses over many small ones."""
+STRICTNESS = 1.5
+"""The positives that a negative cancels, where clauses may cover negatives."""
+FOLLOWERS = 200
+"""Tests that are tried in pairs, since either side of an exclusive or gains nothing alone."""
+THRESHOLD_CELLS = 40_000
+"""Bindings times thresholds, for one variable. With more, only some cuts are tried."""
+SEED_TESTS = 1000
+SEED_COST = 8
+SEED_STEPS = 150_000
+"""Bounds on listing the consistent clauses for one seed example."""
+FIRST_CEILING = 50
+"""The cost past which an exact theory is left unfinished, until the price of its errors is known."""
+SLACK = 1.5
+"""Estimates of cost, errors and size are trusted to within this factor."""
+
+# When the beam stops.
+
+FIRST_ROUND = 15 * SECOND
+"""The most for a first theory."""
+PATIENCE = 2.5 * SECOND
+"""The most that one improvement buys, and that one round on a noisy task may cost."""
+RENEWAL = 0.4
+"""An improvement buys at least this share of the work done so far."""
+WORK_PER_LITERAL = 0.12 * SECOND
+"""For each literal that a better theory might save."""
+SMALLEST = 5.1
+"""The first round all but exhausts the theories below this cost."""
+LEAST_SAVING = 0.02
+"""The share of a theory's bits that another must save to count as an improvement."""
+
+# Recursive programs.
+
+WORK_ON_TERMS = 3 * SECOND
+WORK_ON_FUNCTIONS = 1.2 * SECOND
+WORK_ON_GRAPHS = 0.5 * SECOND
+"""The beam cannot build terms, but it finds most recursions over tables by itself."""
+FIRST_LOOK = 0.025 * SECOND
+"""To see whether tables show any sign of recursion."""
+LAST_LEVEL = 9
+"""Distinct literals and calls in the recursive rules of one program."""
+LONGEST_STEP = 4
+"""Literals that build an output from a recursive call's, or that make one guard's test."""
+MOST_NAMES = 8
+"""Predicates such as `zero/1` that may supply terms as well as test them."""
+MOST_CLAUSES = 6
+MOST_CALLS = 300
+"""Below one example. It also bounds depth, answers and batches, which grow with the calls."""
+MOST_EDGES = 4000
+"""In a graph of proofs. More examples than this would not change the guards."""
+MOST_OUTPUTS = 40
+"""Told apart for one call."""
+STAGES = (0, 2, 3, 4, 6, 10)
+"""A skeleton meets the smallest positives a few at a time, since most fail on the first."""
+ENOUGH_CALLS = 60
+"""Proofs that long are no accident."""
+EXCEPTION = 4
+EXCEPTION_GROWTH = 0.7
+"""An error's cost in literals while guards are grown. It is less than linear, since noise brings many."""
+SPURIOUS = 3
+"""For each doubling of the inputs that get an output which no example lists."""
+GROWTH = 6
+"""A term this many times heavier than any example is taken for a runaway."""
