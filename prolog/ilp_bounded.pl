@@ -37,10 +37,15 @@ bounded(Goal, Inferences, Outcome) :-
     ;   get_flag(ilp_watched, Outer),
         set_flag(ilp_watched, Serial),
         set_flag(ilp_allowed, Inferences),
-        limited(Goal, Inferences, Found),
+        limited(in_progress(Serial, Goal), Inferences, Found),
         set_flag(ilp_watched, Outer),
         Outcome = Found
     ).
+
+% This frame marks where give_up/1 may throw. Just outside it, a throw would leave the limit set.
+in_progress(Serial, Goal) :-
+    call(Goal),
+    nonvar(Serial).
 
 % Counting as well shows up a goal that caught the limit and carried on.
 limited(Goal, Inferences, Outcome) :-
@@ -110,7 +115,7 @@ bounded_block(Goal, Inferences) :-
 give_up(Serial) :-
     (   get_flag(ilp_watched, Serial),
         prolog_current_frame(Frame),
-        prolog_frame_attribute(Frame, parent_goal, system:call_with_inference_limit(_, _, _))
+        prolog_frame_attribute(Frame, parent_goal, ilp_bounded:in_progress(Serial, _))
     ->  set_flag(ilp_block, 0),
         throw(inference_limit_exceeded)
     ;   true

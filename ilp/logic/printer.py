@@ -12,8 +12,24 @@ from ilp.logic.terms import CONS, Predicate, String, Struct, Term, Var, Verbatim
 
 _PLAIN = re.compile(r"[a-z][a-zA-Z0-9_]*")
 _SPECIAL = re.compile(r"""[\\'"\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff]""")
-_TESTS = {"=", "\\=", "==", "\\==", "<", ">", "=<", ">=", "=:=", "=\\=", "is", "@<", "@>", "@=<", "@>="}
-_INFIX = dict.fromkeys(_TESTS, 700) | {"+": 500, "-": 500, "*": 400, "/": 400}
+_PRIORITY_700 = {
+    "=",
+    "\\=",
+    "==",
+    "\\==",
+    "<",
+    ">",
+    "=<",
+    ">=",
+    "=:=",
+    "=\\=",
+    "is",
+    "@<",
+    "@>",
+    "@=<",
+    "@>=",
+}
+_INFIX = dict.fromkeys(_PRIORITY_700, 700) | {"+": 500, "-": 500, "*": 400, "/": 400}
 _ARGUMENT = 999
 
 
@@ -77,7 +93,7 @@ def _format_struct(term: Struct, names: Mapping[Var, str] | None, priority: int)
         return "(" + " ; ".join(format_term(goal, names) for goal in _disjuncts(term)) + ")"
     if term.name in _INFIX and len(term.args) == 2 and not any(isinstance(a, str) for a in term.args):
         return _format_infix(term, names, priority)
-    if term.name in _TESTS and len(term.args) == 2:
+    if term.name in _PRIORITY_700 and len(term.args) == 2:
         return _format_infix(term, names, priority)
     return f"{format_atom(term.name)}({','.join(format_term(arg, names) for arg in term.args)})"
 

@@ -56,9 +56,11 @@ class Code:
         missed, wrong = np.asarray(missed, np.float64), np.asarray(wrong, np.float64)
         total = float(self.pos + self.neg)
         if not self.rare:
-            # The half bit keeps the first clauses worth adding, where entropy alone is flat.
+            # Entropy flattens as errors grow common, which would leave noisy data with too simple a theory.
+            # So past the point where one more error would cost less than a literal, it costs just that.
             errors = missed + wrong
-            return np.asarray(_choice_bits(total, np.minimum(errors, total / 2)) + errors / 2)
+            listed = np.minimum(errors, total / (1 + 2**self.literal_bits))
+            return np.asarray(_choice_bits(total, listed) + self.literal_bits * (errors - listed) + errors / 2)
         return self._region_bits(missed, wrong)
 
     def _region_bits(self, missed: NDArray[np.float64], wrong: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -106,8 +108,8 @@ class Code:
             return fit.cost + errors + bool(fit.missed)  # A further clause's head chooses nothing.
         certain = fit.missed + (0 if self.unlabelled else fit.wrong)
         per_error = min(tuning.MOST_PER_ERROR, (tuning.FEW_EXAMPLES / self.pos) ** 2)
-        missing_clause = errors * tuning.MISSED_WEIGHT * fit.missed / self.pos
-        benefit_of_doubt = certain * per_error + missing_clause
+        extra_weight = errors * (tuning.CLEAN_WEIGHT + tuning.MISSED_WEIGHT * fit.missed / self.pos)
+        benefit_of_doubt = certain * per_error + extra_weight
         return fit.cost + errors + min(benefit_of_doubt, tuning.MOST_FOR_EXACTNESS)
 
     def better(self, one: Fit, other: Fit) -> bool:

@@ -28,13 +28,13 @@ class Prices:
         expected = (
             kind in language.constants or kind in self._declared_constants or kind not in language.values
         )
-        return self._choice(len(listed) if listed else self._size(kind)) + (
+        return price_of_choice(len(listed) if listed else self._size(kind)) + (
             0 if expected else tuning.AGAINST_GUESS
         )
 
     def threshold(self, kind: str | None) -> float:
         """Of the number that a variable of this type is compared with."""
-        return self._choice(self._size(kind)) + self._unless_numeric(kind)
+        return price_of_choice(self._size(kind)) + self._unless_numeric(kind)
 
     def comparison(self, kind: str | None) -> float:
         """Of comparing two variables, beyond the literal itself."""
@@ -117,12 +117,14 @@ class Prices:
     def _size(self, kind: str | None) -> int:
         return len(self._language.values.get(kind or "", ())) or tuning.MOST_CONSTANTS
 
-    def _choice(self, choices: int) -> float:
-        return log2(choices + 1) / tuning.CHOICE_BITS
-
     def _unless_numeric(self, kind: str | None) -> float:
         guessed_otherwise = kind in self._language.values and kind not in self._language.numeric
         return tuning.AGAINST_GUESS if guessed_otherwise else 0
+
+
+def price_of_choice(choices: int) -> float:
+    """Of a constant that was chosen from so many."""
+    return log2(choices + 1) / tuning.CHOICE_BITS
 
 
 def _has_constant(literal: Struct) -> bool:

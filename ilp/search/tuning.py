@@ -30,7 +30,7 @@ LITERAL_BITS = 1.2
 """For a literal's arguments, beside the choice of its predicate."""
 FITTING_BITS = 4.3
 """What a literal can fit beyond its own bits, when the search is free to chase single examples."""
-CHANCE_BITS = 1.4
+CHANCE_BITS = 1.3
 """What a literal can fit in random labels. At this price they give the empty theory."""
 RARE = 0.15
 """Below this share of positives, a clause is worth having even when it is wrong more often than right."""
@@ -42,6 +42,8 @@ FEWEST_EXAMPLES = 12
 """Below this many positives, no error is put down to a wrong label."""
 FEW_EXAMPLES = 40
 """Up to this many examples were probably chosen by hand: clean, but too few to tell a rule from chance."""
+CLEAN_WEIGHT = 0.25
+"""Errors that are unlike wrong labels count for this share more than their bits."""
 MISSED_WEIGHT = 3
 """Many missed positives mean a missing clause, not noise, so they count for up to this many times more."""
 MOST_PER_ERROR = 5

@@ -26,14 +26,15 @@ from ilp.logic.terms import Struct
 from ilp.search.events import Run
 from ilp.search.gain import foil_gain
 from ilp.search.options import Options
+from ilp.search.prices import price_of_choice
 from ilp.task.task import Task
 
 _MIN_PRECISION = 0.6
 _MIN_POSITIVES = 2
 _MAX_BODY = 4
 _LONGEST_PATH = 3
-_LITERAL_COST = 0.5
-_CONSTANT_COST = 1.0
+_FACTS_A_LITERAL = 0.5
+"""The known facts that each literal of a rule must earn."""
 _FEW_PAIRS = 100_000
 _PAIRS_A_FACT = 30
 """A path that derives more than this, and more than a few pairs, is too vague to refine."""
@@ -112,7 +113,7 @@ class _PathSearch:
         if not rule.binds_both_ends or known.sum() < self.min_positives:
             return 0
         constants = sum(constant >= 0 for _, _, constant in rule.conditions)
-        cost = _LITERAL_COST * rule.size + _CONSTANT_COST * constants
+        cost = _FACTS_A_LITERAL * (rule.size + constants * price_of_choice(len(self.edges.leaving.index)))
         return float(known.sum() - self.min_precision * len(known) - cost)
 
     def _candidates(self, rule: PathRule, pairs: Ids, known: Mask) -> Iterator[tuple[float, Condition, Mask]]:

@@ -1,0 +1,150 @@
+"""The cost model, selection and stopping, each on its own."""
+
+import random
+from itertools import combinations
+from math import comb, log2
+
+import numpy as np
+import pytest
+
+import ilp
+from ilp.coverage.bits import pack
+from ilp.learners.foil.beam.stopping import Stopping
+from ilp.logic.clauses import Clause
+from ilp.logic.terms import Struct
+from ilp.search import tuning
+from ilp.search.description import Code, Fit
+from ilp.search.events import Run
+from ilp.search.meter import Meter
+from ilp.search.pool import Found
+from ilp.search.prices import Prices
+from ilp.search.selection import Selector, fewest_bits, fewest_errors, fit_of
+from ilp.search.window import Window
+from ilp.task.inference import infer_language
+
+BALANCED = Code(200, 200, unlabelled=False, rare=False, literal_bits=1.5)
+CLOSED = Code(196, 10_000, unlabelled=True, rare=True, literal_bits=1.5)
+
+
+@pytest.fixture(scope="module")
+def price():
+    people = [f"p{n}" for n in range(60)]
+    facts = {
+        "knows": [(people[n], people[(7 * n + 1) % 60]) for n in range(60)],
+        "colour": [(name, f"c{n % 3}") for n, name in enumerate(people)],
+        "town": [(name, f"t{n % 15}") for n, name in enumerate(people)],
+    }
+    with ilp.Background(facts) as background:
+        prices = Prices(infer_language(ilp.Task("t/1", background, people[:20], people[20:])))
+        yield lambda body, covers=1000: prices.in_theory(*background.engine.parse(f"t(A) :- {body}."), covers)
+
+
+def test_the_head_and_each_literal_cost_one(price):
+    assert (price("knows(A,_)"), price("knows(A,B), knows(B,_)")) == (2, 3)
+    assert price("knows(A,B), \\+ knows(B,A)") == pytest.approx(3 + tuning.NEGATION)
+
+
+def test_a_constant_costs_more_the_more_it_was_chosen_from(price):
+    assert 2 < price("colour(A,c1)") < price("town(A,t1)") < price("knows(A,p7)")
+    assert price("town(A,t1)") - price("colour(A,c1)") == pytest.approx(log2(16 / 4) / tuning.CHOICE_BITS)
+
+
+def test_a_name_costs_more_than_a_literal(price):
+    assert price("knows(A,p7)") > price("knows(A,B), knows(B,_)")
+
+
+def test_a_constant_that_serves_one_example_is_dear(price):
+    assert price("colour(A,c1)", covers=1) > price("knows(A,B), knows(B,C), knows(C,_)", covers=1)
+
+
+@pytest.mark.parametrize("errors", [1, 10, 100])
+def test_errors_cost_about_the_bits_that_list_them(errors):
+    listing = log2(comb(400, errors)) + errors / 2
+    assert listing <= BALANCED.error_bits(errors, 0) == BALANCED.error_bits(0, errors) <= listing + 5
+
+
+def test_one_wrong_label_among_many_buys_no_clause():
+    assert CLOSED.better(Fit(3, 1, 0), Fit(7, 0, 0))
+    assert not CLOSED.better(Fit(7, 0, 0), Fit(3, 1, 0))
+
+
+def test_one_exception_among_a_few_chosen_examples_buys_one():
+    assert BALANCED.on(20, 20).better(Fit(9, 0, 0), Fit(5, 1, 0))
+
+
+def test_many_missed_positives_buy_a_long_exact_theory():
+    assert BALANCED.better(Fit(60, 0, 0), Fit(3, 80, 0))
+
+
+@pytest.mark.parametrize("code", [BALANCED, CLOSED], ids=["balanced", "closed"])
+def test_no_two_theories_beat_each_other_and_more_of_everything_never_wins(code):
+    rng = random.Random(0)
+    fits = [Fit(rng.randint(2, 30), *(rng.choice([0, 0, 1, 5, 40]) for _ in "ab")) for _ in range(60)]
+    for one, other in combinations(fits, 2):
+        assert not (code.better(one, other) and code.better(other, one))
+    for fit in fits:
+        assert not code.better(Fit(fit.cost + 1, fit.missed + 1, fit.wrong + 1), fit)
+
+
+def selector(covers, pos, neg, kept=(), most=None):
+    """`covers` has each clause's cost and examples by its name. Positives are numbered first."""
+    window = Window(np.zeros((pos, 1), np.int32), np.zeros((neg, 1), np.int32))
+    found = {
+        name: Found(Clause(Struct(name)), pack(np.isin(np.arange(pos + neg), list(examples))), cost)
+        for name, (cost, examples) in covers.items()
+    }
+    others = [each for name, each in found.items() if name not in kept]
+    return Selector(others, window, [found[name] for name in kept], most), window
+
+
+def names(theory):
+    return "".join(sorted(each.clause.head.name for each in theory))
+
+
+def test_selection_trades_the_greedy_first_choice_for_a_smaller_theory():
+    covers = {"a": (3, range(2, 10)), "b": (3, range(6)), "c": (3, range(6, 12))}
+    assert names(selector(covers, 12, 12)[0].best(fewest_errors)) == "bc"
+
+
+def test_selection_keeps_the_users_clauses_and_the_limit():
+    covers = {"a": (9, [0]), "b": (3, range(8)), "c": (3, range(8, 12))}
+    assert names(selector(covers, 12, 12, kept="a", most=2)[0].best(fewest_errors)) == "ab"
+
+
+def test_selection_by_bits_accepts_an_error_that_exactness_refuses():
+    covers = {"a": (2, range(201)), "b": (30, range(200))}
+    chooser, window = selector(covers, 200, 200)
+    assert fit_of(chooser.best(fewest_bits(BALANCED)), window) == Fit(2, 0, 1)
+    assert fit_of(chooser.best(fewest_errors), window) == Fit(30, 0, 0)
+
+
+NOTHING, NOISY = Fit(0, 200, 0), Fit(10, 30, 30)
+
+
+def test_a_small_exact_theory_stops_the_beam_at_once():
+    assert Stopping(Meter(Run())).after_round(Fit(4, 0, 0), BALANCED)
+    assert not Stopping(Meter(Run())).after_round(Fit(12, 0, 0), BALANCED)
+
+
+def test_the_beam_stops_after_idle_rounds_and_a_tiny_gain_is_idle():
+    stopping = Stopping(Meter(Run()))
+    stopping.improved(NOTHING, NOISY, BALANCED)
+    assert not stopping.after_round(NOISY, BALANCED)
+    stopping.improved(NOISY, Fit(9.9, 30, 30), BALANCED)
+    stops = [stopping.after_round(NOISY, BALANCED) for _ in range(tuning.MOST_IDLE)]
+    assert stops == [False] * (tuning.MOST_IDLE - 1) + [True]
+
+
+def test_an_improvement_buys_work_in_proportion_to_what_is_left_to_win():
+    def bought(fit):
+        Stopping(meter := Meter(Run())).improved(NOTHING, fit, BALANCED)
+        return meter.limit
+
+    assert 0 < bought(Fit(8, 0, 0)) < bought(Fit(20, 0, 0)) < bought(NOISY) <= tuning.PATIENCE
+
+
+def test_the_beam_stops_when_its_work_is_spent():
+    stopping = Stopping(meter := Meter(Run()))
+    stopping.improved(NOTHING, NOISY, BALANCED)
+    meter.spend(tuning.PATIENCE)
+    assert stopping.after_round(NOISY, BALANCED)
