@@ -206,7 +206,7 @@ class _Judge:
         self._code = Code.of(
             language, cells.positives, negatives, unlabelled=task.neg is None and not task.is_closed
         )
-        self._prices = Prices(language)
+        self._prices = Prices(task, language)
         self.learned = self._rival(theory.clauses, scores)
 
     def can_call(self, predicate: Predicate) -> bool:

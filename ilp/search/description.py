@@ -60,7 +60,9 @@ class Code:
             # So past the point where one more error would cost less than a literal, it costs just that.
             errors = missed + wrong
             listed = np.minimum(errors, total / (1 + 2**self.literal_bits))
-            return np.asarray(_choice_bits(total, listed) + self.literal_bits * (errors - listed) + errors / 2)
+            return np.asarray(
+                _choice_bits(total, listed) + self.literal_bits * (errors - listed) + errors / 2
+            )
         return self._region_bits(missed, wrong)
 
     def _region_bits(self, missed: NDArray[np.float64], wrong: NDArray[np.float64]) -> NDArray[np.float64]:

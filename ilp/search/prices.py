@@ -9,13 +9,18 @@ from ilp.logic.goals import called_goals, conjuncts, is_negation, is_test
 from ilp.logic.terms import Predicate, Struct, Term, Var, variables
 from ilp.search import tuning
 from ilp.task.bias import Language, Mode
+from ilp.task.task import Task
 
 
 class Prices:
     """A literal costs 1, and a constant the bits that choose it from the values of its type."""
 
-    def __init__(self, language: Language) -> None:
-        self._language = language
+    def __init__(self, task: Task, language: Language) -> None:
+        self._language, background = language, task.background
+        unary = (mode.predicate for mode in language.modes if len(mode.types) == 1)
+        tables = map(background.table, filter(background.is_table, unary))
+        self._named = {background.symbols.terms[table[0, 0]] for table in tables if len(table) == 1}
+        """The constants that have a predicate of their own, as 0 has `zero/1`."""
         modes = (language.head, *language.modes, *language.unlinked)
         self._modes: dict[Predicate, Mode] = {mode.predicate: mode for mode in reversed(modes)}
         self._table_modes = [mode for mode in modes if "?" in mode.markers or mode is language.head]
@@ -70,9 +75,10 @@ class Prices:
         return sum(not each for each in types.values())
 
     def constants_in(self, clause: Clause) -> int:
-        """How many constants and thresholds it has, beyond those that the head's mode demands."""
+        """How many constants and thresholds it has, beyond those that the user's modes or predicates name."""
         clause = folded(clause)
         demanded = {clause.head.args[place] for place in self._language.head.places("#")}
+        demanded.update(self._named)
         args = (arg for goal in (clause.head, *called_goals(clause.body)) for arg in goal.args)
         return sum(arg != () and arg not in demanded and not any(variables(arg)) for arg in args)
 

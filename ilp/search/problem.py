@@ -38,7 +38,7 @@ class Problem:
         self.pos = len(task.pos)
         self.neg = self.world.size - self.pos if self.world else len(task.neg or ())
         self.code = Code.of(language, self.pos, self.neg, unlabelled=task.neg is None and not task.is_closed)
-        self.prices = Prices(language)
+        self.prices = Prices(task, language)
         self.limits = LimitCheck(task, language)
         self.banned: set[Clause] = set()
         """Recursive clauses that did not do in Prolog what looking up promised."""

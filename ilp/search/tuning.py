@@ -145,8 +145,8 @@ MOST_STEPS = 12
 """Refinements of one clause. Each may add several literals."""
 OVERHEAD = 4
 """In literals, for each clause. It favours a few large clauses over many small ones."""
-STRICTNESS = 1.5
-"""The positives that a negative cancels, where clauses may cover negatives."""
+STRICTNESS = (1.5, 3, 1)
+"""The positives that a negative cancels, in one round after another, so that the pool gets a variety."""
 FOLLOWERS = 200
 """Tests that are tried in pairs, since either side of an exclusive or gains nothing alone."""
 THRESHOLD_CELLS = 40_000

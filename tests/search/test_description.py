@@ -35,7 +35,8 @@ def price():
         "town": [(name, f"t{n % 15}") for n, name in enumerate(people)],
     }
     with ilp.Background(facts) as background:
-        prices = Prices(infer_language(ilp.Task("t/1", background, people[:20], people[20:])))
+        task = ilp.Task("t/1", background, people[:20], people[20:])
+        prices = Prices(task, infer_language(task))
         yield lambda body, covers=1000: prices.in_theory(*background.engine.parse(f"t(A) :- {body}."), covers)
 
 

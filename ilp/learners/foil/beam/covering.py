@@ -44,7 +44,7 @@ class Workspace:
                 self._known.append(self.pool.add(found))
                 self._filter.bases += () if each.clause.is_recursive else (each.clause,)
 
-    def search(self, width: int, reach: Reach, resume: bool) -> list[Clauses]:
+    def search(self, width: int, reach: Reach, strictness: float, resume: bool) -> list[Clauses]:
         """The most exact theory and the shortest in bits, the better first.
 
         With `resume`, the known clauses that still hold are a start.
@@ -60,14 +60,16 @@ class Workspace:
             exact = self._select(fewest_errors, exact, self._cover(beam, CONSISTENT, short))
             short = self._select(fewest_bits(code), short, exact)
         if not fit_of(short, window).exact:
-            exact, short = self._allow_for_noise(beam, exact, short)
+            exact, short = self._allow_for_noise(beam, strictness, exact, short)
         return [exact, short] if code.better(fit_of(exact, window), fit_of(short, window)) else [short, exact]
 
-    def _allow_for_noise(self, beam: Beam, exact: Clauses, short: Clauses) -> tuple[Clauses, Clauses]:
+    def _allow_for_noise(
+        self, beam: Beam, strictness: float, exact: Clauses, short: Clauses
+    ) -> tuple[Clauses, Clauses]:
         """Cover again, tolerating negatives. What that costs says how far to pursue the exact theory."""
         code = self._filter.code
         balance = min(1, code.pos / max(1, code.neg)) if code.rare else 1
-        tolerant = self._cover(beam, Objective(tuning.STRICTNESS * balance), [])
+        tolerant = self._cover(beam, Objective(strictness * balance), [])
         short = self._select(fewest_bits(code), short, tolerant, self._known)
         tried, self._ceiling = (
             self._ceiling,
@@ -79,6 +81,10 @@ class Workspace:
 
     def usable(self) -> Clauses:
         return [each for each in self.pool if self._filter.fits(each)]
+
+    def surest(self) -> Clauses:
+        """The theory that is least likely to fit by chance."""
+        return self._select(self._filter.code.sceptical_bits)
 
     def bases(self) -> Clauses:
         """The cheapest consistent clauses, any of which a recursion may turn out to need."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import cycle
 
 from ilp.learners.foil.beam.covering import Workspace
 from ilp.learners.foil.beam.refinement.cache import Refiners
@@ -37,11 +38,13 @@ class BeamSearch:
 
     def rounds(self) -> Iterator[None]:
         """Pauses after each round."""
-        for number, (width, level) in enumerate(tuning.ROUNDS, 1):
+        for number, ((width, level), strictness) in enumerate(
+            zip(tuning.ROUNDS, cycle(tuning.STRICTNESS)), 1
+        ):
             examples = len(self.workspace.window)
             self._run.emit(Progress(f"Round {number}: a beam of {width} on {examples:,} examples"))
             spent = self._meter.spent
-            self._round(width, Reach.at(level))
+            self._round(width, Reach.at(level), strictness)
             yield
             best = self._choice.best.fit
             if self.misled or self._stopping.after_round(best, self._evidence.code):
@@ -49,15 +52,17 @@ class BeamSearch:
             if not best.is_nearly_exact(self._evidence.code.pos):
                 self._enlarge(self._meter.spent - spent)
 
-    def _round(self, width: int, reach: Reach) -> None:
+    def _round(self, width: int, reach: Reach, strictness: float) -> None:
         """Search the window; while its theory fails on examples outside it, bring some of those in."""
         resume = False
         while True:
             window = self.workspace.window
-            theories = self.workspace.search(width, reach, resume)
+            theories = self.workspace.search(width, reach, strictness, resume)
             leading, inside = theories[0], fit_of(theories[0], window)
             recursive = any(each.clause.is_recursive for each in leading)
             spare = self.workspace.bases() if recursive else []
+            if not inside.is_nearly_exact(len(window.pos)):
+                spare += self.workspace.surest()
             verdict = self._judge.choose([*theories, self._own_best], spare, window)
             wider = self._evidence.with_errors(window, [each.clause for each in leading])
             self._propose(verdict := self._judge.confirmed(verdict))
