@@ -7,8 +7,6 @@ A new one has to pay on all the benchmark suites. `docs/performance.md` says how
 
 NEGATION = 0.6
 """Beyond its literal. A negation holds by default, so it fits by chance more easily."""
-COMPARISON = 0.6
-"""Beyond its literal. Any two numbers compare one way or the other."""
 EQUALITY = 0.2
 """It is folded into the arguments, so it is hardly seen."""
 PATTERN = 0.5
@@ -143,8 +141,6 @@ FOLLOWER_SHARE = 0.05
 """Of a part's work, for the tests that follow one new variable."""
 MOST_STEPS = 12
 """Refinements of one clause. Each may add several literals."""
-OVERHEAD = 4
-"""In literals, for each clause. It favours a few large clauses over many small ones."""
 STRICTNESS = (1.5, 3, 1)
 """The positives that a negative cancels, in one round after another, so that the pool gets a variety."""
 FOLLOWERS = 200
@@ -166,8 +162,6 @@ FIRST_ROUND = 15 * SECOND
 """The most for a first theory."""
 PATIENCE = 2.5 * SECOND
 """The most that one improvement buys, and that one round on a noisy task may cost."""
-RENEWAL = 0.4
-"""An improvement buys at least this share of the work done so far."""
 WORK_PER_LITERAL = 0.12 * SECOND
 """For each literal that a better theory might save."""
 SMALLEST = 5.1
