@@ -141,6 +141,8 @@ FOLLOWER_SHARE = 0.05
 """Of a part's work, for the tests that follow one new variable."""
 MOST_STEPS = 12
 """Refinements of one clause. Each may add several literals."""
+OVERHEAD = 4
+"""In literals, for each clause. It favours a few large clauses over many small ones."""
 STRICTNESS = (1.5, 3, 1)
 """The positives that a negative cancels, in one round after another, so that the pool gets a variety."""
 FOLLOWERS = 200

@@ -7,6 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ilp.search import tuning
+
 
 class Objective(NamedTuple):
     per_negative: float | None
@@ -15,12 +17,12 @@ class Objective(NamedTuple):
     def worth(self, pos: ArrayLike, neg: ArrayLike, cost: ArrayLike) -> NDArray[np.float64]:
         """Above 0 for a clause worth having."""
         if self.per_negative is None:
-            return np.where(neg, 0, np.divide(pos, cost))
+            return np.where(neg, 0, np.divide(pos, np.add(cost, tuning.OVERHEAD)))
         return np.asarray(pos - np.multiply(neg, self.per_negative) - np.divide(cost, 2))
 
     def least_positives(self, worth: float, cost: float) -> float:
         """What a clause of this cost must cover to be worth more."""
-        return worth * cost if self.per_negative is None else worth + cost / 2
+        return worth * (cost + tuning.OVERHEAD) if self.per_negative is None else worth + cost / 2
 
 
 CONSISTENT = Objective(None)

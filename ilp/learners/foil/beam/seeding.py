@@ -30,7 +30,9 @@ def seeded_conjunctions(
         likeness = unpack(covers[: tuning.FOLLOWERS], len(window))[:, len(window.pos) :].sum(axis=0)
         negatives = (len(window.pos) + np.argsort(-likeness, kind="stable")).astype(np.int32)
         steps = tuning.SEED_STEPS * width.bit_length()
-        search = Conjunctions(covers, refinements.costs[rows], remaining, negatives, 1, steps)
+        search = Conjunctions(
+            covers, refinements.costs[rows], remaining, negatives, tuning.OVERHEAD + 1, steps
+        )
         for most in range(2, tuning.SEED_COST + 1):
             search.search(most + TIE)
         taken = steps - search.steps
