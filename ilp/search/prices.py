@@ -43,7 +43,7 @@ class Prices:
 
     def comparison(self, kind: str | None) -> float:
         """Of comparing two variables, beyond the literal itself."""
-        return self._unless_numeric(kind)
+        return tuning.COMPARISON + self._unless_numeric(kind)
 
     def call(self, mode: Mode, constant_places: Iterable[int]) -> float:
         return 1 + sum(self.constant(mode.types[place]) for place in constant_places)

@@ -7,6 +7,8 @@ A new one has to pay on all the benchmark suites. `docs/performance.md` says how
 
 NEGATION = 0.6
 """Beyond its literal. A negation holds by default, so it fits by chance more easily."""
+COMPARISON = 0.6
+"""Beyond its literal. Any two numbers compare one way or the other."""
 EQUALITY = 0.2
 """It is folded into the arguments, so it is hardly seen."""
 PATTERN = 0.5
@@ -164,6 +166,8 @@ FIRST_ROUND = 15 * SECOND
 """The most for a first theory."""
 PATIENCE = 2.5 * SECOND
 """The most that one improvement buys, and that one round on a noisy task may cost."""
+RENEWAL = 0.4
+"""An improvement buys at least this share of the work done so far."""
 WORK_PER_LITERAL = 0.12 * SECOND
 """For each literal that a better theory might save."""
 SMALLEST = 5.1

@@ -8,7 +8,7 @@ import ilp
 from ilp.engine.client import PROVED
 from ilp.learners.foil.recursion.expressions import Budget
 from ilp.learners.foil.recursion.moves import Moves
-from ilp.learners.foil.recursion.probe import Prober
+from ilp.learners.foil.recursion.probe import SkeletonProber
 from ilp.learners.foil.recursion.problem import Problem
 from ilp.learners.foil.recursion.programs import Guarded, to_clauses
 from ilp.learners.foil.recursion.proofs import Proofs
@@ -32,7 +32,7 @@ def test_counts_are_prologs(kb, name):
         )
         skeletons = Skeletons(unroller)
         offered = [*skeletons.single(2), *skeletons.single(3), *skeletons.pairs(4, ())]
-        passed = Prober(unroller, skeletons.bases(1)).passing(offered)[0]
+        passed = SkeletonProber(unroller, skeletons.bases(1)).passing(offered)[0]
         proofs = Proofs(unroller, passed.bases[:1], passed.skeleton)
         proofs.grow(10**6)
         moves = Moves(proofs, size=2)

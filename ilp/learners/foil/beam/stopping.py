@@ -30,7 +30,7 @@ class Stopping:
     def _renew(self, best: Fit, code: Code) -> None:
         self._has_renewed = True
         worth = min(tuning.PATIENCE, tuning.WORK_PER_LITERAL * _literals_to_win(best, code))
-        self._meter.allow(worth)
+        self._meter.allow(max(worth, tuning.RENEWAL * self._meter.spent))
 
 
 def _literals_to_win(best: Fit, code: Code) -> float:
