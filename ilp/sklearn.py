@@ -11,11 +11,13 @@ from numpy.typing import NDArray
 
 from ilp.errors import InputError
 from ilp.formats.tables.cells import value_term
+from ilp.formats.tables.column_types import with_types
 from ilp.formats.tables.columns import assemble
 from ilp.formats.tables.frames import frame_columns
 from ilp.learners import id3, perceptron
 from ilp.learners.attributes.tables import learnable
 from ilp.learners.attributes.wording import RowWording
+from ilp.program.columns import with_column_types
 from ilp.program.emit import emit
 from ilp.program.program import Program
 from ilp.report.tree import tree_dot, tree_text
@@ -54,7 +56,8 @@ class _Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         while target in names:
             target += "_label"
         *self.columns_, self.target_ = safe_names([*names, target])
-        table = assemble(self._named(columns), None)
+        table = assemble(self._named(columns), None, self.columns_)
+        self.types_ = table.types
         self.numeric_ = [column.name for column in table.features if column.numeric]
         self.features_ = [column.name for column in table.features]
         self.hypothesis_ = self._learn(learnable(replace(table, label=replace(label, name=self.target_))))
@@ -71,10 +74,10 @@ class _Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def to_prolog(self) -> str:
         """Rules for `target_(Row, Class)` that classify as `predict` does."""
         check_is_fitted(self)
-        return emit(self.hypothesis_)
+        return emit(with_column_types(self.hypothesis_, self.types_))
 
     def to_facts(self, X: Any) -> str:
-        """The rows as the facts that those rules read, numbered from 1 unless they have ids."""
+        """The rows as the facts that those rules read, numbered from 1."""
         with table_background(self._table(X)) as background:
             return background.source()
 
@@ -112,7 +115,8 @@ class _Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _table(self, X: Any) -> Table:
         check_is_fitted(self)
-        table = assemble(self._named(self._columns(X)), None, self.features_)
+        table = assemble(with_types(self._named(self._columns(X)), self.types_), None, self.columns_)
+        table = replace(table, features=(*table.features, *table.others), others=())
         check_numbers(table, self.numeric_)
         return table
 

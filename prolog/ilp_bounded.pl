@@ -77,12 +77,13 @@ sum([Cost|Costs], Cost+Rest) :-
 :- multifile user:exception/3.
 
 user:exception(undefined_predicate, Indicator, retry) :-
-    current_prolog_flag(max_tagged_integer, Large),
+    Large is 1<<56,
     '$inference_limit'(Large, Limit),
     statistics(inferences, Before),
     set_limit(0x7fffffffffffffff),
     strip_module(user:Indicator, Module, Plain),
-    (   Limit < Large,
+    (   integer(Limit),                         % From SWI-Prolog 10.1.10, no limit is `infinite`.
+        Limit < Large,
         \+ current_prolog_flag(autoload, false),
         catch('$autoload'(Module:Plain), _, fail)
     ->  statistics(inferences, After),

@@ -10,6 +10,7 @@
 :- set_module(base(system)).
 :- use_module(library(lists), [member/2]).
 :- use_module(ilp_kb).
+:- use_module(ilp_problems).
 :- use_module(ilp_bounded).
 :- use_module(ilp_rows).
 :- use_module(ilp_server).
@@ -143,6 +144,11 @@ derive(Sign) :-
         refuse(Message, File, Line)
     ).
 
+check_example(Sign, Goal) :-
+    hyphenated(Goal, Message),
+    !,
+    place(Sign, Goal, File, Line),
+    refuse(Message, File, Line).
 check_example(_, Goal) :-
     ground(Goal),
     compound(Goal),
@@ -152,7 +158,8 @@ check_example(Sign, Goal) :-
     place(Sign, Goal, File, Line),
     (   ground(Goal)
     ->  Fault = "is not a goal with arguments, such as uncle(tom,bob)"
-    ;   Fault = "has a variable: a constant starts with a small letter or is in quotes"
+    ;   Fault = "has a variable, but an example must be one case: put a constant in place of _ or of a \c
+                 name with a capital. A constant starts with a small letter or is in quotes"
     ),
     numbervars(Goal, 0, _, [singletons(true)]),
     format(string(Message), "the example ~w(~W) ~w",

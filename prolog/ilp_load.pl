@@ -182,6 +182,8 @@ special((:- _)).
 special((?- _)).
 special((_ --> _)).
 special((_ => _)).
+special(==>(_, _)).
+special(_-_).                           % So that check_clause/2 sees it.
 special((_ : _)).
 special((_ , _)).
 special([_|_]).

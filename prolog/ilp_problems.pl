@@ -2,6 +2,7 @@
           [ checking/1,                 % :Goal
             reached/2,                  % +Term, +File:Line
             check_clause/2,             % +Term, +File:Line
+            hyphenated/2,               % +Goal, -Message
             notices/1,                  % -Notices
             syntax_message/2            % +What, -Message
           ]).
@@ -66,12 +67,17 @@ check_clause(Term, File:Line) :-
     (   slip(Term, Severity, Text) -> assertz(problem(Severity, Text, File, Line)) ; true ).
 
 slip(halt, fatal, "halt is written here as a fact, and Prolog needs no such ending: remove it").
+slip(Clause, notice, Text) :-
+    (   subsumes_term((_ :- _), Clause) -> arg(1, Clause, Head) ; Head = Clause ),
+    \+ ( problem(notice, Said, _, _), sub_string(Said, _, _, _, " has a hyphen") ),
+    hyphenated(Head, Text),
+    !.
 slip(Fact, notice, Text) :-
     compound(Fact),
     \+ ground(Fact),
     \+ ( problem(notice, Said, _, _), sub_string(Said, _, _, _, " is a variable, ") ),  % Once is enough.
     compound_name_arguments(Fact, Functor, Args),
-    \+ memberchk(Functor, [:-, ?-, -->, =>]),
+    \+ memberchk(Functor, [:-, ?-, -->, =>, ==>]),
     forall(member(Arg, Args), ( var(Arg) ; atomic(Arg), Arg \== [] )),
     term_singletons(Fact, Singletons),
     prolog_load_context(variable_names, Names),
@@ -83,6 +89,21 @@ slip(Fact, notice, Text) :-
     format(string(Text),
            "~w is a variable, so this fact holds of everything in its place: for a constant, write ~q",
            [Name, Name]).
+
+%!  hyphenated(+Goal, -Message) is semidet.
+%
+%   Goal was typed as wall-type(1), which Prolog reads as the difference of wall and type(1).
+
+hyphenated(Goal, Message) :-
+    subsumes_term(_-_, Goal),
+    Goal = Start-Last,
+    compound(Last),
+    compound_name_arguments(Last, Ending, _),
+    (   atom(Start) ; subsumes_term(_-_, Start), ground(Start) ),
+    !,
+    format(string(Message),
+           "the name ~w-~w has a hyphen, which Prolog reads as a minus: write an underscore, or quote the name",
+           [Start, Ending]).
 
 %!  notices(-Notices) is det.
 %

@@ -4,14 +4,16 @@
 :- set_module(base(system)).
 :- use_module(library(lists), [member/2]).
 :- use_module(library(listing), [portray_clause/3]).
+:- use_module(library(occurs), [sub_term/2]).
 :- use_module(ilp_kb).
 :- use_module(ilp_load).
 :- use_module(ilp_inspect).
+:- use_module(ilp_server).
 
 /** <module> The loaded background as one Prolog text
 
 It is written from the database, so it holds what includes, nested loads and directives
-that assert have left there, and needs none of those files.
+have left there, and needs none of those files.
 */
 
 %!  source_text(+Without, -Text) is det.
@@ -28,7 +30,8 @@ source_text(Without, Text) :-
     with_output_to(string(Text),
                    (   forall(setting(Directive), write_directive(Directive)),
                        forall(member(Predicate, Kept), write_declarations(Predicate)),
-                       forall(member(Predicate, Kept), write_clauses(Predicate))
+                       forall(member(Predicate, Kept), write_clauses(Predicate)),
+                       forall(stored(Directive), write_stored(Directive))
                    )).
 
 % Directives whose effect is not in the database. Flags for reading are not among them:
@@ -43,10 +46,35 @@ lasting(use_module(library(_), _)).
 lasting(ensure_loaded(library(_))).
 lasting([library(_)]).
 lasting(op(_, _, _)).
-lasting(nb_setval(_, Value)) :-
-    ground(Value).
 lasting(set_prolog_flag(Flag, _)) :-
     memberchk(Flag, [occurs_check, prefer_rationals, iso, unknown, float_zero_div, float_overflow, float_undefined]).
+
+% What the background keeps outside its clauses, each as the directive that stores it again.
+stored(recordz(Key, Term)) :-
+    recorded(Key, Term),
+    users_key(Key).
+stored(nb_setval(Key, Value)) :-
+    nb_current(Key, Value),
+    users_key(Key).
+stored(flag(Key, _, Value)) :-
+    current_flag(Key),
+    users_key(Key),
+    get_flag(Key, Value).
+
+users_key(Key) :-
+    functor(Key, Name, _),
+    \+ ( member(Prefix, ['$', ilp_, prolog_, '__']), sub_atom(Name, 0, _, _, Prefix) ).
+
+write_stored(Directive) :-
+    (   acyclic_term(Directive),
+        term_attvars(Directive, []),
+        \+ ( sub_term(Part, Directive), blob(Part, Type), \+ memberchk(Type, [text, ucs_text, reserved_symbol]) )
+    ->  \+ \+ ( numbervars(Directive, 0, _, [singletons(true)]), write_directive(Directive) )
+    ;   arg(1, Directive, Key),
+        format(string(Message), "what the background stores under ~q cannot be written as text, \c
+                                 so it cannot be copied: keep it in facts", [Key]),
+        refuse(Message, none, 0)
+    ).
 
 qualified(user, Term, Term) :-
     !.

@@ -24,6 +24,7 @@ from ilp.report.notebook import DisplayedTheory
 from ilp.search.events import Event, Notice, Progress, Run
 from ilp.search.options import Options
 from ilp.task.kind import Kind
+from ilp.task.table import check_classes
 from ilp.task.task import Task
 
 _LEAST_COUNTING_SECONDS = 25
@@ -52,6 +53,8 @@ def learn(
         raise InputError(f"learn needs an ilp.Task, such as ilp.load gives, not a {type(task).__name__}")
     if not len(task.pos):
         raise InputError(f"there are no positive examples of {task.target}")
+    if task.table is not None:
+        check_classes(task.table)
     options = configure(task, seed, check_keywords(learner, time_limit=time_limit, seed=seed, **keywords))
     task = options.applied_to(task)
     events: list[Event] = []

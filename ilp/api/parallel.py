@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterator, Sequence
+from threading import Thread
 from typing import Any, TypeVar
 
+from ilp.engine.worker import die_with
 from ilp.errors import EngineError, InputError
 
 Shared = TypeVar("Shared")
@@ -48,7 +50,7 @@ def _in_processes(
     # Unlike multiprocessing's, loky's workers do not run the user's script again.
     from loky import BrokenProcessPool, ProcessPoolExecutor  # type: ignore[import-untyped]
 
-    pool = ProcessPoolExecutor(processes, initializer=_receive, initargs=(shared,))
+    pool = ProcessPoolExecutor(processes, initializer=_receive, initargs=(shared, os.getpid()))
     try:
         for future in [pool.submit(_work_on, work, item) for item in items]:
             yield future.result()
@@ -58,7 +60,8 @@ def _in_processes(
         pool.shutdown(kill_workers=True)
 
 
-def _receive(shared: object) -> None:
+def _receive(shared: object, parent: int) -> None:
+    Thread(target=die_with, args=(parent,), daemon=True).start()  # A killed parent cannot end its pool.
     _received.append(shared)
 
 

@@ -60,7 +60,7 @@ def cross_validate(
         done.append(fold)
         if listener:
             listener(Progress(f"{len(done)} of {parts.count} folds done"))
-    return CrossValidation(tuple(done))
+    return CrossValidation(tuple(done), task.notices)
 
 
 def why_not(

@@ -41,7 +41,7 @@ def run(args: argparse.Namespace) -> int:
         export = Export(task, [find_target(name, known) for name in names])
         texts = import_module(f"ilp.formats.writers.{args.to}").write(export)
         sources = detect(list(map(Path, args.inputs)), args.targets)
-        inputs = [*sources.files, *background.loaded_files()]
+        inputs = [*sources.paths, *background.loaded_files()]
     paths = {name: _path(args.output, _OUTPUTS[args.to], name) for name in texts}
     for path in paths.values():
         check_output(path, inputs)

@@ -16,8 +16,8 @@ from ilp.errors import IlpError
 _DISTRIBUTION = "ilp-foil"
 _PACKAGE = Path(ilp.__file__).parent
 _INSTALL = (
-    "Install SWI-Prolog 9: `sudo apt-get install swi-prolog-nox` (Debian, Ubuntu), `brew install swi-prolog`"
-    " (macOS) or `conda install -c conda-forge swi-prolog`."
+    "Install SWI-Prolog 9 or 10: `sudo apt-get install swi-prolog-nox` (Debian, Ubuntu),"
+    " `brew install swi-prolog` (macOS) or `conda install -c conda-forge swi-prolog`."
 )
 _OVERRIDES = ("SWI_HOME_DIR", "LIBSWIPL_PATH")
 _OLDEST = 90004
@@ -33,6 +33,7 @@ def run(args: argparse.Namespace) -> int:
     try:
         print(f"ok       {_swipl()}")
         print(f"ok       {_learning(examples)}")
+        print(f"ok       {_learning_with_rules()}")
     except IlpError as error:
         print(f"PROBLEM  {error}")
         if overrides := [f"{name}={os.environ[name]}" for name in _OVERRIDES if name in os.environ]:
@@ -77,6 +78,20 @@ def _learning(examples: Path) -> str:
     if (theory.covered.pos, theory.covered.neg) != (theory.examples.pos, 0):
         raise IlpError(f"The path task gave wrong rules, so this installation is damaged:\n{theory}")
     return "learned the path task through pyswip"
+
+
+def _learning_with_rules() -> str:
+    """Rules run under limits and load libraries, which depends on the inner workings of SWI-Prolog."""
+    advice = "so this version of SWI-Prolog is not supported"
+    try:
+        with ilp.Background(program="big(L) :- sum_list(L, Sum), Sum > 9.") as background:
+            pos, neg = [([4, 8],), ([20],), ([5, 5, 1],)], [([1, 8],), ([2],), ([3, 1, 1],)]
+            theory = ilp.learn(ilp.Task("heavy/1", background, pos, neg), time_limit=30)
+    except IlpError as error:
+        raise IlpError(f"A background with rules failed ({error}), {advice}.") from None
+    if (theory.covered.pos, theory.covered.neg) != (len(pos), 0):
+        raise IlpError(f"A background with rules gave a wrong result, {advice}:\n{theory}")
+    return "learned from a background with rules"
 
 
 def _kernel() -> str:

@@ -6,6 +6,7 @@ import argparse
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -42,11 +43,16 @@ def as_json(value: dict[str, Any]) -> str:
 
 
 def sources_of(args: argparse.Namespace) -> Sources:
-    from ilp.formats.detect import detect
+    from ilp.formats.detect import detect_held_out
+    from ilp.program.reading import declared_kind
+    from ilp.task.kind import Kind
 
     if args.rules.suffix.lower() in (".csv", ".tsv", ".arff", ".xlsx", ".d", ".b") or args.rules.is_dir():
         raise InputError("the rules come first, and then the input", args.rules)
-    return detect([Path(name).expanduser() for name in args.inputs], args.targets)
+    sources = detect_held_out([Path(name).expanduser() for name in args.inputs], args.targets)
+    if sources.format == "triples" and len(sources.files) == 1 and declared_kind(args.rules) is Kind.CLASSES:
+        return replace(sources, format="tables")
+    return sources
 
 
 @contextmanager
@@ -57,20 +63,20 @@ def loaded(args: argparse.Namespace, *, need_examples: bool) -> Iterator[Task | 
     sources = sources_of(args)
     if sources.format == "tables":
         source = _table(args, sources, need_examples)
-    elif not sources.files:
+    elif not sources.files and not sources.examples:
         source = _prolog(args, sources, need_examples)
     else:
-        source = _other(args)
+        source = _other(args, sources)
     with source.background if isinstance(source, Task) else source:
         yield source
 
 
 def _prolog(args: argparse.Namespace, sources: Sources, need_examples: bool) -> Task | Background:
     from ilp.formats.prolog import prolog_task
+    from ilp.formats.separate import background_of
     from ilp.program.reading import read_program
-    from ilp.task.background import Background
 
-    background = Background(files=sources.programs)
+    background = background_of(sources.programs)
     background.predicates()  # A fault in the input is not to be blamed on the rules.
     if target := one_target(args):
         return prolog_task(background, target)
@@ -86,17 +92,16 @@ def _prolog(args: argparse.Namespace, sources: Sources, need_examples: bool) -> 
 
 def _table(args: argparse.Namespace, sources: Sources, need_examples: bool) -> Task | Background:
     from ilp.formats.tables.sheets import read_table
+    from ilp.program.columns import columns_read, expected_types, heading, label_heading
     from ilp.program.reading import read_program
     from ilp.task.background import Background
     from ilp.task.table_task import table_background, table_task
 
     with Background() as bare:
         rules = read_program(args.rules, bare)
-        defined = {clause.head.predicate for clause in rules.clauses if clause.body}
-        called = {p for clause in rules.clauses for p in sorted(clause.calls) if p.arity == 2} - defined
-        columns = sorted(p.name for p in called)
-    target = one_target(args) or (rules.learned_for or rules.target).name
-    table = read_table(sources.files[0], target, columns)
+    columns = [heading(predicate.name) for predicate in columns_read(rules)]
+    target = one_target(args) or label_heading(rules)
+    table = read_table(sources.files[0], target, columns, expected_types(rules))
     if table.label is None and need_examples:
         raise InputError(
             f"has no column {target} to check the rules against; try `ilp predict`", sources.files[0]
@@ -104,16 +109,16 @@ def _table(args: argparse.Namespace, sources: Sources, need_examples: bool) -> T
     return table_task(table) if table.label else table_background(table)
 
 
-def _other(args: argparse.Namespace) -> Task:
-    from ilp.formats import load
+def _other(args: argparse.Namespace, sources: Sources) -> Task:
+    from ilp.formats import read
     from ilp.program.reading import read_program
     from ilp.task.background import Background
 
     if target := one_target(args):
-        return load(*args.inputs, target=target)
+        return read(sources, [target])[0]
     with Background() as bare:
         name = read_program(args.rules, bare).target.name
     try:
-        return load(*args.inputs, target=name)
+        return read(sources, [name])[0]
     except InputError:
-        return load(*args.inputs)
+        return read(sources, [])[0]

@@ -31,7 +31,7 @@ def input_files(inputs: Sequence[str], targets: Sequence[str], tasks: Iterable[T
         for ending in endings
     ]
     loaded = [file for task in tasks for file in task.background.loaded_files()]
-    return [*sources.files, *sources.programs, *companions, *loaded]
+    return [*sources.paths, *companions, *loaded]
 
 
 def check_output(path: Path | None, inputs: Iterable[str | Path]) -> None:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import contextlib
+import linecache
 import os
+import re
 import threading
 import weakref
 from collections.abc import Callable
@@ -181,7 +183,7 @@ class Session:
             case Struct("ok", (result, troubles)):
                 return result, troubles
             case Struct("refused", (String(message), file, line)):
-                raise InputError(message, *self.place(file, line))
+                raise InputError(message + _likely_slip(message, file, line), *self.place(file, line))
             case Struct("stalled", (Struct("goal", (serial,)),)):
                 raise _Hung(serial)
             case Struct("stalled", (Struct("directive", (file, line)),)):
@@ -199,3 +201,13 @@ class Session:
         if file in self.file_names or os.path.isabs(file):
             return self.file_names.get(file, file), number
         return "<program>", number
+
+
+def _likely_slip(message: str, file: Term, line: Term) -> str:
+    """What Prolog's own words for a syntax error do not tell a newcomer."""
+    if message.startswith("syntax error") and isinstance(file, str) and isinstance(line, int):
+        linecache.checkcache(file)
+        unquoted = re.sub(r"""'[^']*'|"[^"]*"|%.*""", "", linecache.getline(file, line))
+        if name := re.search(r"\b([A-Z]\w*)\(", unquoted):
+            return f": a predicate's name starts with a small letter or is in quotes, unlike {name[1]}"
+    return ""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import csv
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -12,18 +12,16 @@ import numpy as np
 from ilp.engine.client import OK
 from ilp.errors import InputError
 from ilp.formats.names import fold
-from ilp.formats.tables.columns import assemble
+from ilp.formats.tables.columns import Expected, assemble
 from ilp.formats.tables.sheets import read_sheet
-from ilp.logic.builtins import ARITHMETIC
-from ilp.logic.clauses import Clause
-from ilp.logic.goals import called_goals
 from ilp.logic.printer import format_term
-from ilp.logic.terms import Predicate, Struct, Term, Var, variables
+from ilp.logic.terms import Struct, Term, Var
 from ilp.phrases import listing
+from ilp.program.columns import columns_read, computed_with, expected_types, heading, label_heading
 from ilp.program.program import Program
 from ilp.program.reading import RulesLike, check_calls, read_program
 from ilp.task.background import Background
-from ilp.task.table import RENAMED, Column, Table, check_numbers, safe_names, term_ids, with_safe_names
+from ilp.task.table import Column, Table, check_numbers, term_ids, with_safe_names
 from ilp.task.table_task import table_background
 
 _FORMULA = ("=", "+", "-", "@")
@@ -33,16 +31,20 @@ def predict_table(rules: RulesLike, path: str | Path, target_column: str | None 
     """The table as CSV, cell for cell, with one more column: the rules' first answer for each row."""
     with Background() as nothing:
         parsed = read_program(rules, nothing)
-        columns = [p.name for p in _cells_read(parsed.clauses) if not nothing.defines(p)]
-    target = _as_written(parsed.target.name)
+        columns = [p.name for p in columns_read(parsed) if not nothing.defines(p)]
+    target, types = label_heading(parsed), expected_types(parsed)
     if target_column and fold(target_column.removesuffix("/2")) != fold(target):
         raise InputError(f"the rules predict {target}, not {target_column}", parsed.file)
-    wanted = [_as_written(predicate.name) for predicate in _cells_read(parsed.clauses)]
-    sheet = read_sheet(Path(path), [*wanted, target])
+    wanted = [*(heading(predicate.name) for predicate in columns_read(parsed)), *types]
+    sheet = read_sheet(Path(path), Expected([*wanted, target], types, every_row=True))
     table = assemble([column for column in sheet.columns if column.name != target], None, wanted, path)
-    present = {column.name for column in with_safe_names(table).features}
-    if missing := [_as_written(name) for name in columns if name not in present]:
-        raise InputError(f"the rules need a column that this table lacks: {listing(missing)}", path)
+    safe = with_safe_names(table)
+    present = {column.name for column in (*safe.features, *safe.others)}
+    if missing := [heading(name) for name in columns if name not in present]:
+        sources = dict.fromkeys(
+            max((own for own in types if name.startswith(own)), key=len, default=name) for name in missing
+        )
+        raise InputError(f"the rules need a column that this table lacks: {listing(sources)}", path)
     try:
         answers = classify(parsed, table)
     except InputError as error:
@@ -51,7 +53,7 @@ def predict_table(rules: RulesLike, path: str | Path, target_column: str | None 
     while any(column.name == name for column in sheet.columns):
         name = f"new_{name}"
     predictions = Column.of(name, answers)
-    return _csv([*sheet.columns, predictions], [*(sheet.written or sheet.columns), predictions])
+    return _csv([*sheet.columns, predictions])
 
 
 def classify(rules: Program, table: Table) -> list[Term | None]:
@@ -61,7 +63,7 @@ def classify(rules: Program, table: Table) -> list[Term | None]:
             f"rules for a table define name(Row, Class), but these define {rules.target}", rules.file
         )
     table = with_safe_names(table)
-    check_numbers(table, set(_computed_with(rules.clauses)))
+    check_numbers(table, computed_with(rules))
     defined = {clause.head.predicate for clause in rules.clauses}
     if hidden := [column.name for column in table.features if column.predicate in defined]:
         raise InputError(
@@ -80,32 +82,11 @@ def classify(rules: Program, table: Table) -> list[Term | None]:
     return answers
 
 
-def _cells_read(clauses: Sequence[Clause]) -> list[Predicate]:
-    """The goals `name(Row, _)` that the clauses do not define: columns, and perhaps built-ins."""
-    defined = {clause.head.predicate for clause in clauses}
-    goals = (g for clause in clauses for g in called_goals(clause.body) if g.args[:1] == clause.head.args[:1])
-    return list(dict.fromkeys(g.predicate for g in goals if len(g.args) == 2 and g.predicate not in defined))
-
-
-def _computed_with(clauses: Sequence[Clause]) -> Iterator[str]:
-    """The columns whose cells reach arithmetic."""
-    for clause in clauses:
-        goals = list(called_goals(clause.body))
-        numbers = set(variables(tuple(goal for goal in goals if goal.predicate in ARITHMETIC)))
-        yield from (goal.name for goal in goals if len(goal.args) == 2 and goal.args[1] in numbers)
-
-
-def _as_written(name: str) -> str:
-    """The heading of the column that has this predicate."""
-    heading = name.removesuffix(RENAMED)
-    return heading if safe_names([heading]) == [name] else name
-
-
-def _csv(columns: Sequence[Column], written: Sequence[Column]) -> str:
+def _csv(columns: Sequence[Column]) -> str:
     out = io.StringIO()
     writer = csv.writer(out, lineterminator="\n")
-    writer.writerow(_inert(column.name) for column in written)
-    cells = (map(_cell, column.cells(), text.cells()) for column, text in zip(columns, written, strict=True))
+    writer.writerow(_inert((column.written or column).name) for column in columns)
+    cells = (map(_cell, column.cells(), (column.written or column).cells()) for column in columns)
     writer.writerows(zip(*cells, strict=True))
     return out.getvalue()
 

@@ -14,6 +14,7 @@ from ilp.evaluation.arranging import Arranger, Places
 from ilp.evaluation.counting import MOST_ENUMERATED, Consulted, Proofs, consult
 from ilp.evaluation.first_answers import FirstAnswers
 from ilp.logic.rows import Ids, Mask, Rows, among
+from ilp.program.columns import with_column_types
 from ilp.program.emit import call_pattern, declare_encoding, emit, emitted_name
 from ilp.program.program import Counts, Program, Reading
 from ilp.program.theory import Theory
@@ -68,6 +69,8 @@ def _as_emitted(task: Task, program: Program) -> Program:
     program = replace(program, clauses=clauses)
     if (name := emitted_name(task)) != task.target:
         program = replace(program.renaming_target(name.name), learned_for=task.target)
+    if task.table is not None:
+        program = with_column_types(program, task.table.types)
     return program.grouped()
 
 
@@ -84,7 +87,8 @@ def _counted(
 ) -> Theory:
     """A theory with its figures and no text yet."""
     negatives = sampled_from = 0
-    if program.kind is Kind.FUNCTION:
+    if program.kind is not Kind.RELATION:  # A row has one answer, so one call settles all its classes.
+        negatives = len(task.neg or ()) if program.kind is Kind.CLASSES else 0
         first = FirstAnswers.of(rules, task.pos.ids, program.output_places)
         (pos, neg), proved = _right_and_wrong(first), among(task.pos.ids, first.answers[first.right])
     else:

@@ -35,6 +35,8 @@ class Fold:
 @dataclass(frozen=True)
 class CrossValidation:
     folds: tuple[Fold, ...]
+    notices: tuple[str, ...] = ()
+    """About the input."""
 
     def mean(self, measure: str) -> float | None:
         """Over the folds where it is defined."""
@@ -67,7 +69,7 @@ class CrossValidation:
         ]
         if stuck := self.confusion.stuck:
             said.append(f"Goals that threw or hit a limit, and so were not right: {stuck:,}.")
-        return tuple(dict.fromkeys(said))
+        return tuple(dict.fromkeys((*self.notices, *said)))
 
     def _values(self, measure: str) -> list[float]:
         return [value for fold in self.folds if (value := getattr(fold.scores, measure)) is not None]

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from ilp.errors import InputError
 from ilp.formats.detect import detect
+from ilp.formats.sources import Sources
 
 if TYPE_CHECKING:
     from ilp.task.task import Task
@@ -36,7 +37,10 @@ def load_all(*inputs: object, targets: Sequence[str] = (), time_limit: float = m
         if len(inputs) > 1:
             raise InputError("give files, or one data frame, or one dict of data frames by name")
         return _frame_tasks(inputs[0], targets)
-    sources = replace(detect(paths, targets), seconds=time_limit)
+    return read(replace(detect(paths, targets), seconds=time_limit), targets)
+
+
+def read(sources: Sources, targets: Sequence[str]) -> list[Task]:
     reader = "tables.tasks" if sources.format in ("tables", "database") else sources.format
     tasks: list[Task] = import_module(f"ilp.formats.{reader}").read(sources, targets)
     return tasks

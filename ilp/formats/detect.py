@@ -3,9 +3,11 @@
 import os
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from ilp.errors import InputError
+from ilp.formats.example_files import example_files, holds_facts, sign_of
 from ilp.formats.sources import C45_SUFFIXES, GRAPH_PARTS, SQLITE_SUFFIXES, TABLE_SUFFIXES, Sources, suffix
 from ilp.formats.text import read_text
 
@@ -23,7 +25,8 @@ def detect(paths: Sequence[Path], targets: Sequence[str] = ()) -> Sources:
     if _is_graph([file for file in files if formats[file]], targets):
         formats = {file: kind and "triples" for file, kind in formats.items()}
     data = tuple(file for file in files if formats[file])
-    programs = tuple(file for file in files if not formats[file])
+    examples = tuple(example_files([file for file in files if not formats[file]], targets))
+    programs = tuple(file for file in files if not formats[file] and file not in examples)
     kinds = {formats[file] for file in data} or {"popper"}  # plain Prolog is a Popper task with no bias
     tables = {file.with_suffix("") if suffix(file) in C45_SUFFIXES else file for file in data}
     if kinds <= {"tables", "database"} and (len(tables) > 1 or programs):
@@ -31,7 +34,29 @@ def detect(paths: Sequence[Path], targets: Sequence[str] = ()) -> Sources:
     if len(kinds) > 1:
         other = next(file for file in data if formats[file] != formats[data[0]])
         raise InputError(f"{data[0]} and {other} are in formats that cannot be read together")
-    return Sources(kinds.pop(), data, programs)
+    if kinds != {"popper"} and (apart := [*examples, *(f for f in programs if suffix(f) == ".txt")]):
+        raise InputError(f"{data[0]} and {apart[0]} are in formats that cannot be read together")
+    return Sources(kinds.pop(), data, programs, examples)
+
+
+def detect_held_out(paths: Sequence[Path], targets: Sequence[str] = ()) -> Sources:
+    """What rules are run on: of a folder with a training part and a test part, the test part."""
+    sources = detect(paths, targets)
+    if len(paths) > 1 or not paths[0].is_dir():
+        return sources
+    if (paths[0] / "test").is_dir() and all(file.parent.name == "train" for file in sources.paths):
+        return detect([paths[0] / "test"], targets)
+    parts = {file.stem.lower(): file for file in sources.files}
+    if (
+        sources.format == "database"
+        and not sources.programs
+        and {"train", "test"} <= parts.keys() <= GRAPH_PARTS
+    ):
+        return replace(sources, format="tables", files=(parts["test"],))
+    first = sources.files[0] if sources.format == "tables" else None
+    if first and suffix(first) in C45_SUFFIXES and first.with_suffix(".test").is_file():
+        return replace(sources, files=(first.with_suffix(".test"),))
+    return sources
 
 
 def _is_graph(files: Sequence[Path], targets: Sequence[str]) -> bool:
@@ -46,7 +71,7 @@ def _format(file: Path) -> str:
     """The empty name for a Prolog program."""
     if suffix(file) in _UNREAD:
         raise InputError(f"{file.suffix} files are not read: save it as {_UNREAD[suffix(file)]}", file)
-    if suffix(file) in _FORMATS:
+    if suffix(file) in _FORMATS and not holds_facts(file):
         return _FORMATS[suffix(file)]
     is_bias = "bias" in file.stem.lower() or suffix(file) == ".lp"
     return "popper" if is_bias and re.search(r"^[^%\n]*\b(head|body)_pred\(", read_text(file), re.M) else ""
@@ -69,8 +94,12 @@ def _folder(folder: Path) -> list[Path]:
     except OSError as error:
         raise InputError(error.strerror or str(error), folder) from None
     named = {file.name.lower(): file for file in files}
+    texts = [file for file in files if suffix(file) in (".pl", ".txt")]
+    signed = [] if "exs.pl" in named else [file for file in texts if sign_of(file)]
     if "exs.pl" in named or "bk.pl" in named:
-        return [named[name] for name in ("bk.pl", "exs.pl", "bias.pl") if name in named]
+        return [*(named[name] for name in ("bk.pl", "exs.pl", "bias.pl") if name in named), *signed]
+    if signed and (facts := [file for file in texts if file.stem.lower().endswith("facts")]):
+        return [*facts, *signed]
     if parts := [file for file in files if suffix(file) == ".txt" and file.stem.lower() in GRAPH_PARTS]:
         return parts
     for endings in ({".b"}, TABLE_SUFFIXES, {".d"}, {".names"}, SQLITE_SUFFIXES):
@@ -79,6 +108,8 @@ def _folder(folder: Path) -> list[Path]:
             return found
         if found:
             raise InputError(f"holds several tasks; name one: {', '.join(f.name for f in found)}", folder)
+    if (folder / "train").is_dir():
+        return _folder(folder / "train")
     raise InputError(
         "this folder has no bk.pl and exs.pl, Aleph .b file, tables or train.txt: name the files to read",
         folder,

@@ -1,11 +1,17 @@
-"""Matches the name that a user typed to a column, a sheet or a relation."""
+"""Names of columns, sheets and relations: which one a user means, and which ones say that they are ids."""
 
 import difflib
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
 from ilp.errors import InputError
 from ilp.phrases import listing
+
+LABELS = ("label", "class", "target")
+"""A column with such a name is learned by default."""
+_REFERENCE = re.compile(r"(?i:.*[_ .-](?:id|key)|id[_ .-].*)|.*[a-z](?:Id|ID)")
+ALWAYS_ID = re.compile(r"_?id|uu?id|guid|identifier|row[_ .]?(?:id|names?)|__index_level_\d+__", re.I)
 
 
 def choose(wanted: str, names: Iterable[str], kind: str, source: str | Path | None = None) -> str:
@@ -22,3 +28,8 @@ def choose(wanted: str, names: Iterable[str], kind: str, source: str | Path | No
 
 def fold(name: str) -> str:
     return " ".join(name.replace("_", " ").casefold().split())
+
+
+def is_reference(name: str) -> bool:
+    """Whether a column's name says that it holds ids, as `customer_id` does."""
+    return bool(_REFERENCE.fullmatch(name) or ALWAYS_ID.fullmatch(name))

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
 from ilp.errors import InputError
-from ilp.formats.prolog import load_prolog
+from ilp.formats import separate
 from ilp.formats.sources import Sources
 from ilp.formats.text import MAX_NESTING, library, read_text
 from ilp.logic.terms import Predicate
@@ -41,16 +41,15 @@ class _BiasFacts(NamedTuple):
 
 
 def read(sources: Sources, targets: Sequence[str]) -> list[Task]:
-    wanted: Sequence[str | None] = targets or [None]
     if not sources.files:
-        return [load_prolog(sources.programs, target) for target in wanted]
+        return separate.read(sources, targets)
     if not sources.programs or len(sources.files) > 1:
         raise InputError("a Popper task is one bias file with its bk.pl and exs.pl", sources.files[-1])
     from concurrent.futures import ThreadPoolExecutor
 
     with ThreadPoolExecutor(1) as pool:  # clingo loads and grounds while Prolog does
         grounding = pool.submit(_ground, sources.files[0], min(sources.seconds, _GROUNDING_SECONDS))
-        tasks = [load_prolog(sources.programs, target) for target in wanted]
+        tasks = separate.read(sources, targets)
     return [_with_bias(task, grounding.result(), sources.files[0], chosen=bool(targets)) for task in tasks]
 
 
@@ -105,9 +104,16 @@ def _atoms(program: str, path: Path, seconds: float) -> dict[str, list[tuple[_Va
         raise InputError("its rules derive too much: grounding needs over 1 GiB of memory", path)
     reply = json.loads(done.stdout)
     if message := reply.get("error"):
-        found = re.match(r"<\w+>:(\d+):[\d:-]+ error: (.*)", message)
-        raise InputError(found[2] if found else message, path, int(found[1]) if found else None)
+        raise _grounding_error(message, path)
     return {name: [tuple(map(_value, atom)) for atom in atoms] for name, atoms in reply["atoms"].items()}
+
+
+def _grounding_error(message: str, path: Path) -> InputError:
+    found = re.match(r"<\w+>:(\d+):[\d:-]+ error: (.*)", message)
+    cause = found[2] if found else message
+    if unsafe := re.search(r"'(\w+)' is unsafe", message):
+        cause = f"{unsafe[1]} is a variable that nothing binds: a name in a bias starts with a small letter"
+    return InputError(cause, path, int(found[1]) if found else None)
 
 
 def _value(decoded: Any) -> _Value:

@@ -47,6 +47,12 @@ def prolog_task(background: Background, target: str | Predicate | None = None) -
     return with_other_classes(Task(chosen, background, positives, negatives, bias=bias, notices=notices))
 
 
+def wrapped_examples(background: Background, sign: str, target: Predicate) -> Rows | None:
+    """Those that the background gives as `pos(...)` or `neg(...)`, if any."""
+    has_some = background.has_text and target in _example_predicates(background, sign)
+    return _examples(background, sign, target) if has_some else None
+
+
 def _stray_examples(background: Background, target: Predicate) -> Iterator[str]:
     """Facts such as `negative(p(a))` and `pos(p,a)` are background, whatever their author meant."""
     for predicate, info in background.predicates().items():
@@ -85,10 +91,17 @@ def _only_target(background: Background, pos: Places, neg: Places) -> Predicate:
         )
     if pos:
         return next(iter(pos))
+    files = ", ".join(map(str, background.files)) or None
     defined = [predicate for predicate in background.predicates() if predicate.arity]
+    if any(predicate.name == "metarule" for predicate in defined):
+        raise InputError(
+            "this looks like a Metagol task, whose examples are the lists given to learn/2: write each as a "
+            "fact, pos(Example) or neg(Example). The metarules and body_pred facts can go",
+            files,
+        )
     choices = f", one of {listing(defined, most=12)}" if defined else ""
     raise InputError(
         f"no {'positive ' if neg else ''}examples: add facts such as pos(uncle(tom,bob)), "
         f"or name the predicate to learn with --target NAME/ARITY{choices}",
-        ", ".join(map(str, background.files)) or None,
+        files,
     )

@@ -16,8 +16,14 @@ class Sources:
     files: tuple[Path, ...]
     programs: tuple[Path, ...]
     """Prolog files."""
+    examples: tuple[Path, ...] = ()
+    """Files of bare facts, whose names say whether they are positive or negative."""
     seconds: float = math.inf
     """For the part of reading that is a computation, and may not end."""
+
+    @property
+    def paths(self) -> tuple[Path, ...]:
+        return (*self.files, *self.programs, *self.examples)
 
 
 def suffix(path: Path) -> str:

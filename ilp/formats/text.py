@@ -33,11 +33,10 @@ def read_text(path: Path) -> str:
 
 def decode(data: bytes, source: str | Path) -> str:
     """The text, with every kind of line end made a newline."""
-    from charset_normalizer import from_bytes
+    from bs4.dammit import UnicodeDammit
 
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1e9).best()
-    text = "\0" if match is None else str(match)
-    if "\0" in text:
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    if text is None or "\0" in text:
         raise InputError("is not text in UTF-8, UTF-16 or Windows-1252", source)
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from ilp.errors import InputError
-from ilp.formats.names import fold
+from ilp.formats.names import LABELS, fold
 from ilp.formats.relations import choose_predicate, legal, renamings
 from ilp.formats.sources import GRAPH_PARTS, Sources, suffix
 from ilp.formats.tables.cells import factorize
@@ -96,6 +96,8 @@ def holds_triples(file: Path, targets: Sequence[str]) -> bool:
     wanted = {fold(target.removesuffix("/2")) for target in targets}
     if suffix(file) == ".txt" and file.stem.lower() in GRAPH_PARTS:
         relations.add(first[1])
+    if not wanted and not _HEADER.fullmatch(" ".join(first)):
+        wanted = set(LABELS) & set(first) - relations
     if wanted & set(first) - relations:
         return False
     return bool(wanted & relations) or first[1] in relations or suffix(file) == ".txt"

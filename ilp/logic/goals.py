@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from ilp.logic.builtins import CONTROL, GATHERING, TESTS
-from ilp.logic.terms import Struct, Term
+from ilp.logic.terms import Predicate, Struct, Term
 
 NOT = "\\+"
 CUT = Struct("!")
@@ -44,24 +44,24 @@ def conjuncts(goal: Term) -> tuple[Struct, ...]:
 def called_goals(body: Iterable[Struct]) -> Iterator[Struct]:
     """Every goal that a body calls: those inside negations, disjunctions, `once` and `findall` too."""
     for literal in body:
-        if literal.predicate not in CONTROL:
+        predicate = literal.predicate
+        if predicate not in CONTROL:
             yield literal
-        for place in _goal_places(literal):
+        for place in _goal_places(predicate):
             yield from called_goals(conjuncts(literal.args[place]))
 
 
 def map_goals(literal: Struct, change: Callable[[Struct], Struct]) -> Struct:
     """`literal` with `change` applied to each of its `called_goals`."""
     args = list(literal.args)
-    for place in _goal_places(literal):
+    for place in _goal_places(literal.predicate):
         if isinstance(inner := args[place], Struct):
             args[place] = map_goals(inner, change)
     rebuilt = Struct(literal.name, tuple(args))
     return rebuilt if literal.predicate in CONTROL else change(rebuilt)
 
 
-def _goal_places(literal: Struct) -> Iterable[int]:
-    predicate = literal.predicate
+def _goal_places(predicate: Predicate) -> Iterable[int]:
     if predicate in CONTROL:
         return range(predicate.arity)
     return (1,) if predicate in GATHERING else ()

@@ -9,6 +9,7 @@ from __future__ import annotations
 import numbers
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from ilp.errors import InputError
@@ -57,6 +58,10 @@ class Predicate(NamedTuple):
         return f"{self.name}/{self.arity}"
 
 
+_predicate = lru_cache(maxsize=4096)(Predicate)
+"""Making a named tuple anew for each goal would take a tenth of a search."""
+
+
 @dataclass(frozen=True, slots=True)
 class Struct:
     """A compound term or a goal. A goal of arity 0 has no `args`."""
@@ -66,10 +71,10 @@ class Struct:
 
     @property
     def predicate(self) -> Predicate:
-        return Predicate(self.name, len(self.args))
+        return _predicate(self.name, len(self.args))
 
 
-Term: TypeAlias = "str | int | float | String | Var | Struct | tuple[Term, ...]"
+Term: TypeAlias = str | int | float | String | Var | Struct | tuple["Term", ...]
 Row: TypeAlias = "tuple[Term, ...]"
 
 

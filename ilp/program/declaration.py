@@ -14,6 +14,7 @@ from ilp.logic.clauses import Clause
 from ilp.logic.printer import format_clause, format_predicate, format_term
 from ilp.logic.terms import Predicate, Struct, Term, Var
 from ilp.program.program import Counts, Program
+from ilp.task.column_type import ColumnType
 from ilp.task.kind import Kind
 
 STANDALONE = "standalone"
@@ -66,7 +67,7 @@ def declared(program: Program, declaration: Struct) -> Program:
                 program = replace(program, outputs=tuple(p - 1 for p in places if isinstance(p, int)))
             case Struct("learned_for", (term,)) if is_first:
                 program = replace(program, learned_for=_predicate(term))
-            case Struct("column", (str(name), column_type)):
+            case Struct("column", (str(name), term)) if column_type := ColumnType.of_term(term):
                 program = replace(program, column_types={**program.column_types, name: column_type})
     return program
 
@@ -84,7 +85,7 @@ def _properties(program: Program, standalone: bool) -> Iterator[str]:
     if standalone:
         yield STANDALONE
     for name, column_type in program.column_types.items():
-        yield format_term(Struct("column", (name, column_type)))
+        yield format_term(Struct("column", (name, column_type.as_term())))
     if program.kind in (Kind.RELATION, Kind.FUNCTION):
         counted = zip(program.clauses, program.covered_by_clause, strict=False)
         if entries := [f"{checksum(c)}={n.pos}/{n.pos + n.neg}" for c, n in counted if n is not None]:

@@ -11,7 +11,8 @@ from typing import Any, Literal, Protocol, Self
 
 from ilp.logic.clauses import Clause
 from ilp.logic.rows import Ids
-from ilp.logic.terms import Predicate, Term
+from ilp.logic.terms import Predicate
+from ilp.task.column_type import ColumnType
 from ilp.task.kind import Kind
 from ilp.task.table import Table
 
@@ -71,7 +72,7 @@ class Program:
     """Beside `clauses`, once they have been counted on the training examples; None for a helper."""
     weights: tuple[float, ...] = ()
     """Beside `clauses`, where they give scores."""
-    column_types: Mapping[str, Term] = field(default_factory=dict)
+    column_types: Mapping[str, ColumnType] = field(default_factory=dict)
     """How to read each column of a table that it is run on."""
     learned_for: Predicate | None = None
     """The task's own target, if that is a built-in and the program defines another name."""

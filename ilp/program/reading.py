@@ -18,6 +18,7 @@ from ilp.program.declaration import STANDALONE, as_declaration, declared, proper
 from ilp.program.emit import declare_encoding, emitted_name
 from ilp.program.migration import declaration_in_comments
 from ilp.program.program import SCORE_PREFIX, Program
+from ilp.program.standalone import helpers_in
 from ilp.task.background import Background
 from ilp.task.kind import Kind
 from ilp.task.task import EXAMPLE_SIGNS, Task
@@ -57,14 +58,16 @@ def read_program(rules: RulesLike, source: Task | Background) -> Program:
     return replace(program, file=file, notes=tuple(notes))
 
 
-def is_for_graph(rules: RulesLike) -> bool:
-    """Whether they are declared so. It can be asked before the input is loaded."""
+def declared_kind(rules: RulesLike) -> Kind:
+    """It can be asked before the input is loaded."""
     text, _ = rules_text(rules)
-    if SCORE_PREFIX not in text:
-        return False
     with suppress(InputError), Background() as bare:  # A fault is reported when they are read with the input.
-        return _parsed(text, bare).kind is Kind.GRAPH
-    return False
+        return _parsed(text, bare).kind
+    return Kind.RELATION
+
+
+def is_for_graph(rules: RulesLike) -> bool:
+    return SCORE_PREFIX in rules_text(rules)[0] and declared_kind(rules) is Kind.GRAPH
 
 
 def rules_text(rules: RulesLike) -> tuple[str, Path | None]:
@@ -106,11 +109,18 @@ def _parsed(text: str, background: Background) -> Program:
         return program
 
     if declarations and STANDALONE in properties_of(declarations[0][1]):
-        # The copy of the training data must not stand in for the data that the rules are run on.
         start = declarations[0][0]
-        alone = program_of(declare_encoding("\n" * text.count("\n", 0, start) + text[start:]))
-        if alone.kind in (Kind.CLASSES, Kind.GRAPH) or any(p in background.predicates() for p in alone.needs):
+        copy, rules = text[:start], text[start:]
+
+        def after(helpers: str) -> Program:
+            blank_lines = "\n" * (copy.count("\n") - helpers.count("\n"))  # Faults keep their line numbers.
+            return program_of(declare_encoding(helpers + blank_lines + rules))
+
+        alone = after("")
+        if alone.kind in (Kind.CLASSES, Kind.GRAPH):
             return alone
+        if background.predicates().keys() - set(alone.targets):
+            return after(helpers_in(copy, alone.needs, background))
     return program_of(text)
 
 

@@ -89,12 +89,13 @@ class Code:
     def errs_like_labels(self, fit: Fit) -> bool:
         """Whether the theory's errors are few enough to be taken for wrong labels.
 
-        A few examples of both signs were chosen with care. A closed world is easily left incomplete.
+        A few examples of both signs were chosen with care. A closed world is easily left incomplete,
+        and a long list of negatives easily has one slip.
         """
-        enough = tuning.FEWEST_EXAMPLES if self.unlabelled else tuning.FEW_EXAMPLES
-        return (
-            not fit.exact and fit.missed + fit.wrong <= tuning.WRONG_LABELS * self.pos and self.pos >= enough
-        )
+        errors = fit.missed + fit.wrong
+        may_have_slipped = self.unlabelled or (self.rare and errors == 1)
+        enough = tuning.FEWEST_EXAMPLES if may_have_slipped else tuning.FEW_EXAMPLES
+        return 0 < errors <= tuning.WRONG_LABELS * self.pos and self.pos >= enough
 
     def price_of_exactness(self, fit: Fit) -> float:
         """The most that an exact theory may cost and still be preferred to `fit`.

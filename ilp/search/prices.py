@@ -85,18 +85,18 @@ class Prices:
     def body(self, clause: Clause, literals: Iterable[Struct]) -> float:
         """Of some of the clause's literals."""
         named: set[Term] = {arg for arg in clause.head.args if not isinstance(arg, Var)}
-        cost = 0.0
+        cost, types = 0.0, self._types_in(clause)
         for literal in literals:
             predicate = literal.predicate
             if is_negation(literal):
                 cost += tuning.NEGATION + max(1, self.body(clause, conjuncts(literal.args[0])))
             elif predicate in (UNIFY, DIFFERENT):
                 # An equality is cheap because it is folded into the arguments.
-                kind = self._type_in(clause, literal)
+                kind = types.get(next(variables(literal), None))
                 value = self.constant(kind) if _has_constant(literal) else 0
                 cost += (value or tuning.EQUALITY) if predicate == UNIFY else 1 + tuning.NEGATION + value
             elif predicate in COMPARISONS:
-                kind = self._type_in(clause, literal)
+                kind = types.get(next(variables(literal), None))
                 cost += 1 + (self.threshold(kind) if _has_constant(literal) else self.comparison(kind))
             elif predicate != NUMBER:
                 cost += self._goal(literal, named)
@@ -112,13 +112,15 @@ class Prices:
             cost += tuning.PATTERN if is_pattern else self.constant(mode.types[place] if mode else None)
         return cost
 
-    def _type_in(self, clause: Clause, test: Struct) -> str | None:
-        """The type of the variable that a built-in tests."""
-        tested = next(variables(test), None)
+    def _types_in(self, clause: Clause) -> dict[Term | None, str | None]:
+        """The type of each variable, by the first goal that has it."""
+        types: dict[Term | None, str | None] = {}
         for goal in (clause.head, *called_goals(clause.body)):
-            if tested in goal.args and goal != test and (mode := self._modes.get(goal.predicate)):
-                return mode.types[goal.args.index(tested)]
-        return None
+            if mode := self._modes.get(goal.predicate):
+                for arg, kind in zip(goal.args, mode.types, strict=True):
+                    if isinstance(arg, Var):
+                        types.setdefault(arg, kind)
+        return types
 
     def _size(self, kind: str | None) -> int:
         return len(self._language.values.get(kind or "", ())) or tuning.MOST_CONSTANTS

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,12 +12,14 @@ from ilp.errors import InputError
 from ilp.logic.builtins import PROTECTED, RESERVED
 from ilp.logic.rows import Ids, Mask, Symbols
 from ilp.logic.terms import Predicate, Term
+from ilp.task.column_type import ColumnType
 
 ROW = "row"
 """The type of a row's name."""
 RENAMED = "_column"
 MOST_EXAMPLES = 20_000_000
 """Rows times classes."""
+_FEW_CLASSES, _ROWS_A_CLASS = 10, 5
 # Of arity 2: Prolog's hooks in `user`, and what the rules and everyday queries call.
 _NEEDED = frozenset({"resource", "file_search_path", "distinct", "forall", "format", "member"})
 
@@ -31,6 +33,9 @@ class Column:
     values: tuple[Term, ...]
     numeric: bool
     """The values are quantities, not categories."""
+    type: ColumnType | None = None
+    written: Column | None = field(default=None, repr=False, compare=False)
+    """The same column with each cell as its source had it, if that may differ."""
 
     @classmethod
     def of(cls, name: str, cells: Iterable[Term | None], numeric: bool = False) -> Column:
@@ -57,7 +62,8 @@ class Column:
         used = np.flatnonzero(np.bincount(codes + 1)[1:])
         renumber = np.full(len(self.values) + 1, -1, np.int32)
         renumber[used] = np.arange(len(used))
-        return replace(self, codes=renumber[codes], values=tuple(self.values[code] for code in used.tolist()))
+        values = tuple(self.values[code] for code in used.tolist())
+        return replace(self, codes=renumber[codes], values=values, written=None)
 
 
 @dataclass(frozen=True)
@@ -65,6 +71,10 @@ class Table:
     row_names: tuple[Term, ...]
     features: tuple[Column, ...]
     label: Column | None = None
+    others: tuple[Column, ...] = ()
+    """Facts that rules may read, but that learners leave alone."""
+    types: Mapping[str, ColumnType] = field(default_factory=dict)
+    """By the heading of each column of its source."""
 
     def __len__(self) -> int:
         return len(self.row_names)
@@ -76,7 +86,8 @@ class Table:
     def take(self, rows: Mask | NDArray[np.integer]) -> Table:
         names = tuple(self.row_names[row] for row in np.arange(len(self))[rows].tolist())
         features = tuple(column.take(rows) for column in self.features)
-        return Table(names, features, self.label and self.label.take(rows))
+        others = tuple(column.take(rows) for column in self.others)
+        return Table(names, features, self.label and self.label.take(rows), others, self.types)
 
 
 def safe_names(names: Sequence[str]) -> list[str]:
@@ -97,7 +108,8 @@ def with_safe_names(table: Table) -> Table:
     label = table.label
     if label and (label.predicate in RESERVED or label.name == "distinct"):
         label = safe[-1]
-    return Table(table.row_names, tuple(safe[: len(table.features)]), label)
+    others = tuple(replace(column, name=safe_names([column.name])[0]) for column in table.others)
+    return replace(table, features=tuple(safe[: len(table.features)]), label=label, others=others)
 
 
 def check_numbers(table: Table, names: Collection[str]) -> None:
@@ -107,6 +119,18 @@ def check_numbers(table: Table, names: Collection[str]) -> None:
             if not isinstance(value, int | float):
                 row = table.row_names[int((column.codes == code).argmax())]
                 raise InputError(f"column {column.name} must hold numbers, but row {row} has {value!r}")
+
+
+def check_classes(table: Table) -> None:
+    """Refuse a label that is a measurement."""
+    label = table.label
+    if label and label.numeric and len(label.values) > _FEW_CLASSES:
+        has_fractions = any(isinstance(value, float) for value in label.values)
+        if has_fractions or len(label.values) * _ROWS_A_CLASS > len(table):
+            raise InputError(
+                f"column {label.name} holds {len(label.values):,} different numbers, and there is no "
+                "regression: group them into a few ranges, such as low, middle and high, and learn those"
+            )
 
 
 def term_ids(terms: Sequence[Term], symbols: Symbols) -> Ids:

@@ -19,7 +19,8 @@ def table_background(table: Table) -> Background:
     """A fact `column(Row, Value)` for each cell of the features that is not missing."""
     symbols = Symbols()
     rows = term_ids(table.row_names, symbols)
-    columns = with_safe_names(table).features
+    table = with_safe_names(table)
+    columns = (*table.features, *table.others)
     facts: dict[str | Predicate, Rows] = {c.predicate: _facts(c, rows, symbols) for c in columns}
     return Background(facts, symbols=symbols)
 
@@ -81,6 +82,7 @@ def _bias(table: Table, label: Column) -> Bias:
     return Bias(
         head=mode(label, False),
         modes=tuple(mode(column, column.numeric) for column in table.features),
+        predicates=frozenset(column.predicate for column in table.features),
         recursion=False,
         constants_by_mode=True,
         numeric=frozenset(f"{column.name}_value" for column in table.features if column.numeric),

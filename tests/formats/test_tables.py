@@ -20,20 +20,22 @@ CSV = """id,city,zip,rate,owner,ok
 CELLS = {
     "city": ["Zürich", "New York", None],
     "zip": ["01234", "00150", "01234"],
+    "zip_number": [1234, 150, 1234],
     "rate": [3.5, None, -1200],
     "owner": ["true", "false", "true"],
     "ok": ["yes", "no", "no"],
 }
 TYPED = {"id": [1, 2, 3], **CELLS, "owner": [True, False, True]}
+del TYPED["zip_number"]
 
 
 def cells(table):
-    return {column.name: column.cells() for column in (*table.features, table.label) if column}
+    return {column.name: column.cells() for column in (*table.columns, *table.others)}
 
 
 def check(table):
     assert (table.row_names, cells(table)) == ((1, 2, 3), CELLS)
-    assert [column.name for column in table.features if column.numeric] == ["rate"]
+    assert [column.name for column in table.features if column.numeric] == ["zip_number", "rate"]
 
 
 @pytest.mark.parametrize(
@@ -106,15 +108,8 @@ def test_the_label_must_be_named_unless_it_is_evident(write, refusal):
 def test_no_target_is_a_feature_of_another(write):
     tasks = load_all(write("t.csv", CSV), targets=["ok", "owner"])
     assert [[column.name for column in task.table.features] for task in tasks] == [
-        ["city", "zip", "rate"]
+        ["city", "zip_number", "rate"]
     ] * 2
-
-
-def test_a_word_among_numbers_is_reported(write):
-    task = load(
-        write("t.csv", "x,ok\n" + "".join(f"{n},y\n" for n in [*range(9), 1, "about 3"])), target="ok"
-    )
-    assert "'about 3'" in task.notices[0]
 
 
 @pytest.mark.parametrize(

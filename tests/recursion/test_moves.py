@@ -9,9 +9,9 @@ from ilp.engine.client import PROVED
 from ilp.learners.foil.recursion.expressions import Budget
 from ilp.learners.foil.recursion.moves import Moves
 from ilp.learners.foil.recursion.probe import SkeletonProber
-from ilp.learners.foil.recursion.problem import Problem
+from ilp.learners.foil.recursion.problem import Specification
 from ilp.learners.foil.recursion.programs import Guarded, to_clauses
-from ilp.learners.foil.recursion.proofs import Proofs
+from ilp.learners.foil.recursion.proofs import ProofGraph
 from ilp.learners.foil.recursion.signature import Signature
 from ilp.learners.foil.recursion.skeletons import Skeletons
 from ilp.learners.foil.recursion.unrolling import Unroller
@@ -28,12 +28,12 @@ def test_counts_are_prologs(kb, name):
         budget.limit = 10**9
         signature = Signature(task, infer_language(task), list(task.pos), budget)
         unroller = Unroller(
-            Problem(signature, (0,) if "member" in name else (1,), task.pos.ids, task.neg.ids)
+            Specification(signature, (0,) if "member" in name else (1,), task.pos.ids, task.neg.ids)
         )
         skeletons = Skeletons(unroller)
         offered = [*skeletons.single(2), *skeletons.single(3), *skeletons.pairs(4, ())]
         passed = SkeletonProber(unroller, skeletons.bases(1)).passing(offered)[0]
-        proofs = Proofs(unroller, passed.bases[:1], passed.skeleton)
+        proofs = ProofGraph(unroller, passed.bases[:1], passed.skeleton)
         proofs.grow(10**6)
         moves = Moves(proofs, size=2)
         program = tuple(map(Guarded, moves.rules))

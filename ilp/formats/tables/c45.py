@@ -10,10 +10,12 @@ from pathlib import Path
 from ilp.errors import InputError
 from ilp.formats.tables import delimited
 from ilp.formats.tables.cells import MISSING, column, factorize, number_term, text_term
-from ilp.formats.tables.columns import Sheet, column_names
+from ilp.formats.tables.column_types import value_column
+from ilp.formats.tables.columns import Expected, Sheet, column_names
 from ilp.formats.text import read_text
 from ilp.logic.terms import Term
 from ilp.phrases import listing
+from ilp.task.column_type import NUMBERS, ColumnType
 from ilp.task.table import Column
 
 _COMMENT = re.compile(r"(\\.)|\|.*")
@@ -29,12 +31,13 @@ class _Attribute:
     values: tuple[str, ...]
 
 
-def read_sheet(path: Path) -> Sheet:
+def read_sheet(path: Path, expected: Expected) -> Sheet:
     names = path.with_suffix(".names")
     cases = path.with_suffix(".data") if path.suffix.lower() == ".names" else path
     if not names.exists():
-        sheet = delimited.read_sheet(cases, header=False)
-        notice = f"With no {names.name}, the columns are numbered and the last is the class."
+        sheet = delimited.read_sheet(cases, expected, header=None)
+        naming = "the first line is the header" if sheet.is_text else "the columns are numbered"
+        notice = f"With no {names.name}, {naming} and the last is the class."
         return replace(sheet, label=sheet.columns[-1].name, notices=(*sheet.notices, notice))
     attributes, label = _attributes(read_text(names), names)
     lines, rows = _cases(read_text(cases), len(attributes), cases)
@@ -120,4 +123,9 @@ def _column(attribute: _Attribute, cells: Sequence[str], lines: Sequence[int], p
         kind = "a number" if continuous else f"one of {listing(attribute.values)}"
         raise InputError(f"{attribute.name} is {name}, which is not {kind}", path, lines[cells.index(cell)])
 
-    return column(attribute.name, codes, list(map(term, distinct)), continuous)
+    terms = list(map(term, distinct))
+    if open_ended:
+        return value_column(attribute.name, [terms[code] for code in codes.tolist()])
+    read = column(attribute.name, codes, terms, continuous)
+    words = tuple(value for value in read.values if isinstance(value, str))
+    return replace(read, type=NUMBERS if continuous else ColumnType("words", words))

@@ -7,7 +7,7 @@ import numbers
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from datetime import datetime, time
 from decimal import Decimal
 from itertools import count
@@ -31,6 +31,7 @@ _NO_NUMBER = re.compile(
     r"\??|n/?a|n\.a\.|nan|null|none|\.|[-\u2013\u2014]+|#(n/a|[a-z]+!|div/0!|name\?)", re.I
 )
 _PLAIN_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,99}|-?(?:0|[1-9][0-9]*)\.[0-9]*[1-9]")
+_PADDING = re.compile(r"^([-+]?)0+(?=[0-9])")
 _ACCOUNTING = re.compile(r"\((.*)\)|(.*)-")
 _BOOLEANS = {spell(word): word for word in ("true", "false") for spell in (str.upper, str.title)}
 _CURRENCY = "$€£¥₹"
@@ -62,18 +63,6 @@ def column(name: str, codes: Ids, terms: Sequence[Term | None], numeric: bool | 
     return Column(name, np.array([places[term] for term in terms], np.int32)[codes], values, numeric)
 
 
-def value_column(name: str, cells: Sequence[object], numeric: bool | None = None) -> Column:
-    """From typed cells, as data frames and databases hold them."""
-    try:
-        codes, distinct = factorize(cells)
-    except TypeError:  # lists
-        codes, distinct = factorize([value_term(cell) for cell in cells])
-    terms = [value_term(cell) for cell in distinct]
-    if numeric is None and any(isinstance(term, str) for term in terms):  # numbers held as text
-        terms = numbers_in(("" if term is None else str(term) for term in terms), ".") or terms
-    return column(name, codes, terms, numeric)
-
-
 def value_term(cell: object, depth: int = 0) -> Term | None:
     if isinstance(cell, str):
         return text_term(cell)
@@ -81,6 +70,11 @@ def value_term(cell: object, depth: int = 0) -> Term | None:
         return "true" if cell else "false"
     if isinstance(cell, int | np.integer):
         return int(cell)
+    if isinstance(cell, Decimal) and cell.is_finite():
+        if cell == cell.to_integral_value():
+            return int(cell)
+        # As a float, one with more digits would merge with its neighbours.
+        return Real(cell) if Decimal(repr(float(cell))) == cell else str(cell)
     if isinstance(cell, float | numbers.Real | Decimal):
         return number_term(float(cell))
     if cell is None or type(cell).__name__ in ("NAType", "NaTType"):
@@ -116,13 +110,19 @@ def text_term(cell: str) -> Term | None:
     return None if text in MISSING else name_term(_BOOLEANS.get(text, text))
 
 
-def numbers_in(cells: Iterable[str], mark: Mark) -> list[Term | None] | None:
-    """The cells as numbers with this decimal mark, or None if some cell is no such number."""
+def is_number(cell: str, mark: Mark) -> bool:
     try:
-        terms = [read_number(cell, mark) for cell in cells]
+        return read_number(cell, mark) is not None
     except ValueError:
-        return None
-    return terms if any(term is not None for term in terms) else None
+        return False
+
+
+def says_no_number(cell: str) -> bool:
+    return bool(_NO_NUMBER.fullmatch(cell.strip()))
+
+
+def unpadded(cell: str) -> str:
+    return _PADDING.sub(r"\1", cell.strip())
 
 
 def read_number(cell: str, mark: Mark) -> Term | None:

@@ -4,17 +4,19 @@ import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
 from ilp.errors import InputError
-from ilp.formats.names import choose
+from ilp.formats.names import ALWAYS_ID, choose, fold, is_reference
+from ilp.formats.tables.derived import split_column
 from ilp.formats.text import MAX_COLUMNS
+from ilp.task.column_type import ColumnType
 from ilp.task.table import Column, Table
 
-_UNNAMED = re.compile(r"column_\d+|Unnamed: \d+|__index_level_0__")
-_REFERENCE = re.compile(r"(?i:.*[_ .-](?:id|key)|id[_ .-].*)|.*[a-z](?:Id|ID)")
-_ALWAYS_ID = re.compile(r"_?id|uu?id|guid|identifier|row[_ .]?(?:id|names?)", re.I)
+_UNNAMED = re.compile(r"column_\d+|Unnamed: \d+")
 _COUNTER = re.compile(r"#|n[or]\.?|index|idx|key|row|case|example|instance|record|sample|serial|name", re.I)
+_ROWS_A_CATEGORY = 10
 _FEW_ROWS = 8  # in fewer, words may all differ by chance
 
 
@@ -28,12 +30,33 @@ class Sheet:
     label: str | None = None
     """The column to learn, in a format that says."""
     notices: tuple[str, ...] = ()
-    written: Sequence[Column] = ()
-    """Where the cells were text, the same columns with each as it was written."""
+    is_text: bool = False
+    """Nothing but its place says that its first line is a header."""
+    index: Collection[str] = ()
+    """The columns that a data frame stored as its index."""
     key: str | None = None
     """A declared primary key."""
     references: Mapping[str, str] = field(default_factory=dict)
     """Declared foreign keys: by column, the table whose rows it names."""
+
+
+@dataclass(frozen=True)
+class Expected:
+    """What is known of a table before it is read."""
+
+    names: Collection[str] = ()
+    """Of some columns. They help to tell the header from a title above it."""
+    types: Mapping[str, ColumnType] = field(default_factory=dict)
+    """As decided in training."""
+    every_row: bool = False
+    """Each row needs an answer, so none is taken for units or a total."""
+
+    def type_of(self, name: str) -> ColumnType | None:
+        return self.types.get(name) or self._folded.get(fold(name))
+
+    @cached_property
+    def _folded(self) -> dict[str, ColumnType]:
+        return {fold(name): each for name, each in self.types.items()}
 
 
 def column_names(header: Sequence[object], source: str | Path | None = None) -> list[str]:
@@ -43,11 +66,6 @@ def column_names(header: Sequence[object], source: str | Path | None = None) -> 
     if twice := [name for name, count in Counter(names).items() if count > 1]:
         raise InputError(f"two columns are called {twice[0]}: rename one", source)
     return names
-
-
-def is_reference(name: str) -> bool:
-    """Whether a column's name says that it holds ids, as `customer_id` does."""
-    return bool(_REFERENCE.fullmatch(name) or _ALWAYS_ID.fullmatch(name))
 
 
 def is_unique(column: Column) -> bool:
@@ -64,10 +82,11 @@ def id_columns(columns: Sequence[Column]) -> list[Column]:
             return True
         if column is columns[0] and (_COUNTER.fullmatch(column.name) or _counts_rows(column)):
             return not any(isinstance(value, float) for value in column.values)
-        return not column.numeric and len(column.codes) >= _FEW_ROWS
+        is_words = column.type is None or column.type.holds in ("words", "declared_values")
+        return is_words and not column.numeric and len(column.codes) >= _FEW_ROWS
 
-    found = [column for column in columns if _ALWAYS_ID.fullmatch(column.name) or identifies(column)]
-    return sorted(found, key=lambda column: (not _ALWAYS_ID.fullmatch(column.name), _counts_rows(column)))
+    found = [column for column in columns if ALWAYS_ID.fullmatch(column.name) or identifies(column)]
+    return sorted(found, key=lambda column: (not ALWAYS_ID.fullmatch(column.name), _counts_rows(column)))
 
 
 def _counts_rows(column: Column) -> bool:
@@ -80,18 +99,31 @@ def assemble(
     target: str | None,
     features: Collection[str] = (),
     source: str | Path | None = None,
+    index: Collection[str] = (),
 ) -> Table:
-    """`features` are columns that must not be taken for ids."""
+    """`features` are columns that must not be taken for ids, and `index` those that are ids."""
     label = None
     if target is not None:
         by_name = {column.name: column for column in columns}
         label = by_name[
             choose(target if target in by_name else target.removesuffix("/2"), by_name, "column", source)
         ]
-    ids = [column for column in id_columns(columns) if column is not label and column.name not in features]
+    ids = [*(column for column in columns if column.name in index), *id_columns(columns)]
+    ids = [column for column in ids if column is not label and column.name not in features]
     key = next((column for column in ids if is_unique(column)), None)
     count = len(columns[0].codes) if columns else 0
     names = tuple(key.values[code] for code in key.codes.tolist()) if key else tuple(range(1, count + 1))
     dropped = {column.name for column in (*ids, label) if column}
     kept = [column for column in columns if column.name not in dropped]
-    return Table(names, tuple(replace(c, numeric=False) if is_reference(c.name) else c for c in kept), label)
+    taken, tested, others = {column.name for column in columns}, list[Column](), list[Column]()
+    for column in kept:
+        if is_reference(column.name):
+            tested.append(replace(column, numeric=False))
+            continue
+        first, *rest = split_column(column, taken)
+        # Beside its number, text that seldom repeats could only be memorised.
+        is_rare = rest and rest[0].numeric and len(first.values) * _ROWS_A_CATEGORY > count
+        (others if is_rare else tested).append(first)
+        tested += rest
+    types = {column.name: column.type for column in (*kept, label) if column and column.type}
+    return Table(names, tuple(tested), label, tuple(others), types)

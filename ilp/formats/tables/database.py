@@ -10,16 +10,19 @@ from pathlib import Path
 import numpy as np
 
 from ilp.errors import InputError
-from ilp.formats.names import fold
+from ilp.formats.names import fold, is_reference
 from ilp.formats.relations import choose_predicate, legal, renamings
 from ilp.formats.tables.cells import text_term
-from ilp.formats.tables.columns import Sheet, is_reference, is_unique
+from ilp.formats.tables.column_types import spellings, with_types
+from ilp.formats.tables.columns import Sheet, is_unique
+from ilp.formats.tables.derived import split_column
 from ilp.formats.tables.schema import Schema
 from ilp.logic.rows import Rows, Symbols
 from ilp.logic.terms import Predicate
 from ilp.phrases import listing
 from ilp.task.background import Background
 from ilp.task.bias import Bias, Mode
+from ilp.task.column_type import ColumnType
 from ilp.task.inference.declared import undeclared
 from ilp.task.table import MOST_EXAMPLES, Column
 from ilp.task.task import Task
@@ -56,6 +59,7 @@ def relation_tasks(
 ) -> list[Task]:
     wanted = names_in(targets)
     _check_headers(sheets)
+    sheets = _spelled_alike(sheets)
     schema = Schema(sheets)
     relations = _named([r for sheet in sheets for r in _relations(sheet, schema, wanted)])
     if not targets:
@@ -82,6 +86,27 @@ def relation_tasks(
     return tasks
 
 
+def _spelled_alike(sheets: Sequence[Sheet]) -> list[Sheet]:
+    """A word is spelled one way in all the tables, so that they join on it."""
+
+    def has_words(column: Column) -> bool:
+        return column.type is not None and column.type.holds == "words"
+
+    columns = [column for sheet in sheets for column in sheet.columns if has_words(column)]
+    words = (v for c in columns if not is_reference(c.name) for v in c.values if isinstance(v, str))
+    common = ColumnType("words", tuple(spellings(words).values()))
+    return [
+        replace(
+            sheet,
+            columns=with_types(
+                sheet.columns,
+                {c.name: common for c in sheet.columns if has_words(c) and not is_reference(c.name)},
+            ),
+        )
+        for sheet in sheets
+    ]
+
+
 def _relations(sheet: Sheet, schema: Schema, wanted: set[str]) -> Iterator[_Relation]:
     key = schema.keys.get(sheet.name)
     rest = tuple(column for column in sheet.columns if column is not key)
@@ -96,7 +121,12 @@ def _relations(sheet: Sheet, schema: Schema, wanted: set[str]) -> Iterator[_Rela
     else:
         key = key or _row_names(sheet)
         yield _Relation(sheet.name, sheet, (key,))
-        yield from (_Relation(c.name, sheet, (key, c), is_attribute=True) for c in rest if c is not key)
+        taken = {column.name for column in sheet.columns}
+        for column in (each for each in rest if each is not key):
+            is_quantity = column.type and column.type.has_order and not is_reference(column.name)
+            is_wanted = {fold(column.name), fold(f"{sheet.name}.{column.name}")} & wanted
+            for part in split_column(column, taken) if is_quantity and not is_wanted else [column]:
+                yield _Relation(part.name, sheet, (key, part), is_attribute=True)
 
 
 def _row_names(sheet: Sheet) -> Column:
@@ -138,7 +168,7 @@ def _check_headers(sheets: Sequence[Sheet]) -> None:
     values = {value for sheet in sheets for c in sheet.columns if not c.numeric for value in c.values}
     for sheet in sheets:
         names = [text_term(column.name) for column in sheet.columns]
-        if sheet.written and all(name in values or not isinstance(name, str) for name in names):
+        if sheet.is_text and all(name in values or not isinstance(name, str) for name in names):
             message = (
                 f"the first line ({listing(names)}) looks like data: add a header that names the columns"
             )

@@ -4,13 +4,13 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
 from ilp.errors import InputError
 from ilp.formats.tables.cells import Mark
-from ilp.formats.tables.columns import Sheet
+from ilp.formats.tables.columns import Expected, Sheet
 from ilp.formats.tables.grid import Grid, grid_sheet
 from ilp.formats.text import read_text
 
@@ -20,7 +20,7 @@ _EXCEL_HINT = re.compile(r'"?sep=(.)"?\n')
 _SAMPLE = 1 << 16
 
 
-def read_sheet(path: Path, expected: Collection[str] = (), header: bool = True) -> Sheet:
+def read_sheet(path: Path, expected: Expected, header: bool | None = True) -> Sheet:
     text = read_text(path)
     if hint := _EXCEL_HINT.match(text):
         text = text[hint.end() - 1 :]

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from ilp.errors import InputError
-from ilp.formats.tables.cells import column, number_term, value_column
+from ilp.formats.tables.cells import column, number_term
+from ilp.formats.tables.column_types import categories, value_column
 from ilp.formats.tables.columns import assemble, column_names
+from ilp.task.column_type import NUMBERS
 from ilp.task.table import Column, Table
 
 
@@ -52,9 +55,8 @@ def _column(name: str, cells: Any) -> Column:
     if isinstance(dtype, np.dtype) and dtype.kind in "iuf":
         distinct, codes = np.unique(np.asarray(cells), return_inverse=True)
         terms = list(map(number_term, distinct.tolist())) if dtype.kind == "f" else distinct.tolist()
-        return column(name, codes.astype(np.int32), terms)
+        return replace(column(name, codes.astype(np.int32), terms), type=NUMBERS)
     convert = next((how for how in ("to_pylist", "to_list", "tolist") if hasattr(cells, how)), None)
-    categories = str(dtype).lower().startswith(("categor", "enum"))
-    return value_column(
-        name, getattr(cells, convert)() if convert else list(cells), False if categories else None
-    )
+    values = getattr(cells, convert)() if convert else list(cells)
+    is_declared = str(dtype).lower().startswith(("categor", "enum", "dictionary"))
+    return value_column(name, values, categories(set(values)) if is_declared else None)

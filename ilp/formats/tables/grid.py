@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
@@ -11,15 +10,20 @@ from pathlib import Path
 
 from ilp.errors import InputError
 from ilp.formats.names import fold
-from ilp.formats.tables.cells import Mark, column, factorize, numbers_in, text_term
-from ilp.formats.tables.columns import Sheet, column_names
-from ilp.logic.rows import Ids
-from ilp.logic.terms import Term
+from ilp.formats.tables.cells import Mark, factorize, is_number, says_no_number
+from ilp.formats.tables.column_types import written_column
+from ilp.formats.tables.columns import Expected, Sheet, column_names
+from ilp.formats.tables.notation import Notation, doubts_about
 from ilp.task.table import Column
 
 _TOP = 50  # rows among which the header is looked for
-_DIGITS = re.compile(r"[-+]?[\d.,\s]*|\?")
 _TOTAL = re.compile(r"(grand |sub)?totals?:?|sum:?", re.I)
+
+
+class TypedCell(str):
+    """A cell that has a value of its own. Its text serves only to find the header and the totals."""
+
+    value: object
 
 
 @dataclass(frozen=True)
@@ -33,38 +37,68 @@ class Grid:
     sure_of_mark: bool
 
 
-def grid_sheet(name: str, grid: Grid, expected: Collection[str] = (), header: bool = True) -> Sheet:
+def grid_sheet(name: str, grid: Grid, expected: Expected, header: bool | None = True) -> Sheet:
+    """If `header` is None, the first line is one if it looks like one."""
     rows = grid.rows
     filled = [index for index, row in enumerate(rows) if any(map(str.strip, row))]
     if not filled:
         raise InputError("the table is empty", grid.source)
-    top = _header_place([rows[index] for index in filled[:_TOP]], expected) if header else -1
+    first_rows = [rows[index] for index in filled[:_TOP]]
+    if header is None:
+        header = _looks_like_header(first_rows, expected.names)
+    top = _header_place(first_rows, expected.names) if header else -1
     names = rows[filled[top]] if header else [f"x{place}" for place in range(len(rows[filled[0]]))]
-    body = [index for index in filled[top + 1 :] if rows[index] != names]  # joined files repeat their header
-    skipped = filled[: max(top, 0)]
-    while body and _is_footer(grid, body, names):
-        skipped.append(body.pop())
-    _check_widths(grid, body, names)
-    if len(body) > 1 and _is_units(rows[body[0]], rows[body[1]], grid.mark):
-        skipped.append(body.pop(0))
+    body, skipped = _body(grid, filled[top + 1 :], names, expected.every_row)
+    skipped += filled[: max(top, 0)]
     pairs = zip_longest(names, zip_longest(*(rows[index] for index in body), fillvalue=""), fillvalue=())
     used = [(title or "", cells) for title, cells in pairs if title or any(map(str.strip, cells))]
     titles = column_names([title for title, _ in used], grid.source)
-    texts = [_Text(title, *factorize(cells)) for title, (_, cells) in zip(titles, used, strict=True)]
-    columns = _typed(texts, grid, body)
-    notices = [
-        notice
-        for text, read in zip(texts, columns, strict=True)
-        for notice in (_stray_text(text, read), _look_alikes(read))
-        if notice
-    ]
+    written = [_written(title, cells) for title, (_, cells) in zip(titles, used, strict=True)]
+    notation = Notation(written, grid.mark, grid.sure_of_mark, grid.source, lambda row: grid.line(body[row]))
+    columns = [notation.read(each, expected.type_of(each.name)) for each in written]
+    notices = [notice for each in columns for notice in doubts_about(each)]
     if skipped:
         lines = ", ".join(str(grid.line(index)) for index in sorted(skipped))
         notices.append(
             f"{grid.source.name}: taken for a title, units, a note or a total, and skipped: line {lines}"
         )
-    written = [Column(text.name, text.codes, tuple(text.cells), numeric=False) for text in texts]
-    return Sheet(name, columns, grid.source, notices=tuple(notices), written=written)
+    return Sheet(name, columns, grid.source, notices=tuple(notices), is_text=header)
+
+
+def _body(
+    grid: Grid, filled: list[int], names: Sequence[str], every_row: bool
+) -> tuple[list[int], list[int]]:
+    """Of the rows below the header, those that are data and those that are not."""
+    rows, skipped = grid.rows, []
+    body = [index for index in filled if rows[index] != names]  # Joined files repeat their header.
+    while body and (_is_note(grid, body, names) or (not every_row and _is_total(grid, body))):
+        skipped.append(body.pop())
+    _check_widths(grid, body, names)
+    if every_row and body:
+        is_blank = {index for index in range(filled[0], body[-1]) if not _count(rows[index])}
+        body = sorted({*body, *(index for index in is_blank if len(rows[index]) == len(names))})
+    elif len(body) > 1 and _is_units(rows[body[0]], rows[body[1]], grid.mark):
+        skipped.append(body.pop(0))
+    return body, skipped
+
+
+def _written(title: str, cells: Sequence[str]) -> Column:
+    codes, distinct = factorize(cells)
+    return written_column(title, codes, [c.value if isinstance(c, TypedCell) else c for c in distinct])
+
+
+def _looks_like_header(rows: Sequence[Sequence[str]], expected: Collection[str]) -> bool:
+    """It has an expected name, or it is words that never come again, above numbers or words that do."""
+    first = [cell.strip() for cell in rows[0]]
+    below = [[cell.strip() for cell in cells] for cells in zip(*rows[1:], strict=False)]
+    if any(cell in cells or is_number(cell, ".") for cell, cells in zip(first, below, strict=False)):
+        return False
+    if set(map(fold, expected)) & set(map(fold, first)):
+        return True
+    are_numbers = any(all(is_number(cell, ".") for cell in cells) for cells in below)
+    return "?" not in first and (
+        are_numbers or (bool(below) and all(len(set(c)) ** 2 < len(c) for c in below))
+    )
 
 
 def _count(row: Sequence[str]) -> int:
@@ -82,11 +116,16 @@ def _header_place(rows: Sequence[Sequence[str]], expected: Collection[str]) -> i
     return first if _count(rows[wide[0]]) < _count(rows[first]) else wide[0]
 
 
-def _is_footer(grid: Grid, body: Sequence[int], names: Sequence[str]) -> bool:
+def _is_total(grid: Grid, body: Sequence[int]) -> bool:
+    word, *sums = (cell.strip() for cell in grid.rows[body[-1]] if cell.strip())
+    if not (_TOTAL.fullmatch(word) and sums and all(is_number(cell, grid.mark) for cell in sums)):
+        return False
+    return not any(word in grid.rows[index] for index in body[:-1])
+
+
+def _is_note(grid: Grid, body: Sequence[int], names: Sequence[str]) -> bool:
     row = grid.rows[body[-1]]
     words = [cell.strip() for cell in row if cell.strip()]
-    if _TOTAL.fullmatch(words[0]) and numbers_in(words[1:], grid.mark):
-        return not any(words[0] in grid.rows[index] for index in body[:-1])
     if len(words) > 1 or _count(names) < 2:
         return False
     notes = [
@@ -102,7 +141,8 @@ def _is_units(row: Sequence[str], following: Sequence[str], mark: Mark) -> bool:
     if len(pairs) == _count(following) == 1:
         return False
     return all(
-        cell != "?" and not re.search(r"^\W*\d", cell) and numbers_in([below], mark) for cell, below in pairs
+        not says_no_number(cell) and not re.search(r"^\W*\d", cell) and is_number(below, mark)
+        for cell, below in pairs
     )
 
 
@@ -117,58 +157,3 @@ def _check_widths(grid: Grid, body: Sequence[int], names: Sequence[str]) -> None
             )
             message = f"this row has {len(row)} cells where the header has {least}; {advice}"
             raise InputError(message, grid.source, grid.line(index))
-
-
-class _Text:
-    """A column's distinct cells, and what they would be as numbers with each decimal mark."""
-
-    def __init__(self, name: str, codes: Ids, cells: list[str]) -> None:
-        self.name, self.codes, self.cells = name, codes, cells
-        point = numbers_in(cells, ".")
-        marked = any(mark in "".join(cells) for mark in ".,")
-        comma = numbers_in(cells, ",") if marked else point
-        readings: dict[Mark, list[Term | None] | None] = {".": point, ",": comma}
-        self.readings = {mark: terms for mark, terms in readings.items() if terms}
-
-
-def _typed(texts: Sequence[_Text], grid: Grid, body: Sequence[int]) -> list[Column]:
-    """1,234 and 1.234 read two ways. Their column decides, then other columns, then the kind of file."""
-    shown = {mark for text in texts if len(text.readings) == 1 for mark in text.readings}
-    sure = len(shown) == 1 or grid.sure_of_mark
-    mark = shown.pop() if len(shown) == 1 else grid.mark
-    columns = []
-    for text in texts:
-        terms = text.readings.get(mark) or next(iter(text.readings.values()), None)
-        if len(text.readings) == 2 and not sure:
-            _refuse_ambiguity(text, grid, body)
-        columns.append(column(text.name, text.codes, terms or list(map(text_term, text.cells))))
-    return columns
-
-
-def _refuse_ambiguity(text: _Text, grid: Grid, body: Sequence[int]) -> None:
-    for code, (cell, point, comma) in enumerate(zip(text.cells, *text.readings.values(), strict=True)):
-        if point != comma and grid.mark not in cell:
-            raise InputError(
-                f"{cell} in column {text.name} could be {point} or {comma}: write it without a thousands "
-                f"separator, or with the decimal mark '{grid.mark}'",
-                grid.source,
-                grid.line(body[int((text.codes == code).argmax())]),
-            )
-
-
-def _stray_text(text: _Text, read: Column) -> str | None:
-    """A few words among numbers cost a column its thresholds, which the user should hear of."""
-    words = [] if read.numeric else [cell for cell in text.cells if not _DIGITS.fullmatch(cell)]
-    if not 0 < 5 * len(words) <= len(text.cells):
-        return None
-    return f"Column {text.name} is read as categories, not numbers, because it holds {words[0]!r}."
-
-
-def _look_alikes(read: Column) -> str | None:
-    """`Yes` and `yes.` may be slips or may be meant, so they stay apart and are named."""
-    spellings: dict[str, str] = {}
-    for value in (each for each in read.values if isinstance(each, str)):
-        first = spellings.setdefault(unicodedata.normalize("NFKC", value).casefold().rstrip("."), value)
-        if first != value:
-            return f"Column {read.name} has both {first!r} and {value!r}, which count as different values."
-    return None

@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 
 from ilp.errors import InputError
-from ilp.formats.tables.columns import Sheet, is_reference, is_unique
+from ilp.formats.names import is_reference
+from ilp.formats.tables.columns import Sheet, is_unique
 from ilp.task.table import Column
 
 _ID_WORD = re.compile(r"(?i:(?:^|[_ .-])(?:id|key)$|^id[_ .-])|(?<=[a-z])I[dD]$")

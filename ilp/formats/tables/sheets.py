@@ -2,47 +2,49 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ilp.errors import InputError
-from ilp.formats.names import fold
+from ilp.formats.names import LABELS, fold
 from ilp.formats.sources import C45_SUFFIXES, suffix
 from ilp.formats.tables import arff, c45, delimited, excel
-from ilp.formats.tables.columns import Sheet, assemble
+from ilp.formats.tables.column_types import with_types
+from ilp.formats.tables.columns import Expected, Sheet, assemble
 from ilp.formats.tables.frames import frame_columns
 from ilp.formats.text import MAX_CELLS, check_size, library
+from ilp.task.column_type import ColumnType
 from ilp.task.table import Table
 
-if TYPE_CHECKING:
-    pass
 
-LABELS = ("label", "class", "target")
-
-
-def read_table(path: str | Path, target: str | None = None, features: Collection[str] = ()) -> Table:
-    """A table to test or predict on, its cells read as in training. It has no label if it lacks `target`.
+def read_table(
+    path: str | Path,
+    target: str | None = None,
+    features: Collection[str] = (),
+    types: Mapping[str, ColumnType] | None = None,
+) -> Table:
+    """A table to test on, its cells read by the `types` of training. It has no label if it lacks `target`.
 
     `features` are the columns that the rules use. They are found in any letter case, and never taken for ids.
     """
-    sheet = read_sheet(path, [*features, *([target] if target else [])])
+    features = [*features, *(types or ())]
+    sheet = read_sheet(path, Expected([*features, *([target] if target else [])], types or {}))
     labelled = any(column.name == target for column in sheet.columns)
-    return assemble(sheet.columns, target if labelled else None, features, path)
+    return assemble(sheet.columns, target if labelled else None, features, path, sheet.index)
 
 
-def read_sheet(path: str | Path, wanted: Collection[str] = ()) -> Sheet:
-    """Every column of a file's table, those that are `wanted` spelled as they are there."""
-    sheet = main_sheet(read_sheets(Path(path), wanted), wanted)
+def read_sheet(path: str | Path, expected: Expected) -> Sheet:
+    """Every column of a file's table. Those that are expected get that spelling and that type."""
+    sheet = main_sheet(read_sheets(Path(path), expected), expected.names)
     present = {column.name for column in sheet.columns}
-    spelling = {fold(name): name for name in wanted if name not in present}
+    spelling = {fold(name): name for name in expected.names if name not in present}
     columns = [replace(column, name=spelling.pop(fold(column.name), column.name)) for column in sheet.columns]
-    return replace(sheet, columns=columns)
+    return replace(sheet, columns=columns if sheet.is_text else with_types(columns, expected.types))
 
 
-def read_sheets(path: Path, expected: Collection[str] = ()) -> list[Sheet]:
-    """Each table in a file. `expected` column names help to tell the header from a title above it."""
+def read_sheets(path: Path, expected: Expected = Expected()) -> list[Sheet]:  # noqa: B008
+    """Each table in a file."""
     check_size(path)
     if suffix(path) in (".xlsx", ".xlsm"):
         return excel.read_sheets(path, expected)
@@ -51,7 +53,7 @@ def read_sheets(path: Path, expected: Collection[str] = ()) -> list[Sheet]:
     if suffix(path) == ".arff":
         return [arff.read_sheet(path)]
     if suffix(path) in C45_SUFFIXES:
-        return [c45.read_sheet(path)]
+        return [c45.read_sheet(path, expected)]
     return [delimited.read_sheet(path, expected)]
 
 
@@ -73,4 +75,7 @@ def _parquet(path: Path) -> Sheet:
             frame = file.read()
     except (OSError, library("pyarrow", "parquet").ArrowException) as error:
         raise InputError(f"cannot be read as Parquet: {error}", path) from None
-    return Sheet(path.stem, frame_columns(frame), path)
+    index = (frame.schema.pandas_metadata or {}).get("index_columns", ())
+    return Sheet(
+        path.stem, frame_columns(frame), path, index=[name for name in index if isinstance(name, str)]
+    )

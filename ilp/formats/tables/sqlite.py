@@ -5,7 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 from ilp.errors import InputError
-from ilp.formats.tables.cells import value_column
+from ilp.formats.tables.column_types import value_column
 from ilp.formats.tables.columns import Sheet, column_names
 from ilp.formats.text import MAX_CELLS, check_size
 

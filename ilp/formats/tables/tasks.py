@@ -7,12 +7,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from ilp.errors import InputError
-from ilp.formats.names import fold
+from ilp.formats.names import LABELS, fold
 from ilp.formats.sources import GRAPH_PARTS, SQLITE_SUFFIXES, Sources, suffix
 from ilp.formats.tables import sqlite
-from ilp.formats.tables.columns import Sheet, assemble
+from ilp.formats.tables.columns import Expected, Sheet, assemble
 from ilp.formats.tables.database import names_in, relation_tasks
-from ilp.formats.tables.sheets import LABELS, main_sheet, read_sheets
+from ilp.formats.tables.derived import NUMBER, TEXT
+from ilp.formats.tables.sheets import main_sheet, read_sheets
 from ilp.phrases import listing
 from ilp.task.table import MOST_EXAMPLES, Table
 from ilp.task.table_task import table_task
@@ -25,7 +26,7 @@ def read(sources: Sources, targets: Sequence[str]) -> list[Task]:
 
 def _read_one(sources: Sources, targets: Sequence[str]) -> list[Task]:
     path = next((file for file in sources.files if suffix(file) == ".data"), sources.files[0])
-    sheets = read_sheets(path, targets)
+    sheets = read_sheets(path, Expected(targets))
     names = {fold(sheet.name) for sheet in sheets}
     if len(sheets) > 1 and any(fold(target.partition("/")[0]) in names for target in targets):
         return database_tasks(sheets, targets)
@@ -65,15 +66,19 @@ def database_tasks(
 def sheet_tasks(sheet: Sheet, targets: Sequence[str]) -> list[Task]:
     """No target is a feature of another: when one is unknown, so are the rest."""
     wanted = targets or [sheet.label or _evident_label(sheet)]
-    tables = [assemble(sheet.columns, target, source=sheet.source) for target in wanted]
+    tables = [assemble(sheet.columns, target, source=sheet.source, index=sheet.index) for target in wanted]
     if any(_has_too_many_words(table) for table in tables):
         notice = "The target has too many values to be classes, so it is learned as a function of the row."
         return relation_tasks([replace(sheet, notices=(*sheet.notices, notice))], wanted)
     labels = {table.label.name for table in tables if table.label}
-    tasks = []
+    tasks, present = [], {column.name for column in sheet.columns}
     for table in tables:
-        table = replace(table, features=tuple(c for c in table.features if c.name not in labels))
-        kept = labels | {column.name for column in table.features}
+        unknown = {name + suffix for name in labels for suffix in ("", NUMBER, TEXT)} - present | labels
+        features, others = (
+            tuple(c for c in part if c.name not in unknown) for part in (table.features, table.others)
+        )
+        table = replace(table, features=features, others=others)
+        kept = labels | {column.name for column in (*features, *others)}
         ids = [column.name for column in sheet.columns if column.name not in kept]
         notices = [f"Not a feature, since it only tells rows apart: {listing(ids)}"] if ids else []
         try:

@@ -1,13 +1,14 @@
 """FOIL6's `.d`, which holds tuples only."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 import numpy as np
 
 from ilp.engine.client import OK
 from ilp.errors import InputError
 from ilp.formats.foil6_syntax import OUTSIDE, UNKNOWN
+from ilp.formats.tables.cells import name_term, number_term
 from ilp.formats.writers.export import Export
 from ilp.logic.printer import format_term
 from ilp.logic.rows import Ids
@@ -39,6 +40,9 @@ def write(export: Export) -> dict[str, str]:
     continuous = {name for name in language.numeric & values.keys() if _is_continuous(export, values[name])}
     if task.neg is None and continuous & set(head.types):
         examples.append(export.negatives().ids)
+    _check_read_back(values, continuous)
+    if unknown := [p for p, ids in tables.items() if p.arity <= 2 and _holds_unknown(export, ids)]:
+        raise InputError(f"FOIL6 takes {UNKNOWN} for a missing value, so {unknown[0]} would lose facts")
     names = _Names(export)
     text = "".join(_types(export, values, continuous, names)) + "\n"
     own_modes = [mode for mode in task.bias.modes if mode.predicate == task.target]
@@ -82,17 +86,33 @@ def _is_continuous(export: Export, values: Sequence[Term]) -> bool:
     return declared and all(isinstance(value, int | float) for value in values)
 
 
+def _check_read_back(values: Mapping[str, list[Term]], continuous: Collection[str]) -> None:
+    """Terms must come back equal just where they were equal, although a continuous type makes 2.0 into 2."""
+    becomes: dict[Term, Term | None] = {}
+    was: dict[Term | None, Term] = {}
+    for kind, terms in values.items():
+        for term in terms:
+            text = term if isinstance(term, str) else format_term(term)
+            is_quantity = kind in continuous and isinstance(term, int | float)
+            read = number_term(float(str(term))) if is_quantity else name_term(text)
+            if (other := was.setdefault(read, term)) != term:
+                raise InputError(f"FOIL6 cannot tell {format_term(term)} from {format_term(other)}")
+            if becomes.setdefault(term, read) != read:
+                raise InputError(f"in FOIL6, {text} would be a number in one type and a name in another")
+
+
+def _holds_unknown(export: Export, ids: Ids) -> bool:
+    return any(export.task.background.symbols.terms[number] == UNKNOWN for number in np.unique(ids).tolist())
+
+
 class _Names(dict[Term, str]):
-    """FOIL6 compares constants as text, so no two terms may be written alike."""
+    """Each constant as it is written."""
 
     def __init__(self, export: Export) -> None:
         self._terms = export.task.background.symbols.terms
-        self._owners: dict[str, Term] = {}
 
     def __missing__(self, term: Term) -> str:
         name = self[term] = _name(term if isinstance(term, str) else format_term(term))
-        if (other := self._owners.setdefault(name, term)) != term:
-            raise InputError(f"FOIL6 cannot tell {format_term(term)} from {format_term(other)}")
         return name
 
     def lines(self, ids: Ids, ending: str = "") -> str:

@@ -1,6 +1,7 @@
 """The perceptron: linear threshold units, emitted as Prolog."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -15,7 +16,7 @@ from ilp.learners.perceptron.inputs import Inputs, encoder
 from ilp.learners.perceptron.model import Perceptron, perceptron_clauses
 from ilp.learners.perceptron.train import Trained, Trainer
 from ilp.logic.terms import Term
-from ilp.phrases import quantity
+from ilp.phrases import listing, quantity
 from ilp.program.program import Program
 from ilp.search.events import Event, Run
 from ilp.search.options import Options
@@ -96,14 +97,24 @@ def _later(one: Term, other: Term) -> Term:
 
 
 def _notes(model: Perceptron) -> Iterator[str]:
+    """One for the units that ended in the same way."""
+    alike = defaultdict(list)
     for unit in model.units:
-        who = "The perceptron" if len(model.units) == 1 else f"The unit for {unit.label}"
-        what = "the data" if len(model.units) == 1 else "that class"
-        epochs = quantity(len(unit.errors), "epoch")
-        kept = f"These are the {unit.kept} weights."
+        alike[unit.outcome, unit.kept].append(unit)
+    for (outcome, kept), units in alike.items():
+        most = quantity(max(len(unit.errors) for unit in units), "epoch")
+        if len(model.units) == 1:
+            who, what, epochs = "The perceptron", "the data", most
+        elif len(units) == 1:
+            who, what, epochs = f"The unit for {units[0].label}", "that class", most
+        else:
+            who, what = f"Each unit for {listing((unit.label for unit in units), 5)}", "its class"
+            epochs = most if outcome == "limit" else f"at most {most}"
+        ending = f"These are the {kept} weights."
         yield {
             "converged": f"{who} converged in {epochs}.",
-            "cycled": f"{who} repeated its weights after {epochs}: {what} is not linearly separable. {kept}",
-            "limit": f"{who} did not converge in {epochs}. {kept}",
+            "cycled": f"{who} repeated its weights after {epochs}: {what} is not linearly separable. "
+            + ending,
+            "limit": f"{who} did not converge in {epochs}. {ending}",
             "one pass": f"{who} made one pass of Hebb's rule.",
-        }[unit.outcome]
+        }[outcome]

@@ -19,6 +19,7 @@ from ilp.logic.goals import CUT, called_goals
 from ilp.logic.printer import format_clause
 from ilp.logic.rows import Ids, Mask, Rows
 from ilp.logic.terms import Predicate, Struct, Term, Var, variables
+from ilp.phrases import listing
 from ilp.program.program import Program
 from ilp.search.events import Progress, Run, share_of_time
 from ilp.search.options import Options
@@ -68,7 +69,7 @@ def learn(task: Task, options: Options, run: Run) -> Program:
             with share_of_time(run, 1 / (len(order) - done)):
                 learner.cover(code, run)
     model = DecisionList(label.values, tuple(learner.rules), label.values[default])
-    return wording.program(_clauses(model, wording), model, learner.notes)
+    return wording.program(_clauses(model, wording), model, learner.notes())
 
 
 class _ListLearner:
@@ -80,7 +81,9 @@ class _ListLearner:
         self.rows = Rows(term_ids(table.row_names, task.background.symbols)[:, None], task.background.symbols)
         self.open = np.ones(len(table), bool)
         self.rules: list[Rule] = []
-        self.notes: dict[str, None] = {}
+        self._classes_noted: dict[str, list[Term]] = {}
+        self._without_rule: list[Term] = []
+        self._ran_out_of_clauses = False
 
     def name(self, label: Term | None) -> str:
         """Of the one-argument target, as a trace shows it."""
@@ -94,7 +97,7 @@ class _ListLearner:
         if limits.max_clauses is not None:
             limits = replace(limits, max_clauses=limits.max_clauses - 1 - len(self.rules))
             if not limits.max_clauses or limits.max_clauses < 0:
-                self.notes["The limit --max-clauses left no room for the rules of some classes."] = None
+                self._ran_out_of_clauses = True
                 return
         task = self._binary(self.name(label), mine)
         search = greedy.learn if self.options.search == "greedy" else portfolio.learn
@@ -106,9 +109,19 @@ class _ListLearner:
             counts = np.bincount(self.label.codes[taken], minlength=len(self.label.values))
             if counts[code] > np.delete(counts, code).max():
                 self.add(Rule(label, clause))
-        self.notes.update(dict.fromkeys(f"Class {label}: {note}" for note in found.notes))
+        for note in found.notes:
+            self._classes_noted.setdefault(note, []).append(label)
         if len(self.rules) == before:
-            self.notes[f"No rule was found for class {label}."] = None
+            self._without_rule.append(label)
+
+    def notes(self) -> Iterator[str]:
+        """Each once, however many classes it is about."""
+        for note, labels in self._classes_noted.items():
+            yield f"{'Class' if len(labels) == 1 else 'Classes'} {listing(labels, 5)}: {note}"
+        if labels := self._without_rule:
+            yield f"No rule was found for {'class' if len(labels) == 1 else 'classes'} {listing(labels, 5)}."
+        if self._ran_out_of_clauses:
+            yield "The limit --max-clauses left no room for the rules of some classes."
 
     def add(self, rule: Rule) -> None:
         self.rules.append(rule)

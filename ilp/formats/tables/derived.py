@@ -1,0 +1,42 @@
+"""A column that is both numbers and text gives a relation for each, so that rules may test either."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from ilp.formats.tables.cells import column
+from ilp.formats.tables.column_types import mark_of, number_or_word
+from ilp.formats.tables.dates import date_number
+from ilp.logic.terms import Term
+from ilp.task.table import Column
+
+NUMBER, TEXT = "_number", "_text"
+
+
+def split_column(source: Column, taken: Collection[str]) -> list[Column]:
+    """`x` and `x_text` for numbers with a few words, `x` and `x_number` for text that has an order."""
+    kind = source.type
+    if kind is None or not (kind.has_order or kind.holds == "numbers_and_words"):
+        return [source]
+
+    def part(suffix: str, terms: Sequence[Term | None], numeric: bool) -> Column:
+        name = source.name + suffix
+        while suffix and name in taken:
+            name += "_"
+        return column(name, source.codes, [*terms, None], numeric)
+
+    def number(value: Term) -> Term | None:
+        if isinstance(value, str) and kind.holds == "dates":
+            return date_number(value, day_first="day_first" in kind.details)
+        found = number_or_word(value, mark_of(kind)) if isinstance(value, str) else value
+        return found if isinstance(found, int | float) else None
+
+    numbers = list(map(number, source.values))
+    if kind.has_order:
+        return [replace(source, numeric=False), part(NUMBER, numbers, True)]
+    pairs = zip(source.values, numbers, strict=True)
+    words = [
+        (value.casefold() if isinstance(value, str) else value) if n is None else None for value, n in pairs
+    ]
+    return [part("", numbers, True), part(TEXT, words, False)]

@@ -1,0 +1,77 @@
+"""The columns that a classifier reads, and how it expects their cells."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import replace
+
+from ilp.logic.builtins import ARITHMETIC, EQUALITIES, INEQUALITIES
+from ilp.logic.goals import called_goals
+from ilp.logic.terms import Predicate, Term, Var, variables
+from ilp.program.program import Program
+from ilp.task.column_type import ColumnType
+from ilp.task.table import RENAMED, safe_names
+
+
+def columns_read(program: Program) -> list[Predicate]:
+    """The goals `name(Row, _)` that it does not define: columns, and perhaps built-ins."""
+    goals = (g for c in program.clauses for g in called_goals(c.body) if g.args[:1] == c.head.args[:1])
+    return list(
+        dict.fromkeys(g.predicate for g in goals if len(g.args) == 2 and g.predicate not in program.calls)
+    )
+
+
+def computed_with(program: Program) -> set[str]:
+    """The columns whose cells reach arithmetic."""
+    found: set[str] = set()
+    for clause in program.clauses:
+        goals = list(called_goals(clause.body))
+        numbers = set(variables(tuple(goal for goal in goals if goal.predicate in ARITHMETIC)))
+        found.update(goal.name for goal in goals if len(goal.args) == 2 and goal.args[1] in numbers)
+    return found
+
+
+def heading(name: str) -> str:
+    """Of the column that has this predicate."""
+    plain = name.removesuffix(RENAMED)
+    return plain if safe_names([plain]) == [name] else name
+
+
+def label_heading(program: Program) -> str:
+    return heading((program.learned_for or program.target).name)
+
+
+def with_column_types(program: Program, types: Mapping[str, ColumnType]) -> Program:
+    """It keeps the types of its label and the columns that it reads, with only the words that it names."""
+    used = [label_heading(program), *(predicate.name for predicate in columns_read(program))]
+    terms = (goal for clause in program.clauses for goal in (clause.head, *called_goals(clause.body)))
+    words = {arg for goal in terms for arg in goal.args if isinstance(arg, str)}
+    kept = {name: each for name, each in types.items() if any(own.startswith(name) for own in used)}
+    for name, each in kept.items():
+        if each.holds == "words":
+            kept[name] = replace(each, details=tuple(word for word in each.details if word in words))
+    return replace(program, column_types=kept)
+
+
+def expected_types(program: Program) -> Mapping[str, ColumnType]:
+    """As stored. In hand-written rules, a column that is compared with a word holds words."""
+    if program.column_types:
+        return program.column_types
+    return {name: ColumnType("words", tuple(words)) for name, words in _words_named(program).items()}
+
+
+def _words_named(program: Program) -> dict[str, dict[str, None]]:
+    """By heading, the atoms that a column's cell or the label is compared with."""
+    named: dict[str, dict[str, None]] = defaultdict(dict)
+    for clause in program.clauses:
+        goals = [goal for goal in (clause.head, *called_goals(clause.body)) if len(goal.args) == 2]
+        tests = [goal for goal in goals if goal.predicate in EQUALITIES | INEQUALITIES]
+        for goal in (each for each in goals if each not in tests):
+            cell = goal.args[1]
+            values: list[Term] = [cell]
+            if isinstance(cell, Var):
+                values += [arg for test in tests if cell in test.args for arg in test.args]
+            name = label_heading(program) if goal.predicate == program.target else heading(goal.name)
+            for word in values:
+                if isinstance(word, str):
+                    named[name][word] = None
+    return named
