@@ -162,7 +162,8 @@ def test_frames(library):
 def test_arrays():
     assert cells(to_table(np.array([[1, 2.5], [np.nan, 3]]))) == {"x0": [1, None], "x1": [2.5, 3]}
     assert cells(to_table(np.array([["1.50", "a"], ["?", "b"]]), "x1")) == {
-        "x0": [1.5, None],
+        "x0": ["1.50", None],
+        "x0_number": [1.5, None],
         "x1": ["a", "b"],
     }
 

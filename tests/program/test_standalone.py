@@ -16,7 +16,7 @@ def standalone(program):
 
 def predicted(rules, program):
     with ilp.Background(program=program) as background:
-        return {found.args for found in ilp.predict(rules, background)}
+        return {found.fact.args for found in ilp.predict(rules, background)}
 
 
 @pytest.mark.parametrize(
