@@ -111,14 +111,19 @@ def _table(args: argparse.Namespace, sources: Sources, need_examples: bool) -> T
 
 def _other(args: argparse.Namespace, sources: Sources) -> Task:
     from ilp.formats import read
+    from ilp.program.columns import expected_types
     from ilp.program.reading import read_program
     from ilp.task.background import Background
 
-    if target := one_target(args):
+    target = one_target(args)
+    if target and sources.format != "database":
         return read(sources, [target])[0]
     with Background() as bare:
-        name = read_program(args.rules, bare).target.name
+        rules = read_program(args.rules, bare)
+    sources = replace(sources, types=expected_types(rules))
     try:
-        return read(sources, [name])[0]
+        return read(sources, [target or rules.target.name])[0]
     except InputError:
+        if target:
+            raise
         return read(sources, [])[0]

@@ -14,7 +14,7 @@ from ilp.evaluation.arranging import Arranger, Places
 from ilp.evaluation.counting import MOST_ENUMERATED, Consulted, Proofs, consult
 from ilp.evaluation.first_answers import FirstAnswers
 from ilp.logic.rows import Ids, Mask, Rows, among
-from ilp.program.columns import with_column_types
+from ilp.program.columns import with_column_types, with_relation_types
 from ilp.program.emit import call_pattern, declare_encoding, emit, emitted_name
 from ilp.program.program import Counts, Program, Reading
 from ilp.program.theory import Theory
@@ -71,6 +71,8 @@ def _as_emitted(task: Task, program: Program) -> Program:
         program = replace(program.renaming_target(name.name), learned_for=task.target)
     if task.table is not None:
         program = with_column_types(program, task.table.types)
+    elif task.column_types:
+        program = with_relation_types(program, task)
     return program.grouped()
 
 

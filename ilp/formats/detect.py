@@ -53,6 +53,8 @@ def detect_held_out(paths: Sequence[Path], targets: Sequence[str] = ()) -> Sourc
         and {"train", "test"} <= parts.keys() <= GRAPH_PARTS
     ):
         return replace(sources, format="tables", files=(parts["test"],))
+    if sources.format == "database":
+        return replace(sources, is_held_out=True)
     first = sources.files[0] if sources.format == "tables" else None
     if first and suffix(first) in C45_SUFFIXES and first.with_suffix(".test").is_file():
         return replace(sources, files=(first.with_suffix(".test"),))

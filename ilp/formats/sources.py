@@ -1,8 +1,11 @@
 """The files of one input, and the endings that tell their format."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
+
+from ilp.task.column_type import ColumnType
 
 TABLE_SUFFIXES = frozenset({".csv", ".tsv", ".tab", ".arff", ".parquet", ".pq", ".xlsx", ".xlsm"})
 C45_SUFFIXES = frozenset({".names", ".data", ".test"})
@@ -20,6 +23,10 @@ class Sources:
     """Files of bare facts, whose names say whether they are positive or negative."""
     seconds: float = math.inf
     """For the part of reading that is a computation, and may not end."""
+    types: Mapping[str, ColumnType] = field(default_factory=dict)
+    """Of the columns of several tables, as decided in training."""
+    is_held_out: bool = False
+    """Rules are to be run on it, so a table in parts is read from its test part."""
 
     @property
     def paths(self) -> tuple[Path, ...]:

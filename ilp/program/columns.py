@@ -10,6 +10,7 @@ from ilp.logic.terms import Predicate, Term, Var, variables
 from ilp.program.program import Program
 from ilp.task.column_type import ColumnType
 from ilp.task.table import RENAMED, safe_names
+from ilp.task.task import Task
 
 
 def columns_read(program: Program) -> list[Predicate]:
@@ -41,14 +42,29 @@ def label_heading(program: Program) -> str:
 
 
 def with_column_types(program: Program, types: Mapping[str, ColumnType]) -> Program:
-    """It keeps the types of its label and the columns that it reads, with only the words that it names."""
+    """A classifier keeps the types of its label and of the columns that it reads."""
     used = [label_heading(program), *(predicate.name for predicate in columns_read(program))]
-    terms = (goal for clause in program.clauses for goal in (clause.head, *called_goals(clause.body)))
-    words = {arg for goal in terms for arg in goal.args if isinstance(arg, str)}
     kept = {name: each for name, each in types.items() if any(own.startswith(name) for own in used)}
-    for name, each in kept.items():
+    return _storing(program, kept)
+
+
+def with_relation_types(program: Program, task: Task) -> Program:
+    """Rules over several tables keep the types of those that they read, through background rules too."""
+    known = task.background.predicates()
+    called = {task.target, *program.needs}
+    called |= {further for predicate in called & known.keys() for further in known[predicate].calls}
+    types = (task.column_types.get(predicate, {}) for predicate in sorted(called))
+    return _storing(program, {name: each for own in types for name, each in own.items()})
+
+
+def _storing(program: Program, types: Mapping[str, ColumnType]) -> Program:
+    """Of a column's words, only those that the rules name."""
+    terms = (goal for clause in program.clauses for goal in (clause.head, *called_goals(clause.body)))
+    named = {arg for goal in terms for arg in goal.args if isinstance(arg, str)}
+    kept = dict(types)
+    for name, each in types.items():
         if each.holds == "words":
-            kept[name] = replace(each, details=tuple(word for word in each.details if word in words))
+            kept[name] = replace(each, details=tuple(word for word in each.details if word in named))
     return replace(program, column_types=kept)
 
 

@@ -17,6 +17,7 @@ from ilp.logic.terms import Predicate, Struct
 from ilp.phrases import listing
 from ilp.task.background import Background
 from ilp.task.bias import Bias
+from ilp.task.column_type import ColumnType
 from ilp.task.kind import Kind
 from ilp.task.predicates import PredicateInfo
 from ilp.task.table import Table
@@ -42,6 +43,7 @@ class Task:
         test: tuple[Rows, Rows] | None = None,
         notices: Sequence[str] = (),
         known_false: Ids | None = None,
+        column_types: Mapping[Predicate, Mapping[str, ColumnType]] | None = None,
     ) -> None:
         if not isinstance(background, Background):
             raise InputError(f"the background must be an ilp.Background, not a {type(background).__name__}")
@@ -55,6 +57,8 @@ class Task:
         self.neg = None if neg is None else self._rows(neg)
         self.known_false = known_false
         """Set by `closed`: the negatives that had been listed. None if the positives may be a sample."""
+        self.column_types = column_types or {}
+        """For each relation that came from a table, how its columns were read."""
         self.test = test and (test[0].renumbered(background.symbols), test[1].renumbered(background.symbols))
         found = (*background.notices(), *notices, *self._left_out(), *self._contradictions())
         self.notices = tuple(dict.fromkeys(found))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -37,6 +37,12 @@ class _Relation:
     columns: tuple[Column, ...]
     is_attribute: bool = False
     """It gives one column's value for each row."""
+    made_from: tuple[Column, ...] = ()
+    """The table's own columns, where `columns` are derived from them."""
+
+    @property
+    def column_types(self) -> dict[str, ColumnType]:
+        return {f"{self.sheet.name}.{c.name}": c.type for c in self.made_from or self.columns if c.type}
 
     @property
     def predicate(self) -> Predicate:
@@ -52,6 +58,16 @@ class _Relation:
 
 def names_in(targets: Sequence[str]) -> set[str]:
     return {fold(name) for target in targets for name in (target, target.rpartition("/")[0])}
+
+
+def types_of_table(table: str, types: Mapping[str, ColumnType]) -> dict[str, ColumnType]:
+    """By column. Learned rules file them under `table.column`, and others under a relation's name."""
+    return {
+        name.removeprefix(prefix): column_type
+        for prefix in ("", f"{table}_", f"{table}.")
+        for name, column_type in types.items()
+        if name.startswith(prefix)
+    }
 
 
 def relation_tasks(
@@ -73,6 +89,7 @@ def relation_tasks(
     qualified = {
         fold(f"{r.sheet.name}.{r.columns[-1].name}"): p for p, r in relations.items() if r.is_attribute
     }
+    types = {predicate: relation.column_types for predicate, relation in relations.items()}
     tasks = []
     for name in targets:
         target = qualified.get(fold(name)) or choose_predicate(name, background.predicates(), None)
@@ -80,9 +97,8 @@ def relation_tasks(
         if head and relations[target].is_attribute and head.types[1] not in schema.identifiers:
             neg = _other_classes(facts[target])
             head = replace(head, markers=("+", "-" if neg is None else "#"))
-        tasks.append(
-            Task(target, background, facts.get(target), neg, bias=replace(bias, head=head), notices=notices)
-        )
+        own_bias, pos = replace(bias, head=head), facts.get(target)
+        tasks.append(Task(target, background, pos, neg, bias=own_bias, notices=notices, column_types=types))
     return tasks
 
 
@@ -93,8 +109,9 @@ def _spelled_alike(sheets: Sequence[Sheet]) -> list[Sheet]:
         return column.type is not None and column.type.holds == "words"
 
     columns = [column for sheet in sheets for column in sheet.columns if has_words(column)]
-    words = (v for c in columns if not is_reference(c.name) for v in c.values if isinstance(v, str))
-    common = ColumnType("words", tuple(spellings(words).values()))
+    words = (word for column in columns if column.type for word in column.type.details)
+    unseen = (v for c in columns if not is_reference(c.name) for v in c.values if isinstance(v, str))
+    common = ColumnType("words", tuple(spellings([*words, *unseen]).values()))
     return [
         replace(
             sheet,
@@ -123,10 +140,9 @@ def _relations(sheet: Sheet, schema: Schema, wanted: set[str]) -> Iterator[_Rela
         yield _Relation(sheet.name, sheet, (key,))
         taken = {column.name for column in sheet.columns}
         for column in (each for each in rest if each is not key):
-            is_quantity = column.type and column.type.has_order and not is_reference(column.name)
             is_wanted = {fold(column.name), fold(f"{sheet.name}.{column.name}")} & wanted
-            for part in split_column(column, taken) if is_quantity and not is_wanted else [column]:
-                yield _Relation(part.name, sheet, (key, part), is_attribute=True)
+            for part in [column] if is_reference(column.name) or is_wanted else split_column(column, taken):
+                yield _Relation(part.name, sheet, (key, part), is_attribute=True, made_from=(key, column))
 
 
 def _row_names(sheet: Sheet) -> Column:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,11 +10,13 @@ from ilp.errors import InputError
 from ilp.formats.names import LABELS, fold
 from ilp.formats.sources import GRAPH_PARTS, SQLITE_SUFFIXES, Sources, suffix
 from ilp.formats.tables import sqlite
+from ilp.formats.tables.column_types import with_types
 from ilp.formats.tables.columns import Expected, Sheet, assemble
-from ilp.formats.tables.database import names_in, relation_tasks
+from ilp.formats.tables.database import names_in, relation_tasks, types_of_table
 from ilp.formats.tables.derived import NUMBER, TEXT
 from ilp.formats.tables.sheets import main_sheet, read_sheets
 from ilp.phrases import listing
+from ilp.task.column_type import ColumnType
 from ilp.task.table import MOST_EXAMPLES, Table
 from ilp.task.table_task import table_task
 from ilp.task.task import Task
@@ -34,21 +36,38 @@ def _read_one(sources: Sources, targets: Sequence[str]) -> list[Task]:
 
 
 def _read_several(sources: Sources, targets: Sequence[str]) -> list[Task]:
-    sheets: list[Sheet] = []
+    has_parts = any(file.stem.lower() == "train" for file in sources.files)
+    sheets = []
     for file in sources.files:
-        found = sqlite.read_sheets(file) if suffix(file) in SQLITE_SUFFIXES else read_sheets(file)
-        sheets += (
-            [replace(found[0], name=file.stem)] if suffix(file) == ".xlsx" and len(found) == 1 else found
-        )
-    return database_tasks(_training_part(sheets), targets, sources.programs)
+        name = "train" if has_parts and file.stem.lower() == "test" else file.stem
+        sheets += _typed_sheets(file, name, sources.types)
+    return database_tasks(_one_part(sheets, sources.is_held_out), targets, sources.programs)
 
 
-def _training_part(sheets: Sequence[Sheet]) -> Sequence[Sheet]:
+def _typed_sheets(file: Path, table: str, types: Mapping[str, ColumnType]) -> list[Sheet]:
+    """Its tables, read by the `types` of training. If it has only one, that is `table` among them."""
+    if suffix(file) in SQLITE_SUFFIXES:
+        sheets = sqlite.read_sheets(file)
+    else:
+        sheets = read_sheets(file, Expected(types=types_of_table(table, types)))
+        if len(sheets) == 1 and sheets[0].is_text:
+            return [replace(sheets[0], name=file.stem)]
+    return [
+        replace(sheet, columns=with_types(sheet.columns, types_of_table(sheet.name, types)))
+        for sheet in sheets
+    ]
+
+
+def _one_part(sheets: Sequence[Sheet], is_held_out: bool) -> Sequence[Sheet]:
     """`train.csv` and `test.csv` are one table in parts, and only the first may be learned from."""
-    held_out = [sheet.name for sheet in sheets if sheet.name.lower() in GRAPH_PARTS - {"facts", "train"}]
-    if not held_out or all(sheet.name.lower() != "train" for sheet in sheets):
+    named = {sheet.name.lower(): sheet for sheet in sheets}
+    held_out = [sheet.name for name, sheet in named.items() if name in GRAPH_PARTS - {"facts", "train"}]
+    if not held_out or "train" not in named:
         return sheets
-    first, *others = (sheet for sheet in sheets if sheet.name not in held_out)
+    kept = [sheet for sheet in sheets if sheet.name not in held_out]
+    if is_held_out and "test" in named:
+        return [replace(named["test"], name=each.name) if each is named["train"] else each for each in kept]
+    first, *others = kept
     return [
         replace(first, notices=(*first.notices, f"Held out from learning: {listing(held_out)}.")),
         *others,
