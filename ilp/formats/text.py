@@ -1,5 +1,6 @@
 """What the readers share: the text of a file, the limits on input, and optional libraries."""
 
+import logging
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,8 @@ MAX_COLUMNS = 20_000
 MAX_ARITY = 1_000
 MAX_NESTING = 200
 _PACKAGES = {"arff": "liac-arff", "excel": "openpyxl", "parquet": "pyarrow", "popper": "clingo"}
+
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # It complains of an empty file.
 
 
 def check_size(path: Path) -> None:
@@ -35,9 +38,15 @@ def decode(data: bytes, source: str | Path) -> str:
     """The text, with every kind of line end made a newline."""
     from bs4.dammit import UnicodeDammit
 
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
-    if text is None or "\0" in text:
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+    text = decoded.unicode_markup
+    if text is None or (text and decoded.contains_replacement_characters):
         raise InputError("is not text in UTF-8, UTF-16 or Windows-1252", source)
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise InputError(
+            "has a NUL character, so it is not text in UTF-8, UTF-16 or Windows-1252", source, line
+        )
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 

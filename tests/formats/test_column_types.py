@@ -206,3 +206,29 @@ def test_commands_on_a_folder_use_its_test_part_and_a_txt_table_is_no_graph(writ
 def test_cross_validation_repeats_the_notices(write):
     task = load(write("t.csv", "id,x,label\n" + "".join(f"r{n},{n % 2},c{n % 2}\n" for n in range(10))))
     assert task.notices[0] in str(ilp.cross_validate(task, "id3", folds=2))
+
+
+@pytest.fixture
+def after_may(write):
+    """Rules that were learned from dates in ISO form."""
+    days = [date(2024, 1, 1) + timedelta(9 * n) for n in range(40)]
+    rows = "".join(f"{day},{'late' if day.month > 5 else 'early'}\n" for day in days)
+    return ilp.learn(load(write("t.csv", "day,label\n" + rows)))
+
+
+@pytest.mark.parametrize("days", ["02/09/2024\n20/01/2024", "9/2/2024\n1/20/2024"])
+def test_later_dates_may_show_their_own_order(write, after_may, days):
+    assert predictions(after_may, write("new.csv", f"day\n{days}\n")) == ["late", "early"]
+
+
+@pytest.mark.parametrize(
+    ("day", "cause"), [("02/09/2024", "day or its month first"), ("45537", "row 1 has the number 45537")]
+)
+def test_a_later_date_is_never_guessed(write, after_may, day, cause):
+    with pytest.raises(ilp.InputError, match=cause):
+        predictions(after_may, write("new.csv", f"day\n{day}\n"))
+
+
+def test_bytes_that_no_encoding_explains_are_refused(tmp_path, refusal):
+    (tmp_path / "t.csv").write_bytes(b"x,label\na\x81\xe9,y\n")
+    assert "is not text" in refusal(tmp_path / "t.csv").message

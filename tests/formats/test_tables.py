@@ -83,7 +83,7 @@ def test_a_csv_as_people_save_it(content, write):
         ("a,oks\n1,x\n", None, "did you mean oks?"),
         ("a,ok\n", None, "no rows"),
         ("", None, "empty"),
-        (b"\x00\x01\x02", None, "not text"),
+        (b"\x00\x01\x02", 1, "not text"),
         ("a,ok\n" + "x" * 200_000 + ",y\n", 2, "limit"),
         (",".join(f"c{n}" for n in range(20_001)) + "\n" + "1," * 20_001, None, "limit of 20,000"),
     ],

@@ -120,7 +120,7 @@ def assemble(
         if is_reference(column.name):
             tested.append(replace(column, numeric=False))
             continue
-        first, *rest = split_column(column, taken)
+        first, *rest = split_column(column, taken, source)
         # Beside its number, text that seldom repeats could only be memorised.
         is_rare = rest and rest[0].numeric and len(first.values) * _ROWS_A_CATEGORY > count
         (others if is_rare else tested).append(first)

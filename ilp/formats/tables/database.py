@@ -141,7 +141,8 @@ def _relations(sheet: Sheet, schema: Schema, wanted: set[str]) -> Iterator[_Rela
         taken = {column.name for column in sheet.columns}
         for column in (each for each in rest if each is not key):
             is_wanted = {fold(column.name), fold(f"{sheet.name}.{column.name}")} & wanted
-            for part in [column] if is_reference(column.name) or is_wanted else split_column(column, taken):
+            is_whole = is_reference(column.name) or is_wanted
+            for part in [column] if is_whole else split_column(column, taken, sheet.source):
                 yield _Relation(part.name, sheet, (key, part), is_attribute=True, made_from=(key, column))
 
 

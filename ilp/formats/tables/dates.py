@@ -18,6 +18,7 @@ _TIME = r"\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]m)?(?: ?(?:z|utc|[-+]\d\d:?\d\d
 _MOMENT = re.compile(rf"(?:{_DATE})(?:,?[ t]{_TIME})?|(?P<time>{_TIME})", re.I)
 _DAY_AND_MONTH = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.]\d")
 _MONTHS = 12
+ORDERS = ("day_first", "month_first")
 
 
 def looks_like_date(cell: str) -> bool:
@@ -26,7 +27,7 @@ def looks_like_date(cell: str) -> bool:
 
 def possible_orders(cell: str) -> set[str]:
     """The orders in which its day and month could have been written."""
-    orders = {"day_first", "month_first"}
+    orders = set(ORDERS)
     if found := _DAY_AND_MONTH.match(cell):
         if int(found[1]) > _MONTHS:
             orders.remove("month_first")

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from pathlib import Path
 
+from ilp.errors import InputError
 from ilp.formats.tables.cells import column
 from ilp.formats.tables.column_types import mark_of, number_or_word
 from ilp.formats.tables.dates import date_number
@@ -12,9 +14,10 @@ from ilp.logic.terms import Term
 from ilp.task.table import Column
 
 NUMBER, TEXT = "_number", "_text"
+_LAST_YEAR = 9999
 
 
-def split_column(source: Column, taken: Collection[str]) -> list[Column]:
+def split_column(source: Column, taken: Collection[str], file: str | Path | None) -> list[Column]:
     """`x` and `x_text` for numbers with a few words, `x` and `x_number` for text that has an order."""
     kind = source.type
     if kind is None or not (kind.has_order or kind.holds == "numbers_and_words"):
@@ -27,8 +30,8 @@ def split_column(source: Column, taken: Collection[str]) -> list[Column]:
         return column(name, source.codes, [*terms, None], numeric)
 
     def number(value: Term) -> Term | None:
-        if isinstance(value, str) and kind.holds == "dates":
-            return date_number(value, day_first="day_first" in kind.details)
+        if kind.holds == "dates":
+            return _date(value, source, file, day_first="day_first" in kind.details)
         found = number_or_word(value, mark_of(kind)) if isinstance(value, str) else value
         return found if isinstance(found, int | float) else None
 
@@ -40,3 +43,13 @@ def split_column(source: Column, taken: Collection[str]) -> list[Column]:
         (value.casefold() if isinstance(value, str) else value) if n is None else None for value, n in pairs
     ]
     return [part("", numbers, True), part(TEXT, words, False)]
+
+
+def _date(value: Term, source: Column, file: str | Path | None, *, day_first: bool) -> Term | None:
+    if isinstance(value, int | float) and value > _LAST_YEAR:  # A spreadsheet's count of days, perhaps.
+        row = int((source.codes == source.values.index(value)).argmax()) + 1
+        raise InputError(
+            f"column {source.name} holds dates, but row {row} has the number {value}: write it as YYYY-MM-DD",
+            file,
+        )
+    return date_number(value, day_first=day_first) if isinstance(value, str) else None

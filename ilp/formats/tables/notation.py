@@ -35,7 +35,7 @@ class Notation:
                 self._refuse_numbers(written, other_mark(self._usual))
             return read_column(written, column_type)
         if stored.holds == "dates":
-            self._check_dates(written, stored)
+            stored = self._date_order(written, stored)
         elif stored.holds.startswith("numbers"):
             if stored.details[1:] != (self._usual,) and shown:  # Another kind of file, in its own notation.
                 stored = replace(stored, details=(shown, self._usual))
@@ -63,16 +63,16 @@ class Notation:
                     advice = "without a thousands separator, and with one decimal mark in the whole file"
                     self._refuse(written, cell, f"could be {point} or {comma}: write it {advice}")
 
-    def _check_dates(self, written: Column, stored: ColumnType) -> None:
-        cells = [cell for cell in written.values if isinstance(cell, str)]
-        if not stored.details or any(
-            stored.details[0] not in dates.possible_orders(c.strip()) for c in cells
-        ):
-            for cell in cells:
-                if dates.depends_on_order(cell.strip()):
-                    self._refuse(
-                        written, cell, "could have its day or its month first: write it as YYYY-MM-DD"
-                    )
+    def _date_order(self, written: Column, stored: ColumnType) -> ColumnType:
+        """That of training. If its dates needed none, the column must show its own."""
+        cells = [cell.strip() for cell in written.values if isinstance(cell, str)]
+        orders = set(stored.details or dates.ORDERS).intersection(*map(dates.possible_orders, cells))
+        if len(orders) == 1:
+            return replace(stored, details=tuple(orders))
+        for cell in written.values:
+            if isinstance(cell, str) and dates.depends_on_order(cell.strip()):
+                self._refuse(written, cell, "could have its day or its month first: write it as YYYY-MM-DD")
+        return stored
 
     def _refuse(self, written: Column, cell: str, fault: str) -> None:
         row = int((written.codes == written.values.index(cell)).argmax())
