@@ -29,6 +29,8 @@ class Options:
     exclude: frozenset[Predicate] = frozenset()
     start: tuple[Clause, ...] = ()
     """Rules that the user already has. They are kept, and learning covers the rest."""
+    patience: float = 1
+    """The share of the usual work that may go into improving on a first theory."""
     settings: Mapping[str, object] = field(default_factory=dict)
     """Those of one learner only, such as ID3's `criterion`."""
 

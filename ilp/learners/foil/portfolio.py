@@ -75,7 +75,7 @@ class Portfolio:
                 break
         if self.may_have_missed() and self._is_doubtful():
             self.floor.must_beat(self.choice.described(self.choice.best))
-            self._try_short_clauses(tuning.FLOOR_MORE)
+            self._try_short_clauses(self._problem.options.patience * tuning.FLOOR_MORE)
         return self.choice.best
 
     def _steps(self) -> Iterator[None]:

@@ -21,6 +21,7 @@ from ilp.logic.rows import Ids, Mask, Rows
 from ilp.logic.terms import Predicate, Struct, Term, Var, variables
 from ilp.phrases import listing
 from ilp.program.program import Program
+from ilp.search import tuning
 from ilp.search.events import Progress, Run, share_of_time
 from ilp.search.options import Options
 from ilp.task.bias import Mode
@@ -59,7 +60,9 @@ def learn(task: Task, options: Options, run: Run) -> Program:
     label = table.label
     assert label
     wording = RowWording.of(table)
-    learner = _ListLearner(task, table, replace(options, start=()))
+    # Many classes share the work that a few would get.
+    patience = min(1, tuning.FEW_VALUES / len(label.values))
+    learner = _ListLearner(task, table, replace(options, start=(), patience=patience))
     for clause in options.start:
         learner.add(_given_rule(clause, task.target, learner.name(None)))
     *order, default = np.argsort(np.bincount(label.codes), kind="stable").tolist()

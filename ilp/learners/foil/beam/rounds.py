@@ -28,7 +28,7 @@ class BeamSearch:
     def __init__(self, problem: Problem, evidence: Evidence, judge: Judge, choice: Choice, run: Run) -> None:
         self._problem, self._evidence, self._judge, self._choice = problem, evidence, judge, choice
         self._run, self._meter = run, Meter(run)
-        self._stopping = Stopping(self._meter)
+        self._stopping = Stopping(self._meter, problem.options.patience)
         self._refiners = Refiners(problem, self._meter)
         self._redraws = 0
         self._own_best: Sequence[Found] = ()

@@ -8,8 +8,8 @@ from ilp.search.meter import Meter
 class Stopping:
     """Each real improvement buys more work, in proportion to what is left to win."""
 
-    def __init__(self, meter: Meter) -> None:
-        self._meter = meter
+    def __init__(self, meter: Meter, patience: float = 1) -> None:
+        self._meter, self._patience = meter, patience
         meter.allow(tuning.FIRST_ROUND)
         self._has_renewed = False
         self._idle_rounds = 0
@@ -30,7 +30,7 @@ class Stopping:
     def _renew(self, best: Fit, code: Code) -> None:
         self._has_renewed = True
         worth = min(tuning.PATIENCE, tuning.WORK_PER_LITERAL * _literals_to_win(best, code))
-        self._meter.allow(max(worth, tuning.RENEWAL * self._meter.spent))
+        self._meter.allow(max(self._patience * worth, tuning.RENEWAL * self._meter.spent))
 
 
 def _literals_to_win(best: Fit, code: Code) -> float:
