@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from pathlib import Path
+from unicodedata import normalize
 
 from ilp.errors import InputError
 from ilp.formats.relations import legal
@@ -18,7 +19,7 @@ _TOKEN = re.compile(
 
 
 def read_facts(path: Path) -> dict[Predicate, list[Row]]:
-    text, facts = read_text(path), defaultdict(list)
+    text, facts = normalize("NFC", read_text(path)), defaultdict(list)
     for token in _TOKEN.finditer(text):
         if token["bad"]:
             line = text.count("\n", 0, token.start()) + 1

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from unicodedata import normalize
 
 import numpy as np
 
@@ -28,6 +29,7 @@ _HEADER = re.compile(
 )
 _INTEGERS = re.compile(r"(?:(?:0|[1-9][0-9]{0,17})\n)*+")
 _REGULAR = re.compile(r"(?:\S++\t\S++\t\S++\n?)*+")
+_ALL_QUOTED = re.compile(r'".*"\t".*"\t".*"')
 _SAMPLE = 1 << 16
 _HELD_OUT = re.compile(r"(?:.*[-_.])?(test|valid|dev)")
 
@@ -110,15 +112,16 @@ def _lines(text: str) -> list[str]:
 def _split(lines: Sequence[str]) -> Iterator[list[str]]:
     """On the separator that the first line uses."""
     delimiter = next((mark for mark in "\t,;" if lines and lines[0].count(mark) >= 2), None)
-    if delimiter in (None, "\t"):
+    if delimiter is None or (delimiter == "\t" and not _ALL_QUOTED.fullmatch(lines[0])):
         return (line.split(delimiter) for line in lines)
     return (next(csv.reader([line[:_SAMPLE]], delimiter=delimiter)) for line in lines)
 
 
 def _fields(file: Path) -> list[str]:
     """Three for each triple."""
-    text = read_text(file)
-    fields = text.split() if _REGULAR.fullmatch(text) else _fields_by_line(text, file)
+    text = normalize("NFC", read_text(file))
+    is_plain = not _ALL_QUOTED.match(text) and _REGULAR.fullmatch(text)
+    fields = text.split() if is_plain else _fields_by_line(text, file)
     return fields[3:] if _HEADER.fullmatch(" ".join(fields[:3]).lower()) else fields
 
 
