@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -39,6 +38,8 @@ def one_target(args: argparse.Namespace) -> str | None:
 
 
 def as_json(value: dict[str, Any]) -> str:
+    import json
+
     return json.dumps(value, indent=2, allow_nan=False) + "\n"
 
 

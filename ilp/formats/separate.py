@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 
 from ilp.errors import InputError
-from ilp.formats import boostsrl
 from ilp.formats.declarations import declarations, with_other_classes
 from ilp.formats.example_files import sign_of
 from ilp.formats.prolog import load_prolog, prolog_task, wrapped_examples
@@ -33,7 +32,7 @@ def read(sources: Sources, targets: Sequence[str]) -> list[Task]:
 def background_of(files: Sequence[Path]) -> Background:
     facts: dict[Predicate, list[Row]] = defaultdict(list)
     for file in (file for file in files if suffix(file) == ".txt"):
-        for predicate, rows in boostsrl.read_facts(file).items():
+        for predicate, rows in _text_facts(file).items():
             facts[predicate] += rows
     return Background(facts, files=[file for file in files if suffix(file) != ".txt"])
 
@@ -70,13 +69,19 @@ def _examples(background: Background, files: Sequence[Path]) -> dict[Predicate, 
     examples: dict[Predicate, Rows] = {}
     for file in files:
         if suffix(file) == ".txt":
-            tables = fact_tables(boostsrl.read_facts(file).items(), background.symbols)
+            tables = fact_tables(_text_facts(file).items(), background.symbols)
             found = {predicate: Rows(ids, background.symbols) for predicate, ids in tables.items()}
         else:
             found = background.engine.read_facts(file)
         for predicate, rows in found.items():
             examples[predicate] = _joined(examples.get(predicate), rows) or rows
     return examples
+
+
+def _text_facts(file: Path) -> dict[Predicate, list[Row]]:
+    from ilp.formats.boostsrl import read_facts
+
+    return read_facts(file)
 
 
 def _joined(one: Rows | None, other: Rows | None) -> Rows | None:

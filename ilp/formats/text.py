@@ -1,6 +1,5 @@
 """What the readers share: the text of a file, the limits on input, and optional libraries."""
 
-import logging
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -13,8 +12,6 @@ MAX_COLUMNS = 20_000
 MAX_ARITY = 1_000
 MAX_NESTING = 200
 _PACKAGES = {"arff": "liac-arff", "excel": "openpyxl", "parquet": "pyarrow", "popper": "clingo"}
-
-logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # It complains of an empty file.
 
 
 def check_size(path: Path) -> None:
@@ -38,6 +35,8 @@ def decode(data: bytes, source: str | Path) -> str:
     """The text, with every kind of line end made a newline."""
     from bs4.dammit import UnicodeDammit
 
+    if not data:  # The library would complain.
+        return ""
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
     text = decoded.unicode_markup
     if text is None or (text and decoded.contains_replacement_characters):
