@@ -62,9 +62,8 @@ class Judge:
         if not any(each.clause.is_recursive for each in promised.theory):
             return plain
         bases = [each for each in usable if not each.clause.is_recursive and not window.counts(each.cover)[1]]
-        run = self._run_best(
-            promised, sorted(bases, key=lambda each: each.cost)[: tuning.SPARE], given, searched
-        )
+        cheapest = sorted(bases, key=lambda each: each.cost)[: tuning.SPARE]
+        run = self._run_best(promised, plain.fit, cheapest, given, searched)
         suspects = [each for each in promised.theory if each.clause.is_recursive and each not in given]
         if suspects and (run is None or (promised.fit.exact and not run.fit.exact)):
             problem.banned.add(
@@ -155,9 +154,12 @@ class Judge:
         return Verdict(tuple(theory), fit_of(theory, window))
 
     def _run_best(
-        self, promised: Verdict, bases: list[Found], given: list[Found], searched: Window
+        self, promised: Verdict, rival: Fit, bases: list[Found], given: list[Found], searched: Window
     ) -> Verdict | None:
-        """Run a recursive theory, with more base clauses if it needs them; drop each that it can spare."""
+        """Run a recursive theory, with more base clauses if it needs them; drop each that it can spare.
+
+        Runs are slow, so an inexact theory that errs more than its plain `rival` is left as it is.
+        """
         key = (frozenset(clause.canonical() for clause in promised.clauses), promised.fit, searched)
         if key in self._verdicts:
             return self._verdicts[key]
@@ -176,7 +178,9 @@ class Judge:
         best = verdict(promised.theory)
         if best is None or not best.fit.exact or len(best.theory) > 2:
             best = verdict((*promised.theory, *bases))
-            for clause in sorted(best.theory if best else (), key=lambda c: (c in promised.theory, -c.cost)):
+            errs_less = best is not None and code.better(replace(best.fit, cost=rival.cost), rival)
+            spared = best.theory if best and (errs_less or promised.fit.exact or given) else ()
+            for clause in sorted(spared, key=lambda c: (c in promised.theory, -c.cost)):
                 assert best is not None
                 shorter = (
                     None if clause in given else verdict(each for each in best.theory if each is not clause)
