@@ -20,6 +20,7 @@ from ilp.logic.printer import format_clause, format_predicate, format_term
 from ilp.logic.rows import Ids, Rows, among, distinct_rows
 from ilp.logic.terms import Predicate, Struct
 from ilp.phrases import quantity
+from ilp.program.columns import read_as_expected
 from ilp.program.emit import declare_encoding
 from ilp.program.ordering import localise, order
 from ilp.program.program import Program
@@ -76,6 +77,7 @@ def predict(rules: RulesLike, source: Task | Background) -> Predictions:
     the precision that was recorded when it was learned.
     """
     program = read_program(rules, source)
+    source = read_as_expected(source, program) if isinstance(source, Task) else source
     background = source.background if isinstance(source, Task) else source
     check_calls(program, background)
     with consult(background.engine, program.text, program.target) as consulted:

@@ -21,6 +21,7 @@ from ilp.logic.printer import format_term
 from ilp.logic.rows import Ids, Mask, Rows
 from ilp.logic.terms import Struct, Term, Var
 from ilp.phrases import quantity
+from ilp.program.columns import read_as_expected
 from ilp.program.program import Program
 from ilp.program.reading import RulesLike, check_calls, read_program
 from ilp.task.closed_world import ClosedWorld, closed_world
@@ -46,6 +47,7 @@ def test(
     if mistakes is not None and mistakes < 0:
         raise InputError(f"the number of mistakes to show must be 0 or more, not {mistakes}")
     program = read_program(rules, task)
+    task = read_as_expected(task, program)
     check_calls(program, task.background)
     notes = program.notes
     if task.test:

@@ -14,6 +14,7 @@ from ilp.logic.goals import conjuncts
 from ilp.logic.printer import format_clause, format_term, variable_names
 from ilp.logic.subsumption import match
 from ilp.logic.terms import Struct, Term, Var, to_term, variables
+from ilp.program.columns import read_as_expected
 from ilp.program.reading import RulesLike, read_program
 from ilp.task.background import Background
 from ilp.task.task import Task
@@ -72,8 +73,8 @@ def explain(
     rules: RulesLike, source: Task | Background, goal: str | Struct | tuple[object, ...]
 ) -> Explanation:
     """The proof of `goal`, or how far each clause got. A tuple is the arguments of the rules' target."""
-    background = source.background if isinstance(source, Task) else source
     program = read_program(rules, source)
+    background = read_as_expected(source, program).background if isinstance(source, Task) else source
     if isinstance(goal, tuple):
         goal = Struct(program.target.name, tuple(map(to_term, goal)))
     term = background.engine.read_term(goal) if isinstance(goal, str) else goal

@@ -75,6 +75,17 @@ def expected_types(program: Program) -> Mapping[str, ColumnType]:
     return {name: ColumnType("words", tuple(words)) for name, words in _words_named(program).items()}
 
 
+def read_as_expected(task: Task, program: Program) -> Task:
+    """The task, with its tables read again if they were given other types than the program expects."""
+    if task.reread is None:
+        return task
+    own = {name: each for types in task.column_types.values() for name, each in types.items()}
+    own |= task.table.types if task.table else {}
+    expected = expected_types(program)
+    is_alike = all(name in own and each.reads_like(own[name]) for name, each in expected.items())
+    return task if is_alike else task.reread(expected)
+
+
 def _words_named(program: Program) -> dict[str, dict[str, None]]:
     """By heading, the atoms that a column's cell or the label is compared with."""
     named: dict[str, dict[str, None]] = defaultdict(dict)

@@ -16,6 +16,7 @@ from ilp.learners.id3 import NodeGains, Tree
 from ilp.learners.perceptron import Perceptron
 from ilp.logic.printer import format_term
 from ilp.logic.terms import Struct, Var
+from ilp.program.columns import read_as_expected
 from ilp.program.program import Program
 from ilp.program.reading import RulesLike, read_program
 from ilp.program.theory import Theory
@@ -60,6 +61,7 @@ def html_report(rules: RulesLike, task: Task, *, scores: Evaluation | None = Non
     from ilp.report import charts
 
     program, theory = read_program(rules, task), rules if isinstance(rules, Theory) else None
+    task = read_as_expected(task, program)
     if scores is None:
         scores = (
             score(program, task, mistakes=MOST_ERRORS)

@@ -22,6 +22,12 @@ class ColumnType:
         """Its cells stay text, and each stands for a number too."""
         return self.holds in ("digits", "dates")
 
+    def reads_like(self, own: ColumnType) -> bool:
+        """Whether a column that was given its `own` type is read as this one would read it."""
+        if self.holds == own.holds == "words":
+            return set(self.details) <= set(own.details)
+        return self == own
+
     def as_term(self) -> Term:
         return Struct(self.holds, (self.details,))
 

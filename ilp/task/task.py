@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 import difflib
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -44,6 +44,7 @@ class Task:
         notices: Sequence[str] = (),
         known_false: Ids | None = None,
         column_types: Mapping[Predicate, Mapping[str, ColumnType]] | None = None,
+        reread: Callable[[Mapping[str, ColumnType]], Task] | None = None,
     ) -> None:
         if not isinstance(background, Background):
             raise InputError(f"the background must be an ilp.Background, not a {type(background).__name__}")
@@ -59,6 +60,8 @@ class Task:
         """Set by `closed`: the negatives that had been listed. None if the positives may be a sample."""
         self.column_types = column_types or {}
         """For each relation that came from a table, how its columns were read."""
+        self.reread = reread
+        """Gives the task that its tables pose when their columns have other types."""
         self.test = test and (test[0].renumbered(background.symbols), test[1].renumbered(background.symbols))
         found = (*background.notices(), *notices, *self._left_out(), *self._contradictions())
         self.notices = tuple(dict.fromkeys(found))
@@ -121,6 +124,8 @@ class Task:
         """A copy with some fields changed. It shares the background and its worker."""
         if unknown := changes.keys() - vars(self).keys():
             raise TypeError(f"a task has no field {min(unknown)!r}")
+        if changes.keys() & {"target", "background", "pos", "neg", "table", "test"}:
+            changes = {"reread": None} | changes
         if changes.keys() & {"target", "background"}:
             return Task(**vars(self) | changes)
         task = copy.copy(self)

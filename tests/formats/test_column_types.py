@@ -232,3 +232,8 @@ def test_a_later_date_is_never_guessed(write, after_may, day, cause):
 def test_bytes_that_no_encoding_explains_are_refused(tmp_path, refusal):
     (tmp_path / "t.csv").write_bytes(b"x,label\na\x81\xe9,y\n")
     assert "is not text" in refusal(tmp_path / "t.csv").message
+
+
+def test_a_date_in_a_frame_is_never_guessed(after_may):
+    with pytest.raises(ilp.InputError, match="day or its month first"):
+        ilp.test(after_may, load({"day": ["02/09/2024"], "label": ["late"]}))

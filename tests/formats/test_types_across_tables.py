@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+import ilp
+
 DOSES = [1, 2, 3, 4, 50, 60, 70, 80, "unknown", 5, 90, 6]
 CODES = ["None", "2.0", "red", "blue", "green"]
 
@@ -73,3 +75,19 @@ def test_rules_are_tested_on_the_test_part(cli, tmp_path):
         ward=[["id", "damp", "floor"], ["w0", "wet", 1], ["w1", "dry", 1]],
     )
     assert accuracy(cli, learned(cli, tables), tables) == 0
+
+
+@pytest.mark.parametrize("is_one_table", [True, False])
+@pytest.mark.parametrize("code", ["None", "2.0"])
+def test_python_reads_a_loaded_task_again(tmp_path, code, is_one_table):
+    def task(name, codes):
+        visits = [(1, each, "yes" if each == code else "no") for each in codes]
+        if is_one_table:
+            tables = folder(tmp_path / name, visit=[("dose", "code", "ill"), *visits])
+        else:
+            tables = clinic(tmp_path / name, visits)
+        return ilp.load(tables, target="ill")
+
+    theory, new = ilp.learn(task("old", CODES * 6)), task("new", [code, "2.0" if code == "None" else "None"])
+    assert ilp.test(theory, new).accuracy == 1
+    assert ilp.explain(theory, new, (1 if is_one_table else "p0", "yes"))

@@ -94,11 +94,23 @@ def read_column(written: Column, column_type: ColumnType) -> Column:
 def with_types(columns: Iterable[Column], types: Mapping[str, ColumnType]) -> list[Column]:
     """Each that has a type among `types`, read again by it."""
     return [
-        replace(read_column(each.written or each, types[each.name]), name=each.name)
+        replace(read_column(each.written or each, _in_notation(types[each.name], each.type)), name=each.name)
         if each.name in types
         else each
         for each in columns
     ]
+
+
+def _in_notation(stored: ColumnType, own: ColumnType | None) -> ColumnType:
+    """A column keeps an order of day and month that it has shown, and another kind of file's decimal mark."""
+    if own is None or not own.details:
+        return stored
+    if stored.holds == own.holds == "dates":
+        return own
+    are_numbers = stored.holds.startswith("numbers") and own.holds.startswith("numbers")
+    if are_numbers and stored.details[1:] != own.details[1:]:
+        return replace(stored, details=own.details)
+    return stored
 
 
 def spellings(words: Iterable[str]) -> dict[str, str]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -70,6 +71,10 @@ def types_of_table(table: str, types: Mapping[str, ColumnType]) -> dict[str, Col
     }
 
 
+def with_table_types(sheets: Sequence[Sheet], types: Mapping[str, ColumnType]) -> list[Sheet]:
+    return [replace(s, columns=with_types(s.columns, types_of_table(s.name, types))) for s in sheets]
+
+
 def relation_tasks(
     sheets: Sequence[Sheet], targets: Sequence[str], programs: Sequence[Path] = ()
 ) -> list[Task]:
@@ -98,8 +103,15 @@ def relation_tasks(
             neg = _other_classes(facts[target])
             head = replace(head, markers=("+", "-" if neg is None else "#"))
         own_bias, pos = replace(bias, head=head), facts.get(target)
-        tasks.append(Task(target, background, pos, neg, bias=own_bias, notices=notices, column_types=types))
+        task = Task(target, background, pos, neg, bias=own_bias, notices=notices, column_types=types)
+        tasks.append(task.replace(reread=partial(_reread, sheets, name, programs)))
     return tasks
+
+
+def _reread(
+    sheets: Sequence[Sheet], target: str, programs: Sequence[Path], types: Mapping[str, ColumnType]
+) -> Task:
+    return relation_tasks(with_table_types(sheets, types), [target], programs)[0]
 
 
 def _spelled_alike(sheets: Sequence[Sheet]) -> list[Sheet]:

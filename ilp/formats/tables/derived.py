@@ -9,7 +9,7 @@ from pathlib import Path
 from ilp.errors import InputError
 from ilp.formats.tables.cells import column
 from ilp.formats.tables.column_types import mark_of, number_or_word
-from ilp.formats.tables.dates import date_number
+from ilp.formats.tables.dates import date_number, depends_on_order
 from ilp.logic.terms import Term
 from ilp.task.table import Column
 
@@ -31,7 +31,7 @@ def split_column(source: Column, taken: Collection[str], file: str | Path | None
 
     def number(value: Term) -> Term | None:
         if kind.holds == "dates":
-            return _date(value, source, file, day_first="day_first" in kind.details)
+            return _date(value, kind.details, source, file)
         found = number_or_word(value, mark_of(kind)) if isinstance(value, str) else value
         return found if isinstance(found, int | float) else None
 
@@ -45,11 +45,16 @@ def split_column(source: Column, taken: Collection[str], file: str | Path | None
     return [part("", numbers, True), part(TEXT, words, False)]
 
 
-def _date(value: Term, source: Column, file: str | Path | None, *, day_first: bool) -> Term | None:
+def _date(value: Term, order: Collection[str], source: Column, file: str | Path | None) -> Term | None:
     if isinstance(value, int | float) and value > _LAST_YEAR:  # A spreadsheet's count of days, perhaps.
-        row = int((source.codes == source.values.index(value)).argmax()) + 1
-        raise InputError(
-            f"column {source.name} holds dates, but row {row} has the number {value}: write it as YYYY-MM-DD",
-            file,
-        )
-    return date_number(value, day_first=day_first) if isinstance(value, str) else None
+        fault = f"the number {value}"
+    elif not isinstance(value, str):
+        return None
+    elif not order and depends_on_order(value):
+        fault = f"{value}, which could have its day or its month first"
+    else:
+        return date_number(value, day_first="day_first" in order)
+    row = int((source.codes == source.values.index(value)).argmax()) + 1
+    raise InputError(
+        f"column {source.name} holds dates, but row {row} has {fault}: write it as YYYY-MM-DD", file
+    )

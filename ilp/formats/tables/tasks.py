@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from ilp.errors import InputError
@@ -12,7 +13,7 @@ from ilp.formats.sources import GRAPH_PARTS, SQLITE_SUFFIXES, Sources, suffix
 from ilp.formats.tables import sqlite
 from ilp.formats.tables.column_types import with_types
 from ilp.formats.tables.columns import Expected, Sheet, assemble
-from ilp.formats.tables.database import names_in, relation_tasks, types_of_table
+from ilp.formats.tables.database import names_in, relation_tasks, types_of_table, with_table_types
 from ilp.formats.tables.derived import NUMBER, TEXT
 from ilp.formats.tables.sheets import main_sheet, read_sheets
 from ilp.phrases import listing
@@ -52,10 +53,7 @@ def _typed_sheets(file: Path, table: str, types: Mapping[str, ColumnType]) -> li
         sheets = read_sheets(file, Expected(types=types_of_table(table, types)))
         if len(sheets) == 1 and sheets[0].is_text:
             return [replace(sheets[0], name=file.stem)]
-    return [
-        replace(sheet, columns=with_types(sheet.columns, types_of_table(sheet.name, types)))
-        for sheet in sheets
-    ]
+    return with_table_types(sheets, types)
 
 
 def _one_part(sheets: Sequence[Sheet], is_held_out: bool) -> Sequence[Sheet]:
@@ -91,7 +89,7 @@ def sheet_tasks(sheet: Sheet, targets: Sequence[str]) -> list[Task]:
         return relation_tasks([replace(sheet, notices=(*sheet.notices, notice))], wanted)
     labels = {table.label.name for table in tables if table.label}
     tasks, present = [], {column.name for column in sheet.columns}
-    for table in tables:
+    for target, table in zip(wanted, tables, strict=True):
         unknown = {name + suffix for name in labels for suffix in ("", NUMBER, TEXT)} - present | labels
         features, others = (
             tuple(c for c in part if c.name not in unknown) for part in (table.features, table.others)
@@ -101,10 +99,15 @@ def sheet_tasks(sheet: Sheet, targets: Sequence[str]) -> list[Task]:
         ids = [column.name for column in sheet.columns if column.name not in kept]
         notices = [f"Not a feature, since it only tells rows apart: {listing(ids)}"] if ids else []
         try:
-            tasks.append(table_task(table, (*sheet.notices, *notices)))
+            task = table_task(table, (*sheet.notices, *notices))
         except InputError as error:
             raise InputError(error.message, sheet.source) from None
+        tasks.append(task.replace(reread=partial(_reread, sheet, target)))
     return tasks
+
+
+def _reread(sheet: Sheet, target: str, types: Mapping[str, ColumnType]) -> Task:
+    return table_task(assemble(with_types(sheet.columns, types), target, types, sheet.source, sheet.index))
 
 
 def _has_too_many_words(table: Table) -> bool:
