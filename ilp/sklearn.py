@@ -59,7 +59,6 @@ class _Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         table = assemble(self._named(columns), None, self.columns_)
         self.types_ = table.types
         self.numeric_ = [column.name for column in table.features if column.numeric]
-        self.features_ = [column.name for column in table.features]
         self.hypothesis_ = self._learn(learnable(replace(table, label=replace(label, name=self.target_))))
         return self
 

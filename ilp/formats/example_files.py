@@ -11,6 +11,7 @@ _SIGN = re.compile(
     r"(?:.*[_. -])?(pos|neg)(?:itive|ative)?s?(?:[_. -]?(?:examples?|exs?|train|test|\d+))?", re.I
 )
 _COMMENT = re.compile(r"/\*.*?\*/|^[ \t]*(?://|%).*?$", re.S | re.M)
+_PREAMBLE = re.compile(rf"(?:{_COMMENT.pattern}|\s)*+", _COMMENT.flags)
 _FACT_NAME = re.compile(r"(?:^|\.[ \t]+)[ \t]*(\w+|'[^'\n]*')\(", re.M)
 _WRAPPED = re.compile(r"\b(?:pos|neg)\(\s*(\w+|'[^'\n]*')\(")
 
@@ -25,7 +26,7 @@ def holds_facts(file: Path) -> bool:
     """Whether a `.txt` file starts like `parent(ann,bob).`, as BoostSRL's do, and so is no table."""
     if suffix(file) != ".txt":
         return False
-    text = _COMMENT.sub("", read_text(file)).lstrip()
+    text = _PREAMBLE.sub("", read_text(file), count=1)
     return bool(re.match(r"[\w-]+\(.*\)\s*\.", text)) or (not text and sign_of(file) is not None)
 
 

@@ -28,7 +28,7 @@ _HEADER = re.compile(
     r"(head|subject|source|h|s) (relation|predicate|label|type|r|p) (tail|object|target|t|o)"
 )
 _INTEGERS = re.compile(r"(?:(?:0|[1-9][0-9]{0,17})\n)*+")
-_REGULAR = re.compile(r"(?:\S++\t\S++\t\S++\n?)*+")
+_REGULAR = re.compile(r'(?!")(?:\S++\t\S++\t\S++\n?)*+')
 _ALL_QUOTED = re.compile(r'".*"\t".*"\t".*"')
 _SAMPLE = 1 << 16
 _HELD_OUT = re.compile(r"(?:.*[-_.])?(test|valid|dev)")
@@ -120,8 +120,7 @@ def _split(lines: Sequence[str]) -> Iterator[list[str]]:
 def _fields(file: Path) -> list[str]:
     """Three for each triple."""
     text = normalize("NFC", read_text(file))
-    is_plain = not _ALL_QUOTED.match(text) and _REGULAR.fullmatch(text)
-    fields = text.split() if is_plain else _fields_by_line(text, file)
+    fields = text.split() if _REGULAR.fullmatch(text) else _fields_by_line(text, file)
     return fields[3:] if _HEADER.fullmatch(" ".join(fields[:3]).lower()) else fields
 
 

@@ -56,6 +56,10 @@ class Column:
         values = (*self.values, None)
         return [values[code] for code in self.codes.tolist()]
 
+    def first_row(self, value: Term) -> int:
+        """The place of the first row that holds it."""
+        return int((self.codes == self.values.index(value)).argmax())
+
     def take(self, rows: Mask | NDArray[np.integer]) -> Column:
         """Those rows, less the values that none of them holds."""
         codes = self.codes[rows]
@@ -115,9 +119,9 @@ def with_safe_names(table: Table) -> Table:
 def check_numbers(table: Table, names: Collection[str]) -> None:
     """Refuse text in the columns that a classifier does arithmetic on."""
     for column in table.features:
-        for code, value in enumerate(column.values if column.name in names and not column.numeric else ()):
+        for value in column.values if column.name in names and not column.numeric else ():
             if not isinstance(value, int | float):
-                row = table.row_names[int((column.codes == code).argmax())]
+                row = table.row_names[column.first_row(value)]
                 raise InputError(f"column {column.name} must hold numbers, but row {row} has {value!r}")
 
 

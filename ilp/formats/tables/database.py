@@ -117,23 +117,21 @@ def _reread(
 def _spelled_alike(sheets: Sequence[Sheet]) -> list[Sheet]:
     """A word is spelled one way in all the tables, so that they join on it."""
 
-    def has_words(column: Column) -> bool:
-        return column.type is not None and column.type.holds == "words"
+    worded = [column for sheet in sheets for column in sheet.columns if _holds_words(column)]
+    preferred = (word for column in worded if column.type for word in column.type.details)
+    others = (value for column in worded for value in column.values if isinstance(value, str))
+    common = ColumnType("words", tuple(spellings([*preferred, *others]).values()))
 
-    columns = [column for sheet in sheets for column in sheet.columns if has_words(column)]
-    words = (word for column in columns if column.type for word in column.type.details)
-    unseen = (v for c in columns if not is_reference(c.name) for v in c.values if isinstance(v, str))
-    common = ColumnType("words", tuple(spellings([*words, *unseen]).values()))
-    return [
-        replace(
-            sheet,
-            columns=with_types(
-                sheet.columns,
-                {c.name: common for c in sheet.columns if has_words(c) and not is_reference(c.name)},
-            ),
-        )
-        for sheet in sheets
-    ]
+    def respelled(sheet: Sheet) -> Sheet:
+        types = {column.name: common for column in sheet.columns if _holds_words(column)}
+        return replace(sheet, columns=with_types(sheet.columns, types))
+
+    return list(map(respelled, sheets))
+
+
+def _holds_words(column: Column) -> bool:
+    """Ids are left out, since their case matters."""
+    return column.type is not None and column.type.holds == "words" and not is_reference(column.name)
 
 
 def _relations(sheet: Sheet, schema: Schema, wanted: set[str]) -> Iterator[_Relation]:

@@ -54,7 +54,7 @@ def _date(value: Term, order: Collection[str], source: Column, file: str | Path 
         fault = f"{value}, which could have its day or its month first"
     else:
         return date_number(value, day_first="day_first" in order)
-    row = int((source.codes == source.values.index(value)).argmax()) + 1
+    row = source.first_row(value) + 1
     raise InputError(
         f"column {source.name} holds dates, but row {row} has {fault}: write it as YYYY-MM-DD", file
     )

@@ -75,8 +75,8 @@ class Notation:
         return stored
 
     def _refuse(self, written: Column, cell: str, fault: str) -> None:
-        row = int((written.codes == written.values.index(cell)).argmax())
-        raise InputError(f"{cell.strip()} in column {written.name} {fault}", self._source, self._line(row))
+        line = self._line(written.first_row(cell))
+        raise InputError(f"{cell.strip()} in column {written.name} {fault}", self._source, line)
 
 
 def doubts_about(column: Column) -> Iterator[str]:
