@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from ilp.api.graphs import learn_graph as learn_graph
     from ilp.api.learning import learn as learn
+    from ilp.api.predicting import predict as predict
+    from ilp.api.predicting import to_sql as to_sql
     from ilp.api.several import learn_several as learn_several
     from ilp.api.studies import cross_validate as cross_validate
     from ilp.api.studies import why_not as why_not
@@ -14,11 +16,11 @@ if TYPE_CHECKING:
     from ilp.errors import InputError as InputError
     from ilp.evaluation.completion import predict_graph as predict_graph
     from ilp.evaluation.completion import score_graph as score_graph
-    from ilp.evaluation.predict import predict as predict
     from ilp.evaluation.scoring import test as test
     from ilp.explanation.proofs import explain as explain
     from ilp.formats import load as load
     from ilp.formats import load_all as load_all
+    from ilp.formats import schema as schema
     from ilp.formats.graphs import load_graph as load_graph
     from ilp.program.theory import Theory as Theory
     from ilp.report.page import html_report as html_report
@@ -37,11 +39,13 @@ _HOMES = {
     "Theory": "ilp.program.theory",
     "learn": "ilp.api.learning",
     "load": "ilp.formats",
+    "schema": "ilp.formats",
     "load_all": "ilp.formats",
     "cross_validate": "ilp.api.studies",
     "explain": "ilp.explanation.proofs",
     "html_report": "ilp.report.page",
-    "predict": "ilp.evaluation.predict",
+    "predict": "ilp.api.predicting",
+    "to_sql": "ilp.api.predicting",
     "test": "ilp.evaluation.scoring",
     "why_not": "ilp.api.studies",
     "Graph": "ilp.task.graph",

@@ -1,6 +1,15 @@
 """The one family of errors that users are shown."""
 
+import re
 from pathlib import Path
+
+# A password may hold any character, so it runs to the last @. A path drops one of the two slashes.
+_PASSWORD = re.compile(r"([a-z][a-z0-9+]+:/+[^:/\s]*:).*(?=@)|([?&]\w*password=)[^&]*", re.I)
+
+
+def without_password(text: str) -> str:
+    """With stars for the password of any URL in it."""
+    return _PASSWORD.sub(lambda found: f"{found[1] or found[2]}***", text)
 
 
 class IlpError(Exception):
@@ -11,6 +20,9 @@ class InputError(IlpError, ValueError):
     """Bad input or usage, located where a place is known."""
 
     def __init__(self, message: str, file: str | Path | None = None, line: int | None = None) -> None:
+        message = without_password(message)
+        if file is not None and without_password(str(file)) != str(file):
+            file = without_password(str(file))
         super().__init__(message, file, line)
         self.message, self.file, self.line = message, file, line
 

@@ -6,7 +6,7 @@
 :- use_module(library(solution_sequences), [limit/2]).
 :- use_module(ilp_bounded, [bounded/3]).
 :- use_module(ilp_failure, [attempts/3]).
-:- use_module(ilp_proof, [proof/2, user_defined/2]).
+:- use_module(ilp_proof, [gathers/2, proof/2, user_defined/2]).
 :- use_module(ilp_server, [describe/2]).
 
 /** <module> Why a goal holds or fails
@@ -75,6 +75,7 @@ tree(builtin(Goal, Children), Depth, Rules) -->
     { Below is Depth + 1 },
     [line(Depth, Goal, builtin)],
     trees(Children, Below, Rules).
+tree(more, Depth, _) --> [line(Depth, true, more)].
 tree(absent(Goal), Depth, _) --> [line(Depth, \+ Goal, absent)].
 tree(step(Goal, Ref, Children), Depth, Rules) -->
     { clause_property(Ref, predicate(Home:_)), origin(Home, Rules, Origin) },
@@ -127,10 +128,10 @@ progress(stopped(Position, _-Literals, _, Cause), Home, Depth, Rules, Seen) -->
     { Position > 0 },
     !,
     { nth1(Position, Literals, Literal),
-      findall(line(Depth, Earlier, passed), (nth1(N, Literals, Earlier), N < Position), Passed),
+      findall(Earlier, (nth1(N, Literals, Earlier), N < Position), Passed),
       Below is Depth + 1
     },
-    Passed,
+    passed(Passed, Home, Depth, Rules),
     { told(Cause, Role) },
     [line(Depth, Literal, Role)],
     (   { Cause \== failed, Literal = (\+ Inner) }
@@ -138,6 +139,16 @@ progress(stopped(Position, _-Literals, _, Cause), Home, Depth, Rules, Seen) -->
     ;   fails(Home:Literal, Below, Rules, Seen)
     ).
 progress(_, _, _, _, _) --> [].
+
+% A count or a sum comes with the rows that went into it.
+passed([], _, _, _) --> [].
+passed([Literal|Literals], Home, Depth, Rules) -->
+    [line(Depth, Literal, passed)],
+    (   { gathers(Literal, _), copy_term(Literal, Copy), phrase(holds(Home:Copy, Depth, Rules), [_|Rows]) }
+    ->  Rows
+    ;   []
+    ),
+    passed(Literals, Home, Depth, Rules).
 
 told(error(Error), error(Text)) :- !, describe(error(Error, _), String), atom_string(Text, String).
 told(Cause, Cause).

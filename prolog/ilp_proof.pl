@@ -1,10 +1,11 @@
 :- module(ilp_proof,
           [ proof/2,                    % :Goal, -Proof
+            gathers/2,                  % ?Goal, ?Inner
             user_defined/2              % :Goal, -Home
           ]).
 :- set_module(base(system)).
 :- use_module(library(apply), [maplist/3]).
-:- use_module(library(lists), [append/2]).
+:- use_module(library(lists), [append/2, append/3]).
 :- use_module(library(solution_sequences), [limit/2]).
 
 /** <module> Proof trees
@@ -24,7 +25,7 @@ recursion and cyclic data give finite trees.
 %
 %     - step(Goal, ClauseRef, Children): resolved with a clause; a fact has no children.
 %     - builtin(Goal, Children): a built-in or library predicate succeeded. If it gathers
-%       answers, as findall/3 does, Children has the proofs of the first few.
+%       answers, as findall/3 does, Children has the proofs of the first few, and then `more` if there are.
 %     - absent(Goal): Goal has no proof, under a negation or as a condition.
 
 proof(Module:Goal, Proof) :-
@@ -69,6 +70,9 @@ solve(Goal, M, _) -->
     [gathered(Goal, M:Open)].
 solve(Goal, M, _) --> { call(M:Goal) }, [builtin(Goal, [])].
 
+%!  gathers(?Goal, ?Inner) is nondet.
+%
+%   Goal gathers the answers of Inner.
 gathers(findall(_, Goal, _), Goal).
 gathers(aggregate_all(_, Goal, _), Goal).
 
@@ -109,7 +113,9 @@ justified(Depth, Failures, tabled(Goal), Tree) :-
     ).
 justified(Depth, Failures, gathered(Goal, Module:Inner), builtin(Goal, Children)) :-
     !,
-    findall(Trees, limit(30, opaque(Inner, Module, Trees, [])), Answers),
+    findall(Trees, limit(31, opaque(Inner, Module, Trees, [])), Found),
+    length(Shown, 30),
+    (   append(Shown, [_], Found) -> append(Shown, [[more]], Answers) ; Answers = Found ),
     append(Answers, Outline),
     maplist(justified(Depth, Failures), Outline, Children).
 justified(_, _, Leaf, Leaf).

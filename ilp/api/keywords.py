@@ -8,8 +8,9 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from ilp.api.registry import LEARNERS, LIMITS, SEARCH, Setting
+from ilp.api.registry import LEARNERS, LIMITS, SEARCH, TABLES, Setting
 from ilp.errors import InputError
+from ilp.formats.tables.selection import relations_named
 from ilp.logic.clauses import Clause
 from ilp.logic.terms import Predicate
 from ilp.phrases import flag
@@ -25,6 +26,7 @@ _SHARED = (
     Setting("recursion", bool, ""),
     Setting("constants", bool, ""),
     Setting("closed_world", bool, ""),
+    Setting("balanced", bool, ""),
     Setting("min_precision", float, ""),
     *(Setting(name, int, "") for name in sorted(LIMITS - {"min_precision"})),
 )
@@ -48,7 +50,7 @@ def check_keywords(learner: str, *, time_limit: float, seed: int, **keywords: An
     settings = {setting.name: setting for setting in (*_SHARED, *LEARNERS[learner].settings)}
     given = {}
     for name, value in keywords.items():
-        if value is None or (name in SEARCH and value == getattr(Options(), name)):
+        if value is None or (name in SEARCH | TABLES and value == getattr(Options(), name)):
             continue
         if name not in _accepted(learner):
             raise InputError(_refusal(learner, name))
@@ -60,14 +62,21 @@ def check_keywords(learner: str, *, time_limit: float, seed: int, **keywords: An
 
 def configure(task: Task, seed: int, given: Mapping[str, Any]) -> Options:
     """`given` comes from `check_keywords`."""
-    search = {name: value for name, value in given.items() if name in SEARCH}
+    search = {name: value for name, value in given.items() if name in SEARCH | TABLES}
     for name in ("use", "exclude"):
         if name in search:
             search[name] = _predicates(task, name, search[name])
+    if task.table is None and (wrong := TABLES & search.keys()):
+        raise InputError(
+            f"{flag(min(wrong))} is for classifying the rows of a table: give --target TABLE.COLUMN"
+        )
+    if "before" in search:
+        names = search["before"]
+        search["before"] = tuple(map(str, names if isinstance(names, list | tuple) else [names]))
     if "start" in search:
         search["start"] = _clauses(task, search["start"])
     limits = Limits(**{name: value for name, value in given.items() if name in LIMITS})
-    settings = {name: value for name, value in given.items() if name not in LIMITS | SEARCH}
+    settings = {name: value for name, value in given.items() if name not in LIMITS | SEARCH | TABLES}
     return Options(seed, limits=limits, settings=settings, **search)
 
 
@@ -105,14 +114,18 @@ def _check_value(setting: Setting, value: Any) -> None:
 
 
 def _predicates(task: Task, option: str, names: str | Iterable[str | Predicate]) -> frozenset[Predicate]:
-    """A bare name stands for every arity."""
+    """A bare name stands for every arity. Of tables, it may also be `table` or `table.column`."""
     declared = (mode.predicate for mode in task.bias.modes)
     known = {task.target, *task.background.predicates(), *declared, *(task.bias.predicates or ())}
     found: set[Predicate] = set()
     for name in map(str, [names] if isinstance(names, str | Predicate) else names):
         matches = {predicate for predicate in known if name in (predicate.name, str(predicate))}
+        if task.database:
+            matches |= relations_named(task.database, name, with_views=option == "exclude")
         if not matches:
-            hint = _suggestion(name, map(str, known))
+            tables = task.database.tables.values() if task.database else ()
+            columns = (f"{table.name}.{column.name}" for table in tables for column in table.source)
+            hint = _suggestion(name, [*map(str, known), *columns])
             raise InputError(f"{_flag(option)} names {name}, which is not in the background{hint}")
         found |= matches
     return frozenset(found)

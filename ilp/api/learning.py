@@ -65,7 +65,8 @@ def learn(
         if listener:
             listener(event)
 
-    task.background.start([rows.ids for rows in (task.pos, task.neg) if rows is not None])
+    if task.table is None:  # A classifier's rules run beside only the facts that they read.
+        task.background.start([rows.ids for rows in (task.pos, task.neg) if rows is not None])
     search = Run(time_limit, record, tracing=trace)
     with _stoppable(task, search):
         program = import_module(module_for(learner, task, options)).learn(task, options, search)

@@ -18,7 +18,7 @@ class Learner(NamedTuple):
     module: str
     """Has `learn(task, options, run) -> Program`."""
     honours: frozenset[str] = frozenset()
-    """Names from `LIMITS` and `SEARCH`. Any other that a user sets is refused."""
+    """Names from `LIMITS`, `SEARCH` and `TABLES`. Any other that a user sets is refused."""
     settings: tuple[Setting, ...] = ()
 
 
@@ -28,6 +28,9 @@ LIMITS = frozenset(
 SEARCH = frozenset(
     {"search", "coverage", "negation", "recursion", "constants", "closed_world", "use", "exclude", "start"}
 )
+TABLES = frozenset({"balanced", "before"})
+"""For classifying a table's rows."""
+
 # On a relational task, these steer the search for features. What is built on top would break the others.
 _FEATURE_SEARCH = frozenset(
     {
@@ -44,11 +47,11 @@ _FEATURE_SEARCH = frozenset(
 )
 
 LEARNERS: Mapping[str, Learner] = {
-    "foil": Learner("ilp.learners.foil.portfolio", LIMITS | SEARCH),
+    "foil": Learner("ilp.learners.foil.portfolio", LIMITS | SEARCH | TABLES),
     # Each entry stands apart, and lists only what its learner really honours.
     "id3": Learner(
         "ilp.learners.id3",
-        _FEATURE_SEARCH,
+        _FEATURE_SEARCH | TABLES,
         (
             Setting(
                 "criterion",
@@ -67,7 +70,7 @@ LEARNERS: Mapping[str, Learner] = {
     # -
     "perceptron": Learner(
         "ilp.learners.perceptron",
-        _FEATURE_SEARCH,
+        _FEATURE_SEARCH | TABLES,
         (
             Setting("rule", str, "how weights change", ("perceptron", "hebb")),
             Setting("rate", float, "the learning rate (default: 1)"),

@@ -5,6 +5,7 @@ from __future__ import annotations
 import numbers
 import os
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -13,6 +14,7 @@ from ilp.api.learning import learn
 from ilp.api.parallel import run_all
 from ilp.errors import InputError
 from ilp.evaluation.folds import split
+from ilp.evaluation.given_folds import folds_by_group, folds_by_time
 from ilp.evaluation.validation import CrossValidation, Plan, run_fold
 from ilp.explanation.why_not import Diagnosis, diagnose
 from ilp.logic.clauses import Clause
@@ -30,6 +32,8 @@ def cross_validate(
     learner: str = "foil",
     *,
     folds: int | Sequence[Iterable[object]] = 5,
+    fold_group: str | None = None,
+    fold_time: str | None = None,
     jobs: int = 1,
     scheduler: str | None = None,
     function: bool | None = None,
@@ -41,7 +45,8 @@ def cross_validate(
     """Learn without each fold in turn and score the rules on it.
 
     `folds` is the number of seeded, stratified folds, or the examples of each as tuples.
-    They run in `jobs` processes, or on the Dask cluster at `scheduler`.
+    Rows with one value in the column `fold_group` stay together. By the column `fold_time`, each fold is a
+    period, and is learned from the earlier ones only. They run in `jobs` processes, or on the Dask cluster at `scheduler`.
     `function` is as for `ilp.test`. The rest go to `ilp.learn`; the time limit holds for each fold.
     """
     keywords |= {"time_limit": time_limit, "seed": seed}
@@ -51,9 +56,18 @@ def cross_validate(
         function = learner in _LEARN_FUNCTIONS or task.kind is Kind.FUNCTION
     outputs = task.outputs if function or task.kind is Kind.CLASSES else ()
     close = not (function and learner in _LEARN_FUNCTIONS)
-    parts = split(
-        task, int(folds) if isinstance(folds, numbers.Integral) else folds, seed, outputs, close=close
-    )
+    folds = int(folds) if isinstance(folds, numbers.Integral) else folds
+    if fold_group or fold_time:
+        if (fold_group and fold_time) or not isinstance(folds, int) or folds < 2:
+            raise InputError(
+                "folds by group or by time need a number of folds from 2 up, and only one of the two"
+            )
+        folds = (
+            folds_by_group(task, fold_group, folds, seed)
+            if fold_group
+            else folds_by_time(task, str(fold_time), folds)
+        )
+    parts = replace(split(task, folds, seed, outputs, close=close), in_order=bool(fold_time))
     plan = Plan(parts, partial(learn, learner=learner, **keywords), outputs, seed)
     done = []
     for fold in run_all(run_fold, plan, range(parts.count), jobs=jobs, scheduler=scheduler):

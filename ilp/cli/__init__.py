@@ -7,9 +7,10 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 from types import ModuleType
+from typing import NoReturn
 
 from ilp import __version__
-from ilp.errors import IlpError
+from ilp.errors import IlpError, without_password
 
 # Each has a module here with `add_arguments(parser)` and `run(args) -> int`.
 COMMANDS = {
@@ -20,6 +21,8 @@ COMMANDS = {
     "why-not": "say why a rule that you expected was not learned",
     "cv": "cross-validate a learner",
     "bias": "print the types and modes that learning would use, as declarations to edit",
+    "schema": "print the keys that join some tables, as SQL to edit",
+    "sql": "print a classifier's rules as one SELECT",
     "convert": "write a task for another system",
     "foil6": "stand in for FOIL6, reading its format and flags",
     "swipl": "start the Prolog prompt with learn/1 loaded",
@@ -47,9 +50,14 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return BROKEN_PIPE
     except OSError as error:
-        print(f"ilp: {error}", file=sys.stderr)
+        print(f"ilp: {without_password(str(error))}", file=sys.stderr)
         return BAD_INPUT
     return status
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        super().error(without_password(message))
 
 
 def _parse(arguments: list[str]) -> argparse.Namespace:
@@ -68,7 +76,7 @@ def _command(name: str) -> ModuleType:
 
 
 def _parser(chosen: str | None) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="ilp", description="Learn Prolog rules from examples.")
+    parser = _Parser(prog="ilp", description="Learn Prolog rules from examples.")
     parser.add_argument("--version", action="version", version=f"ilp {__version__}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, purpose in COMMANDS.items():

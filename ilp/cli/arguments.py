@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from ilp.api.registry import LEARNERS, LIMITS, SEARCH
+from ilp.api.registry import LEARNERS, LIMITS, SEARCH, TABLES
 from ilp.phrases import flag
 
 _SETTINGS = {setting.name: setting for learner in LEARNERS.values() for setting in learner.settings}
@@ -13,14 +13,17 @@ _SETTINGS = {setting.name: setting for learner in LEARNERS.values() for setting 
 def add_inputs(parser: argparse.ArgumentParser) -> None:
     """`args.inputs` and `args.targets`, a list, for `load_all`."""
     parser.add_argument(
-        "inputs", nargs="+", metavar="INPUT", help="Prolog files, or a task in another format"
+        "inputs",
+        nargs="+",
+        metavar="INPUT",
+        help="Prolog files, tables, a database or its URL, or a task in another format",
     )
     parser.add_argument(
         "--target",
         dest="targets",
         action="append",
         default=[],
-        metavar="NAME/ARITY|COLUMN",
+        metavar="NAME/ARITY|[TABLE.]COLUMN",
         help="the relation or column to learn (default: that of the examples)",
     )
 
@@ -34,6 +37,14 @@ def add_learning(parser: argparse.ArgumentParser) -> None:
     add("--search", choices=("auto", "greedy"), help="greedy is textbook FOIL")
     add("--coverage", choices=("auto", "prolog"), help="prolog counts every candidate by query")
     add("--closed-world", action="store_true", default=None, help="the positives are complete, not a sample")
+    add("--balanced", action="store_true", default=None, help="each class counts the same, however rare")
+    add(
+        "--before",
+        type=_names,
+        action="extend",
+        metavar="TABLE.COLUMN",
+        help="an example sees only the rows that are dated before its own value in this column",
+    )
     add("--start", type=Path, metavar="RULES", help="keep these rules and learn the rest")
     _add_limits(parser)
     _add_settings(parser)
@@ -41,7 +52,7 @@ def add_learning(parser: argparse.ArgumentParser) -> None:
 
 def learning_keywords(args: argparse.Namespace) -> dict[str, Any]:
     """Keywords for `ilp.learn`. They pickle."""
-    names = ("learner", "time_limit", "seed", *sorted(LIMITS | SEARCH), *_SETTINGS)
+    names = ("learner", "time_limit", "seed", *sorted(LIMITS | SEARCH | TABLES), *_SETTINGS)
     return {name: value for name in names if (value := getattr(args, name)) is not None}
 
 
@@ -54,7 +65,10 @@ def _add_limits(parser: argparse.ArgumentParser) -> None:
     add("--min-precision", type=float, metavar="P", help="of each clause, from 0 to 1")
     add("--min-positives", type=int, metavar="N", help="that each clause must cover")
     add("--max-negatives", type=int, metavar="N", help="that each clause may cover")
-    for option, purpose in (("--use", "call only these predicates"), ("--exclude", "never call these")):
+    for option, purpose in (
+        ("--use", "use only these predicates, tables or columns"),
+        ("--exclude", "never use these"),
+    ):
         add(option, type=_names, action="extend", metavar="NAME[/ARITY],...", help=purpose)
     add("--no-negation", dest="negation", action="store_false", default=None, help="no \\+ and no \\=")
     add("--no-recursion", dest="recursion", action="store_false", default=None, help="no recursive clauses")

@@ -40,7 +40,7 @@ def run(args: argparse.Namespace) -> int:
         known = dict.fromkeys([*background.predicates(), *(mode.predicate for mode in task.bias.modes)])
         export = Export(task, [find_target(name, known) for name in names])
         texts = import_module(f"ilp.formats.writers.{args.to}").write(export)
-        sources = detect(list(map(Path, args.inputs)), args.targets)
+        sources = detect(args.inputs, args.targets)
         inputs = [*sources.paths, *background.loaded_files()]
     paths = {name: _path(args.output, _OUTPUTS[args.to], name) for name in texts}
     for path in paths.values():

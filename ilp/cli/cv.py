@@ -16,6 +16,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--fold", action="append", type=Path, metavar="FILE", help="a given fold's examples; repeat for each")
     add("--fold-column", metavar="COLUMN", help="the column of a table that names each row's fold")
     add = parser.add_argument
+    add("--fold-group", metavar="COLUMN", help="rows with one value in this column stay in one fold")
+    add(
+        "--fold-time",
+        metavar="COLUMN",
+        help="test on one period after another, learning from the earlier ones",
+    )
     add("--json", action="store_true", help="print the result as JSON")
     add_function(parser)
     add_jobs(parser, "folds")
@@ -36,6 +42,7 @@ def run(args: argparse.Namespace) -> int:
             if args.fold:
                 folds = folds_in_files(task, args.fold)
             keywords = {"function": args.function, **job_keywords(args), **learning_keywords(args)}
+            keywords |= {"fold_group": args.fold_group, "fold_time": args.fold_time}
             result = cross_validate(task, folds=folds, listener=console, **keywords)
     sys.stdout.write(as_json(result.as_dict()) if args.json else f"{result}\n")
     return 0

@@ -48,9 +48,12 @@ def sources_of(args: argparse.Namespace) -> Sources:
     from ilp.program.reading import declared_kind
     from ilp.task.kind import Kind
 
-    if args.rules.suffix.lower() in (".csv", ".tsv", ".arff", ".xlsx", ".d", ".b") or args.rules.is_dir():
+    if (
+        args.rules.suffix.lower() in (".csv", ".tsv", ".arff", ".xlsx", ".d", ".b", ".db", ".duckdb")
+        or args.rules.is_dir()
+    ):
         raise InputError("the rules come first, and then the input", args.rules)
-    sources = detect_held_out([Path(name).expanduser() for name in args.inputs], args.targets)
+    sources = detect_held_out(args.inputs, args.targets)
     if sources.format == "triples" and len(sources.files) == 1 and declared_kind(args.rules) is Kind.CLASSES:
         return replace(sources, format="tables")
     return sources
@@ -62,8 +65,8 @@ def loaded(args: argparse.Namespace, *, need_examples: bool) -> Iterator[Task | 
     from ilp.task.task import Task
 
     sources = sources_of(args)
-    if sources.format == "tables":
-        source = _table(args, sources, need_examples)
+    if sources.format in ("tables", "database"):
+        source = _tables(args, sources, need_examples)
     elif not sources.files and not sources.examples:
         source = _prolog(args, sources, need_examples)
     else:
@@ -91,40 +94,46 @@ def _prolog(args: argparse.Namespace, sources: Sources, need_examples: bool) -> 
         return background
 
 
-def _table(args: argparse.Namespace, sources: Sources, need_examples: bool) -> Task | Background:
+def _tables(args: argparse.Namespace, sources: Sources, need_examples: bool) -> Task | Background:
+    from ilp.evaluation.opening import open_tables
+    from ilp.formats import read
     from ilp.formats.tables.sheets import read_table
-    from ilp.program.columns import columns_read, expected_types, heading, label_heading
-    from ilp.program.reading import read_program
-    from ilp.task.background import Background
-    from ilp.task.table_task import table_background, table_task
+    from ilp.program.columns import columns_read, expectations, heading, label_heading
+    from ilp.program.reading import read_for_tables
+    from ilp.task.database import Database
+    from ilp.task.table import with_safe_names
+    from ilp.task.table_task import classification_task, table_task
 
-    with Background() as bare:
-        rules = read_program(args.rules, bare)
-    columns = [heading(predicate.name) for predicate in columns_read(rules)]
-    target = one_target(args) or label_heading(rules)
-    table = read_table(sources.files[0], target, columns, expected_types(rules))
-    if table.label is None and need_examples:
-        raise InputError(
-            f"has no column {target} to check the rules against; try `ilp predict`", sources.files[0]
-        )
-    return table_task(table) if table.label else table_background(table)
+    rules = read_for_tables(args.rules)
+    target, expected = one_target(args) or label_heading(rules), expectations(rules)
+    if sources.format == "tables" and rules.table is None:
+        columns = [heading(predicate.name) for predicate in columns_read(rules)]
+        own = target.removeprefix(f"{sources.files[0].stem}.")
+        table = read_table(sources.files[0], own, columns, expected.types)
+        if table.label:
+            return table_task(table, called=expected.calls)
+        database = Database.of(with_safe_names(table))
+    elif opened := open_tables(rules, sources, one_target(args)):
+        if (database := opened).root_table.label:
+            return classification_task(database, called=expected.calls)
+    else:
+        return read(replace(sources, expected=expected), [one_target(args) or rules.target.name])[0]
+    if need_examples:
+        place = sources.first if len(sources.files) < 2 else database.root
+        raise InputError(f"has no column {target} to check the rules against; try `ilp predict`", place)
+    return database.background(expected.calls)
 
 
 def _other(args: argparse.Namespace, sources: Sources) -> Task:
     from ilp.formats import read
-    from ilp.program.columns import expected_types
     from ilp.program.reading import read_program
     from ilp.task.background import Background
 
-    target = one_target(args)
-    if target and sources.format != "database":
+    if target := one_target(args):
         return read(sources, [target])[0]
     with Background() as bare:
         rules = read_program(args.rules, bare)
-    sources = replace(sources, types=expected_types(rules))
     try:
-        return read(sources, [target or rules.target.name])[0]
+        return read(sources, [rules.target.name])[0]
     except InputError:
-        if target:
-            raise
         return read(sources, [])[0]

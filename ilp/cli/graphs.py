@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import argparse
 import sys
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ilp.cli.arguments import learning_keywords
@@ -33,7 +32,7 @@ def wants_all(args: argparse.Namespace) -> bool:
     from ilp.formats.detect import detect
     from ilp.formats.graphs import is_graph
 
-    if not is_graph(detect([Path(name).expanduser() for name in args.inputs], args.targets)):
+    if not is_graph(detect(args.inputs, args.targets)):
         return False
     if set(args.targets) != {ALL}:
         raise InputError("--target all takes every relation, so it stands alone")

@@ -22,7 +22,7 @@ def input_files(inputs: Sequence[str], targets: Sequence[str], tasks: Iterable[T
     """All that was read for the tasks: in folders, beside a stem, or included by Prolog files."""
     from ilp.formats.detect import detect
 
-    sources = detect([Path(name).expanduser() for name in inputs], targets)
+    sources = detect(inputs, targets)
     companions = [
         file.with_suffix(ending)
         for file in sources.files
@@ -44,7 +44,7 @@ def check_output(path: Path | None, inputs: Iterable[str | Path]) -> None:
         raise InputError(f"cannot be written: there is no folder {path.parent}", path)
     if not os.access(path if path.exists() else path.parent, os.W_OK):
         raise InputError("cannot be written: permission denied", path)
-    if path.is_file() and any(Path(name).exists() and path.samefile(name) for name in inputs):
+    if path.is_file() and any(os.path.exists(name) and path.samefile(name) for name in inputs):
         raise InputError("is an input and would be overwritten: name another file", path)
 
 

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ilp.cli.output import STANDARD_OUTPUT
+from ilp.errors import without_password
 
 if TYPE_CHECKING:
     from ilp.task.task import Task
@@ -22,7 +23,7 @@ _PROLOG_SUFFIXES = (".pl", ".prolog")
 
 
 def how_to_run(args: argparse.Namespace, tasks: Sequence[Task]) -> Iterator[str]:
-    background = tasks[0].background
+    background, database = tasks[0].background, tasks[0].database
     beside = not args.standalone and all(background.consultable(task.target) for task in tasks)
     files = [Path(file) for file in background.files] if beside else []
     saved = (
@@ -32,6 +33,13 @@ def how_to_run(args: argparse.Namespace, tasks: Sequence[Task]) -> Iterator[str]
         yield "Run the rules with:"
         yield f"  {_swipl([*files, saved])}"
         return
+    if database and database.root is not None and database.references and len(tasks) == 1:
+        yield (
+            "Apply the rules, or print them as SQL, with:" if saved else "Save the rules with -o FILE. Then:"
+        )
+        for command in ("predict", "sql"):
+            words = [*_program(), command, str(saved or "FILE"), *map(without_password, args.inputs)]
+            yield f"  {shlex.join(words)}"
     path = saved or _unused_name(tasks[0].target.name)
     more = [] if beside or args.standalone else ["--standalone"]
     if more:
@@ -39,7 +47,7 @@ def how_to_run(args: argparse.Namespace, tasks: Sequence[Task]) -> Iterator[str]
     else:
         yield "Save the rules and run them with:"
     again = [*_program(), args.command, *more, *_with_output(args.arguments, None if saved else path)]
-    yield f"  {shlex.join(again)} && {_swipl([*files, path])}"
+    yield f"  {shlex.join(map(without_password, again))} && {_swipl([*files, path])}"
 
 
 def _swipl(files: Sequence[Path]) -> str:

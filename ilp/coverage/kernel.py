@@ -4,8 +4,8 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING or find_spec("ilp.coverage.compiled_kernel") is None:
-    from ilp.coverage.numpy_kernel import Conjunctions, KeyIndex, count, look_up_tests, project
+    from ilp.coverage.numpy_kernel import Conjunctions, KeyIndex, count, look_up_tests, project, tally
 else:
-    from ilp.coverage.compiled_kernel import Conjunctions, KeyIndex, count, look_up_tests, project
+    from ilp.coverage.compiled_kernel import Conjunctions, KeyIndex, count, look_up_tests, project, tally
 
-__all__ = ["Conjunctions", "KeyIndex", "count", "look_up_tests", "project"]
+__all__ = ["Conjunctions", "KeyIndex", "count", "look_up_tests", "project", "tally"]

@@ -87,6 +87,18 @@ def count(covers: Bits, mask: Bits) -> Ids:
     return counts
 
 
+def tally(
+    bins: NDArray[np.uint8], rows: Ids, weights: NDArray[np.float64], width: int
+) -> NDArray[np.float64]:
+    """Columns by bins by two: the sums of each of two weights over those of the rows that fall in each bin."""
+    sums = np.zeros((bins.shape[1], width, 2))
+    chosen = weights[rows]
+    for column, cells in enumerate(bins[rows].T):
+        for side in range(2):
+            sums[column, :, side] = np.bincount(cells, chosen[:, side], width)
+    return sums
+
+
 class Conjunctions:
     """Branch and bound over conjunctions of covers, in ascending order of cost, that exclude all `negatives`.
 

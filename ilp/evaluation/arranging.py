@@ -34,8 +34,6 @@ class Arranger:
         self._predicates = task.usable()
         self._tables = {p for clause in program.clauses for p in clause.calls if self._is_table(p)}
         clauses = tuple(map(localise, program.clauses))
-        if program.kind is Kind.CLASSES:  # a classifier's helpers list the table's rows
-            self._tables |= {clause.head.predicate for clause in clauses} - {target}
         own = [clause for clause in clauses if clause.head.predicate == target]
         self._keeps_order = program.kind is Kind.FUNCTION or any(map(self._order_matters, own))
         datalog = (

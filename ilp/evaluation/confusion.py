@@ -2,8 +2,13 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
+
+from ilp.evaluation.layout import aligned, figure
+from ilp.task.table import affirmative
 
 MEASURES = {
     "accuracy": "accuracy",
@@ -86,6 +91,54 @@ class ClassMatrix:
 
     classes: tuple[str, ...]
     counts: tuple[tuple[int, ...], ...]
+    rarest: str = ""
+
+    @classmethod
+    def of(cls, cases: Iterable[tuple[str, str | int, int]]) -> ClassMatrix:
+        """From counts of an actual and a predicted class. In place of the second, -2 is no answer and -1 stuck."""
+        counts = Counter[tuple[str, str | int]]()
+        for actual, predicted, count in cases:
+            counts[actual, predicted] += count
+        classes = tuple(sorted({name for pair in counts for name in pair if isinstance(name, str)}))
+        columns: tuple[str | int, ...] = (*classes, -2, -1)
+        return cls(classes, tuple(tuple(counts[actual, each] for each in columns) for actual in classes))
+
+    def cases(self) -> Iterator[tuple[str, str | int, int]]:
+        columns: tuple[str | int, ...] = (*self.classes, -2, -1)
+        for actual, row in zip(self.classes, self.counts, strict=True):
+            yield from ((actual, predicted, count) for predicted, count in zip(columns, row, strict=True))
+
+    def by_class(self) -> dict[str, dict[str, Any]]:
+        each = {name: self.of_class(place) for place, name in enumerate(self.classes)}
+        return {
+            name: {"rows": one.positives, "precision": one.precision, "recall": one.recall, "f1": one.f1}
+            for name, one in each.items()
+        }
+
+    def baseline(self) -> dict[str, Any]:
+        """How always answering the commonest class would do."""
+        sizes = list(map(sum, self.counts))
+        return {
+            "class": self.classes[sizes.index(max(sizes))],
+            "accuracy": ratio(max(sizes), sum(sizes)),
+            "balanced_accuracy": ratio(1, sum(size > 0 for size in sizes)),
+        }
+
+    def lines(self, most: int | None = None) -> list[str]:
+        """The scores of the `most` commonest classes, and the baseline."""
+        scores = sorted(self.by_class().items(), key=lambda pair: -pair[1]["rows"])
+        rows: list[Sequence[str | int]] = [("class", "rows", "precision", "recall", "F1")]
+        rows += [
+            (n, s["rows"], *(figure(s[m]) for m in ("precision", "recall", "f1"))) for n, s in scores[:most]
+        ]
+        own, plain = self.measures(), self.baseline()
+        return [
+            *aligned(rows),
+            *([f"and {len(scores) - len(rows) + 1:,} more classes"] if len(rows) <= len(scores) else []),
+            f"Accuracy is {figure(own['accuracy'])}, and balanced accuracy {figure(own['balanced_accuracy'])}. "
+            f"The majority baseline, always {plain['class']}, gets {figure(plain['accuracy'])} "
+            f"and {figure(plain['balanced_accuracy'])}.",
+        ]
 
     def of_class(self, place: int) -> Confusion:
         """That class against the rest."""
@@ -96,10 +149,11 @@ class ClassMatrix:
 
     @property
     def positive(self) -> int | None:
-        """Of two classes, the one that counts as positive: the later in the alphabet, as yes, true, 1."""
+        """Of two classes, the one that counts as positive: one that says yes, or else the rarer."""
         if len(self.classes) != 2:
             return None
-        return self.classes.index("+" if "+" in self.classes else max(self.classes))
+        rarer = self.rarest if self.rarest in self.classes else max(self.classes)
+        return self.classes.index(affirmative(self.classes) or rarer)
 
     def confusion(self) -> Confusion:
         """Of the positive class, or summed over all."""

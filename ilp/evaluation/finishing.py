@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from itertools import count
 
@@ -11,10 +12,11 @@ import numpy as np
 from ilp.engine.client import FAILED, PROVED, STUCK
 from ilp.evaluation import wording
 from ilp.evaluation.arranging import Arranger, Places
+from ilp.evaluation.classify import classes_met, classify_examples
 from ilp.evaluation.counting import MOST_ENUMERATED, Consulted, Proofs, consult
 from ilp.evaluation.first_answers import FirstAnswers
 from ilp.logic.rows import Ids, Mask, Rows, among
-from ilp.program.columns import with_column_types, with_relation_types
+from ilp.program.columns import with_layout
 from ilp.program.emit import call_pattern, declare_encoding, emit, emitted_name
 from ilp.program.program import Counts, Program, Reading
 from ilp.program.theory import Theory
@@ -41,11 +43,15 @@ def finish(
     """
     background = task.background
     program = _as_emitted(task, learned)
-    is_closed = _reading(task, program) in ("closed world", "positives only")
-    world = closed_world(task) if is_closed else None
-    program, needs = Arranger(task, program, options, world).arranged()
-    with consult(background.engine, emit(program, background), program.target) as rules:
-        theory = _counted(task, program, rules, world, frozenset().union(*needs), options.seed)
+    needs: Sequence[Places] = [frozenset()] * len(program.clauses)
+    if task.table is not None:
+        theory, context = _classifier(task, replace(program, text=emit(program))), None
+    else:
+        is_closed = _reading(task, program) in ("closed world", "positives only")
+        world, context = closed_world(task) if is_closed else None, background
+        program, needs = Arranger(task, program, options, world).arranged()
+        with consult(background.engine, emit(program, background), program.target) as rules:
+            theory = _counted(task, program, rules, world, frozenset().union(*needs), options.seed)
 
     if program.learned_for:
         renaming = (
@@ -54,13 +60,18 @@ def finish(
         remarks = [renaming, *remarks]
     text = emit(
         theory,
-        background,
+        context,
         remarks=[*wording.coverage(theory), *remarks],
         comments=list(_comments(theory, needs)),
         standalone=standalone,
     )
     if standalone:
-        text = background.source(without=[task.target]) + "\n" + text
+        with (
+            nullcontext(background)
+            if context or not task.database
+            else task.database.background(theory.needs) as whole
+        ):
+            text = whole.source(without=[task.target]) + "\n" + text
     return replace(theory, text=declare_encoding(text), notes=(*program.notes, *remarks))
 
 
@@ -69,11 +80,7 @@ def _as_emitted(task: Task, program: Program) -> Program:
     program = replace(program, clauses=clauses)
     if (name := emitted_name(task)) != task.target:
         program = replace(program.renaming_target(name.name), learned_for=task.target)
-    if task.table is not None:
-        program = with_column_types(program, task.table.types)
-    elif task.column_types:
-        program = with_relation_types(program, task)
-    return program.grouped()
+    return with_layout(program, task).grouped()
 
 
 def _reading(task: Task, program: Program) -> Reading:
@@ -89,8 +96,7 @@ def _counted(
 ) -> Theory:
     """A theory with its figures and no text yet."""
     negatives = sampled_from = 0
-    if program.kind is not Kind.RELATION:  # A row has one answer, so one call settles all its classes.
-        negatives = len(task.neg or ()) if program.kind is Kind.CLASSES else 0
+    if program.kind is Kind.FUNCTION:
         first = FirstAnswers.of(rules, task.pos.ids, program.output_places)
         (pos, neg), proved = _right_and_wrong(first), among(task.pos.ids, first.answers[first.right])
     else:
@@ -101,15 +107,27 @@ def _counted(
         if world is not None:
             others, negatives, sampled_from = _negatives(world, rules, task.pos.ids, proved, needed, seed)
         neg = rules.proofs(others)
-    counted = replace(program, covered_by_clause=tuple(_by_clause(program, pos, neg)))
+    theory = _theory(task, program, pos, neg, proved, negatives)
+    return replace(
+        theory, sampled_from=sampled_from, tested=_tested(*task.test, program, rules) if task.test else None
+    )
+
+
+def _classifier(task: Task, program: Program) -> Theory:
+    """A row has one answer, so one call settles all its classes."""
+    first = classify_examples(program, task)
+    program = replace(program, classes_met=classes_met(program, first, task.background.symbols.terms))
+    proved = among(task.pos.ids, first.answers[first.right])
+    return _theory(task, program, *_right_and_wrong(first), proved, len(task.neg or ()))
+
+
+def _theory(task: Task, program: Program, pos: Proofs, neg: Proofs, proved: Mask, negatives: int) -> Theory:
     return Theory(
-        **counted.fields(),
+        **replace(program, covered_by_clause=tuple(_by_clause(program, pos, neg))).fields(),
         reading=_reading(task, program),
         examples=Counts(len(task.pos), negatives),
         covered=_covered(pos, neg),
         uncovered=tuple(task.pos.take(np.flatnonzero(~proved)[:_UNCOVERED_SHOWN])),
-        sampled_from=sampled_from,
-        tested=_tested(*task.test, program, rules) if task.test else None,
     )
 
 

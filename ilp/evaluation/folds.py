@@ -11,28 +11,19 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ilp.errors import InputError
 from ilp.evaluation.counting import MOST_ENUMERATED
 from ilp.logic.printer import format_term
 from ilp.logic.rows import Ids, Mask, Rows, distinct_rows, row_keys
 from ilp.logic.terms import Struct
+from ilp.search.sampling import Numbers, deal
 from ilp.task.closed_world import ClosedWorld, closed_world
 from ilp.task.kind import Kind
 from ilp.task.task import Task
 
-Numbers = NDArray[np.integer]
 NO_FOLD = -1
 _SAMPLED = 20_000
-
-
-def deal(strata: Numbers, count: int, rng: np.random.Generator) -> Numbers:
-    """A fold for each item. Folds differ in size by at most one, in all and within each stratum."""
-    shuffled = rng.permutation(len(strata))
-    folds = np.empty(len(strata), np.int64)
-    folds[shuffled[np.argsort(strata[shuffled], kind="stable")]] = np.arange(len(strata)) % count
-    return folds
 
 
 class WorldFolds:
@@ -72,15 +63,20 @@ class Folds:
     negatives: Ids | None
     of_neg: Numbers
     large_world: WorldFolds | None = None
+    in_order: bool = False
+    """A fold is learned from the earlier ones only."""
 
     def training(self, fold: int, rng: np.random.Generator) -> Task:
-        task = self.task.replace(pos=self.task.pos.take(self.of_pos != fold), test=None)
+        task = self.task.replace(pos=self.task.pos.take(self._trains(self.of_pos, fold)), test=None)
         if self.large_world:
             # Near misses of the training positives only, or their choice would tell of the others.
             near = closed_world(task).near_misses(2 * _SAMPLED, rng)
             sample = distinct_rows(near, self.large_world.world.sample(_SAMPLED, rng))
             return task.replace(neg=Rows(self.large_world.outside(fold, sample), task.background.symbols))
-        return task.replace(neg=self._negatives(self.of_neg != fold))
+        return task.replace(neg=self._negatives(self._trains(self.of_neg, fold)))
+
+    def _trains(self, folds: Numbers, fold: int) -> Mask:
+        return folds < fold if self.in_order else folds != fold
 
     def held_out(self, fold: int) -> Task:
         positives = self.task.pos.take(self.of_pos == fold)

@@ -1,4 +1,4 @@
-"""Folds that the user has chosen: in files, or in a column of a table."""
+"""Folds that the user has chosen: in files, or by a column of a table."""
 
 from __future__ import annotations
 
@@ -6,10 +6,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from ilp.errors import InputError
 from ilp.formats.names import choose
+from ilp.formats.tables.selection import relations_named
+from ilp.logic.rows import Ids
 from ilp.logic.terms import Row, Struct
-from ilp.task.table_task import table_task
+from ilp.task.table import Column
 from ilp.task.task import Task
 
 
@@ -38,15 +42,54 @@ def _examples(task: Task, file: Path) -> Iterator[Row]:
 
 def folds_by_column(task: Task, name: str) -> tuple[Task, list[list[Row]]]:
     """The task without that column, and a fold for each of its values."""
-    if task.table is None or task.table.label is None:
-        raise InputError("--fold-column needs one table as the input; give each fold with --fold FILE")
-    table, name = task.table, choose(name, (column.name for column in task.table.features), "column")
-    column = next(column for column in table.features if column.name == name)
-    folds: list[list[Row]] = [[] for _ in column.values]
-    for row, label, fold in zip(
-        table.row_names, task.table.label.cells(), column.codes.tolist(), strict=True
-    ):
-        if label is not None and fold >= 0:
-            folds[fold].append((row, label))
-    rest = replace(table, features=tuple(other for other in table.features if other is not column))
-    return table_task(rest, task.notices), [fold for fold in folds if fold]
+    column, codes = _column(task, name, "--fold-column")
+    assert task.database
+    own = relations_named(task.database, f"{task.database.root}.{column.name}", with_views=True)
+    task = task.replace(bias=replace(task.bias, excluded=task.bias.excluded | own))
+    return task, [list(task.pos.take(codes == code)) for code in np.unique(codes[codes >= 0])]
+
+
+def folds_by_group(task: Task, name: str, count: int, seed: int) -> list[list[Row]]:
+    """Rows with one value in that column are in one fold. The largest groups go first, each to the smallest fold."""
+    column, codes = _column(task, name, "--fold-group")
+    groups = np.unique(np.where(codes < 0, -1 - np.arange(len(codes)), codes), return_inverse=True)[1]
+    sizes = np.bincount(groups)
+    if len(sizes) < count:
+        raise InputError(f"{count} folds need as many groups, and {column.name} has {len(sizes)}")
+    shuffled = np.random.default_rng(seed).permutation(len(sizes))
+    filled, fold_of = [0] * count, np.empty(len(sizes), np.intp)
+    for group in shuffled[np.argsort(-sizes[shuffled], kind="stable")].tolist():
+        fold_of[group] = fold = filled.index(min(filled))
+        filled[fold] += int(sizes[group])
+    return [list(task.pos.take(fold_of[groups] == fold)) for fold in range(count)]
+
+
+def folds_by_time(task: Task, name: str, count: int) -> list[list[Row]]:
+    """The later `count` of `count + 1` periods with about equally many rows. Rows of one moment stay together."""
+    column, _ = _column(task, name, "--fold-time")
+    assert task.table
+    numbers = next((c for c in task.table.features if c.heading == column.name and c.numeric), column)
+    if not numbers.numeric:
+        raise InputError(f"--fold-time needs dates or numbers, and {column.name} holds neither")
+    times = numbers.numbers()[task.rows_named(task.pos.ids[:, 0])]
+    if np.isnan(times).any():
+        row = task.pos[int(np.isnan(times).argmax())][0]
+        raise InputError(f"--fold-time needs a {column.name} in every labelled row, and row {row} has none")
+    ordered = np.sort(times)
+    periods = ordered.searchsorted(times) * (count + 1) // len(times)
+    if len(np.unique(periods)) <= count:
+        raise InputError(
+            f"{column.name} has too few different values for {count} folds: ask for fewer with --folds"
+        )
+    return [list(task.pos.take(periods == period)) for period in range(1, count + 1)]
+
+
+def _column(task: Task, name: str, option: str) -> tuple[Column, Ids]:
+    """A column of the target's table, and its code for each positive."""
+    table = task.table
+    if table is None:
+        raise InputError(f"{option} needs a table whose rows are classified; give each fold with --fold FILE")
+    headings = [column.name for column in table.source]
+    own = name if name in headings else name.removeprefix(f"{table.name}.")
+    column = table.column(choose(own, headings, f"column of {table.name}"))
+    return column, column.codes[task.rows_named(task.pos.ids[:, 0])]

@@ -73,6 +73,8 @@ class Evaluation:
                 "classes": list(matrix.classes),
                 "positive_class": None if matrix.positive is None else matrix.classes[matrix.positive],
                 "matrix": [list(row[:-2]) for row in matrix.counts],
+                "by_class": matrix.by_class(),
+                "baseline": matrix.baseline(),
             }
         result["clauses"] = [
             {"number": each.number, "clause": _one_line(each.clause)}
@@ -115,6 +117,7 @@ class Evaluation:
             [f"{self.target} on {self.examples()}.", self.negatives, *self.notes],
             aligned(matrix),
             aligned([(MEASURES[name], figure(v)) for name, v in self.measures().items() if v is not None]),
+            self.matrix.lines() if self.matrix else [],
             self._clause_lines(),
             list(self._mistake_lines()),
         )

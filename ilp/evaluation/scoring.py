@@ -11,21 +11,23 @@ from numpy.typing import NDArray
 
 from ilp.engine.client import FAILED, PROVED, STUCK
 from ilp.errors import InputError
+from ilp.evaluation.classify import classify_examples
 from ilp.evaluation.confusion import ClassMatrix, Confusion
 from ilp.evaluation.counting import MOST_ENUMERATED, Consulted, Proofs, consult
 from ilp.evaluation.first_answers import FirstAnswers
 from ilp.evaluation.results import ClauseScore, Evaluation, Fault, Mistake
 from ilp.logic.clauses import Clause, answer_in_head
 from ilp.logic.goals import CUT
-from ilp.logic.printer import format_term
+from ilp.logic.printer import plain_text
 from ilp.logic.rows import Ids, Mask, Rows
-from ilp.logic.terms import Struct, Term, Var
+from ilp.logic.terms import Struct, Var
 from ilp.phrases import quantity
 from ilp.program.columns import read_as_expected
 from ilp.program.program import Program
 from ilp.program.reading import RulesLike, check_calls, read_program
 from ilp.task.closed_world import ClosedWorld, closed_world
 from ilp.task.kind import Kind
+from ilp.task.table import Column
 from ilp.task.task import Task
 
 GIVEN = "Negatives: those given."
@@ -48,7 +50,8 @@ def test(
         raise InputError(f"the number of mistakes to show must be 0 or more, not {mistakes}")
     program = read_program(rules, task)
     task = read_as_expected(task, program)
-    check_calls(program, task.background)
+    if task.table is None:  # A table's facts are checked as they are loaded.
+        check_calls(program, task.background)
     notes = program.notes
     if task.test:
         task = task.replace(pos=task.test[0], neg=task.test[1])
@@ -150,8 +153,11 @@ class Scorer:
 
     def first_answers(self, outputs: tuple[int, ...]) -> Evaluation:
         """Each distinct input is one example. It is right if its first answer is any of the positives."""
-        with self._consult() as program:
-            calls = FirstAnswers.of(program, self.task.pos.ids, outputs)
+        if self.task.table is not None:
+            calls = classify_examples(self.rules, self.task)
+        else:
+            with self._consult() as program:
+                calls = FirstAnswers.of(program, self.task.pos.ids, outputs)
         wrong, silent = (calls.clause >= 0) & ~calls.right, (calls.clause < 0) & ~calls.stuck
         faults: dict[Fault, Mask] = {"wrong answer": wrong, "no answer": silent, "stuck": calls.stuck}
         mistakes = [
@@ -181,7 +187,7 @@ class Scorer:
         symbols, actual, predicted = self.task.background.symbols, calls.expected[:, 1], calls.answers[:, 1]
         seen = {*map(symbols.intern, self.task.table.label.values), *actual.tolist()}
         classes = sorted(
-            seen | set(predicted[calls.clause >= 0].tolist()), key=lambda n: _name(symbols.terms[n])
+            seen | set(predicted[calls.clause >= 0].tolist()), key=lambda n: plain_text(symbols.terms[n])
         )
         columns = [
             *((predicted == n) & (calls.clause >= 0) for n in classes),
@@ -190,7 +196,8 @@ class Scorer:
         counts = [
             [int((column & (actual == n)).sum()) for column in (*columns, calls.stuck)] for n in classes
         ]
-        matrix = ClassMatrix(tuple(_name(symbols.terms[n]) for n in classes), tuple(map(tuple, counts)))
+        names = tuple(plain_text(symbols.terms[n]) for n in classes)
+        matrix = ClassMatrix(names, tuple(map(tuple, counts)), _rarest(self.task.table.label))
 
         def of_clause(number: int, clause: Clause) -> Confusion:
             label = answer_in_head(clause).head.args[1]
@@ -229,8 +236,9 @@ class Scorer:
         return ((number + 1,), self._goal(calls.answers[row])) if number >= 0 else ((), None)
 
 
-def _name(label: Term) -> str:
-    return label if isinstance(label, str) else format_term(label)
+def _rarest(label: Column) -> str:
+    """In the whole table, so that it is the same in every fold."""
+    return plain_text(label.values[int(np.bincount(label.codes[label.codes >= 0]).argmin())])
 
 
 def _stuck_note(count: int) -> tuple[str, ...]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from statistics import fmean, stdev
@@ -10,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from ilp.engine.client import PROVED
-from ilp.evaluation.confusion import MEASURES, Confusion
+from ilp.evaluation.confusion import MEASURES, ClassMatrix, Confusion
 from ilp.evaluation.counting import consult
 from ilp.evaluation.folds import Folds, WorldFolds
 from ilp.evaluation.layout import aligned, figure
@@ -60,12 +61,21 @@ class CrossValidation:
         return sum((fold.scores.confusion for fold in self.folds), Confusion())
 
     @property
+    def matrix(self) -> ClassMatrix | None:
+        """Of a classifier, summed over the folds."""
+        matrices = [fold.scores.matrix for fold in self.folds if fold.scores.matrix]
+        return ClassMatrix.of(case for each in matrices for case in each.cases()) if matrices else None
+
+    @property
     def notes(self) -> tuple[str, ...]:
         said = [
             f"Nothing was learned for fold {n}." for n, fold in enumerate(self.folds, 1) if not fold.theory
         ]
         said += [
-            note for fold in self.folds for note in fold.theory.notes if "limit" in note or "Warning" in note
+            note
+            for fold in self.folds
+            for note in fold.theory.notes
+            if re.search("limit|Warning|later rows", note)
         ]
         if stuck := self.confusion.stuck:
             said.append(f"Goals that threw or hit a limit, and so were not right: {stuck:,}.")
@@ -80,6 +90,8 @@ class CrossValidation:
         result: dict[str, Any] = {"target": str(first.target), "scored_as": first.scored_as}
         for name in MEASURES:
             result |= {name: self.mean(name), f"{name}_std": self.std(name)}
+        if matrix := self.matrix:
+            result |= {"by_class": matrix.by_class(), "baseline": matrix.baseline()}
         folds = [
             f.scores.confusion.cells() | f.scores.measures() | {"rules": str(f.theory)} for f in self.folds
         ]
@@ -101,7 +113,8 @@ class CrossValidation:
         for label, summary in (("mean", self.mean), ("std", self.std)):
             rows.append([label, "", "", "", "", *(figure(summary(name)) for name in names), ""])
         heading = f"{len(self.folds)}-fold cross-validation of {first.target}."
-        return "\n".join([heading, first.negatives, *self.notes, "", *aligned(rows)])
+        classes = ["", *matrix.lines()] if (matrix := self.matrix) else []
+        return "\n".join([heading, first.negatives, *self.notes, "", *aligned(rows), *classes])
 
 
 @dataclass(frozen=True)

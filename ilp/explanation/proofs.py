@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any, Literal
@@ -15,8 +16,11 @@ from ilp.logic.printer import format_clause, format_term, variable_names
 from ilp.logic.subsumption import match
 from ilp.logic.terms import Struct, Term, Var, to_term, variables
 from ilp.program.columns import read_as_expected
+from ilp.program.program import Program
 from ilp.program.reading import RulesLike, read_program
 from ilp.task.background import Background
+from ilp.task.slices import Reach
+from ilp.task.table import term_ids
 from ilp.task.task import Task
 
 Kind = Literal["rule", "fact", "builtin", "absent", "clause", "passed", "failed", "stuck", "known", "omitted"]
@@ -74,21 +78,43 @@ def explain(
 ) -> Explanation:
     """The proof of `goal`, or how far each clause got. A tuple is the arguments of the rules' target."""
     program = read_program(rules, source)
-    background = read_as_expected(source, program).background if isinstance(source, Task) else source
+    source = read_as_expected(source, program) if isinstance(source, Task) else source
+    background = source.background if isinstance(source, Task) else source
+    is_table = isinstance(source, Task) and source.table is not None and not background.has_text
     if isinstance(goal, tuple):
         goal = Struct(program.target.name, tuple(map(to_term, goal)))
-    term = background.engine.read_term(goal) if isinstance(goal, str) else goal
+    with Background() if is_table else nullcontext(background) as reader:
+        term = reader.engine.read_term(goal) if isinstance(goal, str) else goal
     if not isinstance(term, str | Struct) or len(conjuncts(term)) > 1:
         raise InputError(f"the goal must be a single call, as of {program.target}, not {goal}")
     (call,) = conjuncts(term)
-    with background.engine.program(program.text) as module:
-        found = explain_in(background, module, call)
+    with background_for(source, program, [call]) as needed, needed.engine.program(program.text) as module:
+        found = explain_in(needed, module, call)
     if found is None:
         known = {*background.predicates(), *(clause.head.predicate for clause in program.clauses)}
         near = " or ".join(get_close_matches(str(call.predicate), sorted(map(str, known)), 2))
         hint = f"; did you mean {near}?" if near else ""
         raise InputError(f"neither the rules nor the background define {call.predicate}{hint}")
     return Explanation(found.goal, found.verdict, found.lines, program.notes)
+
+
+def background_for(
+    source: Task | Background, program: Program, goals: Sequence[Struct]
+) -> AbstractContextManager[Background]:
+    """For goals about some rows of a table, only the facts that the rules can reach from those."""
+    if not isinstance(source, Task):
+        return nullcontext(source)
+    if (
+        source.table is not None
+        and source.database
+        and all(goal.predicate == program.target for goal in goals)
+    ):
+        rows = source.rows_named(
+            term_ids([g.args[0] for g in goals if not any(variables(g.args[0]))], source.pos.symbols)
+        )
+        if len(rows) == len(goals) and (rows >= 0).all():
+            return Reach(source.database, program.clauses, program.target).background(rows)
+    return nullcontext(source.background)
 
 
 def explain_in(background: Background, module: str, goal: Struct) -> Explanation | None:

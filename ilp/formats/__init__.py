@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ilp.errors import InputError
-from ilp.formats.detect import detect
-from ilp.formats.sources import Sources
+from ilp.formats.detect import detect, detect_held_out
+from ilp.formats.sources import Sources, suffix
 
 if TYPE_CHECKING:
     from ilp.task.task import Task
@@ -29,15 +29,28 @@ def load(*inputs: object, target: str | None = None, time_limit: float = math.in
 
 def load_all(*inputs: object, targets: Sequence[str] = (), time_limit: float = math.inf) -> list[Task]:
     """A task for each of `targets` or, with none, for each target that the input itself names."""
+    targets = list(dict.fromkeys(map(str, targets)))
+    return read(replace(sources_of(inputs, targets), seconds=time_limit), targets)
+
+
+def sources_of(
+    inputs: Sequence[object], targets: Sequence[str] = (), *, is_held_out: bool = False
+) -> Sources:
+    """Of paths and URLs, or of data in memory."""
     if not inputs:
         raise InputError("no input was given")
-    targets = list(dict.fromkeys(map(str, targets)))
-    paths = [Path(given).expanduser() for given in inputs if isinstance(given, str | os.PathLike)]
-    if len(paths) < len(inputs):
-        if len(inputs) > 1:
-            raise InputError("give files, or one data frame, or one dict of data frames by name")
-        return _frame_tasks(inputs[0], targets)
-    return read(replace(detect(paths, targets), seconds=time_limit), targets)
+    paths = [given for given in inputs if isinstance(given, str | os.PathLike)]
+    in_memory = [given for given in inputs if not isinstance(given, str | os.PathLike)]
+    if not in_memory:
+        return (detect_held_out if is_held_out else detect)(paths, targets)
+    [data, *others], schemas = in_memory, tuple(map(Path, paths))
+    if others or any(suffix(path) != ".sql" for path in schemas):
+        raise InputError("give files, or one data frame, or one dict of data frames by name")
+    if isinstance(data, Mapping) and all(hasattr(part, "columns") for part in data.values()):
+        return Sources(
+            "database", (), (), frames={str(name): each for name, each in data.items()}, schemas=schemas
+        )
+    return Sources("tables", (), (), frames={"table": data})
 
 
 def read(sources: Sources, targets: Sequence[str]) -> list[Task]:
@@ -46,17 +59,17 @@ def read(sources: Sources, targets: Sequence[str]) -> list[Task]:
     return tasks
 
 
-def _frame_tasks(frame: object, targets: Sequence[str]) -> list[Task]:
-    """Of one table, or of a dict of frames in which each is a relation."""
-    from ilp.formats.tables.columns import Sheet
-    from ilp.formats.tables.frames import frame_columns
+def schema(*inputs: object) -> str:
+    """The keys of some tables, declared and inferred, as SQL. Saved as a `.sql` file, it is one more input."""
+    from ilp.formats.tables.schema_text import schema_lines
+    from ilp.formats.tables.several import Tables, sheets_in
 
-    if isinstance(frame, Mapping) and all(hasattr(part, "columns") for part in frame.values()):
-        from ilp.formats.tables.tasks import database_tasks
-
-        return database_tasks(
-            [Sheet(str(name), frame_columns(part)) for name, part in frame.items()], targets
-        )
-    from ilp.formats.tables.tasks import sheet_tasks
-
-    return sheet_tasks(Sheet("table", frame_columns(frame)), targets)
+    sources = sources_of(inputs)
+    if sources.format not in ("tables", "database"):
+        raise InputError("only tables have keys; `ilp bias` prints the types of other input")
+    found, guesses = Tables.of(sheets_in(sources), sources).schema()
+    lines = (f"{line}  -- inferred" if line in guesses else line for line in schema_lines(found))
+    return "".join(
+        f"{line}\n"
+        for line in ("-- Joins follow these keys and no others, if this file is an input.", *lines)
+    )

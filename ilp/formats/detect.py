@@ -5,22 +5,60 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TypeAlias
+from urllib.parse import unquote
 
 from ilp.errors import InputError
 from ilp.formats.example_files import example_files, holds_facts, sign_of
-from ilp.formats.sources import C45_SUFFIXES, GRAPH_PARTS, SQLITE_SUFFIXES, TABLE_SUFFIXES, Sources, suffix
+from ilp.formats.sources import C45_SUFFIXES, DATABASE_SUFFIXES, GRAPH_PARTS, TABLE_SUFFIXES, Sources, suffix
 from ilp.formats.text import read_text
 
 _FORMATS = (
     {".d": "foil6", ".b": "aleph", ".f": "aleph", ".n": "aleph", ".txt": "tables", ".triples": "triples"}
     | dict.fromkeys(TABLE_SUFFIXES | C45_SUFFIXES, "tables")
-    | dict.fromkeys(SQLITE_SUFFIXES, "database")
+    | dict.fromkeys(DATABASE_SUFFIXES, "database")
 )
 _UNREAD = {".xls": "xlsx", ".ods": "xlsx", ".numbers": "xlsx", ".json": "CSV", ".jsonl": "CSV"}
 
 
-def detect(paths: Sequence[Path], targets: Sequence[str] = ()) -> Sources:
-    files = list(dict.fromkeys(file for path in paths for file in _expand(path)))
+_URL = re.compile(r"(?P<scheme>[a-z][a-z0-9]+)(?:\+\w+)?://(?P<rest>.*)", re.I | re.S)
+
+Input: TypeAlias = "str | os.PathLike[str]"
+
+
+def detect(inputs: Sequence[Input], targets: Sequence[str] = ()) -> Sources:
+    places = list(map(_place, inputs))
+    urls = tuple(place for place in places if isinstance(place, str))
+    files = list(dict.fromkeys(file for path in places if isinstance(path, Path) for file in _expand(path)))
+    schemas = tuple(file for file in files if suffix(file) == ".sql")
+    sources = _of_files([file for file in files if file not in schemas], targets)
+    if not urls and not schemas:
+        return sources
+    if not urls and not sources.files:
+        raise InputError("a .sql file only declares keys: name the tables or the database too", schemas[0])
+    if sources.files and sources.format not in ("tables", "database"):
+        other = (*urls, *schemas)[0]
+        raise InputError(f"{sources.files[0]} and {other} are in formats that cannot be read together")
+    return replace(sources, format="database", urls=urls, schemas=schemas)
+
+
+def _place(given: Input) -> Path | str:
+    """A path, or the URL of a server."""
+    if not (isinstance(given, str) and (url := _URL.fullmatch(given))):
+        return Path(given).expanduser()
+    if url["scheme"].lower() in ("postgres", "postgresql"):
+        return given
+    if url["scheme"].lower() not in ("sqlite", "duckdb"):
+        raise InputError("only URLs that start with postgresql://, sqlite:/// or duckdb:/// are read", given)
+    path = Path(unquote(url["rest"].partition("?")[0].removeprefix("/"))).expanduser()
+    if not path.is_file():
+        raise InputError(
+            "no such file; an absolute path takes four slashes, as in sqlite:////data/a.db", path
+        )
+    return path
+
+
+def _of_files(files: Sequence[Path], targets: Sequence[str]) -> Sources:
     formats = {file: _format(file) for file in files}
     if _is_graph([file for file in files if formats[file]], targets):
         formats = {file: kind and "triples" for file, kind in formats.items()}
@@ -39,13 +77,14 @@ def detect(paths: Sequence[Path], targets: Sequence[str] = ()) -> Sources:
     return Sources(kinds.pop(), data, programs, examples)
 
 
-def detect_held_out(paths: Sequence[Path], targets: Sequence[str] = ()) -> Sources:
+def detect_held_out(inputs: Sequence[Input], targets: Sequence[str] = ()) -> Sources:
     """What rules are run on: of a folder with a training part and a test part, the test part."""
-    sources = detect(paths, targets)
-    if len(paths) > 1 or not paths[0].is_dir():
+    sources = detect(inputs, targets)
+    paths = [Path(given).expanduser() for given in inputs if Path(given) not in sources.schemas]
+    if len(paths) > 1 or sources.urls or not paths[0].is_dir():
         return sources
     if (paths[0] / "test").is_dir() and all(file.parent.name == "train" for file in sources.paths):
-        return detect([paths[0] / "test"], targets)
+        return detect([paths[0] / "test", *sources.schemas], targets)
     parts = {file.stem.lower(): file for file in sources.files}
     if (
         sources.format == "database"
@@ -75,8 +114,19 @@ def _format(file: Path) -> str:
         raise InputError(f"{file.suffix} files are not read: save it as {_UNREAD[suffix(file)]}", file)
     if suffix(file) in _FORMATS and not holds_facts(file):
         return _FORMATS[suffix(file)]
+    if _is_database(file):
+        return "database"
     is_bias = "bias" in file.stem.lower() or suffix(file) == ".lp"
     return "popper" if is_bias and re.search(r"^[^%\n]*\b(head|body)_pred\(", read_text(file), re.M) else ""
+
+
+def _is_database(file: Path) -> bool:
+    """By its first bytes, since a database's name often has no usual ending."""
+    if suffix(file) == ".pl" or not file.is_file() or not os.access(file, os.R_OK):
+        return False
+    with file.open("rb") as stream:
+        start = stream.read(16)
+    return start == b"SQLite format 3\0" or start[8:12] == b"DUCK"
 
 
 def _expand(path: Path) -> list[Path]:
@@ -104,7 +154,7 @@ def _folder(folder: Path) -> list[Path]:
         return [*facts, *signed]
     if parts := [file for file in files if suffix(file) == ".txt" and file.stem.lower() in GRAPH_PARTS]:
         return parts
-    for endings in ({".b"}, TABLE_SUFFIXES, {".d"}, {".names"}, SQLITE_SUFFIXES):
+    for endings in ({".b"}, TABLE_SUFFIXES, {".d"}, {".names"}, DATABASE_SUFFIXES):
         found = [file for file in files if suffix(file) in endings]
         if len(found) == 1 or (found and endings is TABLE_SUFFIXES):
             return found

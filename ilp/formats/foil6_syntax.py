@@ -20,7 +20,7 @@ import numpy as np
 from ilp.errors import InputError
 from ilp.formats.lookup import ABSENT, NameTable, Places, Tokens
 from ilp.formats.relations import legal
-from ilp.formats.tables.cells import name_term, number_term
+from ilp.formats.tables.cells import float_term, name_term
 from ilp.formats.text import MAX_ARITY
 from ilp.logic.rows import Ids, Symbols
 from ilp.logic.terms import Predicate, Term
@@ -109,7 +109,7 @@ class _Ids(dict[str, int]):
         elif name == UNKNOWN:
             found = self.symbols.intern(UNKNOWN)
         elif self.continuous and _NUMBER.fullmatch(name) and math.isfinite(float(name)):
-            found = self.symbols.intern(number_term(float(name)) or 0)
+            found = self.symbols.intern(float_term(float(name)) or 0)
         elif name in self:
             found = self[name]
         else:

@@ -1,7 +1,6 @@
 """A whole knowledge graph, from triples or from Prolog facts."""
 
 import os
-from pathlib import Path
 
 from ilp.errors import InputError
 from ilp.formats.detect import detect
@@ -12,7 +11,7 @@ from ilp.task.graph import Graph
 
 
 def is_graph(sources: Sources) -> bool:
-    return sources.format == "triples" or not sources.files
+    return sources.format == "triples" or not (sources.files or sources.urls)
 
 
 def load_graph(*inputs: str | os.PathLike[str]) -> Graph:
@@ -21,9 +20,9 @@ def load_graph(*inputs: str | os.PathLike[str]) -> Graph:
         raise InputError(
             "give the files or folder of a graph; for tuples, use ilp.Graph(ilp.Background(...))"
         )
-    sources = detect([Path(given).expanduser() for given in inputs])
+    sources = detect(inputs)
     if not is_graph(sources):
-        raise InputError("a graph is read from triples or Prolog facts only", sources.files[0])
+        raise InputError("a graph is read from triples or Prolog facts only", sources.first)
     if not sources.files:
         return Graph(Background(files=sources.programs))
     triples = read_graph(sources.files)

@@ -33,3 +33,9 @@ def fold(name: str) -> str:
 def is_reference(name: str) -> bool:
     """Whether a column's name says that it holds ids, as `customer_id` does."""
     return bool(_REFERENCE.fullmatch(name) or ALWAYS_ID.fullmatch(name))
+
+
+def mentions(sql: str, name: str) -> bool:
+    """Whether the name occurs in the SQL as a word."""
+    spellings = {name, name.replace('"', '""')}
+    return any(re.search(rf"(?<!\w){re.escape(each)}(?!\w)", sql, re.I) for each in spellings)

@@ -17,7 +17,7 @@ from ilp.logic.terms import Predicate, Row
 from ilp.phrases import listing
 from ilp.task.background import Background
 from ilp.task.task import Task
-from ilp.task.tuples import fact_tables
+from ilp.task.tuples import FactTables
 
 
 def read(sources: Sources, targets: Sequence[str]) -> list[Task]:
@@ -69,7 +69,7 @@ def _examples(background: Background, files: Sequence[Path]) -> dict[Predicate, 
     examples: dict[Predicate, Rows] = {}
     for file in files:
         if suffix(file) == ".txt":
-            tables = fact_tables(_text_facts(file).items(), background.symbols)
+            tables = FactTables(_text_facts(file).items(), background.symbols)
             found = {predicate: Rows(ids, background.symbols) for predicate, ids in tables.items()}
         else:
             found = background.engine.read_facts(file)

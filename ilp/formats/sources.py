@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ilp.task.column_type import ColumnType
+from ilp.task.expectations import Expectations
 
 TABLE_SUFFIXES = frozenset({".csv", ".tsv", ".tab", ".arff", ".parquet", ".pq", ".xlsx", ".xlsm"})
 C45_SUFFIXES = frozenset({".names", ".data", ".test"})
-SQLITE_SUFFIXES = frozenset({".db", ".db3", ".sqlite", ".sqlite3"})
+DATABASE_SUFFIXES = frozenset({".db", ".db3", ".sqlite", ".sqlite3", ".duckdb", ".ddb"})
 GRAPH_PARTS = frozenset({"facts", "train", "valid", "dev", "test"})
 
 
@@ -23,14 +23,25 @@ class Sources:
     """Files of bare facts, whose names say whether they are positive or negative."""
     seconds: float = math.inf
     """For the part of reading that is a computation, and may not end."""
-    types: Mapping[str, ColumnType] = field(default_factory=dict)
-    """Of the columns of several tables, as decided in training."""
+    expected: Expectations = field(default_factory=Expectations)
+    """By the rules that are to be run on several tables."""
+    urls: tuple[str, ...] = field(default=(), repr=False)
+    """Of database servers. They may hold passwords."""
+    frames: Mapping[str, object] = field(default_factory=dict, repr=False)
+    """Tables in memory, by name."""
+    schemas: tuple[Path, ...] = ()
+    """SQL files that declare the tables' keys."""
     is_held_out: bool = False
     """Rules are to be run on it, so a table in parts is read from its test part."""
 
     @property
+    def first(self) -> str | Path:
+        """The first file of data or server, to blame in a message."""
+        return self.files[0] if self.files else self.urls[0]
+
+    @property
     def paths(self) -> tuple[Path, ...]:
-        return (*self.files, *self.programs, *self.examples)
+        return (*self.files, *self.programs, *self.examples, *self.schemas)
 
 
 def suffix(path: Path) -> str:

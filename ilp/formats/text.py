@@ -11,7 +11,15 @@ MAX_CELLS = 200_000_000
 MAX_COLUMNS = 20_000
 MAX_ARITY = 1_000
 MAX_NESTING = 200
-_PACKAGES = {"arff": "liac-arff", "excel": "openpyxl", "parquet": "pyarrow", "popper": "clingo"}
+_PACKAGES = {
+    "arff": "liac-arff",
+    "duckdb": "duckdb",
+    "excel": "openpyxl",
+    "pandas": "pandas",
+    "parquet": "pyarrow",
+    "popper": "clingo",
+    "postgres": "'psycopg[binary]'",
+}
 
 
 def check_size(path: Path) -> None:

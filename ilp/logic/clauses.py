@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from itertools import count
 
-from ilp.logic.goals import CUT, called_goals, conjuncts, is_negation, map_goals, negation
+from ilp.logic.goals import CUT, called_goals, conjunction, conjuncts, is_negation, map_goals, negation
 from ilp.logic.terms import Predicate, Struct, Term, Var, substitute, variables
 
 
@@ -67,6 +68,28 @@ def answer_in_head(clause: Clause) -> Clause:
         case (*rest, Struct("=", (Var() as output, value))) if rest[-1:] == [CUT]:
             return Clause(clause.head, tuple(rest)).substitute({output: value})
     return clause
+
+
+def unfolded(clause: Clause, definitions: Iterable[Clause]) -> Clause:
+    """With each call of a defined predicate replaced by the body of the one definition that fits its constants.
+
+    A definition's head has distinct variables, or constants where its callers have them.
+    """
+    fresh = (Var(number) for number in count(max((v.id for v in clause.variables), default=0) + 1))
+    definitions = list(definitions)
+
+    def body(goal: Struct) -> Struct:
+        for each in (each for each in definitions if each.head.predicate == goal.predicate):
+            pairs = list(zip(each.head.args, goal.args, strict=True))
+            if all(isinstance(own, Var) or own == given for own, given in pairs):
+                names: dict[Var, Term] = {variable: next(fresh) for variable in each.variables}
+                names.update((own, given) for own, given in pairs if isinstance(own, Var))
+                return conjunction(*each.substitute(names).body)
+        return goal
+
+    return Clause(
+        clause.head, tuple(each for goal in clause.body for each in conjuncts(map_goals(goal, body)))
+    )
 
 
 def is_fact(clause: Clause) -> bool:

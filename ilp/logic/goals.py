@@ -7,6 +7,8 @@ from ilp.logic.terms import Predicate, Struct, Term
 
 NOT = "\\+"
 CUT = Struct("!")
+_CALLING = frozenset({"call", "maplist", "include", "exclude", "partition", "foldl"})
+"""Their first argument is a goal that lacks its last arguments."""
 
 
 def conjunction(*literals: Struct) -> Struct:
@@ -23,6 +25,10 @@ def negation(*literals: Struct) -> Struct:
 
 def is_negation(literal: Struct) -> bool:
     return literal.name == NOT and len(literal.args) == 1
+
+
+def has_negation(terms: Iterable[Term]) -> bool:
+    return any(predicate.name in (NOT, "\\=", "\\==") for predicate in possible_calls(terms))
 
 
 def is_test(literal: Struct) -> bool:
@@ -65,3 +71,15 @@ def _goal_places(predicate: Predicate) -> Iterable[int]:
     if predicate in CONTROL:
         return range(predicate.arity)
     return (1,) if predicate in GATHERING else ()
+
+
+def possible_calls(terms: Iterable[Term]) -> Iterator[Predicate]:
+    """Every term's own predicate and those of all its parts, since `setof/3` or the like may call any."""
+    for term in terms:
+        if isinstance(term, Struct):
+            yield term.predicate
+            if term.name in _CALLING and term.args and isinstance(closure := term.args[0], str | Struct):
+                name, arity = (closure, 0) if isinstance(closure, str) else closure.predicate
+                yield from (Predicate(name, arity + more) for more in range(len(term.args) + 1))
+        if isinstance(term, Struct | tuple):
+            yield from possible_calls(term.args if isinstance(term, Struct) else term)

@@ -58,6 +58,11 @@ def format_term(term: Term, names: Mapping[Var, str] | None = None, priority: in
     return _format_struct(term, names, priority)
 
 
+def plain_text(term: Term) -> str:
+    """For people and for other programs: an atom has no quotes."""
+    return term if isinstance(term, str) else format_term(term)
+
+
 def variable_names(clause: Clause) -> dict[Var, str]:
     """A, B, ... in order of appearance; `_` for a variable that occurs once."""
     uses = Counter(variables((clause.head, *clause.body)))

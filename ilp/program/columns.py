@@ -5,10 +5,12 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from ilp.logic.builtins import ARITHMETIC, EQUALITIES, INEQUALITIES
-from ilp.logic.goals import called_goals
-from ilp.logic.terms import Predicate, Term, Var, variables
+from ilp.logic.goals import called_goals, possible_calls
+from ilp.logic.terms import Predicate, Struct, Term, Var, variables
 from ilp.program.program import Program
 from ilp.task.column_type import ColumnType
+from ilp.task.expectations import Expectations
+from ilp.task.slices import relations_called
 from ilp.task.table import RENAMED, safe_names
 from ilp.task.task import Task
 
@@ -27,8 +29,15 @@ def computed_with(program: Program) -> set[str]:
     for clause in program.clauses:
         goals = list(called_goals(clause.body))
         numbers = set(variables(tuple(goal for goal in goals if goal.predicate in ARITHMETIC)))
+        numbers.update(variables(tuple(goal.args[0] for goal in goals if _adds_up(goal))))
         found.update(goal.name for goal in goals if len(goal.args) == 2 and goal.args[1] in numbers)
     return found
+
+
+def _adds_up(goal: Struct) -> bool:
+    """Not `max(Number, Witness)`, whose witness may be anything."""
+    functions = possible_calls(goal.args[:1]) if goal.predicate == ("aggregate_all", 3) else ()
+    return any(each in (("sum", 1), ("max", 1), ("min", 1)) for each in functions)
 
 
 def heading(name: str) -> str:
@@ -48,13 +57,23 @@ def with_column_types(program: Program, types: Mapping[str, ColumnType]) -> Prog
     return _storing(program, kept)
 
 
-def with_relation_types(program: Program, task: Task) -> Program:
-    """Rules over several tables keep the types of those that they read, through background rules too."""
+def with_layout(program: Program, task: Task) -> Program:
+    """Rules over tables keep what they need to read later ones: through background rules too."""
+    database = task.database
+    if database is None:
+        return program
+    if task.table is not None and database.row_predicate(task.table.name) is None:
+        return with_column_types(program, task.table.types)
     known = task.background.predicates()
-    called = {task.target, *program.needs}
+    called = {task.target, *relations_called(database, program.clauses), *program.needs}
     called |= {further for predicate in called & known.keys() for further in known[predicate].calls}
-    types = (task.column_types.get(predicate, {}) for predicate in sorted(called))
-    return _storing(program, {name: each for own in types for name, each in own.items()})
+    used = [database.known[predicate] for predicate in sorted(called & database.known.keys())]
+    places = [(facts.table, column.heading) for facts in used for column in facts.columns if column.heading]
+    if task.table and task.table.label:
+        places.append((task.table.name, task.table.label.heading))
+    types = {f"{t}.{name}": own for t, name in places if (own := database.tables[t].column(name).type)}
+    keys = {table: name for table, name in places if database.tables[table].key == name}
+    return replace(_storing(program, types), keys=keys, table=database.root)
 
 
 def _storing(program: Program, types: Mapping[str, ColumnType]) -> Program:
@@ -75,14 +94,25 @@ def expected_types(program: Program) -> Mapping[str, ColumnType]:
     return {name: ColumnType("words", tuple(words)) for name, words in _words_named(program).items()}
 
 
+def expectations(program: Program) -> Expectations:
+    calls = frozenset(possible_calls(clause.body for clause in program.clauses)) - program.calls.keys()
+    return Expectations(expected_types(program), program.keys, program.table, calls)
+
+
 def read_as_expected(task: Task, program: Program) -> Task:
-    """The task, with its tables read again if they were given other types than the program expects."""
-    if task.reread is None:
+    """The task, with its tables read again if that was done in another way than the program expects."""
+    database, expected = task.database, expectations(program)
+    if task.reread is None or database is None:
         return task
-    own = {name: each for types in task.column_types.values() for name, each in types.items()}
+    tables = database.tables
+    own = {f"{name}.{c.name}": c.type for name, table in tables.items() for c in table.source if c.type}
     own |= task.table.types if task.table else {}
-    expected = expected_types(program)
-    is_alike = all(name in own and each.reads_like(own[name]) for name, each in expected.items())
+    is_alike = (
+        all(name in own and each.reads_like(own[name]) for name, each in expected.types.items())
+        and all(name in tables and tables[name].key == key for name, key in expected.keys.items())
+        and expected.calls & database.known.keys() <= task.background.predicates().keys()
+        and (expected.table is None or database.row_predicate(expected.table) is not None)
+    )
     return task if is_alike else task.reread(expected)
 
 

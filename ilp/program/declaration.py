@@ -67,6 +67,12 @@ def declared(program: Program, declaration: Struct) -> Program:
                 program = replace(program, outputs=tuple(p - 1 for p in places if isinstance(p, int)))
             case Struct("learned_for", (term,)) if is_first:
                 program = replace(program, learned_for=_predicate(term))
+            case Struct("table", (str(name),)) if is_first:
+                program = replace(program, table=name)
+            case Struct("key", (str(table), str(name))):
+                program = replace(program, keys={**program.keys, table: name})
+            case Struct("met", (key, answer, tuple(entries))):
+                program = _with_classes_met(program, key, answer, entries)
             case Struct("column", (str(name), term)) if column_type := ColumnType.of_term(term):
                 program = replace(program, column_types={**program.column_types, name: column_type})
     return program
@@ -84,6 +90,11 @@ def _properties(program: Program, standalone: bool) -> Iterator[str]:
         yield f"learned_for({format_predicate(program.learned_for)})"
     if standalone:
         yield STANDALONE
+    if program.table is not None:
+        yield format_term(Struct("table", (program.table,)))
+    yield from (format_term(Struct("key", pair)) for pair in program.keys.items())
+    for (clause, answer), counts in program.classes_met.items():
+        yield format_term(Struct("met", (checksum(clause), answer, tuple(counts.items()))))
     for name, column_type in program.column_types.items():
         yield format_term(Struct("column", (name, column_type.as_term())))
     if program.kind in (Kind.RELATION, Kind.FUNCTION):
@@ -101,6 +112,16 @@ def _with_counts(program: Program, entries: tuple[Term, ...]) -> Program:
     before = program.covered_by_clause or (None,) * len(program.clauses)
     counts = (recorded.get(checksum(c), old) for c, old in zip(program.clauses, before, strict=True))
     return replace(program, covered_by_clause=tuple(counts))
+
+
+def _with_classes_met(program: Program, key: Term, answer: Term, entries: tuple[Term, ...]) -> Program:
+    counts = {}
+    for entry in entries:
+        match entry:
+            case (label, int(count)):
+                counts[label] = count
+    met = {(clause, answer): counts for clause in program.own if checksum(clause) == key}
+    return replace(program, classes_met={**program.classes_met, **met})
 
 
 def _enclosed(opening: str, items: list[str], closing: str) -> list[str]:

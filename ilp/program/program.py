@@ -11,7 +11,7 @@ from typing import Any, Literal, Protocol, Self
 
 from ilp.logic.clauses import Clause
 from ilp.logic.rows import Ids
-from ilp.logic.terms import Predicate
+from ilp.logic.terms import Predicate, Term
 from ilp.task.column_type import ColumnType
 from ilp.task.kind import Kind
 from ilp.task.table import Table
@@ -74,6 +74,12 @@ class Program:
     """Beside `clauses`, where they give scores."""
     column_types: Mapping[str, ColumnType] = field(default_factory=dict)
     """How to read each column of a table that it is run on."""
+    keys: Mapping[str, str] = field(default_factory=dict)
+    """Of several tables, for each that it reads, the column that names its rows."""
+    table: str | None = None
+    """Of several tables, the one whose rows it classifies."""
+    classes_met: Mapping[tuple[Clause, Term], Mapping[Term, int]] = field(default_factory=dict, repr=False)
+    """For a classifier's clause and an answer that it gave in training, the true classes of those rows."""
     learned_for: Predicate | None = None
     """The task's own target, if that is a built-in and the program defines another name."""
     from_sample: bool = False

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TypeAlias
@@ -34,13 +34,11 @@ def read_program(rules: RulesLike, source: Task | Background) -> Program:
     if not isinstance(source, Task | Background):
         raise InputError(f"an ilp.Task or an ilp.Background is needed, not a {type(source).__name__}")
     background = source.background if isinstance(source, Task) else source
-    text, file = rules_text(rules)
-    try:
-        program = _parsed(text, background)
-        with background.engine.program(program.text):  # so that a fault in a directive is located too
-            pass
-    except InputError as error:
-        raise InputError(error.message, file, error.line) from None
+    if isinstance(source, Task) and source.table is not None and not background.has_text:
+        program = _read(rules, None)  # Its own worker would first load every table.
+    else:
+        program = _read(rules, background)
+    file = program.file
     if isinstance(source, Task):
         target = source.target if source.target in program.calls else emitted_name(source)
         program = replace(program, targets=tuple(dict.fromkeys((target, *program.targets))))
@@ -55,7 +53,27 @@ def read_program(rules: RulesLike, source: Task | Background) -> Program:
         raise InputError(f"the rules have no clause for {program.target}{found}", file)
     hidden = [p for p in program.calls if p != program.target and p in background.predicates()]
     notes = [f"The rules' own {listing(hidden)} is used in place of the input's."] if hidden else []
-    return replace(program, file=file, notes=tuple(notes))
+    return replace(program, notes=tuple(notes))
+
+
+def read_for_tables(rules: RulesLike) -> Program:
+    """Before the tables that it will be run on are read, since it says how to read them."""
+    program = _read(rules, None)
+    if program.kind is not Kind.GRAPH and not program.clauses:
+        raise InputError("there are no rules here", program.file)
+    return replace(program, targets=program.targets or (_main_predicate(program, program.file),))
+
+
+def _read(rules: RulesLike, background: Background | None) -> Program:
+    """Without a background, it is for tables, whose facts replace any that the rules came with."""
+    text, file = rules_text(rules)
+    try:
+        with nullcontext(background) if background else Background() as reader:
+            program = _parsed(text, reader, has_input=background is None)
+            with reader.engine.program(program.text):  # so that a fault in a directive is located too
+                return replace(program, file=file)
+    except InputError as error:
+        raise InputError(error.message, file, error.line) from None
 
 
 def declared_kind(rules: RulesLike) -> Kind:
@@ -94,7 +112,7 @@ def check_calls(program: Program, background: Background) -> None:
         )
 
 
-def _parsed(text: str, background: Background) -> Program:
+def _parsed(text: str, background: Background, *, has_input: bool = False) -> Program:
     engine = background.engine
     directives = engine.directives(text)
     declarations = [(each.start, found) for each in directives if (found := as_declaration(each.goal))]
@@ -119,7 +137,7 @@ def _parsed(text: str, background: Background) -> Program:
         alone = after("")
         if alone.kind in (Kind.CLASSES, Kind.GRAPH):
             return alone
-        if background.predicates().keys() - set(alone.targets):
+        if has_input or background.predicates().keys() - set(alone.targets):
             return after(helpers_in(copy, alone.needs, background))
     return program_of(text)
 

@@ -11,7 +11,7 @@ from typing import Any
 from ilp.errors import IlpError
 from ilp.evaluation.results import Evaluation, Mistake
 from ilp.evaluation.scoring import score, test
-from ilp.explanation.proofs import Line, explain_in
+from ilp.explanation.proofs import Line, background_for, explain_in
 from ilp.learners.id3 import NodeGains, Tree
 from ilp.learners.perceptron import Perceptron
 from ilp.logic.printer import format_term
@@ -76,9 +76,8 @@ def html_report(rules: RulesLike, task: Task, *, scores: Evaluation | None = Non
     }
     widest = sorted(sorted(counts, key=lambda number: -sum(counts[number]))[:_CHARTED_CLAUSES])
     names = ("positives", "negatives") if scores.scored_as == "relation" else ("right", "wrong")
-    columns = (
-        {column.name for column in (*task.table.features, task.table.label) if column} if task.table else ()
-    )
+    known = task.database.known if task.database and task.table else {}
+    columns = {each.name for each in (*known, task.target) if each.arity == 2} if task.table else ()
     told = stories(theory.events if theory is not None else ())
     paths = {f"search {number}": story.path for number, story in enumerate(told[:_CHARTED_PATHS], 1)}
     return (
@@ -112,12 +111,15 @@ def _errors(program: Program, task: Task, scores: Evaluation) -> Iterator[Error]
     faults = dict.fromkeys(mistake.fault for mistake in scores.mistakes)
     by_turns = chain(*zip_longest(*([m for m in scores.mistakes if m.fault == fault] for fault in faults)))
     chosen = set([mistake for mistake in by_turns if mistake][:MOST_ERRORS])
-    with task.background.engine.program(program.text) as module:
+    with (
+        background_for(task, program, [mistake.goal for mistake in chosen]) as background,
+        background.engine.program(program.text) as module,
+    ):
         for mistake in filter(chosen.__contains__, scores.mistakes):
             args = (
                 Var(place) if place in scores.outputs else arg for place, arg in enumerate(mistake.goal.args)
             )
-            explanation = explain_in(task.background, module, Struct(mistake.goal.name, tuple(args)))
+            explanation = explain_in(background, module, Struct(mistake.goal.name, tuple(args)))
             proof, hidden = _closest(_nested(() if explanation is None else explanation.lines))
             answer = format_term(mistake.answer) if mistake.answer else None
             yield Error(mistake, format_term(mistake.goal), answer, proof, hidden)

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from ilp.evaluation import wording
-from ilp.logic.printer import format_term
+from ilp.evaluation.confusion import ClassMatrix
+from ilp.logic.printer import format_term, plain_text
 from ilp.logic.terms import Struct
 from ilp.phrases import quantity
 from ilp.program.program import Counts
@@ -21,6 +22,8 @@ def summary_lines(task: Task, theory: Theory) -> Iterator[str]:
         clauses = quantity(len(theory.clauses) - helpers, "clause")
         yield f"Learned {clauses} for {theory.target}{besides}."
         yield from wording.coverage(theory)
+        if theory.classes_met:
+            yield from _training_matrix(theory).lines(2 * _SHOWN)
         if theory.tested:
             yield _test_line(*theory.tested, by_answer=theory.kind is not Kind.RELATION)
     else:
@@ -39,6 +42,14 @@ def summary_lines(task: Task, theory: Theory) -> Iterator[str]:
         yield from (f"  {goal if len(goal) < 200 else goal[:200] + '...'}" for goal in goals)
         if more:
             yield f"  and {more:,} more"
+
+
+def _training_matrix(theory: Theory) -> ClassMatrix:
+    return ClassMatrix.of(
+        (plain_text(label), plain_text(answer), count)
+        for (_, answer), counts in theory.classes_met.items()
+        for label, count in counts.items()
+    )
 
 
 def _test_line(cases: Counts, covered: Counts, *, by_answer: bool) -> str:

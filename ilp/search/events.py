@@ -62,15 +62,15 @@ class Run:
         self.tracing = tracing
         """Whether anyone wants `Step` events, which cost time to build."""
         self.interrupted = False
-        self._listener = listener
+        self.listener = listener
 
     @property
     def over(self) -> bool:
         return self.interrupted or time.monotonic() >= self.deadline
 
     def emit(self, event: Event) -> None:
-        if self._listener:
-            self._listener(event)
+        if self.listener:
+            self.listener(event)
 
 
 @contextmanager
@@ -84,3 +84,21 @@ def share_of_time(run: Run, share: float) -> Iterator[None]:
         cut_short, run.deadline = run.over, deadline
     if cut_short and not run.over:
         run.emit(Notice("The time limit cut a part of the search short."))
+
+
+@contextmanager
+def withholding(run: Run) -> Iterator[list[Event]]:
+    """Gathers the steps of a search whose rules may yet be dropped. Progress and notices pass."""
+    listener, withheld = run.listener, list[Event]()
+
+    def sort(event: Event) -> None:
+        if not isinstance(event, Progress | Notice):
+            withheld.append(event)
+        elif listener:
+            listener(event)
+
+    run.listener = sort
+    try:
+        yield withheld
+    finally:
+        run.listener = listener

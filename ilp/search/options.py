@@ -23,6 +23,10 @@ class Options:
     recursion: bool = True
     constants: bool = True
     closed_world: bool = False
+    balanced: bool = False
+    """Each class counts the same, however rare."""
+    before: tuple[str, ...] = ()
+    """The column that dates the examples, and then any that date other tables' rows."""
     limits: Limits = field(default_factory=Limits)
     """Each one that is set overrides the input's own."""
     use: frozenset[Predicate] | None = None

@@ -175,6 +175,54 @@ SMALLEST = 5.1
 LEAST_SAVING = 0.02
 """The share of a theory's bits that another must save to count as an improvement."""
 
+# Attributes from related rows.
+
+SCREENED = 2_000
+SCREENED_ROWS = 200_000
+"""The examples on which attributes are chosen, and the related rows that those may have."""
+MOST_ROWS = 2_000_000
+"""Related to the examples whose attributes are computed together."""
+MOST_ROUTES = 24
+"""To single rows from one row, and to several rows from an example."""
+MOST_RELATED = 100
+"""Rows an example, on average, along a route through a hub. Prolog reads them all for each answer."""
+MOST_COMPARED = 30
+"""Columns whose pairs are tried."""
+MOST_REFINED = 12
+"""Aggregates that are tried with a further condition."""
+MOST_ATTRIBUTES = 300
+"""Joined cells, and as many aggregates, that are offered beside a table's own columns."""
+THRESHOLD_BITS = 4
+"""What the best threshold on one attribute gains by chance."""
+DERIVING = 1.5 * SECOND
+"""For the search for conditions inside aggregates."""
+
+# Rules over weighted examples.
+
+BINS = 32
+"""Of one attribute, among which a threshold is first placed. It is then moved to the best gap of all."""
+CAUTION = 10
+"""Examples at the class's own share that are added to a test's, so that a few pure ones do not lead the way."""
+DETOUR = 0.05
+"""What each further literal of an attribute adds to the cost of testing it."""
+COST_POWER = 0.3
+"""How far an attribute's cost counts against its gain, while a rule grows."""
+MOST_NOISY_RULES = 10
+"""For one class, unless they are nearly exact."""
+FOLDS = 3
+"""Of the validation inside the training examples."""
+FIRST_PRICE = 0.3
+PRICE_STEP = 2.3
+"""The first price of a test, in standard errors of an accuracy, and the factor by which it then falls."""
+TOLERANCE = 0.1
+"""In standard errors: held-out errors that are this close to the least count as equal, and the shorter rules win."""
+SIGNIFICANCE = 3
+"""The standard errors by which rules must beat the commonest class when held out. Several prices get the chance."""
+VALIDATING = 10 * SECOND
+"""After so much work, no lower price is tried."""
+SECOND_OPINION = 0.1
+"""The share of its usual patience that the exact search gets, where validated rules are already at hand."""
+
 # Recursive programs.
 
 WORK_ON_TERMS = 3 * SECOND

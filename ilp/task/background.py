@@ -20,7 +20,7 @@ from ilp.logic.printer import format_atom, format_predicate, format_term
 from ilp.logic.rows import Ids, Symbols, distinct_rows
 from ilp.logic.terms import Predicate, Struct, Var
 from ilp.task.predicates import PredicateInfo, analyse
-from ilp.task.tuples import fact_tables
+from ilp.task.tuples import FactTables
 
 LISTING_INFERENCES = 50_000
 """For listing a predicate's answers. It earns one more for each byte of the clauses that it reads."""
@@ -54,14 +54,13 @@ class Background:
         self.symbols = Symbols() if symbols is None else symbols
         self.program = program
         self.files = (files,) if isinstance(files, str | os.PathLike) else tuple(files)
-        self._tables = fact_tables((facts or {}).items(), self.symbols)
+        self._given = FactTables((facts or {}).items(), self.symbols)
+        self._fetched: dict[Predicate, Ids] = {}
         paths = {absolute(file): os.fspath(file) for file in self.files}
-        self._knowledge = Knowledge(dict(self._tables), paths, program, tuple(redefines))
+        self._knowledge = Knowledge(self._given, paths, program, tuple(redefines))
         self._predicates: Mapping[Predicate, PredicateInfo] | None = None
-        if self.files or program:
-            self._tables = {}  # The text may add to them.
-        else:
-            self._predicates = {p: PredicateInfo("facts", len(rows)) for p, rows in self._tables.items()}
+        if not self.has_text:
+            self._predicates = {p: PredicateInfo("facts", size) for p, size in self._given.sizes().items()}
 
     @cached_property
     def engine(self) -> Engine:
@@ -119,11 +118,13 @@ class Background:
         """Its answers with nothing bound, if they are ground and come within a budget that suits its data."""
         info = self.predicates()[predicate]
         if info.kind == "facts":
-            if predicate not in self._tables:
+            if not self.has_text:  # Text may add to the facts that were given.
+                return self._given[predicate]
+            if predicate not in self._fetched:
                 reply = self.engine.ask("ilp_facts", "send_table", *predicate)
                 rows = decode_ids(reply.data).reshape(reply.result, predicate.arity)
-                self._tables[predicate] = distinct_rows(rows)
-            return self._tables[predicate]
+                self._fetched[predicate] = distinct_rows(rows)
+            return self._fetched[predicate]
         if info.changes_database:
             return None
         if not self.engine.has_listed(predicate):
@@ -164,7 +165,7 @@ class Background:
         """The background as one Prolog text, less examples, declarations and the predicates `without`."""
         if self.has_text:
             return str(self.engine.ask("ilp_source", "source_text", tuple(map(tuple, without))).result.text)
-        kept = {predicate: rows for predicate, rows in self._tables.items() if predicate not in without}
+        kept = {predicate: rows for predicate, rows in self._given.items() if predicate not in without}
         # A redefinition must precede every clause that could call the built-in.
         heads = [Struct(p.name, (Var(0),) * p.arity) for p in kept if p in PROTECTED]
         lines = [f":- redefine_system_predicate({format_term(head, {Var(0): '_'})}).\n" for head in heads]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +12,8 @@ from numpy.typing import NDArray
 from ilp.errors import InputError
 from ilp.logic.builtins import PROTECTED, RESERVED
 from ilp.logic.rows import Ids, Mask, Symbols
-from ilp.logic.terms import Predicate, Term
+from ilp.logic.terms import Predicate, Real, Term
+from ilp.task.calendar import FIRST_DATE
 from ilp.task.column_type import ColumnType
 
 ROW = "row"
@@ -20,6 +22,7 @@ RENAMED = "_column"
 MOST_EXAMPLES = 20_000_000
 """Rows times classes."""
 _FEW_CLASSES, _ROWS_A_CLASS = 10, 5
+_YES = frozenset({"yes", "y", "true", "t", "1", "+", "pos", "positive"})
 # Of arity 2: Prolog's hooks in `user`, and what the rules and everyday queries call.
 _NEEDED = frozenset({"resource", "file_search_path", "distinct", "forall", "format", "member"})
 
@@ -36,6 +39,12 @@ class Column:
     type: ColumnType | None = None
     written: Column | None = field(default=None, repr=False, compare=False)
     """The same column with each cell as its source had it, if that may differ."""
+    heading: str = field(default="", compare=False)
+    """In a `Table`, that of the source's column which it was made from."""
+    part: str = field(default="", compare=False)
+    """What it gives of that column, if not all: `number` or `text`."""
+    stored_as: frozenset[str] = field(default=frozenset(), compare=False)
+    """Of a `written` column from a database, the names of its cells' Python types; also `nan` and `zoned`."""
 
     @classmethod
     def of(cls, name: str, cells: Iterable[Term | None], numeric: bool = False) -> Column:
@@ -44,13 +53,37 @@ class Column:
         codes = np.array([-1 if cell is None else symbols.intern(cell) for cell in cells], np.int32)
         return cls(name, codes, tuple(symbols.terms), numeric)
 
+    @classmethod
+    def of_numbers(cls, name: str, numbers: NDArray[np.float64]) -> Column:
+        """NaN is a missing value, and whole numbers are integers."""
+        distinct, codes = np.unique(numbers, return_inverse=True)
+        known = distinct[~np.isnan(distinct)]
+        values = tuple(map(number_term, known.tolist()))
+        return cls(name, np.where(codes < len(known), codes, -1).astype(np.int32), values, numeric=True)
+
     @property
     def predicate(self) -> Predicate:
         return Predicate(self.name, 2)
 
+    @property
+    def is_date(self) -> bool:
+        """Whether it holds dates as numbers that read like them. Times of day alone are not dates."""
+        are_moments = self.part == "number" and self.type is not None and self.type.holds == "dates"
+        return are_moments and bool((self.value_numbers[:-1] >= FIRST_DATE).all())
+
+    @cached_property
+    def value_numbers(self) -> NDArray[np.float64]:
+        """A numeric column's `values`, and then NaN for the code -1."""
+        return np.append(np.array(self.values, np.float64), np.nan)
+
     def numbers(self) -> NDArray[np.float64]:
         """A numeric column's cells, NaN where missing."""
-        return np.array([*self.values, np.nan], np.float64)[self.codes]
+        return self.value_numbers[self.codes]
+
+    def places_in(self, other: Column) -> Ids:
+        """For each of its values, and then for the code -1, the code that it has in `other`, or -1."""
+        places = dict(zip(other.values, range(len(other.values)), strict=True))
+        return np.array([*(places.get(value, -1) for value in self.values), -1], np.int32)
 
     def cells(self) -> list[Term | None]:
         values = (*self.values, None)
@@ -63,7 +96,9 @@ class Column:
     def take(self, rows: Mask | NDArray[np.integer]) -> Column:
         """Those rows, less the values that none of them holds."""
         codes = self.codes[rows]
-        used = np.flatnonzero(np.bincount(codes + 1)[1:])
+        is_used = np.zeros(len(self.values) + 1, np.bool_)
+        is_used[codes] = True
+        used = np.flatnonzero(is_used[:-1])
         renumber = np.full(len(self.values) + 1, -1, np.int32)
         renumber[used] = np.arange(len(used))
         values = tuple(self.values[code] for code in used.tolist())
@@ -79,6 +114,15 @@ class Table:
     """Facts that rules may read, but that learners leave alone."""
     types: Mapping[str, ColumnType] = field(default_factory=dict)
     """By the heading of each column of its source."""
+    name: str = ""
+    key: str | None = None
+    """The heading of the column that names its rows. Without one they are numbered."""
+    source: tuple[Column, ...] = field(default=(), repr=False, compare=False)
+    """Every column as it was read, under its heading."""
+    primary_key: tuple[str, ...] = ()
+    """If it has several columns."""
+    dialect: str | None = None
+    """That of the database which holds it."""
 
     def __len__(self) -> int:
         return len(self.row_names)
@@ -87,11 +131,26 @@ class Table:
     def columns(self) -> list[Column]:
         return [column for column in (*self.features, self.label) if column]
 
+    @cached_property
+    def names(self) -> Column:
+        """The rows' names, as a column."""
+        codes = np.arange(len(self), dtype=np.int32)
+        return Column("", codes, self.row_names, numeric=False, heading=self.key or "")
+
+    def column(self, heading: str) -> Column:
+        """As it was read."""
+        return next(column for column in self.source if column.name == heading)
+
     def take(self, rows: Mask | NDArray[np.integer]) -> Table:
         names = tuple(self.row_names[row] for row in np.arange(len(self))[rows].tolist())
         features = tuple(column.take(rows) for column in self.features)
         others = tuple(column.take(rows) for column in self.others)
-        return Table(names, features, self.label and self.label.take(rows), others, self.types)
+        return Table(names, features, self.label and self.label.take(rows), others, self.types, self.name)
+
+
+def number_term(value: float) -> int | float:
+    """Whole numbers are integers, so that 2 and 2.0 are one value whichever program saved them."""
+    return int(value) if value.is_integer() and abs(value) < 2**53 else Real(value)
 
 
 def safe_names(names: Sequence[str]) -> list[str]:
@@ -125,16 +184,28 @@ def check_numbers(table: Table, names: Collection[str]) -> None:
                 raise InputError(f"column {column.name} must hold numbers, but row {row} has {value!r}")
 
 
+def are_classes(label: Column) -> bool:
+    """Whether its values repeat enough to be classes, and are no measurements."""
+    if len(label.values) <= _FEW_CLASSES:
+        return True
+    has_fractions = any(isinstance(value, float) for value in label.values)
+    return not has_fractions and len(label.values) * _ROWS_A_CLASS <= len(label.codes)
+
+
+def affirmative(classes: Iterable[Term]) -> Term | None:
+    """The one that says yes, if one does."""
+    found = [each for each in classes if str(each).casefold() in _YES]
+    return found[0] if len(found) == 1 else None
+
+
 def check_classes(table: Table) -> None:
     """Refuse a label that is a measurement."""
     label = table.label
-    if label and label.numeric and len(label.values) > _FEW_CLASSES:
-        has_fractions = any(isinstance(value, float) for value in label.values)
-        if has_fractions or len(label.values) * _ROWS_A_CLASS > len(table):
-            raise InputError(
-                f"column {label.name} holds {len(label.values):,} different numbers, and there is no "
-                "regression: group them into a few ranges, such as low, middle and high, and learn those"
-            )
+    if label and label.numeric and not are_classes(label):
+        raise InputError(
+            f"column {label.name} holds {len(label.values):,} different numbers, and there is no "
+            "regression: group them into a few ranges, such as low, middle and high, and learn those"
+        )
 
 
 def term_ids(terms: Sequence[Term], symbols: Symbols) -> Ids:

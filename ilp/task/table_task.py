@@ -2,31 +2,60 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from ilp.errors import InputError
-from ilp.logic.rows import Ids, Rows, Symbols
+from ilp.logic.rows import Mask, Rows
 from ilp.logic.terms import Predicate
 from ilp.task.background import Background
 from ilp.task.bias import Bias, Mode
+from ilp.task.database import Database
 from ilp.task.table import MOST_EXAMPLES, ROW, Column, Table, term_ids, with_safe_names
 from ilp.task.task import Task
 
 
 def table_background(table: Table) -> Background:
     """A fact `column(Row, Value)` for each cell of the features that is not missing."""
-    symbols = Symbols()
-    rows = term_ids(table.row_names, symbols)
-    table = with_safe_names(table)
-    columns = (*table.features, *table.others)
-    facts: dict[str | Predicate, Rows] = {c.predicate: _facts(c, rows, symbols) for c in columns}
-    return Background(facts, symbols=symbols)
+    return Database.of(with_safe_names(table)).background()
 
 
-def table_task(table: Table, notices: Sequence[str] = ()) -> Task:
-    """Learn `label(Row, Class)`. A row's other classes are the negatives; a row with none is no example."""
+def table_task(table: Table, notices: Sequence[str] = (), called: Iterable[Predicate] = ()) -> Task:
+    """The task of one table."""
+    safe = with_safe_names(table)
+    renamed = [
+        f"Column {old.name} is {new.predicate} in the rules, since Prolog has its own {old.predicate}."
+        for old, new in zip(table.columns, safe.columns, strict=True)
+        if old.name != new.name
+    ]
+    return classification_task(Database.of(safe), (*notices, *renamed), called)
+
+
+def classification_task(
+    database: Database, notices: Sequence[str] = (), called: Iterable[Predicate] = ()
+) -> Task:
+    """Learn `label(Row, Class)`. A row's other classes are the negatives; a row with none is no example.
+
+    The background also gets the aliases that are `called`.
+    """
+    table = database.root_table
+    label = _checked_label(table)
+    background = database.background(called)
+    symbols = background.symbols
+    rows, classes = term_ids(table.row_names, symbols), term_ids(label.values, symbols)
+    codes = label.codes[:, None]
+
+    def pairs(which: Mask) -> Rows:
+        row, place = np.nonzero(which & (codes >= 0))
+        return Rows(np.column_stack([rows[row], classes[place]]), symbols)
+
+    is_own = codes == np.arange(len(classes))
+    pos, neg, bias = pairs(is_own), pairs(~is_own), table_bias(table, label)
+    return Task(label.predicate, background, pos, neg, bias=bias, database=database, notices=notices)
+
+
+def _checked_label(table: Table) -> Column:
     label = table.label
     if label is None:
         names = ", ".join(column.name for column in table.features)
@@ -40,40 +69,10 @@ def table_task(table: Table, notices: Sequence[str] = ()) -> Task:
             f"column {label.name} has {len(label.values):,} different values, too many to be classes; "
             "group them into a few ranges or kinds first"
         )
-    as_given, table = table, with_safe_names(table)
-    pairs = zip(as_given.columns, table.columns, strict=True)
-    label = table.label or label
-    renamed = [
-        f"Column {old.name} is {new.predicate} in the rules, since Prolog has its own {old.predicate}."
-        for old, new in pairs
-        if old.name != new.name
-    ]
-    background = table_background(table)
-    symbols = background.symbols
-    rows, classes = term_ids(table.row_names, symbols), term_ids(label.values, symbols)
-    codes = label.codes[:, None]
-    row, other = np.nonzero((codes >= 0) & (codes != np.arange(len(classes))))
-    neg = Rows(np.column_stack([rows[row], classes[other]]), symbols)
-    pos = _facts(label, rows, symbols)
-    return Task(
-        label.predicate,
-        background,
-        pos,
-        neg,
-        bias=_bias(table, label),
-        table=table,
-        notices=(*notices, *renamed),
-    )
+    return label
 
 
-def _facts(column: Column, rows: Ids, symbols: Symbols) -> Rows:
-    known = column.codes >= 0
-    return Rows(
-        np.column_stack([rows[known], term_ids(column.values, symbols)[column.codes[known]]]), symbols
-    )
-
-
-def _bias(table: Table, label: Column) -> Bias:
+def table_bias(table: Table, label: Column) -> Bias:
     """Each column has a type of its own, so rules test cells and never join one row to another."""
 
     def mode(column: Column, numeric: bool) -> Mode:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ilp.engine.client import ERROR, NONGROUND, OK
 from ilp.errors import InputError
@@ -17,10 +18,11 @@ from ilp.logic.terms import Predicate, Struct
 from ilp.phrases import listing
 from ilp.task.background import Background
 from ilp.task.bias import Bias
-from ilp.task.column_type import ColumnType
+from ilp.task.database import Database
+from ilp.task.expectations import Expectations
 from ilp.task.kind import Kind
 from ilp.task.predicates import PredicateInfo
-from ilp.task.table import Table
+from ilp.task.table import Table, term_ids
 from ilp.task.tuples import ground_rows, split_indicator
 
 
@@ -39,16 +41,17 @@ class Task:
         neg: Rows | Iterable[object] | None = None,
         *,
         bias: Bias = Bias(),  # noqa: B008
-        table: Table | None = None,
+        database: Database | None = None,
         test: tuple[Rows, Rows] | None = None,
         notices: Sequence[str] = (),
         known_false: Ids | None = None,
-        column_types: Mapping[Predicate, Mapping[str, ColumnType]] | None = None,
-        reread: Callable[[Mapping[str, ColumnType]], Task] | None = None,
+        reread: Callable[[Expectations], Task] | None = None,
     ) -> None:
         if not isinstance(background, Background):
             raise InputError(f"the background must be an ilp.Background, not a {type(background).__name__}")
-        self.background, self.bias, self.table = background, bias, table
+        self.background, self.bias = background, bias
+        self.database = database
+        """The tables that it was read from, if any."""
         if pos is None:
             self.target = find_target(target, background.predicates())
             positives = _own_answers(self.target, background)
@@ -58,10 +61,8 @@ class Task:
         self.neg = None if neg is None else self._rows(neg)
         self.known_false = known_false
         """Set by `closed`: the negatives that had been listed. None if the positives may be a sample."""
-        self.column_types = column_types or {}
-        """For each relation that came from a table, how its columns were read."""
         self.reread = reread
-        """Gives the task that its tables pose when their columns have other types."""
+        """Gives the task that its tables pose when they are read as some rules expect."""
         self.test = test and (test[0].renumbered(background.symbols), test[1].renumbered(background.symbols))
         found = (*background.notices(), *notices, *self._left_out(), *self._contradictions())
         self.notices = tuple(dict.fromkeys(found))
@@ -72,6 +73,12 @@ class Task:
     def __repr__(self) -> str:
         negatives = "closed world" if self.neg is None else f"{len(self.neg)} negatives"
         return f"<Task {self.target}: {len(self.pos)} positives, {negatives}>"
+
+    @property
+    def table(self) -> Table | None:
+        """The one whose rows are to be classified."""
+        database = self.database
+        return database.root_table if database and database.root is not None else None
 
     @property
     def kind(self) -> Kind:
@@ -86,6 +93,14 @@ class Task:
     def outputs(self) -> tuple[int, ...]:
         """The places that it would compute as a function: those that `modeh` marks, or else the last."""
         return (self.bias.head and self.bias.head.outputs) or (self.target.arity - 1,)
+
+    def rows_named(self, names: Ids) -> NDArray[np.intp]:
+        """The place in `table` of the row that has each of these names, or -1."""
+        assert self.table is not None
+        own = term_ids(self.table.row_names, self.background.symbols)
+        places = np.full(len(self.background.symbols), -1)
+        places[own] = np.arange(len(own))
+        return places[names]
 
     def has_one_output_each(self) -> bool:
         """No negatives are listed, and few inputs have a second output, as `dream` has two past tenses."""
@@ -124,7 +139,7 @@ class Task:
         """A copy with some fields changed. It shares the background and its worker."""
         if unknown := changes.keys() - vars(self).keys():
             raise TypeError(f"a task has no field {min(unknown)!r}")
-        if changes.keys() & {"target", "background", "pos", "neg", "table", "test"}:
+        if changes.keys() & {"target", "background", "pos", "neg", "database", "test"}:
             changes = {"reread": None} | changes
         if changes.keys() & {"target", "background"}:
             return Task(**vars(self) | changes)

@@ -1,7 +1,7 @@
 """Facts and examples as Python users give them, checked and numbered."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
@@ -62,11 +62,45 @@ def _check(terms: Sequence[Term]) -> None:
     raise InputError(_TOO_DEEP)
 
 
-def fact_tables(facts: Iterable[tuple[str | Predicate, Any]], symbols: Symbols) -> dict[Predicate, Ids]:
-    tables: dict[Predicate, Ids] = {}
-    for key, rows in facts:
-        predicate, ids = ground_rows(key, rows, symbols)
-        if predicate in RESERVED:
-            raise InputError(f"{predicate} is part of Prolog's own language and cannot hold facts: rename it")
-        tables[predicate] = distinct_rows(tables[predicate], ids) if predicate in tables else ids
-    return tables
+@runtime_checkable
+class Unnumbered(Protocol):
+    """Tuples that get their ids only if they are read, since a large database's would take long."""
+
+    def __len__(self) -> int: ...
+
+    def ids(self, symbols: Symbols) -> Ids: ...
+
+
+class FactTables(Mapping[Predicate, Ids]):
+    """The distinct rows of each predicate."""
+
+    def __init__(self, facts: Iterable[tuple[str | Predicate, Any]], symbols: Symbols) -> None:
+        self._symbols = symbols
+        self._tables: dict[Predicate, Ids | Unnumbered] = {}
+        for key, rows in facts:
+            if isinstance(key, Predicate) and not isinstance(rows, Rows) and isinstance(rows, Unnumbered):
+                self._tables[key] = rows
+                continue
+            predicate, ids = ground_rows(key, rows, symbols)
+            if predicate in RESERVED:
+                message = f"{predicate} is part of Prolog's own language and cannot hold facts: rename it"
+                raise InputError(message)
+            self._tables[predicate] = distinct_rows(self[predicate], ids) if predicate in self else ids
+
+    def __getitem__(self, predicate: Predicate) -> Ids:
+        rows = self._tables[predicate]
+        if not isinstance(rows, np.ndarray):
+            rows = self._tables[predicate] = distinct_rows(rows.ids(self._symbols))
+        return rows
+
+    def __contains__(self, predicate: object) -> bool:
+        return predicate in self._tables
+
+    def __iter__(self) -> Iterator[Predicate]:
+        return iter(self._tables)
+
+    def __len__(self) -> int:
+        return len(self._tables)
+
+    def sizes(self) -> dict[Predicate, int]:
+        return {predicate: len(rows) for predicate, rows in self._tables.items()}

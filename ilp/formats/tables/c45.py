@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ilp.errors import InputError
 from ilp.formats.tables import delimited
-from ilp.formats.tables.cells import MISSING, column, factorize, number_term, text_term
+from ilp.formats.tables.cells import MISSING, column, factorize, float_term, text_term
 from ilp.formats.tables.column_types import value_column
 from ilp.formats.tables.columns import Expected, Sheet, column_names
 from ilp.formats.text import read_text
@@ -115,7 +115,7 @@ def _column(attribute: _Attribute, cells: Sequence[str], lines: Sequence[int], p
             return None
         try:
             if continuous:
-                return number_term(float(name))
+                return float_term(float(name))
             if open_ended or name in declared:
                 return text_term(name)
         except ValueError:

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from datetime import datetime, time
 from decimal import Decimal
 from itertools import count
-from typing import Literal, TypeAlias, TypeVar
+from typing import Any, Literal, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from ilp.errors import InputError
 from ilp.formats.text import MAX_NESTING
 from ilp.logic.rows import Ids
 from ilp.logic.terms import Real, Term
-from ilp.task.table import Column
+from ilp.task.table import Column, number_term
 
 T = TypeVar("T")
 Mark: TypeAlias = Literal[".", ","]
@@ -31,6 +31,8 @@ _NO_NUMBER = re.compile(
     r"\??|n/?a|n\.a\.|nan|null|none|\.|[-\u2013\u2014]+|#(n/a|[a-z]+!|div/0!|name\?)", re.I
 )
 _PLAIN_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,99}|-?(?:0|[1-9][0-9]*)\.[0-9]*[1-9]")
+PLAIN_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
+PLAIN_DECIMAL = re.compile(r"-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]+)?")
 _PADDING = re.compile(r"^([-+]?)0+(?=[0-9])")
 _ACCOUNTING = re.compile(r"\((.*)\)|(.*)-")
 _BOOLEANS = {spell(word): word for word in ("true", "false") for spell in (str.upper, str.title)}
@@ -48,18 +50,48 @@ _NUMBER = {".": _number_pattern(".", ","), ",": _number_pattern(",", ".")}
 _TO_PYTHON = {".": str.maketrans("", "", "," + _GAPS), ",": str.maketrans(",", ".", "." + _GAPS)}
 
 
+class Factorized:
+    """A column's cells, taken a batch at a time, as codes for the distinct ones in order of appearance."""
+
+    def __init__(self) -> None:
+        self._places = defaultdict[Any, int](count().__next__)
+        self._codes = [np.empty(0, np.int32)]
+
+    def extend(self, cells: Sequence[Any]) -> None:
+        try:
+            self._codes.append(np.fromiter(map(self._places.__getitem__, cells), np.int32, len(cells)))
+        except TypeError:  # lists
+            self.extend([value_term(cell) for cell in cells])
+
+    def result(self) -> tuple[Ids, list[Any]]:
+        return np.concatenate(self._codes), list(self._places)
+
+
+def all_match(pattern: re.Pattern[str], cells: Sequence[Any]) -> bool:
+    """A large column's cells mostly have one plain form, and can then be read in bulk."""
+    return bool(cells) and set(map(type, cells)) == {str} and all(map(pattern.fullmatch, cells))
+
+
 def factorize(cells: Sequence[T]) -> tuple[Ids, list[T]]:
-    """The distinct cells in order of appearance, and each cell's place among them."""
-    places = defaultdict[T, int](count().__next__)
-    return np.fromiter(map(places.__getitem__, cells), np.int32, len(cells)), list(places)
+    """Each cell's place among the distinct ones, and those."""
+    column = Factorized()
+    column.extend(cells)
+    return column.result()
 
 
 def column(name: str, codes: Ids, terms: Sequence[Term | None], numeric: bool | None = None) -> Column:
     """Cell i holds `terms[codes[i]]`. Equal terms are merged, and None is a missing value."""
     values = tuple(term for term in dict.fromkeys(terms) if term is not None)
-    places: dict[Term | None, int] = {None: -1} | dict(zip(values, range(len(values)), strict=True))
     if numeric is None:
         numeric = bool(values) and set(map(type, values)) <= {int, Real}
+    if tuple(terms[: len(values)]) == values and all(term is None for term in terms[len(values) :]):
+        return Column(
+            name,
+            codes if len(terms) == len(values) else np.where(codes < len(values), codes, -1),
+            values,
+            numeric,
+        )
+    places: dict[Term | None, int] = {None: -1} | dict(zip(values, range(len(values)), strict=True))
     return Column(name, np.array([places[term] for term in terms], np.int32)[codes], values, numeric)
 
 
@@ -76,7 +108,7 @@ def value_term(cell: object, depth: int = 0) -> Term | None:
         # As a float, one with more digits would merge with its neighbours.
         return Real(cell) if Decimal(repr(float(cell))) == cell else str(cell)
     if isinstance(cell, float | numbers.Real | Decimal):
-        return number_term(float(cell))
+        return float_term(float(cell))
     if cell is None or type(cell).__name__ in ("NAType", "NaTType"):
         return None
     if isinstance(cell, list | tuple | np.ndarray):
@@ -88,11 +120,8 @@ def value_term(cell: object, depth: int = 0) -> Term | None:
     return cell.hex() if isinstance(cell, bytes) else str(cell)
 
 
-def number_term(value: float) -> Term | None:
-    """Whole numbers are integers, so that 2 and 2.0 are one value whichever program saved them."""
-    if math.isnan(value):
-        return None
-    return int(value) if value.is_integer() and abs(value) < 2**53 else Real(value)
+def float_term(value: float) -> Term | None:
+    return None if math.isnan(value) else number_term(value)
 
 
 def name_term(name: str) -> Term:
@@ -139,4 +168,4 @@ def read_number(cell: str, mark: Mark) -> Term | None:
     if not (found := _NUMBER[mark].fullmatch(text)):
         raise ValueError(cell)
     digits = ("-" if found[1] not in "+" or found[2] else "") + found[3].translate(_TO_PYTHON[mark])
-    return int(digits) if digits.lstrip("-").isdigit() else number_term(float(digits))
+    return int(digits) if digits.lstrip("-").isdigit() else float_term(float(digits))

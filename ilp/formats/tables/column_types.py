@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import cast
 
 import numpy as np
 
@@ -13,7 +14,10 @@ from ilp.formats.names import is_reference
 from ilp.formats.tables import dates
 from ilp.formats.tables.cells import (
     MISSING,
+    PLAIN_DECIMAL,
+    PLAIN_INTEGER,
     Mark,
+    all_match,
     column,
     factorize,
     is_number,
@@ -27,30 +31,39 @@ from ilp.formats.tables.cells import (
 from ilp.logic.rows import Ids
 from ilp.logic.terms import Term
 from ilp.task.column_type import ColumnType
-from ilp.task.table import Column
+from ilp.task.table import Column, number_term
 
 _FEWEST_NUMBERS = 4
 """Different ones, for a column that also has words. Fewer are as well off as categories."""
 
 
 def written_column(name: str, codes: Ids, cells: Sequence[object]) -> Column:
-    """Text is left as it is. Any other cell already has a type, and so a term."""
+    """Text is left as it is. Any other cell already has a type, and so a term. The cells are distinct."""
+    if set(map(type, cells)) in ({str}, {int}):
+        return Column(name, codes, tuple(cast("Sequence[Term]", cells)), numeric=False)
     terms = [str(cell) if isinstance(cell, str) else value_term(cell) for cell in cells]
     return column(name, codes, terms, numeric=False)
 
 
 def value_column(name: str, cells: Sequence[object], declared: ColumnType | None = None) -> Column:
     """From typed cells, as data frames and databases hold them."""
-    try:
-        codes, distinct = factorize(cells)
-    except TypeError:  # lists
-        codes, distinct = factorize([value_term(cell) for cell in cells])
-    written = written_column(name, codes, distinct)
+    return typed_column(name, *factorize(cells), declared)
+
+
+def typed_column(
+    name: str, codes: Ids, cells: Sequence[object], declared: ColumnType | None = None
+) -> Column:
+    written = written_column(name, codes, cells)
     return read_column(written, declared or infer_type(written, ".", ".", keep_text=True))
 
 
 def infer_type(written: Column, mark: Mark, usual: Mark, *, keep_text: bool = False) -> ColumnType:
     """With `keep_text` the source has types, so its text becomes no number that prints otherwise."""
+    filled = [cell for cell in written.values if cell != ""]
+    if all_match(PLAIN_DECIMAL if mark == "." and not keep_text else PLAIN_INTEGER, filled):
+        return ColumnType("numbers", (mark, usual))
+    if all_match(dates.ISO, filled):
+        return ColumnType("dates")
     texts = [cell.strip() for cell in written.values if isinstance(cell, str)]
     typed = sum(isinstance(cell, int | float) for cell in written.values)
     words = [cell for cell in texts if not says_no_number(cell)]
@@ -84,8 +97,8 @@ def categories(values: Collection[object]) -> ColumnType:
 
 
 def read_column(written: Column, column_type: ColumnType) -> Column:
-    read = _reader(column_type)
-    terms = [read(cell) if isinstance(cell, str) else cell for cell in written.values]
+    read = _plain_reader(column_type, [cell for cell in written.values if cell != ""]) or _reader(column_type)
+    terms = [(read(cell) if cell else None) if isinstance(cell, str) else cell for cell in written.values]
     result = column(written.name, written.codes, [*terms, None])
     numeric = result.numeric and column_type.holds.startswith("numbers")
     return replace(result, numeric=numeric, type=column_type, written=written)
@@ -134,6 +147,17 @@ def mark_of(column_type: ColumnType) -> Mark:
 
 def other_mark(mark: Mark) -> Mark:
     return "." if mark == "," else ","
+
+
+def _plain_reader(column_type: ColumnType, cells: Sequence[Term]) -> Callable[[str], Term | None] | None:
+    """A much quicker one, if all the cells allow it."""
+    if column_type.holds == "dates" and all_match(dates.ISO, cells):
+        return str
+    if column_type.holds == "numbers" and all_match(PLAIN_INTEGER, cells):
+        return int
+    if column_type.holds == "numbers" and mark_of(column_type) == "." and all_match(PLAIN_DECIMAL, cells):
+        return lambda cell: number_term(float(cell))
+    return None
 
 
 def _reader(column_type: ColumnType) -> Callable[[str], Term | None]:

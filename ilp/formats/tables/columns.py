@@ -12,12 +12,13 @@ from ilp.formats.names import ALWAYS_ID, choose, fold, is_reference
 from ilp.formats.tables.derived import split_column
 from ilp.formats.text import MAX_COLUMNS
 from ilp.task.column_type import ColumnType
+from ilp.task.database import Reference
 from ilp.task.table import Column, Table
 
 _UNNAMED = re.compile(r"column_\d+|Unnamed: \d+")
 _COUNTER = re.compile(r"#|n[or]\.?|index|idx|key|row|case|example|instance|record|sample|serial|name", re.I)
 _ROWS_A_CATEGORY = 10
-_FEW_ROWS = 8  # in fewer, words may all differ by chance
+FEW_ROWS = 8  # in fewer, words may all differ by chance
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class Sheet:
 
     name: str
     columns: Sequence[Column]
-    source: Path | None = None
+    source: str | Path | None = None
     label: str | None = None
     """The column to learn, in a format that says."""
     notices: tuple[str, ...] = ()
@@ -34,10 +35,23 @@ class Sheet:
     """Nothing but its place says that its first line is a header."""
     index: Collection[str] = ()
     """The columns that a data frame stored as its index."""
-    key: str | None = None
+    key: tuple[str, ...] = ()
     """A declared primary key."""
-    references: Mapping[str, str] = field(default_factory=dict)
-    """Declared foreign keys: by column, the table whose rows it names."""
+    references: tuple[Reference, ...] = ()
+    """Declared foreign keys. One with no `parent_columns` refers to the parent's primary key."""
+    view: str | None = None
+    """Its SQL, if it is a view."""
+    dialect: str | None = None
+    """That of the database which holds it."""
+
+    def column(self, name: str) -> Column:
+        return next(column for column in self.columns if column.name == name)
+
+    def placed(self, table: Table) -> Table:
+        """The table that was made of it, told where it came from."""
+        return replace(
+            table, name=self.name, primary_key=self.key if len(self.key) > 1 else (), dialect=self.dialect
+        )
 
 
 @dataclass(frozen=True)
@@ -83,7 +97,7 @@ def id_columns(columns: Sequence[Column]) -> list[Column]:
         if column is columns[0] and (_COUNTER.fullmatch(column.name) or _counts_rows(column)):
             return not any(isinstance(value, float) for value in column.values)
         is_words = column.type is None or column.type.holds in ("words", "declared_values")
-        return is_words and not column.numeric and len(column.codes) >= _FEW_ROWS
+        return is_words and not column.numeric and len(column.codes) >= FEW_ROWS
 
     found = [column for column in columns if ALWAYS_ID.fullmatch(column.name) or identifies(column)]
     return sorted(found, key=lambda column: (not ALWAYS_ID.fullmatch(column.name), _counts_rows(column)))
@@ -111,13 +125,25 @@ def assemble(
     ids = [*(column for column in columns if column.name in index), *id_columns(columns)]
     ids = [column for column in ids if column is not label and column.name not in features]
     key = next((column for column in ids if is_unique(column)), None)
+    return with_roles(columns, label, key, {column.name for column in ids}, source)
+
+
+def with_roles(
+    columns: Sequence[Column],
+    label: Column | None,
+    key: Column | None,
+    ids: Collection[str],
+    source: str | Path | None,
+    foreign_keys: Collection[str] = (),
+) -> Table:
+    """`key` names the rows, `ids` are left out, and `foreign_keys` are names and never quantities."""
     count = len(columns[0].codes) if columns else 0
-    names = tuple(key.values[code] for code in key.codes.tolist()) if key else tuple(range(1, count + 1))
-    dropped = {column.name for column in (*ids, label) if column}
-    kept = [column for column in columns if column.name not in dropped]
+    names = tuple(map(key.values.__getitem__, key.codes.tolist()) if key else range(1, count + 1))
+    kept = [column for column in columns if column.name not in ids and column is not label]
     taken, tested, others = {column.name for column in columns}, list[Column](), list[Column]()
-    for column in kept:
-        if is_reference(column.name):
+    for column in (replace(each, heading=each.name) for each in kept):
+        is_date = column.type is not None and column.type.holds == "dates"
+        if is_reference(column.name) or (column.name in foreign_keys and not is_date):
             tested.append(replace(column, numeric=False))
             continue
         first, *rest = split_column(column, taken, source)
@@ -126,4 +152,7 @@ def assemble(
         (others if is_rare else tested).append(first)
         tested += rest
     types = {column.name: column.type for column in (*kept, label) if column and column.type}
-    return Table(names, tuple(tested), label, tuple(others), types)
+    label = label and replace(label, heading=label.name)
+    return Table(
+        names, tuple(tested), label, tuple(others), types, "", key.name if key else None, tuple(columns)
+    )

@@ -3,9 +3,15 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from datetime import UTC, datetime
 
+import numpy as np
+from numpy.typing import NDArray
+
+from ilp.formats.tables.cells import all_match
 from ilp.logic.terms import Real, Term
+from ilp.task.calendar import numbers_of
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
@@ -16,6 +22,7 @@ _DATE = (
 )
 _TIME = r"\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]m)?(?: ?(?:z|utc|[-+]\d\d:?\d\d))?"
 _MOMENT = re.compile(rf"(?:{_DATE})(?:,?[ t]{_TIME})?|(?P<time>{_TIME})", re.I)
+ISO = re.compile(r"[1-9][0-9]{3}-[0-9]{2}-[0-9]{2}(?:[ T][0-9]{2}:[0-9]{2}(?::[0-9]{2}(?:\.[0-9]+)?)?Z?)?")
 _DAY_AND_MONTH = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.]\d")
 _MONTHS = 12
 ORDERS = ("day_first", "month_first")
@@ -39,6 +46,16 @@ def possible_orders(cell: str) -> set[str]:
 def depends_on_order(cell: str) -> bool:
     found = _DAY_AND_MONTH.match(cell)
     return bool(found and int(found[1]) != int(found[2]) and len(possible_orders(cell)) == 2)
+
+
+def iso_numbers(cells: Sequence[object]) -> NDArray[np.float64] | None:
+    """As `date_number` gives them, in one pass. None unless every cell is a plain ISO date."""
+    if not all_match(ISO, cells):
+        return None
+    try:
+        return numbers_of(np.array([str(cell)[:19].rstrip("Z") for cell in cells], "datetime64[s]"))
+    except ValueError:  # There is no such day.
+        return None
 
 
 def date_number(cell: str, *, day_first: bool) -> Term | None:

@@ -6,10 +6,12 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from ilp.errors import InputError
 from ilp.formats.tables.cells import column
 from ilp.formats.tables.column_types import mark_of, number_or_word
-from ilp.formats.tables.dates import date_number, depends_on_order
+from ilp.formats.tables.dates import date_number, depends_on_order, iso_numbers
 from ilp.logic.terms import Term
 from ilp.task.table import Column
 
@@ -23,11 +25,16 @@ def split_column(source: Column, taken: Collection[str], file: str | Path | None
     if kind is None or not (kind.has_order or kind.holds == "numbers_and_words"):
         return [source]
 
-    def part(suffix: str, terms: Sequence[Term | None], numeric: bool) -> Column:
+    def named(suffix: str, made: Column) -> Column:
         name = source.name + suffix
         while suffix and name in taken:
             name += "_"
-        return column(name, source.codes, [*terms, None], numeric)
+        return replace(
+            made, name=name, type=kind, heading=source.name, part="number" if made.numeric else "text"
+        )
+
+    def part(suffix: str, terms: Sequence[Term | None], numeric: bool) -> Column:
+        return named(suffix, column("", source.codes, [*terms, None], numeric))
 
     def number(value: Term) -> Term | None:
         if kind.holds == "dates":
@@ -35,6 +42,8 @@ def split_column(source: Column, taken: Collection[str], file: str | Path | None
         found = number_or_word(value, mark_of(kind)) if isinstance(value, str) else value
         return found if isinstance(found, int | float) else None
 
+    if kind.holds == "dates" and (moments := iso_numbers(source.values)) is not None:
+        return [source, named(NUMBER, Column.of_numbers("", np.append(moments, np.nan)[source.codes]))]
     numbers = list(map(number, source.values))
     if kind.has_order:
         return [replace(source, numeric=False), part(NUMBER, numbers, True)]

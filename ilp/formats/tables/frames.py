@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ilp.errors import InputError
-from ilp.formats.tables.cells import column, number_term
+from ilp.formats.tables.cells import column, float_term
 from ilp.formats.tables.column_types import categories, value_column
 from ilp.formats.tables.columns import assemble, column_names
 from ilp.task.column_type import NUMBERS
@@ -54,7 +54,7 @@ def _column(name: str, cells: Any) -> Column:
     dtype = getattr(cells, "dtype", None)
     if isinstance(dtype, np.dtype) and dtype.kind in "iuf":
         distinct, codes = np.unique(np.asarray(cells), return_inverse=True)
-        terms = list(map(number_term, distinct.tolist())) if dtype.kind == "f" else distinct.tolist()
+        terms = list(map(float_term, distinct.tolist())) if dtype.kind == "f" else distinct.tolist()
         return replace(column(name, codes.astype(np.int32), terms), type=NUMBERS)
     convert = next((how for how in ("to_pylist", "to_list", "tolist") if hasattr(cells, how)), None)
     values = getattr(cells, convert)() if convert else list(cells)

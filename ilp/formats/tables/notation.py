@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ilp.errors import InputError
 from ilp.formats.tables import dates
-from ilp.formats.tables.cells import Mark, is_number, read_number
+from ilp.formats.tables.cells import PLAIN_DECIMAL, Mark, all_match, is_number, read_number
 from ilp.formats.tables.column_types import infer_type, mark_of, other_mark, read_column
 from ilp.task.column_type import ColumnType
 from ilp.task.table import Column
@@ -65,6 +65,8 @@ class Notation:
 
     def _date_order(self, written: Column, stored: ColumnType) -> ColumnType:
         """That of training. If its dates needed none, the column must show its own."""
+        if all_match(dates.ISO, [cell for cell in written.values if cell != ""]):
+            return stored
         cells = [cell.strip() for cell in written.values if isinstance(cell, str)]
         orders = set(stored.details or dates.ORDERS).intersection(*map(dates.possible_orders, cells))
         if len(orders) == 1:
@@ -101,5 +103,7 @@ def _marked(written: Column) -> list[str]:
 def _mark_shown(written: Column) -> Mark | None:
     """The decimal mark with which more of its cells are numbers."""
     cells = _marked(written)
+    if all_match(PLAIN_DECIMAL, cells):
+        return "." if any(not is_number(cell, ",") for cell in cells) else None
     point, comma = sum(is_number(cell, ".") for cell in cells), sum(is_number(cell, ",") for cell in cells)
     return "." if point > comma else "," if comma > point else None

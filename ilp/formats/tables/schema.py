@@ -1,86 +1,80 @@
-"""How tables refer to each other: by declared keys, or else by the names of their columns."""
+"""How tables refer to each other: by declared keys, and by those that their names and values show."""
 
-import re
-from collections.abc import Sequence
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from ilp.errors import InputError
-from ilp.formats.names import is_reference
+from ilp.formats.names import choose, fold
 from ilp.formats.tables.columns import Sheet, is_unique
-from ilp.task.table import Column
+from ilp.formats.tables.guessed_keys import guessed_key, guessed_references
+from ilp.task.database import Reference
 
-_ID_WORD = re.compile(r"(?i:(?:^|[_ .-])(?:id|key)$|^id[_ .-])|(?<=[a-z])I[dD]$")
 
-
+@dataclass(frozen=True)
 class Schema:
-    def __init__(self, sheets: Sequence[Sheet]) -> None:
-        self._sheets = {sheet.name: sheet for sheet in sheets}
-        for sheet in sheets:
-            if self._sheets[sheet.name] is not sheet:
-                raise InputError(f"two tables are called {sheet.name}", sheet.source)
-        self.names = frozenset(self._sheets)
-        self.keys = {sheet.name: key for sheet in sheets if (key := _key(sheet))}
-        """By table, the column that names its rows."""
-        self._references = {
-            (sheet.name, column.name): table
-            for sheet in sheets
-            for column in sheet.columns
-            if (table := self._referent(sheet, column))
-        }
-        self._referred = frozenset(self._references.values())
-        self.identifiers = self._referred | (self.keys.keys() & {table for table, _ in self._references})
-        """The tables that take part in references. Each is the type of its own ids."""
+    keys: Mapping[str, tuple[str, ...]]
+    """By table, its primary key, if it has one."""
+    references: tuple[Reference, ...]
 
-    def type_of(self, sheet: Sheet, column: Column) -> str | None:
-        """None leaves it to the data, in which an age would look like an id: quantities get a type."""
-        if table := self._references.get((sheet.name, column.name)):
-            return table
-        if sheet.name not in self.identifiers:
-            return None
-        if column is self.keys[sheet.name]:
-            return sheet.name
-        return f"{column.name}_value" if column.numeric and not is_reference(column.name) else None
+    def row_key(self, table: str) -> str | None:
+        """The column that names its rows. A key of several columns leaves them numbered."""
+        key = self.keys.get(table, ())
+        return key[0] if len(key) == 1 else None
 
-    def is_link(self, sheet: Sheet) -> bool:
-        """Whether it only joins other tables' rows, so that its own id says nothing."""
-        key = self.keys.get(sheet.name)
-        if key is None or sheet.name in self._referred or (sheet.name, key.name) in self._references:
-            return False
-        return all(self._points_elsewhere(sheet, column) for column in sheet.columns if column is not key)
+    def foreign_keys(self, table: str) -> set[str]:
+        """Its columns that each name a row of some table."""
+        return {each.columns[0] for each in self.references if each.child == table and len(each.columns) == 1}
 
-    def _points_elsewhere(self, sheet: Sheet, column: Column) -> bool:
-        if (sheet.name, column.name) in self._references or is_reference(column.name):
-            return True
-        values = set(column.values)
-        if column.numeric:
-            return not self._references and any(
-                values <= set(key.values) for name, key in self.keys.items() if name != sheet.name
+
+def declared_schema(sheets: Sequence[Sheet]) -> Schema:
+    """A database may declare keys that its rows break, or that lead to a table which it has dropped."""
+    for sheet in sheets:
+        if sum(other.name == sheet.name for other in sheets) > 1:
+            raise InputError(f"two tables are called {sheet.name}", sheet.source)
+    keys = {
+        sheet.name: sheet.key
+        for sheet in sheets
+        if len(sheet.key) > 1 or (sheet.key and is_unique(sheet.column(sheet.key[0])))
+    }
+    return Schema(keys, tuple(reference for sheet in sheets for reference in _resolved(sheet, sheets)))
+
+
+def _resolved(child: Sheet, sheets: Sequence[Sheet]) -> Iterator[Reference]:
+    for each in child.references:
+        parent = next((sheet for sheet in sheets if sheet.name == each.parent), None)
+        parent = parent or next(
+            (sheet for sheet in sheets if sheet.name.lower() == each.parent.lower()), None
+        )
+        if parent is not None:
+            wanted = each.parent_columns or parent.key
+            own, theirs = _headings(child, each.columns), _headings(parent, wanted)
+            if len(own) == len(theirs) == len(each.columns):
+                yield Reference(child.name, own, parent.name, theirs)
+
+
+def _headings(sheet: Sheet, names: Sequence[str]) -> tuple[str, ...]:
+    known = [column.name for column in sheet.columns]
+    return tuple(choose(name, known, "column") for name in names if fold(name) in map(fold, known))
+
+
+def completed(declared: Schema, sheets: Sequence[Sheet], labels: Mapping[str, str]) -> Schema:
+    """With the keys that the tables show, where none is declared. `labels` has by table a column that is none."""
+    guessed = {sheet.name: guessed_key(sheet, labels.get(sheet.name)) for sheet in sheets}
+    keys = {name: (key,) for name, key in guessed.items() if key} | dict(declared.keys)
+    return Schema(keys, (*declared.references, *guessed_references(sheets, keys, declared.references)))
+
+
+def with_keys(schema: Schema, sheets: Sequence[Sheet], keys: Mapping[str, str]) -> Schema:
+    """With the rows named as they were in training, since rules follow a foreign key to a row's name."""
+    stored = {}
+    for sheet in (sheet for sheet in sheets if sheet.name in keys):
+        name = choose(keys[sheet.name], (column.name for column in sheet.columns), "column", sheet.source)
+        if not is_unique(sheet.column(name)):
+            message = (
+                f"the rules take {name} for the key of {sheet.name}, but it has a gap or a repeated value"
             )
-        others = (
-            c for other in self._sheets.values() if other is not sheet for c in other.columns if is_unique(c)
-        )
-        return any(not values.isdisjoint(other.values) for other in others)
-
-    def _referent(self, sheet: Sheet, column: Column) -> str | None:
-        if column.name in sheet.references:
-            declared = sheet.references[column.name].lower()
-            return next((name for name in self.keys if name.lower() == declared), None)
-        if not is_reference(column.name):
-            return None
-        return next((name for name in self.keys if name != sheet.name and _names(column.name, name)), None)
-
-
-def _key(sheet: Sheet) -> Column | None:
-    """Declared, or called `id`, or called after its own table."""
-    for column in sheet.columns:
-        named = column.name.lower() in ("id", "_id") or (
-            is_reference(column.name) and _names(column.name, sheet.name)
-        )
-        if is_unique(column) and (column.name == sheet.key if sheet.key else named):
-            return column
-    return None
-
-
-def _names(column: str, table: str) -> bool:
-    """Whether `company_id` or `CompanyId` is called after the table `company` or `companies`."""
-    stem = _ID_WORD.sub("", column).lower()
-    return bool(stem) and table.lower() in (stem, stem + "s", stem + "es", stem[:-1] + "ies")
+            raise InputError(message, sheet.source)
+        stored[sheet.name] = (name,)
+    return replace(schema, keys={**schema.keys, **stored})

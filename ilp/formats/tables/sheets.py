@@ -36,7 +36,10 @@ def read_table(
 
 def read_sheet(path: str | Path, expected: Expected) -> Sheet:
     """Every column of a file's table. Those that are expected get that spelling and that type."""
-    sheet = main_sheet(read_sheets(Path(path), expected), expected.names)
+    return as_expected(main_sheet(read_sheets(Path(path), expected), expected.names), expected)
+
+
+def as_expected(sheet: Sheet, expected: Expected) -> Sheet:
     present = {column.name for column in sheet.columns}
     spelling = {fold(name): name for name in expected.names if name not in present}
     columns = [replace(column, name=spelling.pop(fold(column.name), column.name)) for column in sheet.columns]

@@ -8,7 +8,7 @@ import numpy as np
 from ilp.engine.client import OK
 from ilp.errors import InputError
 from ilp.formats.foil6_syntax import OUTSIDE, UNKNOWN
-from ilp.formats.tables.cells import name_term, number_term
+from ilp.formats.tables.cells import float_term, name_term
 from ilp.formats.writers.export import Export
 from ilp.logic.printer import format_term
 from ilp.logic.rows import Ids
@@ -94,7 +94,7 @@ def _check_read_back(values: Mapping[str, list[Term]], continuous: Collection[st
         for term in terms:
             text = term if isinstance(term, str) else format_term(term)
             is_quantity = kind in continuous and isinstance(term, int | float)
-            read = number_term(float(str(term))) if is_quantity else name_term(text)
+            read = float_term(float(str(term))) if is_quantity else name_term(text)
             if (other := was.setdefault(read, term)) != term:
                 raise InputError(f"FOIL6 cannot tell {format_term(term)} from {format_term(other)}")
             if becomes.setdefault(term, read) != read:

@@ -7,7 +7,8 @@ import numpy as np
 
 from ilp.errors import InputError
 from ilp.learners.attributes.clause_table import covered
-from ilp.learners.attributes.wording import FALSE, TRUE, TupleWording, Wording
+from ilp.learners.attributes.wording import TupleWording, Wording
+from ilp.learners.derived.attributes import FALSE, TRUE
 from ilp.learners.foil.portfolio import find_clauses
 from ilp.logic.builtins import TESTS, UNIFY
 from ilp.logic.clauses import Clause

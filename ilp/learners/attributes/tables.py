@@ -4,13 +4,19 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ilp.errors import InputError
 from ilp.learners.attributes.wording import RowWording, Wording
+from ilp.learners.derived.flattening import Flattening
+from ilp.learners.derived.tables import table_viewpoint
+from ilp.logic.rows import Ids
+from ilp.logic.terms import Predicate
 from ilp.program.program import Program
+from ilp.search import tuning
 from ilp.search.events import Run
 from ilp.search.options import Options
-from ilp.task.table import Table, term_ids
+from ilp.task.table import Table
 from ilp.task.task import Task
 
 
@@ -22,36 +28,63 @@ def learn_classifier(
         from ilp.learners.attributes.features import learn_over_features
 
         return learn_over_features(task, options, run, classifier)
-    if options != Options(options.seed, use=options.use, exclude=options.exclude, settings=options.settings):
+    honoured = {name: getattr(options, name) for name in ("use", "exclude", "settings", "balanced", "before")}
+    if options != Options(options.seed, **honoured):
         raise InputError(
             "on a table this learner has no clause search to limit or steer; "
             "choose its columns with --use or --exclude, or use --learner foil"
         )
-    table = training_table(task)
-    kept = tuple(
-        column
-        for column in table.features
-        if column.predicate not in options.exclude
-        and (options.use is None or column.predicate in options.use)
-    )
-    return classifier(replace(table, features=kept), RowWording.of(task.table))
+    table, wording = training_table(task), RowWording.of(task)
+    if not wording.is_related:
+        allowed = task.bias.predicates or frozenset()
+        kept = tuple(c for c in table.features if c.predicate in allowed - task.bias.excluded)
+        return classifier(replace(table, features=kept), wording)
+
+    assert table.label
+    rng = np.random.default_rng(options.seed)
+    flat = flattening(task, options, training_rows(task), table.label.codes, rng, run)
+    places = np.sort(rng.permutation(len(table))[: flat.capacity])
+    wording = wording.deriving(flat.viewpoint, flat.best(tuning.MOST_COMPARED))
+    sample = replace(table.take(places), features=tuple(flat.columns(wording.attributes, places)))
+    program = classifier(learnable(sample), wording)
+    used = [each for name, each in wording.attributes.items() if Predicate(name, 2) in program.calls]
+    return replace(program, notes=(*program.notes, *flat.notes(used)))
+
+
+def flattening(
+    task: Task, options: Options, rows: NDArray[np.intp], classes: Ids, rng: np.random.Generator, run: Run
+) -> Flattening:
+    return Flattening.of(table_viewpoint(task, options.use, options.before), rows, classes, rng, run)
+
+
+def training_rows(task: Task) -> NDArray[np.intp]:
+    """The rows that the task's positives name. Any others are unlabelled or held out."""
+    rows = np.unique(task.rows_named(task.pos.ids[:, 0]))
+    return rows[rows >= 0]
 
 
 def training_table(task: Task) -> Table:
-    """The rows that the task's positives name. Any others are unlabelled or held out."""
-    assert task.table is not None
-    names = term_ids(task.table.row_names, task.background.symbols)
-    return learnable(task.table.take(np.isin(names, task.pos.ids[:, 0])))
+    assert task.table is not None and task.database is not None
+    is_related = bool(task.database.references or task.database.programs)
+    return learnable(task.table.take(training_rows(task)), is_related=is_related)
 
 
-def learnable(table: Table) -> Table:
+def class_weights(classes: Ids, *, balanced: bool) -> NDArray[np.float64]:
+    """For each class, what one of its examples weighs. The mean over the examples is 1."""
+    counts = np.bincount(classes)
+    return (
+        len(classes) / np.count_nonzero(counts) / np.maximum(counts, 1) if balanced else np.ones(len(counts))
+    )
+
+
+def learnable(table: Table, *, is_related: bool = False) -> Table:
     label = table.label
     assert label
     if len(label.values) == 1:
         raise InputError(
             f"column {label.name} has only one class, {label.values[0]}: there is nothing to tell apart"
         )
-    if not table.features:
+    if not table.features and not is_related:
         raise InputError(
             f"the table has no column to learn {label.name} from: ids, and words that never repeat, "
             "are no features"

@@ -1,19 +1,24 @@
 """How a classifier's tests and answers are said in Prolog: about a table's row, or a relation's tuple."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import reduce
+from itertools import count
 
 import numpy as np
 
+from ilp.learners.derived.attributes import FALSE, Attribute, Viewpoint, words
+from ilp.learners.derived.flattening import is_plain
+from ilp.learners.derived.goals import definition
 from ilp.logic.clauses import Clause
 from ilp.logic.goals import CUT, is_test
 from ilp.logic.terms import Predicate, Struct, Term, Var, variables
 from ilp.program.program import Model, Program
+from ilp.task.database import Database
 from ilp.task.kind import Kind
 from ilp.task.table import Table
+from ilp.task.task import Task
 
-TRUE, FALSE = "true", "false"
 _SUBJECT = 1_000_000
 """Above the id of any other variable in a clause."""
 
@@ -65,11 +70,45 @@ class RowWording(Wording):
     """`label(Row, Class)` from `column(Row, Value)`."""
 
     table: Table
+    rows: Predicate | None = None
+    """The relation that lists the rows, which a table has where there are several."""
+    viewpoint: Viewpoint | None = None
+    attributes: Mapping[str, Attribute] = field(default_factory=dict)
+    """By the name of its column. All but the table's own need a definition."""
 
     @classmethod
-    def of(cls, table: Table) -> "RowWording":
-        assert table.label
-        return cls(table.label.predicate, {column.name for column in table.features}, table)
+    def of(cls, source: Task | Table) -> "RowWording":
+        database = source.database if isinstance(source, Task) else Database.of(source)
+        assert database and database.root_table.label
+        table, taken = database.root_table, {predicate.name for predicate in database.known}
+        if isinstance(source, Task):
+            taken.update(predicate.name for predicate in source.background.predicates())
+        return cls(database.root_table.label.predicate, taken, table, database.row_predicate(table.name))
+
+    @property
+    def is_related(self) -> bool:
+        return self.rows is not None
+
+    def deriving(self, viewpoint: Viewpoint, attributes: Iterable[Attribute]) -> "RowWording":
+        named: dict[str, Attribute] = {}
+        for each in attributes:
+            name = words(each)[0] if is_plain(each) else self.helper("_".join(words(each)))
+            numbered = (f"{name}_{number}" for number in count(2))
+            named[name if name not in named else next(n for n in numbered if n not in named)] = each
+        return replace(self, viewpoint=viewpoint, attributes=named)
+
+    def derived(self, column: str) -> list[Clause]:
+        """The clauses that define a column for a row that is bound. One of the table's own has none."""
+        attribute = self.attributes.get(column)
+        if self.viewpoint is None or attribute is None or is_plain(attribute):
+            return []
+        return definition(self.viewpoint, column, attribute)
+
+    def definitions(self, columns: Sequence[str]) -> tuple[Clause, ...]:
+        """Each binds its row first, or an aggregate would be taken over all the rows together."""
+        clauses = (clause for column in columns for clause in self.derived(column))
+        rows = self.rows.name if self.rows else "nonvar"
+        return tuple(Clause(c.head, (Struct(rows, c.head.args[:1]), *c.body)) for c in clauses)
 
     @property
     def subject(self) -> tuple[Var, ...]:
@@ -82,6 +121,8 @@ class RowWording(Wording):
         return Struct(column, (*self.subject, value))
 
     def generator(self, columns: Sequence[str]) -> tuple[Struct, tuple[Clause, ...]]:
+        if self.rows:
+            return Struct(self.rows.name, self.subject), ()
         goal = Struct(self.helper("row"), self.subject)
         given = Clause(goal, (Struct("nonvar", self.subject), CUT))
         naming = self._naming_every_row(columns)

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from ilp.errors import InputError
-from ilp.learners.attributes.tables import check_choice, learn_classifier
+from ilp.learners.attributes.tables import check_choice, class_weights, learn_classifier
 from ilp.learners.attributes.wording import TupleWording, Wording
 from ilp.learners.id3.grow import CRITERIA, Grower
 from ilp.learners.id3.program import tree_clauses
@@ -37,6 +37,7 @@ class TreeSettings:
     tree_depth: int = DEEPEST
     textbook: bool = False
     """One child a value, of numbers too, and no pruning."""
+    balanced: bool = False
 
     def __post_init__(self) -> None:
         check_choice("criterion", self.criterion, CRITERIA)
@@ -65,7 +66,7 @@ class NodeGains(Event):
 
 
 def learn(task: Task, options: Options, run: Run) -> Program:
-    given: dict[str, Any] = dict(options.settings)
+    given: dict[str, Any] = {**options.settings, "balanced": options.balanced}
     return learn_classifier(task, options, run, partial(classifier, settings=TreeSettings(**given), run=run))
 
 
@@ -89,7 +90,12 @@ def fit(table: Table, settings: TreeSettings, run: Run) -> Tree:
     def grow(binary: bool) -> Tree:
         assert table.label
         attributes = [Attribute.of(column, binary, not settings.textbook) for column in table.features]
-        grower = Grower(attributes, table.label, settings.criterion, run, LONE_ERRORS if pruning else 0)
+        weights = class_weights(table.label.codes, balanced=settings.balanced)
+        # Pruning takes weights for numbers of rows, so none may count for more than the one that it is.
+        weights /= weights.max()
+        grower = Grower(
+            attributes, table.label, weights, settings.criterion, run, LONE_ERRORS if pruning else 0
+        )
         return grower.grow(settings.tree_depth)
 
     trees = [grow(settings.split == "binary")]
@@ -98,7 +104,7 @@ def fit(table: Table, settings: TreeSettings, run: Run) -> Tree:
     many_valued = any(not column.numeric and len(column.values) > 2 for column in table.features)
     if settings.split == "auto" and many_valued and not run.over:
         trees.append(grow(True))
-    return min(trees, key=lambda tree: prune(tree.root))
+    return min(trees, key=prune)
 
 
 def _gains(tree: Tree, node: Node, path: tuple[str, ...]) -> Iterator[NodeGains]:

@@ -32,6 +32,8 @@ CRITERIA: Mapping[str, Callable[[Splits], Floats]] = {
 class Grower:
     attributes: Sequence[Attribute]
     label: Column
+    weights: Floats
+    """Of one row of each class."""
     criterion: str
     run: Run
     tolerated: int = 0
@@ -41,8 +43,8 @@ class Grower:
         counts = np.bincount(self.label.codes, minlength=len(self.label.values))[:, None]
         rows = np.arange(len(self.label.codes))
         nodes = self._nodes(counts)
-        tree = Tree(nodes[0], self.label.values)
-        level = Level(rows, np.zeros_like(rows), self.label.codes.astype(np.int64), counts)
+        tree = Tree(nodes[0], self.label.values, tuple(self.weights.tolist()))
+        level = Level(rows, np.zeros_like(rows), self.label.codes.astype(np.int64), counts, self.weights)
         for _ in range(max_depth if self.attributes else 0):
             nodes, level = self._split(nodes, level)
             if not nodes or self.run.over:
@@ -75,10 +77,13 @@ class Grower:
         if self.run.tracing:
             for node, gains in zip(nodes, splits.gain.T.tolist(), strict=True):
                 node.gains = tuple((a.name, g) for a, g in zip(self.attributes, gains, strict=True) if g >= 0)
-        mixed = counts.max(axis=0) + self.tolerated < counts.sum(axis=0)
+        weighed = counts * self.weights[:, None]
+        mixed = weighed.max(axis=0) + self.tolerated + 1e-9 < weighed.sum(axis=0)
         staying = moving[mixed[child]]
         number = (np.cumsum(mixed) - 1)[child[mixed[child]]]
-        below = Level(level.rows[staying], number, level.label[staying], counts.compress(mixed, axis=1))
+        below = Level(
+            level.rows[staying], number, level.label[staying], counts.compress(mixed, axis=1), self.weights
+        )
         return [children[index] for index in np.flatnonzero(mixed).tolist()], below
 
     def _partition(self, level: Level, best: Ints, pivot: Ints) -> tuple[Ints, Ints, Ints, Ints]:
@@ -94,5 +99,7 @@ class Grower:
         return moving, *np.divmod(children, width), child
 
     def _nodes(self, counts: Ints) -> list[Node]:
-        labels = [self.label.values[index] for index in counts.argmax(axis=0).tolist()]
+        labels = [
+            self.label.values[index] for index in (counts * self.weights[:, None]).argmax(axis=0).tolist()
+        ]
         return list(map(Node, counts.T.tolist(), labels))

@@ -96,15 +96,17 @@ class Splits(NamedTuple):
 class Level:
     """The nodes of one depth that are still to split: `rows[i]` is at `node[i]` and has `label[i]`."""
 
-    def __init__(self, rows: Ints, node: Ints, label: Ints, counts: Ints) -> None:
+    def __init__(self, rows: Ints, node: Ints, label: Ints, counts: Ints, weights: Floats) -> None:
         self.rows, self.node, self.label = rows, node, label
-        self.counts = counts
-        """Classes by nodes."""
-        self.sizes = counts.sum(axis=0)
-        self.entropy = entropy(counts.T)
+        self._weights = weights[:, None]
+        self.counts = counts * self._weights
+        """Classes by nodes, with each row at its class's weight."""
+        self.sizes = self.counts.sum(axis=0)
+        self.entropy = entropy(self.counts.T)
 
     def splits(self, attribute: Attribute, even: bool) -> Splits:
-        node, code, counts = self._groups(attribute)
+        node, code, rows = self._groups(attribute)
+        counts = rows * self._weights
         groups = np.bincount(node)
         first = groups.cumsum() - groups
         if attribute.kind == "values":
@@ -119,7 +121,7 @@ class Level:
             shares = share.max(axis=0)
             merit = gains * 1e-9 - shares if even else gains
             best = _first_best(
-                np.where((code < attribute.missing) & (shares < 1), merit, -np.inf), node, first
+                np.where((code < attribute.missing) & (shares < 1 - 1e-9), merit, -np.inf), node, first
             )
             gain, spread, largest = gains[best], entropy(share[:, best].T), shares[best]
         tried = np.maximum(groups - 1.0, 1) if attribute.kind == "threshold" else np.ones(len(first))
@@ -143,17 +145,17 @@ class Level:
         counts = np.bincount(label * len(present) + np.cumsum(new) - 1, minlength=classes * len(present))
         return *np.divmod(present, width), counts.reshape(classes, -1)
 
-    def _parts(self, attribute: Attribute, node: Ints, code: Ints, counts: Ints, last: Ints) -> Ints:
+    def _parts(self, attribute: Attribute, node: Ints, code: Ints, counts: Floats, last: Ints) -> Floats:
         """Parts by classes by groups: the split that has each group as its pivot."""
         total = self.counts.take(node, axis=1)
         if attribute.kind == "binary":
-            return np.stack([counts, total - counts])
+            return np.stack([counts, np.maximum(total - counts, 0)])
         below = counts.cumsum(axis=1) - (self.counts.cumsum(axis=1) - self.counts).take(node, axis=1)
         lacking = code[last] == attribute.missing
         if not lacking.any():
-            return np.stack([below, total - below])
+            return np.stack([below, total - below]).clip(0)
         missing = (counts.take(last, axis=1) * lacking).take(node, axis=1)
-        return np.stack([below, np.maximum(total - below - missing, 0), missing])
+        return np.stack([below, total - below - missing, missing]).clip(0)
 
 
 def _first_best(merit: Floats, node: Ints, first: Ints) -> Ints:

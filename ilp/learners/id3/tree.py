@@ -81,6 +81,8 @@ class Node:
 class Tree:
     root: Node
     classes: tuple[Term, ...]
+    weights: tuple[float, ...]
+    """Of one row of each class."""
 
     @property
     def max_depth(self) -> int:
@@ -118,4 +120,4 @@ class Tree:
 
     def predict(self, table: Table) -> Ids:
         """Each row's place in `classes`."""
-        return np.asarray(self.counts(table).argmax(axis=1), np.int32)
+        return np.asarray((self.counts(table) * self.weights).argmax(axis=1), np.int32)

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ilp.errors import InputError
-from ilp.learners.attributes.tables import check_choice, learn_classifier
+from ilp.learners.attributes.tables import check_choice, class_weights, learn_classifier
 from ilp.learners.attributes.wording import Wording
 from ilp.learners.perceptron.inputs import Inputs, encoder
 from ilp.learners.perceptron.model import Perceptron, perceptron_clauses
@@ -36,6 +36,7 @@ class PerceptronSettings:
     shuffle: bool = True
     keep: str = "best"
     """The weights to give when training does not converge."""
+    balanced: bool = False
 
     def __post_init__(self) -> None:
         check_choice("rule", self.rule, ("perceptron", "hebb"))
@@ -57,7 +58,7 @@ class Epochs(Event):
 
 
 def learn(task: Task, options: Options, run: Run) -> Program:
-    given: dict[str, Any] = dict(options.settings)
+    given: dict[str, Any] = {**options.settings, "balanced": options.balanced}
     train = partial(classifier, settings=PerceptronSettings(**given), run=run, seed=options.seed)
     return learn_classifier(task, options, run, train)
 
@@ -76,8 +77,10 @@ def fit(table: Table, settings: PerceptronSettings, run: Run, seed: int = 0) -> 
     rng = np.random.default_rng(seed)
     encoders = tuple(encoder(column) for column in table.features if column.values)
     inputs = Inputs.of(encoders, table)
-    order = rng.permutation(len(table)) if settings.shuffle else np.arange(len(table))
-    epochs = settings.epochs or min(max(1_000_000 // len(table), 20), 1000)
+    weights = class_weights(label.codes, balanced=settings.balanced)
+    shown = np.repeat(np.arange(len(table)), np.round(weights / weights.min()).astype(int)[label.codes])
+    order = rng.permutation(shown) if settings.shuffle else shown
+    epochs = settings.epochs or min(max(1_000_000 // len(order), 20), 1000)
     trainer = Trainer(inputs, order, settings.rate, epochs, settings.keep, run)
     train = trainer.hebb if settings.rule == "hebb" else trainer.perceptron
 

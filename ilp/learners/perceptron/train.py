@@ -76,7 +76,7 @@ except ImportError:
 class Trainer:
     inputs: Inputs
     order: NDArray[np.int64]
-    """In which the rows are shown, the same in each epoch."""
+    """In which the rows are shown, the same in each epoch. One that counts for more comes several times."""
     rate: float
     epochs: int
     keep: str
@@ -92,7 +92,7 @@ class Trainer:
         while len(errors) < self.epochs and not (errors and self.run.over):
             wrong, streak, longest = epoch(*shown, self.rate, weights, lag, pocket, steps, streak, longest)
             errors.append(wrong)
-            steps += len(targets)
+            steps += len(self.order)
             if not wrong:
                 return self._best(label, targets, {"last": weights}, errors, "converged")
             # Corrections that cancel out prove that no weights satisfy all the rows that caused them.
@@ -107,7 +107,8 @@ class Trainer:
 
     def hebb(self, label: Term, targets: Mask, weights: Floats) -> Trained:
         """w += rate * (target - mean target) * input, with the threshold midway between the classes."""
-        changes = self.rate * (targets - targets.mean())[:, None] * self.inputs.values
+        times = np.bincount(self.order, minlength=len(targets))
+        changes = self.rate * (times * (targets - targets[self.order].mean()))[:, None] * self.inputs.values
         weights = weights + np.bincount(self.inputs.places.ravel(), changes.ravel(), len(weights))
         margins = self.inputs.margins(weights)
         weights[-1] += (margins[targets].mean() + margins[~targets].mean()) / 2
@@ -122,7 +123,7 @@ class Trainer:
         return Trained(label, weights[:-1], float(weights[-1]), tuple(errors), outcome, kept)
 
     def _wrong(self, weights: Floats, targets: Mask) -> int:
-        return int(((self.inputs.margins(weights) > 0) != targets).sum())
+        return int(((self.inputs.margins(weights) > 0) != targets)[self.order].sum())
 
     def _fingerprint(self, weights: Floats) -> int:
         """Equal for weights that differ by rounding alone. Adding 0 turns -0.0 into 0.0."""

@@ -1,165 +1,193 @@
-"""FOIL as a classifier: rules for one class after another, rarest first, run as a decision list."""
+"""FOIL as a classifier. Two searches each propose a decision list, and the one that errs less for its length wins.
+
+Validated covering over weighted rows suits noisy data and thousands of attributes. The default search, on the best
+of those attributes, finds exact rules of which no single test gives a hint.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from ilp.errors import InputError
-from ilp.learners.attributes.clause_table import covered
-from ilp.learners.attributes.tables import training_table
+from ilp.learners.attributes.tables import class_weights, flattening, training_rows, training_table
 from ilp.learners.attributes.wording import RowWording
-from ilp.learners.foil import portfolio
-from ilp.learners.greedy import learner as greedy
-from ilp.logic.clauses import Clause
-from ilp.logic.goals import CUT, called_goals
+from ilp.learners.derived.attributes import Attribute
+from ilp.learners.derived.flattening import Flattening
+from ilp.learners.derived.goals import clause_for
+from ilp.learners.rule_list.model import DecisionList, Rule, holds, list_clauses
+from ilp.learners.rule_list.searching import ListSearch
+from ilp.learners.weighted.fitting import fit_list, is_within, story
+from ilp.logic.clauses import Clause, unfolded
+from ilp.logic.goals import CUT, called_goals, is_test
 from ilp.logic.printer import format_clause
-from ilp.logic.rows import Ids, Mask, Rows
-from ilp.logic.terms import Predicate, Struct, Term, Var, variables
+from ilp.logic.rows import Ids
+from ilp.logic.terms import Predicate, Struct, Term, variables
 from ilp.phrases import listing
 from ilp.program.program import Program
 from ilp.search import tuning
-from ilp.search.events import Progress, Run, share_of_time
+from ilp.search.events import Event, Progress, Run, share_of_time, withholding
 from ilp.search.options import Options
-from ilp.task.bias import Mode
-from ilp.task.table import ROW, Table, term_ids
-from ilp.task.table_task import table_background
+from ilp.task.bias import Bias
+from ilp.task.table import Table, affirmative
 from ilp.task.task import Task
 
 
-class Rule(NamedTuple):
-    label: Term
-    clause: Clause
-    """Its head has the row as its one argument."""
-
-
 @dataclass(frozen=True)
-class DecisionList:
-    """The first rule that holds of a row gives its class."""
-
-    classes: tuple[Term, ...]
-    rules: tuple[Rule, ...]
+class _Proposal:
+    rules: Sequence[Rule]
     default: Term
-
-    def predict(self, table: Table) -> Ids:
-        """Each row's place in `classes`."""
-        places = np.full(len(table), self.classes.index(self.default), np.int32)
-        with table_background(table) as background:
-            rows = Rows(term_ids(table.row_names, background.symbols)[:, None], background.symbols)
-            for label, clause in reversed(self.rules):
-                task = Task(clause.head.predicate, background, rows)
-                places[covered(task, Options(), [clause], rows.ids)[0]] = self.classes.index(label)
-        return places
+    answers: Ids
+    attributes: Sequence[Attribute]
+    """Those that it tests."""
+    tests: int
+    notes: Sequence[str] = ()
+    events: Sequence[Event] = field(default=(), repr=False)
 
 
 def learn(task: Task, options: Options, run: Run) -> Program:
-    table = training_table(task)
-    label = table.label
-    assert label
-    wording = RowWording.of(table)
-    # Many classes share the work that a few would get.
-    patience = min(1, tuning.FEW_VALUES / len(label.values))
-    learner = _ListLearner(task, table, replace(options, start=(), patience=patience))
-    for clause in options.start:
-        learner.add(_given_rule(clause, task.target, learner.name(None)))
-    *order, default = np.argsort(np.bincount(label.codes), kind="stable").tolist()
-    for done, code in enumerate(order):
-        if not run.over:
-            run.emit(Progress(f"class {label.values[code]}"))
-            with share_of_time(run, 1 / (len(order) - done)):
-                learner.cover(code, run)
-    model = DecisionList(label.values, tuple(learner.rules), label.values[default])
-    return wording.program(_clauses(model, wording), model, learner.notes())
+    table, rows, wording = training_table(task), training_rows(task), RowWording.of(task)
+    assert table.label and task.database
+    classes, given = table.label.values, [_given_rule(clause, task.target) for clause in options.start]
+    for rule in given:
+        is_open = ~holds(rule.clause, task.database, rows)
+        table, rows = table.take(is_open), rows[is_open]
+    assert table.label
+
+    if len(table.label.values) > 1:
+        rng = np.random.default_rng(options.seed)
+        flat = flattening(task, options, rows, table.label.codes, rng, run)
+        best = _Contest(flat, table, wording, _less_clauses(task.bias, 1 + len(given)), options).winner(
+            rng, run
+        )
+        notes = [*best.notes, *flat.notes(best.attributes)]
+    else:
+        best, notes = _Proposal((), (*table.label.values, *classes)[0], table.label.codes, (), 0), []
+    for event in best.events:
+        run.emit(event)
+    model = DecisionList(classes, (*given, *best.rules), best.default)
+    return wording.program(list_clauses(model, wording), model, [*notes, *_lacking(model, task)])
 
 
-class _ListLearner:
-    """Adds rules to the list, and keeps track of the rows that none of them has answered."""
-
-    def __init__(self, task: Task, table: Table, options: Options) -> None:
+class _Contest:
+    def __init__(
+        self, flat: Flattening, table: Table, wording: RowWording, bias: Bias, options: Options
+    ) -> None:
         assert table.label
-        self.task, self.label, self.options = task, table.label, options
-        self.rows = Rows(term_ids(table.row_names, task.background.symbols)[:, None], task.background.symbols)
-        self.open = np.ones(len(table), bool)
-        self.rules: list[Rule] = []
-        self._classes_noted: dict[str, list[Term]] = {}
-        self._without_rule: list[Term] = []
-        self._ran_out_of_clauses = False
+        self._flat, self._table, self._label, self._wording = flat, table, table.label, wording
+        self._bias, self._options = bias, options
+        self._weights = class_weights(flat.classes, balanced=options.balanced)[flat.classes]
 
-    def name(self, label: Term | None) -> str:
-        """Of the one-argument target, as a trace shows it."""
-        return self.label.name if label is None else f"{self.label.name} is {label}"
+    def winner(self, rng: np.random.Generator, run: Run) -> _Proposal:
+        options = self._options
+        is_steered = options.search == "greedy" or options.coverage == "prolog" or not options.constants
+        if is_steered and options.balanced:
+            raise InputError(
+                "--balanced does not go with --search greedy, --coverage prolog or --no-constants"
+            )
+        is_few = len(self._table) <= tuning.FEW_EXAMPLES
+        if is_steered or (is_few and not options.balanced):
+            return self._searched((), 1, run)
+        with share_of_time(run, 0.7):
+            validated, price = self._validated(rng, run)
+        if run.over or (not self._errors(validated) and validated.tests <= 1):
+            return validated
+        is_nearly_exact = self._errors(validated) <= tuning.NEARLY_EXACT * self._errors(None)
+        searched = self._searched(
+            validated.attributes, 1 if is_few or is_nearly_exact else tuning.SECOND_OPINION, run
+        )
+        return searched if self._is_better(searched, validated, price) else validated
 
-    def cover(self, code: int, run: Run) -> None:
-        label, mine = self.label.values[code], self.label.codes == code
-        limits = self.task.bias.limits
-        if not (self.open & mine).any():
-            return
-        if limits.max_clauses is not None:
-            limits = replace(limits, max_clauses=limits.max_clauses - 1 - len(self.rules))
-            if not limits.max_clauses or limits.max_clauses < 0:
-                self._ran_out_of_clauses = True
-                return
-        task = self._binary(self.name(label), mine)
-        search = greedy.learn if self.options.search == "greedy" else portfolio.learn
-        found = search(task.replace(bias=replace(task.bias, limits=limits)), self.options, run)
-        before = len(self.rules)
-        for clause in found.clauses:
-            taken = self._holds(clause) & self.open
-            # A rule answers for every row that reaches it, so its class must be their commonest.
-            counts = np.bincount(self.label.codes[taken], minlength=len(self.label.values))
-            if counts[code] > np.delete(counts, code).max():
-                self.add(Rule(label, clause))
-        for note in found.notes:
-            self._classes_noted.setdefault(note, []).append(label)
-        if len(self.rules) == before:
-            self._without_rule.append(label)
+    def _is_better(self, one: _Proposal, other: _Proposal, price: float) -> bool:
+        """Exact rules win if their tests are too few to have fitted by chance."""
+        if not self._errors(one) and self._errors(other):
+            rarer = len(self._table) - np.bincount(self._flat.classes).max()
+            price = (
+                0
+                if len(self._table) <= tuning.FEW_EXAMPLES or rarer > 2 * (one.tests + len(one.rules))
+                else price
+            )
+        elif self._errors(one) and (
+            not other.rules or len(one.rules) > max(len(other.rules), tuning.MOST_NOISY_RULES)
+        ):
+            return self._errors(one) <= tuning.WRONG_LABELS * self._errors(other)
+        loss, other_loss = (
+            self._errors(each) + price * (each.tests + len(each.rules)) for each in (one, other)
+        )
+        return loss < other_loss
 
-    def notes(self) -> Iterator[str]:
-        """Each once, however many classes it is about."""
-        for note, labels in self._classes_noted.items():
-            yield f"{'Class' if len(labels) == 1 else 'Classes'} {listing(labels, 5)}: {note}"
-        if labels := self._without_rule:
-            yield f"No rule was found for {'class' if len(labels) == 1 else 'classes'} {listing(labels, 5)}."
-        if self._ran_out_of_clauses:
+    def _errors(self, proposal: _Proposal | None) -> float:
+        """Their weight. Without a proposal, that of always giving the heaviest class."""
+        classes = self._flat.classes
+        answers = proposal.answers if proposal else np.bincount(classes, self._weights).argmax()
+        return float(self._weights[answers != classes].sum())
+
+    def _validated(self, rng: np.random.Generator, run: Run) -> tuple[_Proposal, float]:
+        run.emit(Progress("validating rules"))
+        flat, labels = self._flat, self._label.values
+        yes = affirmative(labels)
+        found = fit_list(
+            flat, self._weights, self._bias, None if yes is None else labels.index(yes), rng, run
+        )
+        rules, events = [], list[Event]()
+        answers, is_open = np.full(len(flat.rows), found.default, np.int32), np.ones(len(flat.rows), np.bool_)
+        for code, tests in found.rules:
+            name = f"{self._label.name} is {labels[code]}"
+            rules.append(Rule(labels[code], clause_for(flat.viewpoint, name, tests)))
+            passed = flat.passing(tests)
+            if run.tracing:
+                events += story(flat, name, tests, passed[:, is_open], flat.classes[is_open] == code)
+            answers[is_open & passed.all(axis=0)] = code
+            is_open &= ~passed.all(axis=0)
+        attributes = [test.attribute for _, tests in found.rules for test in tests]
+        return _Proposal(
+            rules, labels[found.default], answers, attributes, len(attributes), (), events
+        ), found.price
+
+    def _searched(self, attributes: Sequence[Attribute], patience: float, run: Run) -> _Proposal:
+        flat = self._flat
+        wording = self._wording.deriving(
+            flat.viewpoint, dict.fromkeys([*flat.best(tuning.SAMPLE), *attributes])
+        )
+        columns = tuple(flat.columns(wording.attributes, np.arange(len(flat.rows))))
+        table = replace(self._table, features=columns, others=())
+        search = ListSearch(table, self._bias, replace(self._options, patience=patience))
+        with withholding(run) as events:
+            search.search(run)
+        definitions = [clause for name in wording.attributes for clause in wording.derived(name)]
+        rules = [Rule(label, unfolded(clause, definitions)) for label, clause in search.rules]
+        reads = [
+            goal.name for rule in search.rules for goal in called_goals(rule.clause.body) if not is_test(goal)
+        ]
+        used = [wording.attributes[name] for name in reads if name in wording.attributes]
+        allowed = [rule for rule in rules if is_within(rule.clause, self._bias)]
+        answers = search.answers if allowed == rules else np.full_like(search.answers, search.default)
+        default = self._label.values[search.default]
+        return _Proposal(allowed, default, answers, used, len(used), list(search.notes()), events)
+
+
+def _less_clauses(bias: Bias, count: int) -> Bias:
+    most = bias.limits.max_clauses
+    return replace(
+        bias, limits=replace(bias.limits, max_clauses=None if most is None else max(0, most - count))
+    )
+
+
+def _lacking(model: DecisionList, task: Task) -> Iterator[str]:
+    answered = {model.default, *(rule.label for rule in model.rules)}
+    if labels := [label for label in model.classes if label not in answered]:
+        if task.bias.limits.max_clauses is not None and len(model.rules) + 1 >= task.bias.limits.max_clauses:
             yield "The limit --max-clauses left no room for the rules of some classes."
-
-    def add(self, rule: Rule) -> None:
-        self.rules.append(rule)
-        self.open &= ~self._holds(rule.clause)
-
-    def _holds(self, clause: Clause) -> Mask:
-        task = self._binary(clause.head.name, self.open)
-        return np.asarray(covered(task, self.options, [clause], self.rows.ids)[0])
-
-    def _binary(self, name: str, mine: Mask) -> Task:
-        bias = replace(self.task.bias, head=Mode(name, ("+",), (ROW,)))
-        pos, neg = self.rows.take(self.open & mine), self.rows.take(self.open & ~mine)
-        return Task(Predicate(name, 1), self.task.background, pos, neg, bias=bias)
+        else:
+            yield f"No rule was found for {'class' if len(labels) == 1 else 'classes'} {listing(labels, 5)}."
 
 
-def _given_rule(clause: Clause, target: Predicate, name: str) -> Rule:
+def _given_rule(clause: Clause, target: Predicate) -> Rule:
     args = clause.head.args
     if clause.head.predicate != target or CUT in clause.body or any(variables(args[1])):
         raise InputError(
             f"a starting rule must read {target.name}(Row, class) :- tests, unlike {format_clause(clause)}"
         )
-    return Rule(args[1], Clause(Struct(name, args[:1]), clause.body))
-
-
-def _clauses(model: DecisionList, wording: RowWording) -> Iterator[Clause]:
-    """The class is unified after the cut, so that asking about a wrong class cannot reach a later rule."""
-    answer = Var(0)
-    head = wording.answer(answer)
-    called = [goal.name for rule in model.rules for goal in called_goals(rule.clause.body)]
-    each, generator = wording.generator(called)
-    yield Clause(head, (Struct("var", wording.subject), CUT, each, head))
-    for label, clause in model.rules:
-        rule = clause.substitute({variable: Var(n) for n, variable in enumerate(clause.variables, 1)})
-        yield Clause(
-            Struct(head.name, (*rule.head.args, answer)), (*rule.body, CUT, Struct("=", (answer, label)))
-        )
-    yield Clause(wording.answer(model.default))
-    yield from generator
+    return Rule(args[1], Clause(Struct(f"{target.name} is given", args[:1]), clause.body))

@@ -1,0 +1,64 @@
+"""Running rules on new input from Python: derived facts, a table of predictions, or SQL."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ilp.errors import InputError
+from ilp.evaluation import predict as facts
+from ilp.evaluation.opening import open_tables
+from ilp.evaluation.predicted_table import as_frame, predicted_columns
+from ilp.formats import sources_of
+from ilp.program.columns import read_as_expected
+from ilp.program.program import Program
+from ilp.program.reading import RulesLike, read_for_tables, read_program
+from ilp.task.background import Background
+from ilp.task.database import Database
+from ilp.task.task import Task
+
+
+def predict(rules: RulesLike, *inputs: object, target: str | None = None, probabilities: bool = False) -> Any:
+    """For tables, a pandas frame of the target's table with a `prediction` column. Otherwise the new facts.
+
+    The input is a task, a background, or whatever `ilp.load` takes. Tables need no label.
+    """
+    match inputs:
+        case [Task(table=None) | Background() as source]:
+            if probabilities:
+                raise InputError("probabilities are for the rows of a table")
+            return facts.predict(rules, source)
+    program, database, given = _opened(rules, inputs, target)
+    predicted = predicted_columns(program, database, probabilities=probabilities)
+    return as_frame(database.root_table.source, predicted, given)
+
+
+def to_sql(rules: RulesLike, *inputs: object, dialect: str | None = None, target: str | None = None) -> str:
+    """One `SELECT` that gives each row's id and its prediction. The input is as for `predict`."""
+    from ilp.program.sql.query import select
+
+    program, database, _ = _opened(rules, inputs, target)
+    return select(program, database, dialect)
+
+
+def _opened(
+    rules: RulesLike, inputs: tuple[object, ...], target: str | None
+) -> tuple[Program, Database, object]:
+    """Also the target's table as it was given, if it was in memory."""
+    match inputs:
+        case [Task() as task]:
+            program = read_program(rules, task)
+            database, frames = read_as_expected(task, program).database if task.table else None, {}
+        case _:
+            program, sources = read_for_tables(rules), sources_of(inputs, is_held_out=True)
+            is_tables = sources.format in ("tables", "database")
+            database, frames = (
+                open_tables(program, sources, target) if is_tables else None,
+                dict(sources.frames),
+            )
+    if database is None:
+        raise InputError(
+            f"the rules for {program.target} classify no table's rows in this input; "
+            "for the facts that they derive, give predict an ilp.Task, such as ilp.load gives"
+        )
+    given = next(iter(frames.values())) if len(frames) == 1 else frames.get(database.root_table.name)
+    return program, database, given

@@ -1,0 +1,97 @@
+"""A table with a classifier's answers beside its own columns, as CSV or as a data frame."""
+
+from __future__ import annotations
+
+import csv
+import io
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ilp.errors import InputError
+from ilp.evaluation.classify import Classified, classify
+from ilp.formats.text import library
+from ilp.logic.printer import format_term, plain_text
+from ilp.logic.terms import Real, Struct, Term, Var
+from ilp.program.program import Program
+from ilp.task.database import Database
+from ilp.task.table import Column
+
+_FORMULA = ("=", "+", "-", "@")
+_DIGITS = 6
+
+
+def predicted_columns(program: Program, database: Database, *, probabilities: bool) -> list[Column]:
+    """Each row's first answer, and then each class's probability. Their names are not the table's own."""
+    table = database.root_table
+    found = classify(program, database, np.arange(len(table)))
+    if found.stuck.any():
+        row = table.row_names[int(found.stuck.argmax())]
+        goal = format_term(Struct(program.target.name, (row, Var(0))), {Var(0): "Class"})
+        raise InputError(f"{goal} raises an error, never ends or leaves its class unbound", program.file)
+    columns = [
+        replace(found.answers, name="prediction"),
+        *(_probabilities(program, found) if probabilities else ()),
+    ]
+    taken = {column.name for column in table.source}
+    while any(column.name in taken for column in columns):
+        columns = [replace(column, name=f"new_{column.name}") for column in columns]
+    return columns
+
+
+def _probabilities(program: Program, found: Classified) -> Iterator[Column]:
+    """The classes' shares of the training rows that got the same answer from the same clause.
+
+    One more row, shared equally among the classes, keeps a few rows from giving certainty.
+    """
+    met, own = program.classes_met, program.own
+    if not met:
+        raise InputError(
+            "these rules have no training counts to give probabilities from: learn them again", program.file
+        )
+    classes = sorted({label for counts in met.values() for label in counts}, key=plain_text)
+    cases, case_of = np.unique(
+        np.column_stack([found.clause, found.answers.codes]), axis=0, return_inverse=True
+    )
+    counts = [met.get((own[n], found.answers.values[code])) if n >= 0 else None for n, code in cases.tolist()]
+    for label in classes:
+        shares = [
+            (c.get(label, 0) + 1 / len(classes)) / (sum(c.values()) + 1) if c else np.nan for c in counts
+        ]
+        numbers = np.round(shares, _DIGITS)[case_of.ravel()]
+        yield Column.of_numbers(f"probability_{plain_text(label)}", numbers)
+
+
+def as_csv(columns: Sequence[Column]) -> str:
+    """Cells of a text file come back as they were written."""
+    out = io.StringIO()
+    writer = csv.writer(out, lineterminator="\n")
+    writer.writerow(_inert((column.written or column).name) for column in columns)
+    cells = (map(_cell, column.cells(), (column.written or column).cells()) for column in columns)
+    writer.writerows(zip(*cells, strict=True))
+    return out.getvalue()
+
+
+def as_frame(own: Sequence[Column], predicted: Sequence[Column], given: object = None) -> Any:
+    """For pandas. If the table was `given` as such a frame, a copy of that keeps its index and its types."""
+    pandas = library("pandas", "pandas")
+
+    def cells(columns: Sequence[Column]) -> dict[str, list[object]]:
+        return {
+            c.name: [float(cell) if isinstance(cell, Real) else cell for cell in c.cells()] for c in columns
+        }
+
+    frame = given if isinstance(given, pandas.DataFrame) else pandas.DataFrame(cells(own))
+    return frame.assign(**cells(predicted))
+
+
+def _cell(value: Term | None, written: Term | None) -> str:
+    text = "" if written is None else plain_text(written)
+    return text if value is None or isinstance(value, int | float) else _inert(text)
+
+
+def _inert(text: str) -> str:
+    """A spreadsheet takes a cell that starts with an apostrophe for text."""
+    return "'" + text if text.lstrip().startswith(_FORMULA) or text.startswith(("\t", "\r")) else text

@@ -1,0 +1,190 @@
+"""Keys that nothing declares. A guess needs names or distinctive values: small integers overlap by chance."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from enum import IntEnum
+from itertools import combinations, permutations
+
+import numpy as np
+
+from ilp.formats.names import ALWAYS_ID, fold, is_reference, mentions
+from ilp.formats.tables.columns import FEW_ROWS, Sheet, id_columns, is_unique
+from ilp.logic.rows import distinct_rows
+from ilp.task.database import Reference
+from ilp.task.joins import join_keys
+from ilp.task.table import Column
+
+_ID_WORDS = frozenset({"id", "key", "code", "no", "nr", "num", "number", "fk", "pk", "ref"})
+_GENERIC = _ID_WORDS | {"name", "index", "row", "title", "type", "value"}
+_OWN_KIND = re.compile(r"parent|manager|mgr|boss|supervisor|reports to|referred by|referrer|mother|father")
+_NAMED_SHARE, _UNNAMED_SHARE = 0.5, 0.8
+"""Of a column's different values, those that the parent must have. Real tables lack some parents."""
+_SAMPLED = 1_000
+_SPARSE = 100
+"""Integers are distinctive if at most one in so many of their range is used."""
+_MOST_SHARED, _WIDEST_KEY = 8, 3
+
+
+class _Sign(IntEnum):
+    VALUES = 1
+    SAME_NAME = 2
+    TABLE_NAME = 3
+
+
+def guessed_key(sheet: Sheet, label: str | None) -> str | None:
+    """A unique column that is called `id` or after its table, or else one that only tells rows apart."""
+    unique = [column for column in sheet.columns if column.name != label and is_unique(column)]
+    named = (c for c in unique if ALWAYS_ID.fullmatch(c.name) or _is_own_id(c.name, sheet.name))
+    ids = {column.name for column in id_columns(sheet.columns)}
+    first = [column for column in unique if column is sheet.columns[0] and _holds_words(column)]
+    return next((c.name for c in (*named, *first, *(c for c in unique if c.name in ids))), None)
+
+
+def guessed_references(
+    sheets: Sequence[Sheet], keys: Mapping[str, tuple[str, ...]], declared: Collection[Reference]
+) -> Iterator[Reference]:
+    found = list(declared)
+    settled = {(each.child, name) for each in declared for name in each.columns}
+    targets = [(sheet, column) for sheet in sheets for column in sheet.columns if _could_be_key(column)]
+    singles = (
+        _likeliest(child, column, targets, keys)
+        for child in sheets
+        for column in child.columns
+        if (child.name, column.name) not in settled and _could_join(column)
+    )
+    for reference in singles:
+        if reference and _reversed(reference) not in found:
+            found.append(reference)
+            yield reference
+    for child, parent in permutations(sheets, 2):
+        are_joined = any({each.child, each.parent} == {child.name, parent.name} for each in found)
+        if (
+            not are_joined
+            and len(keys.get(parent.name, ())) != 1
+            and (reference := _composite(child, parent))
+        ):
+            found.append(reference)
+            yield reference
+
+
+def _reversed(reference: Reference) -> Reference:
+    return Reference(reference.parent, reference.parent_columns, reference.child, reference.columns)
+
+
+def _likeliest(
+    child: Sheet, column: Column, targets: Sequence[tuple[Sheet, Column]], keys: Mapping[str, tuple[str, ...]]
+) -> Reference | None:
+    if _is_own_id(column.name, child.name) and child.view is None and is_unique(column):
+        return None
+    sample = set(column.values[:: len(column.values) // _SAMPLED + 1])
+    ranked = []
+    for parent, target in targets:
+        is_key = keys.get(parent.name) == (target.name,)
+        if target is not column and (sign := _sign(child, column, parent, target, is_key)):
+            share = len(sample.intersection(target.values)) / len(sample)
+            if share >= (_UNNAMED_SHARE if sign is _Sign.VALUES else _NAMED_SHARE):
+                is_alike = is_key or fold(target.name) == fold(column.name)
+                is_named = _is_own_id(target.name, parent.name)
+                rank = (sign, parent.view is None, is_named, round(share, 1), is_alike, len(target.values))
+                ranked.append((rank, Reference(child.name, (column.name,), parent.name, (target.name,))))
+    return max(ranked, key=lambda pair: pair[0])[1] if ranked else None
+
+
+def _sign(child: Sheet, column: Column, parent: Sheet, target: Column, is_key: bool) -> _Sign | None:
+    """What suggests that `column` refers to `target`, beyond their having values in common."""
+    words, target_words = _words(column.name), _words(target.name)
+    leads = is_key or target is parent.columns[0]
+    is_id = leads or is_reference(target.name) or not _ID_WORDS.isdisjoint(target_words)
+    if parent is child:
+        if is_key and (_names_table(words, parent.name) or _OWN_KIND.search(" ".join(words))):
+            return _Sign.SAME_NAME
+    elif _names_table([word for word in words if word not in target_words] or words, parent.name) or (
+        _names_table(words, parent.name)
+    ):
+        if is_id or _holds_words(target):
+            return _Sign.TABLE_NAME
+    elif _unprefixed(words) == _unprefixed(target_words):
+        is_generic = set(words) <= _GENERIC or bool(ALWAYS_ID.fullmatch(column.name))
+        selects_it = child.view is not None and mentions(child.view, parent.name)
+        if is_id and (selects_it or not is_generic):
+            return _Sign.SAME_NAME
+    is_surely_unique = leads or len(target.values) >= FEW_ROWS
+    if is_surely_unique and len(column.values) > 1 and _is_distinctive(target) and _is_distinctive(column):
+        return _Sign.VALUES
+    return None
+
+
+def _composite(child: Sheet, parent: Sheet) -> Reference | None:
+    """The fewest columns of the same names that are unique together in the parent."""
+    own = {fold(column.name): column for column in child.columns if _could_join(column)}
+    shared = [
+        (own[fold(column.name)], column)
+        for column in parent.columns
+        if fold(column.name) in own and _could_join(column) and not is_unique(column)
+    ][:_MOST_SHARED]
+    for size in range(2, _WIDEST_KEY + 1):
+        for pairs in combinations(shared, size):
+            cells = np.column_stack([theirs.codes + 1 for _, theirs in pairs])
+            if len(distinct_rows(cells)) == len(cells):
+                child_keys, _ = join_keys(pairs)
+                if (child_keys >= 0).mean() >= _NAMED_SHARE:
+                    names = (tuple(column.name for column in side) for side in zip(*pairs, strict=True))
+                    return Reference(child.name, next(names), parent.name, next(names))
+    return None
+
+
+def _could_join(column: Column) -> bool:
+    return bool(column.values) and not any(
+        isinstance(value, float | tuple) for value in column.values[:_SAMPLED]
+    )
+
+
+def _could_be_key(column: Column) -> bool:
+    return _could_join(column) and len(column.values) == np.count_nonzero(column.codes >= 0)
+
+
+def _holds_words(column: Column) -> bool:
+    return not column.numeric and (column.type is None or column.type.holds != "dates")
+
+
+def _is_distinctive(column: Column) -> bool:
+    if not column.numeric:
+        words = sum(isinstance(value, str) and len(value) > 1 for value in column.values[:_SAMPLED])
+        return _holds_words(column) and 2 * words > len(column.values[:_SAMPLED])
+    numbers = column.value_numbers[:-1]
+    is_sparse = len(numbers) >= FEW_ROWS and bool(np.ptp(numbers) > _SPARSE * len(numbers))
+    return is_sparse and bool(np.gcd.reduce(numbers[:_SAMPLED].astype(np.int64)) == 1)  # Prices are round.
+
+
+def _words(name: str) -> list[str]:
+    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
+
+
+def _unprefixed(words: Sequence[str]) -> Sequence[str]:
+    """`o_custkey` and `c_custkey` are one name."""
+    has_prefix = len(words) == 2 and len(words[0]) <= 2 and not _GENERIC.intersection(words)
+    return words[1:] if has_prefix else words
+
+
+def _is_own_id(column: str, table: str) -> bool:
+    words = _words(column)
+    return not _ID_WORDS.isdisjoint(words) and _is_singular("".join(_stem(words)), "".join(_words(table)))
+
+
+def _names_table(words: Sequence[str], table: str) -> bool:
+    """Whether `company_id`, `companyid` or `parent_company` is called after `company` or `companies`."""
+    stem, whole = _stem(words), "".join(_words(table))
+    endings = ("".join(stem[start:]) for start in range(len(stem)))
+    return any(
+        _is_singular(name, whole) for each in endings for name in (each, re.sub("(id|key)$", "", each))
+    )
+
+
+def _stem(words: Sequence[str]) -> list[str]:
+    return [word for word in words if word not in _ID_WORDS]
+
+
+def _is_singular(word: str, table: str) -> bool:
+    return bool(word) and table in (word, word + "s", word + "es", word[:-1] + "ies")

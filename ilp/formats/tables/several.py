@@ -1,0 +1,265 @@
+"""Reads several tables with their keys, and finds which of them a target means."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from ilp.errors import InputError
+from ilp.formats.names import choose, fold, is_reference, mentions
+from ilp.formats.sources import C45_SUFFIXES, GRAPH_PARTS, TABLE_SUFFIXES, Sources, suffix
+from ilp.formats.tables import stored
+from ilp.formats.tables.column_types import with_types
+from ilp.formats.tables.columns import Expected, Sheet
+from ilp.formats.tables.database import check_headers, database_of, spelled_alike, with_whole_keys
+from ilp.formats.tables.frames import frame_columns
+from ilp.formats.tables.relation_task import as_relations, relation_task, relational_bias, row_type
+from ilp.formats.tables.schema import Schema, completed, declared_schema, with_keys
+from ilp.formats.tables.schema_text import read_schema, schema_lines
+from ilp.formats.tables.selection import views_of_label
+from ilp.formats.tables.sheets import read_sheets
+from ilp.formats.text import read_text
+from ilp.logic.terms import Predicate
+from ilp.phrases import listing
+from ilp.task.bias import Mode
+from ilp.task.database import Database
+from ilp.task.expectations import Expectations
+from ilp.task.table import MOST_EXAMPLES, are_classes
+from ilp.task.table_task import classification_task
+from ilp.task.task import Task
+
+
+def sheets_in(sources: Sources) -> list[Sheet]:
+    """Every table, read by the types of training."""
+    expected = sources.expected
+    has_parts = any(file.stem.lower() == "train" for file in sources.files)
+    sheets = [Sheet(name, frame_columns(frame)) for name, frame in sources.frames.items()]
+    sheets += [sheet for url in sources.urls for sheet in stored.read_sheets(url)]
+    sheets = _typed(sheets, expected)
+    for file in sources.files:
+        sheets += _sheets_of(
+            file, "train" if has_parts and file.stem.lower() == "test" else file.stem, expected
+        )
+    return _one_part(sheets, sources.is_held_out)
+
+
+def _sheets_of(file: Path, table: str, expected: Expectations) -> list[Sheet]:
+    """If the file has only one table, that is `table` among those of training."""
+    if suffix(file) not in {*TABLE_SUFFIXES, *C45_SUFFIXES, ".txt"}:
+        return _typed(stored.read_sheets(file), expected)
+    sheets = read_sheets(file, Expected(types=expected.types_of(table)))
+    return (
+        [replace(sheets[0], name=file.stem)]
+        if len(sheets) == 1 and sheets[0].is_text
+        else _typed(sheets, expected)
+    )
+
+
+def _typed(sheets: Sequence[Sheet], expected: Expectations) -> list[Sheet]:
+    return [replace(s, columns=with_types(s.columns, expected.types_of(s.name))) for s in sheets]
+
+
+def _one_part(sheets: list[Sheet], is_held_out: bool) -> list[Sheet]:
+    """`train.csv` and `test.csv` are one table in parts, and only the first may be learned from."""
+    named = {sheet.name.lower(): sheet for sheet in sheets}
+    held_out = [sheet.name for name, sheet in named.items() if name in GRAPH_PARTS - {"facts", "train"}]
+    if not held_out or "train" not in named:
+        return sheets
+    kept = [sheet for sheet in sheets if sheet.name not in held_out]
+    if is_held_out and "test" in named:
+        return [replace(named["test"], name=each.name) if each is named["train"] else each for each in kept]
+    first, *others = kept
+    notice = f"Held out from learning: {listing(held_out)}."
+    return [replace(first, notices=(*first.notices, notice)), *others]
+
+
+@dataclass(frozen=True)
+class Tables:
+    sheets: Sequence[Sheet]
+    sources: Sources
+    """For its programs and schemas, and what the rules expect."""
+
+    @classmethod
+    def of(cls, sheets: Sequence[Sheet], sources: Sources) -> Tables:
+        check_headers(sheets)
+        return cls(spelled_alike(sheets), replace(sources, urls=(), frames={}))
+
+    def table_named(self, target: str) -> str | None:
+        wanted = {fold(target), fold(target.rpartition("/")[0]), fold(target.removesuffix("_rel"))}
+        return next((sheet.name for sheet in self.sheets if fold(sheet.name) in wanted), None)
+
+    def column_named(self, target: str) -> tuple[str, str] | None:
+        """The table and the column that `column`, `table.column` or `table_column` means, if any."""
+        places = [(sheet, column.name) for sheet in self.sheets for column in sheet.columns]
+        wanted, root = {fold(target), fold(target.removesuffix("/2"))}, self.sources.expected.table
+        bare = [(sheet, name) for sheet, name in places if fold(name) in wanted]
+        for found in (
+            [(sheet, name) for sheet, name in places if fold(f"{sheet.name}.{name}") in wanted],
+            [(sheet, name) for sheet, name in bare if root is not None and fold(sheet.name) == fold(root)],
+            [(sheet, name) for sheet, name in bare if sheet.view is None and root is None],
+            bare if root is None else [],
+            [(sheet, name) for sheet, name in places if fold(f"{sheet.name}_{name}") in wanted],
+        ):
+            if len(found) > 1:
+                names = " or ".join(f"{sheet.name}.{name}" for sheet, name in found)
+                raise InputError(f"the target {target} could be {names}: say which")
+            if found:
+                return found[0][0].name, found[0][1]
+        return None
+
+    def to_classify(self, target: str, columns: Collection[str]) -> Database | None:
+        """For rules about `target` that read those `columns` of a row. The label may be absent.
+
+        None if the target is a relation that is no classification.
+        """
+        root = self.sources.expected.table
+        if root is None and self.table_named(target):
+            return None
+        if place := self.column_named(target):
+            database, _ = self.database(*place)
+            return database if root is not None or _has_classes(database) else None
+        names = [sheet.name for sheet in self.sheets]
+        if root is None and "." in target:
+            root = target.partition(".")[0]
+        return self.database(
+            self._guessed_root(target, columns) if root is None else choose(root, names, "table"), None
+        )[0]
+
+    def _guessed_root(self, target: str, columns: Collection[str]) -> str:
+        """The table that has those columns; of several, the one that no other refers to."""
+        tables = self.sheets
+        for column in map(fold, columns):
+            having = [
+                s
+                for s in tables
+                if any(column in (fold(c.name), fold(f"{s.name}_{c.name}")) for c in s.columns)
+            ]
+            tables = having or tables
+        parents = {each.parent for each in self.schema()[0].references}
+        found = [sheet.name for sheet in tables if len(tables) == 1 or sheet.name not in parents]
+        if len(found) != 1:
+            raise InputError(
+                f"no table has a column {target}: say whose rows to classify with --target TABLE.{target}"
+            )
+        return found[0]
+
+    def schema(self, root: str | None = None, label: str | None = None) -> tuple[Schema, list[str]]:
+        """The keys, and the statements for those that were guessed."""
+        declared = declared_schema(self.sheets)
+        if self.sources.schemas:
+            declared = schema = read_schema(self.sources.schemas, self.sheets)
+        else:
+            schema = completed(declared, self.sheets, {root: label} if root and label else {})
+        known = set(schema_lines(declared))
+        guesses = [line for line in schema_lines(schema) if line not in known]
+        return with_keys(schema, self.sheets, self.sources.expected.keys), guesses
+
+    def database(self, root: str | None, label: str | None) -> tuple[Database, list[str]]:
+        """With what the user should know of it."""
+        schema, guesses = self.schema(root, label)
+        sheets, sources = with_whole_keys(self.sheets, schema), self.sources
+        database = database_of(sheets, schema, root, label, sources.programs, sources.expected.types)
+        notices = [notice for sheet in sheets for notice in sheet.notices]
+        if guesses and len(sheets) > 1:
+            advice = (
+                "These keys were inferred. To change them, edit what `ilp schema` prints and add that file:"
+            )
+            notices.append("\n  ".join([advice, *guesses]))
+        return database, notices
+
+    def tasks(self, targets: Sequence[str]) -> list[Task]:
+        if not targets:
+            names = (f"{sheet.name}.{column.name}" for sheet in self.sheets for column in sheet.columns)
+            tables = listing(sheet.name for sheet in self.sheets)
+            raise InputError(
+                f"name the column or table to learn with --target; there are: {tables}; {listing(names)}"
+            )
+        whole = {table for target in targets if (table := self.table_named(target))}
+        tasks: list[Task] = []
+        for target in targets:
+            is_table = self.table_named(target) is not None and self.sources.expected.table is None
+            if is_table or not (place := self.column_named(target)):
+                self._check_qualified(target)
+                shared = next((task for task in tasks if task.database and not task.table), None)
+                task = self._relation(target, whole, shared)
+            else:
+                task = self._column(*place, whole)
+            tasks.append(task.replace(reread=partial(self._reread, target)))
+        return _without_each_other(tasks)
+
+    def _check_qualified(self, target: str) -> None:
+        table, dot, column = target.partition(".")
+        if dot and self.table_named(target) is None and not self.sources.programs:
+            sheets = {sheet.name: sheet for sheet in self.sheets}
+            table = choose(table, sheets, "table")
+            choose(column, (each.name for each in sheets[table].columns), f"column of {table}")
+
+    def _relation(self, target: str, whole: set[str], other: Task | None) -> Task:
+        """Targets that are learned together share one background."""
+        if other and other.database:
+            return relation_task(other.database, target, other.notices, (), other.background)
+        database, notices = self.database(None, None)
+        database = as_relations(database, whole)
+        return relation_task(database, target, notices, self.called(database))
+
+    def _column(self, table: str, label: str, whole: set[str]) -> Task:
+        database, notices = self.database(table, label)
+        column = database.root_table.label
+        assert column
+        if not _has_classes(database):
+            database = as_relations(database, whole)
+            notices.append(
+                "The target has too many values to be classes, or names rows: it is learned as a relation."
+            )
+            return relation_task(database, column.name, notices, self.called(database))
+        leaks = views_of_label(database)
+        if leaks:
+            notices.append(f"Left out, since they may repeat the label: the views {listing(leaks)}.")
+        if not any(table in (each.child, each.parent) for each in database.references):
+            notices.append(f"No key joins {table} to another table, so only its own columns are used.")
+        task = classification_task(database, notices, self.called(database))
+        excluded = frozenset(p for p, facts in database.relations.items() if facts.table in leaks)
+        head = Mode(column.name, ("+", "#"), (row_type(database.root_table), f"{column.name}_value"))
+        bias = relational_bias(database, task.background)
+        return task.replace(bias=replace(bias, head=head, recursion=False, excluded=bias.excluded | excluded))
+
+    def called(self, database: Database) -> set[Predicate]:
+        """The relations that the rules call, and those that the user's programs seem to."""
+        texts = list(map(read_text, self.sources.programs))
+        named = {p for p in database.known if any(mentions(text, p.name) for text in texts)}
+        return named | self.sources.expected.calls & database.known.keys()
+
+    def _reread(self, target: str, expected: Expectations) -> Task:
+        return Tables.of(_typed(self.sheets, expected), replace(self.sources, expected=expected)).tasks(
+            [target]
+        )[0]
+
+
+def _has_classes(database: Database) -> bool:
+    """A foreign key does only if it leads to a list of names that nothing else is joined to."""
+    table = database.root_table
+    label = table.label
+    assert label
+    if not are_classes(label) or len(table) * len(label.values) > MOST_EXAMPLES:
+        return False
+    own = [each for each in database.references if (each.child, *each.columns) == (table.name, label.heading)]
+    others = {name for each in database.references if each not in own for name in (each.child, each.parent)}
+    if own:
+        return own[0].parent != table.name and own[0].parent not in others
+    return not is_reference(label.heading) or len(label.values) ** 2 <= len(table)
+
+
+def _without_each_other(tasks: Sequence[Task]) -> list[Task]:
+    """No label is a feature of another: when one is unknown, so are the rest."""
+    labels = {
+        (task.table.name, task.table.label.heading) for task in tasks if task.table and task.table.label
+    }
+
+    def without(task: Task) -> Task:
+        relations = task.database.relations if task.database and task.table else {}
+        others = {p for p, facts in relations.items() if (facts.table, facts.columns[-1].heading) in labels}
+        return task.replace(bias=replace(task.bias, excluded=task.bias.excluded | others))
+
+    return list(map(without, tasks))

@@ -1,0 +1,141 @@
+"""What can be said of an example, or of one of the rows that are related to it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from ilp.learners.derived.entities import Entity, Field, Route
+from ilp.logic.terms import Term
+
+TRUE, FALSE = "true", "false"
+
+Function: TypeAlias = Literal["count", "sum", "min", "max", "mean"]
+Operator: TypeAlias = Literal["=", "\\=", "=<", ">", "known", "missing"]
+"""A missing value passes only `missing` and `\\=`."""
+
+
+@dataclass(frozen=True)
+class Cell:
+    route: Route
+    field: Field
+    part: str = ""
+    """Of a date."""
+
+
+@dataclass(frozen=True)
+class Difference:
+    """The days from one date to another."""
+
+    later: Cell
+    earlier: Cell
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Its values are `TRUE` and `FALSE`."""
+
+    left: Attribute
+    operator: Literal[">", "=="]
+    right: Attribute
+
+
+@dataclass(frozen=True)
+class Aggregate:
+    """Over the rows at the end of a route that pass the `tests`. With no row, only a count or a sum has a value."""
+
+    function: Function
+    route: Route
+    value: Cell | Difference | None = None
+    tests: tuple[Test, ...] = ()
+
+
+Attribute: TypeAlias = Cell | Difference | Comparison | Aggregate
+
+
+@dataclass(frozen=True)
+class Test:
+    attribute: Attribute
+    operator: Operator
+    value: Term = ""
+
+    __test__ = False
+
+
+@dataclass(frozen=True)
+class Viewpoint:
+    """The examples are rows of `root`. With a `clock`, each sees only the rows that are dated before its own."""
+
+    root: Entity
+    clock: Cell | None = None
+
+    def row_date(self, route: Route) -> Cell | None:
+        """What must lie before the clock for a row at the end of this route to be seen."""
+        field = route[-1].target.dated_by if self._is_guarded(route) else None
+        return Cell(route, field) if field else None
+
+    def must_precede(self, cell: Cell) -> bool:
+        """A row that is seen may still hold later dates, such as when a loan was repaid. They are not seen."""
+        is_other = self._is_guarded(cell.route) and cell.field is not cell.route[-1].target.dated_by
+        return is_other and cell.field.column.is_date
+
+    def _is_guarded(self, route: Route) -> bool:
+        return self.clock is not None and route != self.clock.route[: len(route)]
+
+
+def categories(attribute: Attribute) -> tuple[Term, ...] | None:
+    """Its values, unless it is a number."""
+    if isinstance(attribute, Comparison):
+        return FALSE, TRUE
+    is_category = isinstance(attribute, Cell) and not attribute.field.column.numeric
+    return attribute.field.column.values if isinstance(attribute, Cell) and is_category else None
+
+
+def is_date(attribute: Attribute | None) -> bool:
+    if isinstance(attribute, Aggregate):
+        return is_date(attribute.value)
+    return isinstance(attribute, Cell) and not attribute.part and attribute.field.column.is_date
+
+
+def cells_in(attribute: Attribute | None) -> list[Cell]:
+    match attribute:
+        case Cell():
+            return [attribute]
+        case Difference(later, earlier):
+            return [later, earlier]
+        case Comparison(left, _, right):
+            return cells_in(left) + cells_in(right)
+        case Aggregate(_, _, value, tests):
+            return cells_in(value) + [cell for test in tests for cell in cells_in(test.attribute)]
+    return []
+
+
+def routes_in(attribute: Attribute) -> list[Route]:
+    """Every route that it follows, with each of their beginnings."""
+    sides = (attribute.left, attribute.right) if isinstance(attribute, Comparison) else (attribute,)
+    ends = [side.route for side in sides if isinstance(side, Aggregate)] + [
+        c.route for c in cells_in(attribute)
+    ]
+    return list(dict.fromkeys(route[:length] for route in ends for length in range(1, len(route) + 1)))
+
+
+def size(attribute: Attribute) -> int:
+    """About how many literals it takes."""
+    sides = (attribute.left, attribute.right) if isinstance(attribute, Comparison) else (attribute,)
+    aggregates = [side for side in sides if isinstance(side, Aggregate)]
+    return len(routes_in(attribute)) + len(cells_in(attribute)) + len(aggregates)
+
+
+def words(attribute: Attribute) -> list[str]:
+    """For naming it."""
+    match attribute:
+        case Cell(route, field, part):
+            name = field.reader or field.column.name or route[-1].target.name
+            return [name.removesuffix("_number"), part] if part else [name]
+        case Difference(later, earlier):
+            return ["days", "from", *words(earlier), "to", *words(later)]
+        case Comparison(left, operator, right):
+            return [*words(left), "above" if operator == ">" else "equals", *words(right)]
+        case Aggregate(function, route, value, tests):
+            conditions = [word for test in tests for word in ("by", *words(test.attribute))]
+            return [function, *(words(value) if value else [route[-1].target.name]), *conditions]

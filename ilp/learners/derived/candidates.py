@@ -1,0 +1,156 @@
+"""The attributes and the tests that a scope has to offer, before any class is looked at."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations, islice, product
+
+import numpy as np
+
+from ilp.learners.derived.attributes import (
+    TRUE,
+    Aggregate,
+    Attribute,
+    Cell,
+    Comparison,
+    Difference,
+    Function,
+    Test,
+    categories,
+    cells_in,
+    is_date,
+)
+from ilp.learners.derived.entities import Route
+from ilp.learners.derived.routes import single_routes
+from ilp.learners.derived.scope import Floats, Scope
+from ilp.logic.terms import Term
+from ilp.search import tuning
+from ilp.search.thresholds import threshold
+from ilp.search.window import spread
+from ilp.task.calendar import PARTS, date_between
+from ilp.task.table import number_term
+
+_FUNCTIONS: tuple[Function, ...] = ("sum", "min", "max", "mean")
+_CUTS = 7
+"""Tried at first for a number inside an aggregate. The best is then moved to where it fits."""
+
+
+class Candidates:
+    """Those about one row of a scope: its own, and those of the single rows that it leads to."""
+
+    def __init__(self, scope: Scope, route: Route, outer: Candidates | None = None) -> None:
+        self._scope, self._route, root = scope, route, scope.viewpoint.root
+        first_many = next((n for n, link in enumerate(route, 1) if not link.is_single), 0)
+        passed = (route[:length] for length in range(first_many, len(route)))
+        self.cells = [
+            cell
+            for each in (*single_routes(root, route), *passed)
+            for field in (each[-1].target if each else root).fields
+            if not self._is_given(cell := Cell(each, field)) and self._is_known(cell)
+        ]
+        self._outer = (
+            [cell for cell in outer.cells if not cell.route or cell == scope.viewpoint.clock] if outer else []
+        )
+        dates = list(filter(is_date, self.cells))
+        self.parts = [Cell(c.route, c.field, part) for c in dates for part in PARTS if part != "days"]
+        pairs = (*product(filter(is_date, self._outer), dates), *combinations(reversed(dates), 2))
+        self.differences = [Difference(*pair) for pair in pairs[: tuning.MOST_ROUTES]]
+
+    def _is_given(self, cell: Cell) -> bool:
+        """The column that a row was found by only repeats what led to it, and a date's text its number."""
+        column = cell.field.column
+        is_date_text = not column.numeric and column.type is not None and column.type.holds == "dates"
+        return bool(cell.route) and (
+            is_date_text or any(cell.field is theirs for _, theirs in cell.route[-1].pairs)
+        )
+
+    def _is_known(self, cell: Cell) -> bool:
+        return not np.isnan(self._scope.values(cell)).all()
+
+    def comparisons(self, others: Sequence[Attribute] = ()) -> Iterator[Comparison]:
+        """Between two of its cells of one kind, or one of them and one of the example's, or of `others`."""
+        cells = sorted(self.cells, key=lambda cell: len(cell.route))[: tuning.MOST_COMPARED]
+        others = (*self._outer[: tuning.MOST_COMPARED], *others)
+        ranges = {
+            each: _usual_range(self._scope.values(each)) for each in (*cells, *others) if not categories(each)
+        }
+        for one, other in (*combinations(cells, 2), *product(others, cells)):
+            if categories(one) and categories(other):
+                if _share_values(one, other):
+                    yield Comparison(one, "==", other)
+            elif one in ranges and other in ranges and is_date(one) == is_date(other):
+                (low, high), (other_low, other_high) = ranges[one], ranges[other]
+                if low <= other_high and other_low <= high:
+                    yield from (Comparison(one, ">", other), Comparison(other, ">", one))
+
+    def aggregates(self) -> Iterator[Aggregate]:
+        yield Aggregate("count", self._route)
+        values: list[Cell | Difference] = [*self.cells, *self.differences]
+        for value in values:
+            is_own = any(cell.route[: len(self._route)] == self._route for cell in cells_in(value))
+            if is_own and not categories(value) and not np.isinf(self._scope.values(value)).any():
+                is_time = is_date(value) or isinstance(value, Difference)
+                functions = _FUNCTIONS[1:3] if is_date(value) else _FUNCTIONS[1:] if is_time else _FUNCTIONS
+                yield from (Aggregate(function, self._route, value) for function in functions)
+
+    def category_tests(self) -> Iterator[Test]:
+        """That a cell is missing, or has one of its commonest values."""
+        for cell in self.cells:
+            values, names = self._scope.values(cell), categories(cell)
+            if np.isnan(values).any():
+                yield Test(cell, "missing")
+            distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
+            if names or len(distinct) <= tuning.FEW_VALUES:
+                commonest = np.argsort(-counts, kind="stable")[: tuning.MOST_CONSTANTS]
+                for value in distinct[commonest[counts[commonest] > 1]].tolist():
+                    yield Test(cell, "=", names[int(value)] if names else number_term(value))
+
+    def other_tests(self) -> Iterator[Test]:
+        """A few thresholds on each number, the comparisons, and that a cell lacks a common value."""
+        attributes: list[Attribute] = [*self.differences, *self.cells, *self.parts]
+        for attribute in attributes:
+            values = self._scope.values(attribute)
+            ordered = np.sort(values[np.isfinite(values)])
+            if not categories(attribute) and len(ordered):
+                lows = np.unique(ordered[spread(len(ordered), _CUTS + 2)[:-1]])
+                for low in lows[lows < ordered[-1]].tolist():
+                    cut = cut_between(attribute, low, ordered[ordered.searchsorted(low, "right")])
+                    yield from (Test(attribute, "=<", cut), Test(attribute, ">", cut))
+        yield from (Test(each, "=", TRUE) for each in islice(self.comparisons(), tuning.MOST_CONSTANTS))
+        for test in self.category_tests():
+            if test.operator == "=" and self._scope.passes(test).mean() > 1 / tuning.FEW_VALUES:
+                yield Test(test.attribute, "\\=", test.value)
+
+    def moved(self, test: Test) -> Iterator[Test]:
+        """With its threshold 1, 2, 4... values further up or down."""
+        if test.operator in ("=<", ">") and isinstance(test.value, int | float):
+            values = self._scope.values(test.attribute)
+            distinct = np.unique(values[np.isfinite(values)])
+            here = int(distinct.searchsorted(test.value, "right"))
+            for step in (sign * 2**power for power in range(len(distinct).bit_length()) for sign in (1, -1)):
+                if 0 < (place := here + step) < len(distinct):
+                    yield Test(
+                        test.attribute,
+                        test.operator,
+                        cut_between(test.attribute, *distinct[place - 1 : place + 1]),
+                    )
+
+
+def cut_between(attribute: Attribute, below: float, above: float) -> Term:
+    """A threshold T that reads well, with below =< T < above."""
+    return number_term(date_between(below, above)) if is_date(attribute) else threshold(below, above)
+
+
+def _usual_range(values: Floats) -> tuple[float, float]:
+    ordered = np.sort(values[np.isfinite(values)])
+    return (
+        (ordered[len(ordered) // 10], ordered[-1 - len(ordered) // 10]) if len(ordered) else (np.inf, -np.inf)
+    )
+
+
+def _share_values(one: Attribute, other: Attribute) -> bool:
+    """Two columns of yes and no, or of small ids, have their values in common by chance."""
+    own, theirs = (
+        {v for v in (categories(each) or ())[:1000] if isinstance(v, str)} for each in (one, other)
+    )
+    return len(own & theirs) > max(2, min(len(own), len(theirs)) / 2)

@@ -1,0 +1,111 @@
+"""Sets of rows and the links between them: the tables of a database, or the relations of a Prolog program."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ilp.logic.rows import Ids
+from ilp.task.table import Column
+
+
+@dataclass(frozen=True, eq=False)
+class Field:
+    column: Column
+    reader: str | None = None
+    """The relation `reader(Row, Value)`. Without one, it is the row itself or an argument of its fact."""
+
+
+@dataclass(eq=False)
+class Entity:
+    name: str
+    size: int
+    fields: tuple[Field, ...]
+    """Those that rules may test."""
+    row: Field | None = None
+    """Of a table: its rows' names."""
+    arguments: tuple[Field, ...] = ()
+    """Of a relation, whose facts are its rows."""
+    dated_by: Field | None = None
+    links: list[Link] = field(default_factory=list, repr=False)
+
+
+@dataclass(eq=False)
+class Link:
+    """It leads from a row of `source` to the rows of `target` that agree with it on each of the `pairs`."""
+
+    source: Entity
+    target: Entity
+    pairs: tuple[tuple[Field, Field], ...]
+    source_keys: Ids = field(repr=False)
+    target_keys: Ids = field(repr=False)
+    """Equal where rows agree, and -1 for a row that is linked to none."""
+    is_single: bool = False
+    """It leads to at most one row."""
+
+    def reversed(self, *, is_single: bool) -> Link:
+        pairs = tuple((theirs, own) for own, theirs in self.pairs)
+        return Link(self.target, self.source, pairs, self.target_keys, self.source_keys, is_single)
+
+    def undoes(self, earlier: Link) -> bool:
+        return self.pairs == tuple((theirs, own) for own, theirs in earlier.pairs)
+
+    def leaves_as_entered(self, earlier: Link) -> bool:
+        return [own for own, _ in self.pairs] == [theirs for _, theirs in earlier.pairs]
+
+    def counts(self, rows: NDArray[np.integer]) -> NDArray[np.int64]:
+        """How many rows each of these leads to. Here and below, row -1 is no row."""
+        return self._sizes[self._keys(rows)]
+
+    def follow(self, rows: NDArray[np.integer]) -> tuple[NDArray[np.intp], Ids]:
+        """For each row that is reached, which of `rows` led to it, and that row."""
+        keys = self._keys(rows)
+        counts = self._sizes[keys]
+        origins = np.repeat(np.arange(len(rows)), counts)
+        shift = self._starts[keys] - (np.cumsum(counts) - counts)
+        return origins, self._by_key[np.arange(len(origins)) + shift[origins]]
+
+    def only(self, rows: NDArray[np.integer]) -> Ids:
+        """The one row that each leads to."""
+        origins, reached = self.follow(rows)
+        found = np.full(len(rows), -1, np.int32)
+        found[origins] = reached
+        return found
+
+    def _keys(self, rows: NDArray[np.integer]) -> Ids:
+        keys = np.full(len(rows), -1, np.int32)
+        keys[rows >= 0] = self.source_keys[rows[rows >= 0]]
+        return keys
+
+    @cached_property
+    def _sizes(self) -> NDArray[np.int64]:
+        """By key, and then 0 for the key -1."""
+        most = max(self.source_keys.max(initial=0), self.target_keys.max(initial=0))
+        return np.bincount(self.target_keys[self.target_keys >= 0], minlength=most + 2)
+
+    @cached_property
+    def _starts(self) -> NDArray[np.int64]:
+        return np.asarray(np.cumsum(self._sizes) - self._sizes + np.count_nonzero(self.target_keys < 0))
+
+    @cached_property
+    def _by_key(self) -> Ids:
+        return np.argsort(self.target_keys, kind="stable").astype(np.int32)
+
+
+Route: TypeAlias = tuple[Link, ...]
+"""Links from the examples' own entity."""
+
+
+def are_distinct(keys: Ids) -> bool:
+    return bool(np.bincount(keys[keys >= 0]).max(initial=0) <= 1)
+
+
+def many_part(route: Route) -> Route:
+    """The route up to its last link that leads to several rows."""
+    while route and route[-1].is_single:
+        route = route[:-1]
+    return route

@@ -1,0 +1,196 @@
+"""Attributes and their tests as Prolog goals."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import count
+
+from ilp.learners.derived.attributes import (
+    FALSE,
+    TRUE,
+    Aggregate,
+    Attribute,
+    Cell,
+    Comparison,
+    Difference,
+    Test,
+    Viewpoint,
+)
+from ilp.learners.derived.entities import Field, Route
+from ilp.logic.clauses import Clause, rename
+from ilp.logic.goals import conjunction, negation
+from ilp.logic.terms import Struct, Term, Var, variables
+from ilp.task.database import part_name
+
+_OPPOSITES = {">": "=<", "==": "\\=="}
+
+
+def clause_for(viewpoint: Viewpoint, name: str, tests: Sequence[Test]) -> Clause:
+    """The clause about an example that holds where it passes all the tests."""
+    body = _Body.about(viewpoint)
+    for test in tests:
+        body.test(test)
+    return Clause(Struct(name, body.subject), tuple(body.goals))
+
+
+def definition(viewpoint: Viewpoint, name: str, attribute: Attribute) -> list[Clause]:
+    """The clauses of `name(Example..., Value)`."""
+    if isinstance(attribute, Comparison):
+        clauses = (
+            (each, clause_for(viewpoint, name, [Test(attribute, "=", each)])) for each in (TRUE, FALSE)
+        )
+        return [Clause(Struct(name, (*clause.head.args, each)), clause.body) for each, clause in clauses]
+    body = _Body.about(viewpoint)
+    value = body.value(attribute)
+    if not isinstance(value, Var):
+        body.goals.append(Struct("is", (result := body.fresh(), value)))
+        value = result
+    return [Clause(Struct(name, (*body.subject, value)), tuple(body.goals))]
+
+
+class _Body:
+    """Goals in running order. Each cell is read once, when it is first needed."""
+
+    def __init__(self, viewpoint: Viewpoint, numbers: Iterator[int], outer: _Body | None = None) -> None:
+        self._viewpoint, self._numbers = viewpoint, numbers
+        self.goals: list[Struct] = []
+        self.subject: tuple[Var, ...] = outer.subject if outer else ()
+        self._terms: dict[Attribute, Term] = dict(outer._terms) if outer else {}
+        self._entered: set[Route] = set(outer._entered) if outer else {()}
+        self._own: set[Var] = set()
+
+    @classmethod
+    def about(cls, viewpoint: Viewpoint) -> _Body:
+        body, root = cls(viewpoint, count()), viewpoint.root
+        fields = (root.row,) if root.row else root.arguments
+        body.subject = tuple(Var(next(body._numbers)) for _ in fields)
+        body._terms = {Cell((), field): var for field, var in zip(fields, body.subject, strict=True)}
+        return body
+
+    def fresh(self) -> Var:
+        self._own.add(variable := Var(next(self._numbers)))
+        return variable
+
+    def _inner(self) -> _Body:
+        """For goals that bind nothing outside."""
+        return _Body(self._viewpoint, self._numbers, self)
+
+    def test(self, test: Test) -> None:
+        attribute, operator, value = test.attribute, test.operator, test.value
+        is_count = isinstance(attribute, Aggregate) and attribute.function == "count"
+        if operator in ("\\=", "missing"):
+            inner = self._inner()
+            inner.test(Test(attribute, "known" if operator == "missing" else "=", value))
+            self.goals.append(negation(*inner.goals or [Struct("true")]))
+        elif operator == "known":
+            for each in (
+                (attribute.left, attribute.right) if isinstance(attribute, Comparison) else (attribute,)
+            ):
+                self.value(each)
+        elif isinstance(attribute, Comparison):
+            name = attribute.operator if value == TRUE else _OPPOSITES[attribute.operator]
+            self.goals.append(Struct(name, (self.value(attribute.left), self.value(attribute.right))))
+        elif isinstance(attribute, Aggregate) and is_count and operator != ">" and value == 0:
+            self.goals.append(negation(*self._rows_of(attribute).goals))
+        elif is_count and operator == ">" and isinstance(value, int | float):
+            self.goals.append(Struct(">=", (self.value(attribute), math.floor(value) + 1)))
+        elif operator == "=" and isinstance(attribute, Cell):
+            self._equate(self.value(attribute), value)
+        else:
+            self.goals.append(Struct("=:=" if operator == "=" else operator, (self.value(attribute), value)))
+
+    def _equate(self, term: Term, constant: Term) -> None:
+        """The constant takes the variable's place, if one goal has it and no other."""
+        if (
+            isinstance(term, Var)
+            and term in self._own
+            and list(variables(tuple(self.goals))).count(term) == 1
+        ):
+            self.goals = [rename(goal, {term: constant}) for goal in self.goals]
+            self._terms = {each: constant if own == term else own for each, own in self._terms.items()}
+        else:
+            self.goals.append(Struct("==", (term, constant)))
+
+    def value(self, attribute: Attribute) -> Term:
+        """A variable or an expression, after the goals that bind it."""
+        if isinstance(attribute, Cell):
+            self._enter(attribute.route)
+        if attribute not in self._terms:
+            self._terms[attribute] = self._new_value(attribute)
+        return self._terms[attribute]
+
+    def _new_value(self, attribute: Attribute) -> Term:
+        match attribute:
+            case Cell(route, field, part):
+                return self._cell(route, field, part)
+            case Difference(later, earlier):
+                return Struct(
+                    "-", tuple(self.value(Cell(c.route, c.field, "days")) for c in (later, earlier))
+                )
+            case Aggregate():
+                return self._aggregate(attribute)
+        raise AssertionError("a comparison is only ever tested")
+
+    def _cell(self, route: Route, field: Field, part: str) -> Term:
+        whole, clock = Cell(route, field), self._viewpoint.clock
+        if part and self._viewpoint.must_precede(whole):
+            self.value(whole)
+        value = self.fresh()
+        self._read(route, field, part, value)
+        if clock and not part and self._viewpoint.must_precede(whole):
+            self.goals.append(Struct("<", (value, self.value(clock))))
+        return value
+
+    def _read(self, route: Route, field: Field, part: str, value: Term) -> None:
+        entity = route[-1].target if route else self._viewpoint.root
+        assert field.reader and entity.row
+        name = part_name(field.reader, part) if part else field.reader
+        self.goals.append(Struct(name, (self._terms[Cell(route, entity.row)], value)))
+
+    def _enter(self, route: Route) -> None:
+        """Bind the row at its end."""
+        if route in self._entered:
+            return
+        link, date, clock = route[-1], self._viewpoint.row_date(route), self._viewpoint.clock
+        now = self.value(clock) if date and clock else None
+        given = {theirs: self.value(Cell(route[:-1], own)) for own, theirs in link.pairs}
+        target = link.target
+        for field in (target.row,) if target.row else target.arguments:
+            self._terms[Cell(route, field)] = given[field] if field in given else self.fresh()
+        if not target.row:
+            self.goals.append(
+                Struct(target.name, tuple(self._terms[Cell(route, f)] for f in target.arguments))
+            )
+        # Prolog indexes the first of these, so it should be the one that leaves the fewest rows.
+        for field in sorted((f for f in given if f.reader), key=lambda f: -len(f.column.values)):
+            self._read(route, field, "", given[field])
+            self._terms[Cell(route, field)] = given[field]
+        self._entered.add(route)
+        if date and now is not None:
+            self.goals.append(Struct("<", (self.value(date), now)))
+
+    def _rows_of(self, aggregate: Aggregate) -> _Body:
+        inner = self._inner()
+        inner._enter(aggregate.route)
+        for test in aggregate.tests:
+            inner.test(test)
+        return inner
+
+    def _aggregate(self, aggregate: Aggregate) -> Term:
+        inner, result = self._rows_of(aggregate), self.fresh()
+        if aggregate.value is None:
+            self.goals.append(Struct("aggregate_all", ("count", conjunction(*inner.goals), result)))
+            return result
+        value = inner.value(aggregate.value)
+        if aggregate.function != "mean":
+            template = Struct(aggregate.function, (value,))
+            self.goals.append(Struct("aggregate_all", (template, conjunction(*inner.goals), result)))
+            return result
+        template, mean = (
+            Struct("/", (Struct("sum", (value,)), Struct("count"))),
+            Struct("/", (result, self.fresh())),
+        )
+        self.goals.append(Struct("aggregate_all", (template, conjunction(*inner.goals), mean)))
+        self.goals.append(Struct(">", (mean.args[1], 0)))
+        return mean

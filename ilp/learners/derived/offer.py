@@ -1,0 +1,162 @@
+"""Chooses the attributes that learners are offered.
+
+Joined cells, and plain aggregates of an example's own parts, are offered as they are. The rest are too many for that. They are
+searched for, and one is offered only if it tells more than what it was made from, by the bits that it took to pick it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import islice
+from math import log2
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ilp.learners.derived.attributes import (
+    Aggregate,
+    Attribute,
+    Cell,
+    Comparison,
+    Test,
+    Viewpoint,
+    categories,
+    cells_in,
+    is_date,
+    size,
+)
+from ilp.learners.derived.candidates import Candidates
+from ilp.learners.derived.entities import Route
+from ilp.learners.derived.routes import is_shared, many_routes
+from ilp.learners.derived.scope import Scope
+from ilp.learners.derived.screening import Screen
+from ilp.search import tuning
+from ilp.search.meter import Meter
+
+_BATCH = 256
+
+
+def derive(
+    viewpoint: Viewpoint, examples: NDArray[np.integer], classes: NDArray[np.integer], meter: Meter
+) -> dict[Attribute, float]:
+    """Attributes of those rows of the root, each with the bits that it gains on them. The simplest come first."""
+    return _Search(Scope(viewpoint, examples), Screen(classes), meter).offered()
+
+
+class _Search:
+    def __init__(self, examples: Scope, screen: Screen, meter: Meter) -> None:
+        self._examples, self._screen, self._meter = examples, screen, meter
+        self._own = Candidates(examples, ())
+        self._related: dict[Route, Candidates] = {}
+        self._tests: dict[Route, list[Test]] = {}
+        self._gains: dict[Attribute, float] = {}
+
+    def offered(self) -> dict[Attribute, float]:
+        own = self._own
+        columns = [cell for cell in own.cells if not cell.route]
+        cells = self._measured([*own.cells, *own.parts, *own.differences])
+        plain, doubtful = list[Attribute](), list[Attribute]()
+        for route in many_routes(self._examples):
+            self._related[route] = related = Candidates(self._examples.at(route), route, own)
+            (doubtful if is_shared(route) else plain).extend(self._measured(related.aggregates()))
+            doubtful += self._measured(
+                Aggregate("count", route, None, (t,)) for t in related.category_tests()
+            )
+        chance = log2(len(doubtful) + 1) + tuning.THRESHOLD_BITS
+        kept = plain + [each for each in doubtful if self._gains[each] > self._echo(each) + chance]
+        self._meter.allow(tuning.DERIVING)
+        kept += self._comparisons(self._best(plain, tuning.MOST_COMPARED))
+        kept += self._refined([each for each in kept if isinstance(each, Aggregate)])
+        joined = self._best((each for each in cells if each not in columns), tuning.MOST_ATTRIBUTES)
+        best = [*joined, *self._best(dict.fromkeys(kept), tuning.MOST_ATTRIBUTES)]
+        return {
+            each: self._gains[each]
+            for each in (
+                *columns,
+                *sorted(best, key=lambda each: (size(each), not isinstance(each, Comparison))),
+            )
+        }
+
+    def _measured(self, attributes: Iterable[Attribute]) -> list[Attribute]:
+        """Those attributes, with their gains now known."""
+        attributes = list(attributes)
+        new = (each for each in attributes if each not in self._gains)
+        while batch := list(islice(new, _BATCH)):
+            values = {each: self._examples.values(each) for each in batch}
+            if numbers := [each for each in batch if not categories(each)]:
+                gains = self._screen.by_threshold(np.array([values[each] for each in numbers]))
+                self._gains.update(zip(numbers, gains.tolist(), strict=True))
+            self._gains.update(
+                {each: self._screen.by_category(values[each]) for each in batch if categories(each)}
+            )
+            rows = sum(len(self._examples.at(each.route)) for each in batch if isinstance(each, Aggregate))
+            self._meter.arrays(steps=len(batch), cells=rows, rows=len(batch) * len(self._examples))
+        return attributes
+
+    def _echo(self, attribute: Attribute) -> float:
+        """An example is among its own siblings, so what is said of them may only repeat one of its own cells."""
+        own = (replace(cell, route=()) for cell in cells_in(attribute))
+        return max((self._gains.get(cell, 0) for cell in own), default=0)
+
+    def _merit(self, attribute: Attribute) -> float:
+        return self._gains[attribute] - size(attribute)
+
+    def _best(self, attributes: Iterable[Attribute], most: int) -> list[Attribute]:
+        return sorted(attributes, key=self._merit, reverse=True)[:most]
+
+    def _comparisons(self, aggregates: list[Attribute]) -> Iterator[Comparison]:
+        """Two dates are of one kind for sure. Other columns have to show it, by saying more together."""
+        tried = list(self._own.comparisons(aggregates))
+        self._measured(tried)
+        for each in tried:
+            alone = max(self._gains[each.left], self._gains[each.right])
+            are_dates = is_date(each.left) and isinstance(each.left, Cell)
+            if are_dates or self._gains[each] > alone + log2(len(tried) + 1):
+                yield each
+
+    def _refined(self, aggregates: list[Aggregate]) -> Iterator[Aggregate]:
+        """Best first, from each route's count and from the best aggregate of each of the best columns."""
+        leaders: dict[object, Aggregate] = {}
+        for each in self._best(aggregates, len(aggregates)):
+            assert isinstance(each, Aggregate)
+            leaders.setdefault((each.route, each.value, each.tests and each.tests[0].attribute), each)
+        counts = [Aggregate("count", route) for route in self._related]
+        pending = list(
+            dict.fromkeys([*counts[: tuning.SPARE], *list(leaders.values())[: tuning.MOST_REFINED], *counts])
+        )
+        while pending and not self._meter.over and max(self._gains.values()) < self._screen.entropy - 1e-6:
+            parent = pending.pop(0)
+            tried = self._measured(self._refinements(parent))
+            for found in self._best(tried, 1):
+                assert isinstance(found, Aggregate)
+                found = self._tuned(found)
+                if self._gains[found] > max(self._gains[parent], self._echo(found)) + log2(len(tried)) + 1:
+                    pending.insert(0, found)
+                    yield found
+
+    def _refinements(self, aggregate: Aggregate) -> Iterator[Aggregate]:
+        """With one more condition, or with the same ones under another function."""
+        route, related = aggregate.route, self._related[aggregate.route]
+        if route not in self._tests:
+            self._tests[route] = [*related.category_tests(), *related.other_tests()]
+        if len(aggregate.tests) < tuning.LONGEST:
+            yield from (replace(aggregate, tests=(*aggregate.tests, test)) for test in self._tests[route])
+        if aggregate.tests:
+            yield from (replace(each, tests=aggregate.tests) for each in related.aggregates())
+
+    def _tuned(self, aggregate: Aggregate) -> Aggregate:
+        """With its thresholds moved for as long as that gains."""
+        while not self._meter.run.over:
+            tests = aggregate.tests
+            moves = [
+                replace(aggregate, tests=(*tests[:place], moved, *tests[place + 1 :]))
+                for place, test in enumerate(tests)
+                for moved in self._related[aggregate.route].moved(test)
+            ]
+            self._measured(moves)
+            best = max([aggregate, *moves], key=self._gains.__getitem__)
+            if best is aggregate:
+                break
+            aggregate = best
+        return aggregate

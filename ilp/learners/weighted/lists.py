@@ -1,0 +1,158 @@
+"""A decision list at one price for a test, and the choice of that price by cross-validation."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from math import inf, log2
+
+import numpy as np
+
+from ilp.learners.derived.scope import Floats
+from ilp.learners.derived.screening import Screen
+from ilp.learners.weighted.covering import Check, Conjunction, Coverer, cost
+from ilp.learners.weighted.splits import Splitter
+from ilp.logic.rows import Ids
+from ilp.search import tuning
+from ilp.search.sampling import deal
+
+
+@dataclass(frozen=True)
+class SplitList:
+    rules: Mapping[int, list[Conjunction]]
+    """By class, in running order."""
+    default: int
+
+    def __iter__(self) -> Iterator[tuple[int, Conjunction]]:
+        return ((label, rule) for label, rules in self.rules.items() for rule in rules)
+
+
+@dataclass(frozen=True)
+class Validated:
+    rules: SplitList
+    price: float
+    answers: Ids
+    """For each example, that of the list which was learned without it."""
+
+
+@dataclass
+class ListFitter:
+    splitter: Splitter
+    classes: Ids
+    weights: Floats
+    check: Check | None = None
+    most_rules: float = inf
+    favoured: int | None = None
+    """The class that gets the rules where another would do as well."""
+    _earlier: dict[tuple[int, int], list[Conjunction]] = field(default_factory=dict)
+    """By fold and class, the rules at the last price, which the next price starts from."""
+
+    _outdone: set[tuple[int, int]] = field(default_factory=set)
+    """Folds and classes that had rules of their own, and lost. They stay the default at lower prices."""
+
+    def validated(self, rng: np.random.Generator) -> Validated:
+        """Prices fall until the held-out errors stop falling. The dearest that is as good as the best wins."""
+        everything = np.arange(len(self.classes), dtype=np.int32)
+        folds, tried = deal(self.classes, tuning.FOLDS, rng), list[tuple[float, Validated]]()
+        for price in self._prices():
+            rules = self._fit(everything, price, -1)
+            answers = np.empty_like(self.classes)
+            for fold in range(tuning.FOLDS):
+                held_out = everything[folds == fold]
+                answers[held_out] = self.answers(self._fit(everything[folds != fold], price, fold), held_out)
+            if tried and self.splitter.meter.run.over:
+                break
+            tried.append((self._errors(answers, everything), Validated(rules, price, answers)))
+            errors = [each for each, _ in tried]
+            has_begun = any(True for _ in tried[max(0, len(tried) - 3)][1].rules)
+            is_stale = has_begun and len(errors) - 1 - int(np.argmin(errors)) >= tuning.MOST_IDLE - 1
+            if (
+                is_stale
+                or self.splitter.meter.over
+                or not self._errors(self.answers(rules, everything), everything)
+            ):
+                break
+        return self._chosen(tried)
+
+    def _prices(self) -> Iterator[float]:
+        """They start near the standard error of an accuracy, and end where one example pays for a rule."""
+        price = tuning.FIRST_PRICE * float(np.sqrt((self.weights**2).sum()))
+        while price > self.weights.min() / tuning.MOST_STEPS:
+            yield price
+            price /= tuning.PRICE_STEP
+
+    def _chosen(self, tried: list[tuple[float, Validated]]) -> Validated:
+        everything = np.arange(len(self.classes), dtype=np.int32)
+        with_rules = [pair for pair in tried if any(pair[1].rules)] or tried
+        least, best = min(with_rules, key=lambda pair: pair[0])
+        noise = float(np.sqrt((self.weights[best.answers != self.classes] ** 2).sum()))
+        last_errors, last = tried[-1]
+        is_exact = not self._errors(self.answers(last.rules, everything), everything)
+        if is_exact and last_errors <= least + noise / 2:
+            best = last
+        else:
+            best = next(each for errors, each in with_rules if errors <= least + noise * tuning.TOLERANCE)
+        default = int(np.bincount(self.classes, self.weights).round(6).argmax())
+        plain = Validated(SplitList({}, default), tried[0][1].price, np.full_like(self.classes, default))
+        return best if self._beats(best, plain) or self._compresses(best.rules) else plain
+
+    def _beats(self, one: Validated, other: Validated) -> bool:
+        """By McNemar's test on the held-out answers."""
+        wins = self.weights * ((one.answers == self.classes) * 1.0 - (other.answers == self.classes))
+        return bool(wins.sum() > tuning.SIGNIFICANCE * np.sqrt((wins**2).sum()))
+
+    def _compresses(self, rules: SplitList) -> bool:
+        """Whether one of its tests tells more of the classes than it takes to name. Few examples may show only that."""
+        everything, screen = np.arange(len(self.classes), dtype=np.int32), Screen(self.classes)
+        gains = (
+            screen.by_category(self.splitter.passes(split, everything).astype(np.float64))
+            for _, rule in rules
+            for split in rule
+        )
+        return max(gains, default=0) > log2(1 + self.splitter.allowed.sum() / 2) + tuning.CHANCE_BITS
+
+    def _fit(self, rows: Ids, price: float, fold: int) -> SplitList:
+        """The rarest class comes first. Of the last two, the one that is easier to describe gets the rules."""
+        counts = np.bincount(self.classes[rows])
+        *order, last, default = [0, *np.argsort(counts, kind="stable").tolist()][len(counts) > 1 :]
+        if default == self.favoured:
+            last, default = default, last
+        rules: dict[int, list[Conjunction]] = {}
+        left = rows
+        for label in order:
+            rules[label], left = self._cover(label, left, price, fold, rules)
+        lists = [
+            SplitList({**rules, label: self._cover(label, left, price, fold, rules)[0]}, other)
+            for label, other in ((last, default), (default, last))
+            if (fold, label) not in self._outdone
+        ]
+        losses = [self.loss(each, rows, price) for each in lists]
+        if len(lists) > 1 and min(map(len, (list(each) for each in lists))) > 1:
+            self._outdone.add((fold, default if losses[0] <= losses[1] else last))
+        return lists[int(np.argmin(np.round(losses, 6)))]
+
+    def _cover(
+        self, label: int, rows: Ids, price: float, fold: int, earlier: Mapping[int, list[Conjunction]]
+    ) -> tuple[list[Conjunction], Ids]:
+        """Its rules, and the rows that they leave."""
+        if not self.splitter:
+            return [], rows
+        coverer = Coverer(self.splitter, self.classes == label, self.weights, price, self.check)
+        most = self.most_rules - sum(map(len, earlier.values()))
+        start = [rule for number, rule in enumerate(self._earlier.get((fold, label), ())) if number < most]
+        self._earlier[fold, label] = rules = coverer.rules(rows, start, most)
+        return rules, coverer.uncovered(rules, rows)
+
+    def answers(self, rules: SplitList, rows: Ids) -> Ids:
+        answers = np.full(len(self.classes), rules.default, np.int32)
+        for label, rule in reversed(list(rules)):
+            answers[self.splitter.passing(rule, rows)] = label
+        return answers[rows]
+
+    def loss(self, rules: SplitList, rows: Ids, price: float) -> float:
+        return self._errors(self.answers(rules, rows), rows) + sum(
+            price * cost(self.splitter, r) for _, r in rules
+        )
+
+    def _errors(self, answers: Ids, rows: Ids) -> float:
+        return float(self.weights[rows][answers != self.classes[rows]].sum())

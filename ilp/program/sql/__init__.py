@@ -1,0 +1,1 @@
+"""A classifier as SQL. `query.select` is the way in."""

@@ -1,0 +1,73 @@
+"""What SQLite, DuckDB and PostgreSQL each say in their own way: mostly dates."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from sqlglot import exp, parse_one
+
+from ilp.logic.printer import format_term
+from ilp.logic.terms import Term
+from ilp.task.calendar import FIRST_DATE, moments_of, numbers_of
+
+NAMES = ("sqlite", "duckdb", "postgres")
+
+_STRFTIME = {"year": "%Y", "month": "%m", "day": "%d", "hour": "%H"}
+_SQLITE_PARTS = {part: f"CAST(STRFTIME('{code}', x) AS INTEGER)" for part, code in _STRFTIME.items()} | {
+    "days": "(STRFTIME('%s', x) / 86400.0)",
+    "weekday": "((STRFTIME('%w', x) + 6) % 7 + 1)",
+    "number": "(STRFTIME('%Y%m%d%H%M%S', x) / 1000000.0)",
+}
+_STANDARD_PARTS = {part: f"EXTRACT({part.upper()} FROM x)" for part in _STRFTIME} | {
+    "days": "(CAST(EXTRACT(EPOCH FROM x) AS DOUBLE PRECISION) / 86400)",
+    "weekday": "EXTRACT(ISODOW FROM x)",
+    "number": "(CAST(((((EXTRACT(YEAR FROM x) * 100 + EXTRACT(MONTH FROM x)) * 100 + EXTRACT(DAY FROM x)) * 100"
+    " + EXTRACT(HOUR FROM x)) * 100 + EXTRACT(MINUTE FROM x)) * 100 + EXTRACT(SECOND FROM x) AS DOUBLE PRECISION)"
+    " / 1000000)",
+}
+
+
+class NoSqlError(Exception):
+    """The message completes "SQL cannot say"."""
+
+
+@dataclass(frozen=True)
+class Dialect:
+    name: str
+
+    def moment(self, stored: exp.Expr, *, is_zoned: bool, has_fractions: bool) -> exp.Expr:
+        """In UTC and to the second, as dates are read."""
+        if self.name == "sqlite":
+            return self._filled("DATETIME(x)", stored)
+        moment = self._filled(
+            "(CAST(x AS TIMESTAMPTZ) AT TIME ZONE 'UTC')" if is_zoned else "CAST(x AS TIMESTAMP)", stored
+        )
+        return self._filled("DATE_TRUNC('second', x)", moment) if has_fractions else moment
+
+    def part(self, moment: exp.Expr, part: str) -> exp.Expr:
+        """One of the calendar's parts, or the `number` that reads like the date."""
+        return self._filled((_SQLITE_PARTS if self.name == "sqlite" else _STANDARD_PARTS)[part], moment)
+
+    def date(self, number: Term) -> exp.Expr | None:
+        """None unless the number reads like a real date."""
+        if not isinstance(number, int | float) or not FIRST_DATE <= number < 1e8:
+            return None
+        moments = moments_of(np.array([number], np.float64))
+        if numbers_of(moments)[0] != float(number):
+            return None
+        text = literal(str(moments[0]).replace("T", " "))
+        return text if self.name == "sqlite" else exp.cast(text, "timestamp")
+
+    def _filled(self, template: str, value: exp.Expr) -> exp.Expr:
+        parsed = parse_one(template, dialect=self.name)
+        return parsed.transform(lambda node: value.copy() if isinstance(node, exp.Column) else node)
+
+
+def literal(term: Term) -> exp.Expr:
+    if isinstance(term, str) and "\0" not in term:
+        return exp.Literal.string(term)
+    if isinstance(term, int) or (isinstance(term, float) and math.isfinite(term)):
+        return exp.Literal.number(format_term(term))
+    raise NoSqlError(f"the constant {format_term(term)}")

@@ -1,0 +1,106 @@
+"""Tables, the keys that join them, and the relations that they give to rules."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ilp.logic.rows import Ids, Mask, Symbols
+from ilp.logic.terms import Predicate
+from ilp.task.background import Background
+from ilp.task.calendar import PARTS, part_of
+from ilp.task.table import Column, Table, term_ids
+
+
+@dataclass(frozen=True)
+class Reference:
+    """A foreign key: those columns of `child` hold the values of one row of `parent`."""
+
+    child: str
+    columns: tuple[str, ...]
+    parent: str
+    parent_columns: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Facts:
+    """A relation with a tuple for each row of a table that has a value in all of some columns."""
+
+    table: str
+    columns: tuple[Column, ...]
+    part: str = ""
+    """The part that it gives of the dates in its last column, if it does not give them whole."""
+
+    def __len__(self) -> int:
+        return int(self._is_complete().sum())
+
+    def take(self, rows: NDArray[np.integer]) -> Facts:
+        return replace(self, columns=tuple(column.take(rows) for column in self.columns))
+
+    def ids(self, symbols: Symbols) -> Ids:
+        *first, last = self.columns
+        columns = [*first, Column.of_numbers("", part_of(last.numbers(), self.part)) if self.part else last]
+        is_complete = self._is_complete()
+        return np.column_stack([term_ids(c.values, symbols)[c.codes[is_complete]] for c in columns])
+
+    def _is_complete(self) -> Mask:
+        return np.asarray(np.all([column.codes >= 0 for column in self.columns], axis=0))
+
+
+@dataclass(frozen=True, eq=False)
+class Database:
+    tables: Mapping[str, Table]
+    """Each column has the name of its relation."""
+    relations: Mapping[Predicate, Facts]
+    root: str | None = None
+    """The table whose rows are classified, if any are."""
+    references: tuple[Reference, ...] = ()
+    aliases: Mapping[Predicate, Facts] = field(default_factory=dict)
+    """Other names and shapes, which are facts only for rules that call them."""
+    views: Mapping[str, str] = field(default_factory=dict)
+    """The SQL of each table that is a view."""
+    programs: tuple[Path, ...] = ()
+
+    @classmethod
+    def of(cls, table: Table) -> Database:
+        """Of one table, whose columns have safe names."""
+        columns = (*table.features, *table.others)
+        relations = {column.predicate: Facts(table.name, (table.names, column)) for column in columns}
+        return cls({table.name: table}, relations, table.name)
+
+    @property
+    def root_table(self) -> Table:
+        assert self.root is not None
+        return self.tables[self.root]
+
+    @cached_property
+    def known(self) -> Mapping[Predicate, Facts]:
+        """All that rules may call: its relations, the parts of its dates, and the aliases."""
+        named = {**self.aliases, **self.relations}
+        parts = {
+            Predicate(part_name(predicate.name, part), 2): replace(facts, part=part)
+            for predicate, facts in named.items()
+            if facts.columns[-1].is_date
+            for part in PARTS
+        }
+        return {**self.aliases, **parts, **self.relations}
+
+    def row_predicate(self, table: str) -> Predicate | None:
+        """The relation that lists a table's rows. A table that is alone has none."""
+        listing = (p for p, facts in self.relations.items() if facts.table == table and p.arity == 1)
+        return next(listing, None)
+
+    def background(self, called: Iterable[Predicate] = (), symbols: Symbols | None = None) -> Background:
+        """All its relations, and any others that are `called`. Facts are made when they are first read."""
+        extra = {predicate: self.known[predicate] for predicate in called if predicate in self.known}
+        return Background({**self.relations, **extra}, files=self.programs, symbols=symbols)
+
+
+def part_name(date: str, part: str) -> str:
+    """`due_month` for the relation `due_number`."""
+    return f"{date.rstrip('_').removesuffix('_number')}_{part}"
