@@ -55,7 +55,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     return status
 
 
-class _Parser(argparse.ArgumentParser):
+class _DiscreetParser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         super().error(without_password(message))
 
@@ -76,7 +76,7 @@ def _command(name: str) -> ModuleType:
 
 
 def _parser(chosen: str | None) -> argparse.ArgumentParser:
-    parser = _Parser(prog="ilp", description="Learn Prolog rules from examples.")
+    parser = _DiscreetParser(prog="ilp", description="Learn Prolog rules from examples.")
     parser.add_argument("--version", action="version", version=f"ilp {__version__}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, purpose in COMMANDS.items():

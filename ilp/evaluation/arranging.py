@@ -8,7 +8,7 @@ from itertools import chain
 
 import numpy as np
 
-from ilp.logic.builtins import COMMITTING, INEQUALITIES, UNIFY
+from ilp.logic.builtins import COMMITTING, GATHERING, INEQUALITIES, UNIFY
 from ilp.logic.clauses import Clause
 from ilp.logic.goals import called_goals, is_negation, is_test
 from ilp.logic.rows import Rows
@@ -116,9 +116,9 @@ class Arranger:
         return other if new != "stuck" and (old == "stuck" or new <= 2 * old) else clause
 
     def _guarded(self, clause: Clause) -> Clause:
-        """Where only negations mention an argument, a table that lists its whole type can generate it."""
-        binders = tuple(literal for literal in clause.body if not is_test(literal))
-        negations = tuple(g for g in clause.body if is_negation(g) or g.predicate in INEQUALITIES)
+        """Where only negations and aggregates mention an argument, a table that lists its whole type can generate it."""
+        binders = tuple(g for g in clause.body if not is_test(g) and g.predicate not in GATHERING)
+        negations = tuple(g for g in clause.body if is_negation(g) or g.predicate in INEQUALITIES | GATHERING)
         loose = set(variables(negations)) - set(variables(binders))
         guards = {
             arg: Struct(table.name, (arg,))

@@ -18,7 +18,7 @@ from ilp.program.program import Program
 from ilp.program.reading import check_calls
 from ilp.task.database import Database
 from ilp.task.slices import slices
-from ilp.task.table import Column, term_ids
+from ilp.task.table import Column
 from ilp.task.task import Task
 
 
@@ -41,7 +41,7 @@ def classify(program: Program, database: Database, rows: NDArray[np.intp]) -> Cl
     for batch, background in slices(database, program.clauses, program.target, rows):
         with background, consult(background.engine, program.text, program.target) as consulted:
             check_calls(program, background)
-            ids = term_ids([names[row] for row in batch.tolist()], background.symbols)
+            ids = background.symbols.intern_all([names[row] for row in batch.tolist()])
             found = FirstAnswers.of(consulted, np.column_stack([ids, ids]), (1,))
         pairs = zip(found.answers[:, 1].tolist(), found.clause.tolist(), strict=True)
         answers += [background.symbols.terms[answer] if clause >= 0 else None for answer, clause in pairs]
@@ -59,7 +59,7 @@ def classify_examples(program: Program, task: Task) -> FirstAnswers:
         )
     rows, first = np.unique(rows, return_index=True)
     found, expected = classify(program, task.database, rows), task.pos.ids[first]
-    labels = np.append(term_ids(found.answers.values, task.background.symbols), np.int32(0))[
+    labels = np.append(task.background.symbols.intern_all(found.answers.values), np.int32(0))[
         found.answers.codes
     ]
     answers = np.column_stack([expected[:, 0], np.where(found.clause >= 0, labels, expected[:, 1])])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import io
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
@@ -55,11 +56,19 @@ def _probabilities(program: Program, found: Classified) -> Iterator[Column]:
     cases, case_of = np.unique(
         np.column_stack([found.clause, found.answers.codes]), axis=0, return_inverse=True
     )
-    counts = [met.get((own[n], found.answers.values[code])) if n >= 0 else None for n, code in cases.tolist()]
+
+    def counts_for(number: int, code: int) -> Counter[Term]:
+        """A clause that answered no row in training, or was edited since, goes by all that gave its answer."""
+        answer = found.answers.values[code] if number >= 0 else None
+        alike = (
+            counts for (clause, given), counts in met.items() if given == answer and clause == own[number]
+        )
+        same_answer = (counts for (_, given), counts in met.items() if given == answer)
+        return sum(map(Counter, list(alike) or list(same_answer) or met.values()), Counter[Term]())
+
+    counts = [counts_for(*case) for case in cases.tolist()]
     for label in classes:
-        shares = [
-            (c.get(label, 0) + 1 / len(classes)) / (sum(c.values()) + 1) if c else np.nan for c in counts
-        ]
+        shares = [(each[label] + 1 / len(classes)) / (each.total() + 1) for each in counts]
         numbers = np.round(shares, _DIGITS)[case_of.ravel()]
         yield Column.of_numbers(f"probability_{plain_text(label)}", numbers)
 

@@ -86,6 +86,10 @@ class _Reading:
         for (literal, _), _ in schedule(Clause(self.clause.head, tuple(literals)), (), rank):
             if is_negation(literal):
                 yield from self._negation(literal, types)
+            elif literal.predicate == ("aggregate_all", 3) and not self.task.bias.strict:
+                yield from self.body(conjuncts(literal.args[1]), dict(types))
+                types.update((variable, set()) for variable in variables(literal.args[2]))
+                continue
             else:
                 reasons = filter(None, (self._forbidden(literal), self._misfit(literal, types)))
                 yield from (f"{self._show(literal)}: {reason}." for reason in reasons)

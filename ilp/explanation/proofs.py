@@ -19,8 +19,7 @@ from ilp.program.columns import read_as_expected
 from ilp.program.program import Program
 from ilp.program.reading import RulesLike, read_program
 from ilp.task.background import Background
-from ilp.task.slices import Reach
-from ilp.task.table import term_ids
+from ilp.task.slices import Slicer
 from ilp.task.task import Task
 
 Kind = Literal["rule", "fact", "builtin", "absent", "clause", "passed", "failed", "stuck", "known", "omitted"]
@@ -110,10 +109,10 @@ def background_for(
         and all(goal.predicate == program.target for goal in goals)
     ):
         rows = source.rows_named(
-            term_ids([g.args[0] for g in goals if not any(variables(g.args[0]))], source.pos.symbols)
+            source.pos.symbols.intern_all([g.args[0] for g in goals if not any(variables(g.args[0]))])
         )
         if len(rows) == len(goals) and (rows >= 0).all():
-            return Reach(source.database, program.clauses, program.target).background(rows)
+            return Slicer(source.database, program.clauses, program.target).background(rows)
     return nullcontext(source.background)
 
 

@@ -17,7 +17,7 @@ NUMBER = Predicate("number", 1)
 GATHERING = _predicates("findall/3 aggregate_all/3")
 """The second argument is a goal."""
 
-CONTROL = _predicates(r",/2 ;/2 |/2 ->/2 *->/2 \+/1 not/1 once/1 ignore/1 forall/2")
+CONTROL = _predicates(r",/2 ;/2 |/2 ->/2 *->/2 \+/1 not/1 once/1 ignore/1 forall/2 distinct/1")
 """Every argument is a goal."""
 
 NEGATIONS = _predicates(r"\+/1 not/1")

@@ -96,11 +96,16 @@ def _format_struct(term: Struct, names: Mapping[Var, str] | None, priority: int)
         return "(" + ", ".join(format_term(goal, names) for goal in conjuncts(term)) + ")"
     if term.predicate == (";", 2) and all(isinstance(part, Struct) for part in term.args):
         return "(" + " ; ".join(format_term(goal, names) for goal in _disjuncts(term)) + ")"
-    if term.name in _INFIX and len(term.args) == 2 and not any(isinstance(a, str) for a in term.args):
+    if term.name in _INFIX and len(term.args) == 2 and not any(map(_may_be_operator, term.args)):
         return _format_infix(term, names, priority)
     if term.name in _PRIORITY_700 and len(term.args) == 2:
         return _format_infix(term, names, priority)
     return f"{format_atom(term.name)}({','.join(format_term(arg, names) for arg in term.args)})"
+
+
+def _may_be_operator(term: Term) -> bool:
+    """A background may declare any atom as one, but hardly the `count` of `sum(X) / count`."""
+    return isinstance(term, str) and term != "count"
 
 
 def _disjuncts(goal: Term) -> list[Term]:

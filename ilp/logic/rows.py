@@ -30,10 +30,13 @@ class Symbols:
         self.terms.extend(new_terms)
 
     def find(self, term: Term) -> int | None:
-        # The reverse map is built on demand: a large task may never need it.
+        return self._known_ids().get(term)
+
+    def _known_ids(self) -> dict[Term, int]:
+        """The reverse map is built on demand: a large task may never need it."""
         if (known := len(self._ids)) < len(self.terms):
             self._ids.update(zip(self.terms[known:], range(known, len(self.terms)), strict=True))
-        return self._ids.get(term)
+        return self._ids
 
     def intern(self, term: Term) -> int:
         found = self.find(term)
@@ -41,6 +44,13 @@ class Symbols:
             found = self._ids[term] = len(self.terms)
             self.terms.append(term)
         return found
+
+    def intern_all(self, terms: Sequence[Term]) -> Ids:
+        ids = self._known_ids()
+        new = [term for term in dict.fromkeys(terms) if term not in ids]
+        ids.update(zip(new, range(len(self.terms), len(self.terms) + len(new)), strict=True))
+        self.terms += new
+        return np.fromiter(map(ids.__getitem__, terms), np.int32, len(terms))
 
 
 class Rows:

@@ -7,11 +7,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from ilp.logic.builtins import GATHERING
 from ilp.coverage.bits import pack
 from ilp.coverage.extension import extension
 from ilp.coverage.kernel import KeyIndex
 from ilp.engine.client import FAILED, PROVED
-from ilp.logic.clauses import Clause
+from ilp.logic.clauses import Clause, independent_parts
 from ilp.logic.rows import Ids, Mask, distinct_rows
 from ilp.search import tuning
 from ilp.search.pool import Found
@@ -125,10 +126,14 @@ class Evidence:
             outside, counted = np.empty(0, np.int32), True
             if self.implicit and problem.world:
                 most = tuning.SPARSE * max(tuning.MOST_BINDINGS, problem.pos)
+                plain = _without_aggregates(clause)
                 rows, counted = extension(
-                    clause, problem.world.domains, problem.relations, problem.language.modes, most
+                    plain, problem.world.domains, problem.relations, problem.language.modes, most
                 )
                 rows = rows[problem.world.is_negative(rows)]
+                if plain != clause:
+                    counted = counted and len(rows) <= tuning.MOST_BINDINGS
+                    rows = rows[problem.outcomes(clause, rows) != FAILED] if counted else rows[:0]
                 if not counted and not len(rows):  # It cannot be run backwards, so samples must do.
                     rows = distinct_rows(
                         self._all_neg, problem.world.near_misses(tuning.LARGEST_WINDOW, problem.rng)
@@ -137,3 +142,13 @@ class Evidence:
                 outside = self._outside.add(rows if counted else self.some(rows, tuning.FIRST_WINDOW))
             self._covers[key] = proved, outside, counted
         return self._covers[key]
+
+
+def _without_aggregates(clause: Clause) -> Clause:
+    """A more general clause, which can be run backwards."""
+    if clause.calls.isdisjoint(GATHERING):
+        return clause
+    parts = (
+        part for part in independent_parts(clause) if all(goal.predicate not in GATHERING for goal in part)
+    )
+    return Clause(clause.head, sum(parts, ()))

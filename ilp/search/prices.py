@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from math import log2
 
-from ilp.logic.builtins import COMPARISONS, DIFFERENT, NUMBER, UNIFY
+from ilp.logic.builtins import COMPARISONS, DIFFERENT, GATHERING, NUMBER, UNIFY
 from ilp.logic.clauses import Clause, folded, is_fact
 from ilp.logic.goals import called_goals, conjuncts, is_negation, is_test
 from ilp.logic.terms import Predicate, Struct, Term, Var, variables
@@ -90,6 +90,10 @@ class Prices:
             predicate = literal.predicate
             if is_negation(literal):
                 cost += tuning.NEGATION + max(1, self.body(clause, conjuncts(literal.args[0])))
+            elif predicate in GATHERING:
+                cost += tuning.AGGREGATE + self.body(clause, conjuncts(literal.args[1]))
+            elif predicate == ("distinct", 1):
+                cost += self.body(clause, conjuncts(literal.args[0]))
             elif predicate in (UNIFY, DIFFERENT):
                 # An equality is cheap because it is folded into the arguments.
                 kind = types.get(next(variables(literal), None))

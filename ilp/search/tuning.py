@@ -13,6 +13,8 @@ EQUALITY = 0.2
 """It is folded into the arguments, so it is hardly seen."""
 PATTERN = 0.5
 """A term such as `[H|T]` does a literal's work in less room."""
+AGGREGATE = 2
+"""Beyond the literals inside it. There are many to choose from, so one fits by chance easily."""
 CHOICE_BITS = 6
 """The bits of choosing a constant that weigh as much as one literal."""
 AGAINST_GUESS = 1.5

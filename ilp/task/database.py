@@ -14,7 +14,7 @@ from ilp.logic.rows import Ids, Mask, Symbols
 from ilp.logic.terms import Predicate
 from ilp.task.background import Background
 from ilp.task.calendar import PARTS, part_of
-from ilp.task.table import Column, Table, term_ids
+from ilp.task.table import Column, Table
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Reference:
 
 
 @dataclass(frozen=True, eq=False)
-class Facts:
+class TableFacts:
     """A relation with a tuple for each row of a table that has a value in all of some columns."""
 
     table: str
@@ -39,14 +39,14 @@ class Facts:
     def __len__(self) -> int:
         return int(self._is_complete().sum())
 
-    def take(self, rows: NDArray[np.integer]) -> Facts:
+    def take(self, rows: NDArray[np.integer]) -> TableFacts:
         return replace(self, columns=tuple(column.take(rows) for column in self.columns))
 
     def ids(self, symbols: Symbols) -> Ids:
         *first, last = self.columns
         columns = [*first, Column.of_numbers("", part_of(last.numbers(), self.part)) if self.part else last]
         is_complete = self._is_complete()
-        return np.column_stack([term_ids(c.values, symbols)[c.codes[is_complete]] for c in columns])
+        return np.column_stack([symbols.intern_all(c.values)[c.codes[is_complete]] for c in columns])
 
     def _is_complete(self) -> Mask:
         return np.asarray(np.all([column.codes >= 0 for column in self.columns], axis=0))
@@ -56,11 +56,11 @@ class Facts:
 class Database:
     tables: Mapping[str, Table]
     """Each column has the name of its relation."""
-    relations: Mapping[Predicate, Facts]
+    relations: Mapping[Predicate, TableFacts]
     root: str | None = None
     """The table whose rows are classified, if any are."""
     references: tuple[Reference, ...] = ()
-    aliases: Mapping[Predicate, Facts] = field(default_factory=dict)
+    aliases: Mapping[Predicate, TableFacts] = field(default_factory=dict)
     """Other names and shapes, which are facts only for rules that call them."""
     views: Mapping[str, str] = field(default_factory=dict)
     """The SQL of each table that is a view."""
@@ -70,7 +70,7 @@ class Database:
     def of(cls, table: Table) -> Database:
         """Of one table, whose columns have safe names."""
         columns = (*table.features, *table.others)
-        relations = {column.predicate: Facts(table.name, (table.names, column)) for column in columns}
+        relations = {column.predicate: TableFacts(table.name, (table.names, column)) for column in columns}
         return cls({table.name: table}, relations, table.name)
 
     @property
@@ -79,7 +79,7 @@ class Database:
         return self.tables[self.root]
 
     @cached_property
-    def known(self) -> Mapping[Predicate, Facts]:
+    def known(self) -> Mapping[Predicate, TableFacts]:
         """All that rules may call: its relations, the parts of its dates, and the aliases."""
         named = {**self.aliases, **self.relations}
         parts = {

@@ -18,7 +18,7 @@ from ilp.logic.goals import CUT, conjuncts, possible_calls
 from ilp.logic.rows import Ids, Mask, distinct_ids
 from ilp.logic.terms import Predicate, Struct, Term, Var
 from ilp.task.background import Background
-from ilp.task.database import Database, Facts
+from ilp.task.database import Database, TableFacts
 from ilp.task.table import Column
 
 FACTS_A_SLICE = 1_000_000
@@ -40,17 +40,17 @@ def slices(
     """Batches of those rows of the root table, each with a background on which the clauses answer for it."""
     facts = sum(map(len, relations_called(database, clauses).values())) if not database.programs else 0
     count = 1 + facts * len(rows) // (FACTS_A_SLICE * max(1, len(database.root_table)))
-    reach = Reach(database, clauses, target)
+    reach = Slicer(database, clauses, target)
     for batch in np.array_split(rows, max(1, min(count, len(rows)))):
         yield batch, reach.background(batch)
 
 
-def relations_called(database: Database, clauses: Sequence[Clause]) -> dict[Predicate, Facts]:
+def relations_called(database: Database, clauses: Sequence[Clause]) -> dict[Predicate, TableFacts]:
     called = set(possible_calls(clause.body for clause in clauses)) - {c.head.predicate for c in clauses}
     return {predicate: facts for predicate, facts in database.known.items() if predicate in called}
 
 
-class Reach:
+class Slicer:
     def __init__(self, database: Database, clauses: Sequence[Clause], target: Predicate) -> None:
         self._database, self._target = database, target
         self._relations = relations_called(database, clauses)

@@ -206,7 +206,3 @@ def check_classes(table: Table) -> None:
             f"column {label.name} holds {len(label.values):,} different numbers, and there is no "
             "regression: group them into a few ranges, such as low, middle and high, and learn those"
         )
-
-
-def term_ids(terms: Sequence[Term], symbols: Symbols) -> Ids:
-    return np.fromiter(map(symbols.intern, terms), np.int32, len(terms))

@@ -12,7 +12,7 @@ from ilp.logic.terms import Predicate
 from ilp.task.background import Background
 from ilp.task.bias import Bias, Mode
 from ilp.task.database import Database
-from ilp.task.table import MOST_EXAMPLES, ROW, Column, Table, term_ids, with_safe_names
+from ilp.task.table import MOST_EXAMPLES, ROW, Column, Table, with_safe_names
 from ilp.task.task import Task
 
 
@@ -43,7 +43,7 @@ def classification_task(
     label = _checked_label(table)
     background = database.background(called)
     symbols = background.symbols
-    rows, classes = term_ids(table.row_names, symbols), term_ids(label.values, symbols)
+    rows, classes = symbols.intern_all(table.row_names), symbols.intern_all(label.values)
     codes = label.codes[:, None]
 
     def pairs(which: Mask) -> Rows:

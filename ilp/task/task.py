@@ -22,7 +22,7 @@ from ilp.task.database import Database
 from ilp.task.expectations import Expectations
 from ilp.task.kind import Kind
 from ilp.task.predicates import PredicateInfo
-from ilp.task.table import Table, term_ids
+from ilp.task.table import Table
 from ilp.task.tuples import ground_rows, split_indicator
 
 
@@ -97,7 +97,7 @@ class Task:
     def rows_named(self, names: Ids) -> NDArray[np.intp]:
         """The place in `table` of the row that has each of these names, or -1."""
         assert self.table is not None
-        own = term_ids(self.table.row_names, self.background.symbols)
+        own = self.background.symbols.intern_all(self.table.row_names)
         places = np.full(len(self.background.symbols), -1)
         places[own] = np.arange(len(own))
         return places[names]

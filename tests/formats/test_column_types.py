@@ -10,9 +10,9 @@ from decimal import Decimal
 import pytest
 
 import ilp
-from ilp.evaluation.classify import predict_table
 from ilp.formats import load
 from tests.formats.test_tables import cells
+from tests.tables.predicting import predict_table
 
 
 def column(write, values, name="x"):

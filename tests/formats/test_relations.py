@@ -16,10 +16,10 @@ SHOP = {
 SHOP_FACTS = {
     "customers": {(1,), (2,), (3,)},
     "customers_city": {(1, "Oslo"), (3, "Rome")},
-    "age": {(1, 30), (2, 41), (3, 25)},
-    "loyal": {(1, "yes"), (2, "no")},
+    "customers_age": {(1, 30), (2, 41), (3, 25)},
+    "customers_loyal": {(1, "yes"), (2, "no")},
     "orders": {(1,), (2,)},
-    "customer_id": {(1, 2), (2, 2)},
+    "orders_customer_id": {(1, 2), (2, 2)},
     "orders_city": {(1, "Oslo"), (2, "Rome")},
     "knows": {(1, 2)},
     "banned": {(3,)},
@@ -35,8 +35,10 @@ def test_a_folder_of_tables(shop, facts):
     task = load(shop, target="Knows")
     assert (list(task.pos), task.neg) == ([(1, 2)], None)
     assert facts(task) == SHOP_FACTS
-    assert task.bias.identifiers == {"customers", "orders", "knows"}
-    assert [mode.types for mode in task.bias.modes if mode.name == "age"] == [("customers", "age_value")]
+    assert task.bias.identifiers == {"customers", "orders", "knows", "banned_row"}
+    assert [mode.types for mode in task.bias.modes if mode.name == "customers_age"] == [
+        ("customers", "age_value")
+    ]
 
 
 @pytest.mark.parametrize("target", ["loyal", "customers.loyal"])
@@ -86,7 +88,7 @@ def test_tables_beside_a_program(write):
 
 
 def test_faults(shop, write, refusal):
-    assert "banned/1" in refusal(shop).message
+    assert "banned, customers" in refusal(shop).message
     assert "did you mean banned" in refusal(shop, target="baned").message
     assert "SQLite" in refusal(write("t.db", "not a database, but long enough to be taken for one")).message
     assert (

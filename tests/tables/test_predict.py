@@ -5,7 +5,7 @@ import pytest
 
 import ilp
 from ilp.errors import InputError
-from ilp.evaluation.classify import predict_table
+from tests.tables.predicting import predict_table
 
 
 @pytest.fixture(scope="module")

@@ -63,6 +63,9 @@ class Factorized:
         except TypeError:  # lists
             self.extend([value_term(cell) for cell in cells])
 
+    def __contains__(self, cell: object) -> bool:
+        return cell in self._places
+
     def result(self) -> tuple[Ids, list[Any]]:
         return np.concatenate(self._codes), list(self._places)
 

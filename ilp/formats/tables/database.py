@@ -20,7 +20,7 @@ from ilp.formats.tables.schema import Schema
 from ilp.logic.terms import Predicate
 from ilp.phrases import listing
 from ilp.task.column_type import ColumnType
-from ilp.task.database import Database, Facts
+from ilp.task.database import Database, TableFacts
 from ilp.task.table import Column, Table, safe_names, with_safe_names
 
 
@@ -103,26 +103,26 @@ def _named(tables: Mapping[str, Table], root: str | None, stored: Collection[str
     return named
 
 
-def _by_column(table: Table) -> dict[Predicate, Facts]:
-    cells = {c.predicate: Facts(table.name, (table.names, c)) for c in (*table.features, *table.others)}
-    return {legal(table.name, 1): Facts(table.name, (table.names,))} | cells
+def _by_column(table: Table) -> dict[Predicate, TableFacts]:
+    cells = {c.predicate: TableFacts(table.name, (table.names, c)) for c in (*table.features, *table.others)}
+    return {legal(table.name, 1): TableFacts(table.name, (table.names,))} | cells
 
 
-def whole_relation(table: Table, *, with_key: bool) -> tuple[Predicate, Facts]:
+def whole_relation(table: Table, *, with_key: bool) -> tuple[Predicate, TableFacts]:
     """A fact for each row, with an argument for each column."""
     columns = tuple(replace(c, heading=c.name) for c in table.source if with_key or c.name != table.key)
-    return legal(table.name, len(columns)), Facts(table.name, columns)
+    return legal(table.name, len(columns)), TableFacts(table.name, columns)
 
 
-def _aliases(tables: Mapping[str, Table]) -> Iterator[tuple[Predicate, Facts]]:
+def _aliases(tables: Mapping[str, Table]) -> Iterator[tuple[Predicate, TableFacts]]:
     """Of two with one name, the first counts. A name that could mean two columns means neither."""
-    bare: dict[str, list[Facts]] = {}
+    bare: dict[str, list[TableFacts]] = {}
     for table in tables.values():
         yield whole_relation(table, with_key=True)
         if table.key and len(table.source) > 2:
             yield whole_relation(table, with_key=False)
         for column in (*table.features, *table.others):
-            facts = Facts(table.name, (table.names, column))
+            facts = TableFacts(table.name, (table.names, column))
             own = column.name.removeprefix(f"{table.name}_") if column.name != column.heading else column.name
             bare.setdefault(own.removeprefix(f"{table.name}."), []).append(facts)
             yield Predicate(f"{table.name}_{column.name}", 2), facts
@@ -130,7 +130,7 @@ def _aliases(tables: Mapping[str, Table]) -> Iterator[tuple[Predicate, Facts]]:
     for table in (table for table in tables.values() if table.key):
         key = replace(table.column(table.key or ""), heading=table.key or "")
         for name in (f"{table.name}_{key.name}", key.name):
-            yield legal(name, 2), Facts(table.name, (table.names, key))
+            yield legal(name, 2), TableFacts(table.name, (table.names, key))
 
 
 def spelled_alike(sheets: Sequence[Sheet]) -> list[Sheet]:

@@ -5,7 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
+from itertools import count, islice
 from pathlib import Path
 
 from ilp.errors import InputError
@@ -18,6 +18,7 @@ from ilp.formats.text import read_text
 _MARKS: dict[str, Mark] = {"\t": ".", ";": ",", "|": ".", ",": "."}
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\n')
 _SAMPLE = 1 << 16
+_ROWS_A_BATCH = 5_000
 
 
 def read_sheet(path: Path, expected: Expected, header: bool | None = True) -> Sheet:
@@ -31,14 +32,30 @@ def read_sheet(path: Path, expected: Expected, header: bool | None = True) -> Sh
     def line(index: int) -> int:
         return next(islice(_starts(text, delimiter), index, None))
 
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
-    rows: list[list[str]] = []
-    try:
-        rows.extend(reader)
-    except csv.Error as error:
-        raise InputError(_explain(error), path, line(len(rows))) from None
-    grid = Grid(rows, path, line, _MARKS.get(delimiter, "."), sure_of_mark=delimiter == ",")
+    def batches() -> Iterator[list[list[str]]]:
+        reader = csv.reader(_lines(text), delimiter=delimiter, skipinitialspace=True, strict=True)
+        for start in count(0, _ROWS_A_BATCH):
+            rows: list[list[str]] = []
+            try:
+                rows.extend(islice(reader, _ROWS_A_BATCH))
+            except csv.Error as error:
+                raise InputError(_explain(error), path, line(start + len(rows))) from None
+            if not rows:
+                return
+            yield rows
+
+    rest = batches()
+    grid = Grid(next(rest, []), path, line, _MARKS.get(delimiter, "."), delimiter == ",", rest)
     return grid_sheet(path.stem, grid, expected, header)
+
+
+def _lines(text: str) -> Iterator[str]:
+    """A piece at a time, since `StringIO` takes four bytes for each character."""
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start + _SAMPLE) + 1 or len(text)
+        yield from io.StringIO(text[start:end])
+        start = end
 
 
 def find_delimiter(text: str) -> str:
@@ -54,7 +71,7 @@ def find_delimiter(text: str) -> str:
 
 def _starts(text: str, delimiter: str) -> Iterator[int]:
     """The line on which each row starts: a quoted cell may span several."""
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    reader = csv.reader(_lines(text), delimiter=delimiter, skipinitialspace=True)
     yield 1
     for _ in reader:
         yield reader.line_num + 1

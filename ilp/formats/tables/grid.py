@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
-from itertools import zip_longest
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice, zip_longest
 from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
 
 from ilp.errors import InputError
 from ilp.formats.names import fold
-from ilp.formats.tables.cells import Mark, factorize, is_number, says_no_number
+from ilp.formats.tables.cells import Factorized, Mark, is_number, says_no_number
 from ilp.formats.tables.column_types import written_column
 from ilp.formats.tables.columns import Expected, Sheet, column_names
 from ilp.formats.tables.notation import Notation, doubts_about
@@ -35,29 +38,29 @@ class Grid:
     mark: Mark
     """The decimal mark that is usual in such a file."""
     sure_of_mark: bool
+    more: Iterable[Sequence[Sequence[str]]] = ()
+    """Further batches of rows. A large file's cells would not fit in memory all together."""
 
 
 def grid_sheet(name: str, grid: Grid, expected: Expected, header: bool | None = True) -> Sheet:
     """If `header` is None, the first line is one if it looks like one."""
     rows = grid.rows
-    filled = [index for index, row in enumerate(rows) if any(map(str.strip, row))]
+    filled = list(islice((index for index, row in enumerate(rows) if _count(row)), _TOP))
     if not filled:
         raise InputError("the table is empty", grid.source)
-    first_rows = [rows[index] for index in filled[:_TOP]]
+    first_rows = [rows[index] for index in filled]
     if header is None:
         header = _looks_like_header(first_rows, expected.names)
     top = _header_place(first_rows, expected.names) if header else -1
     names = rows[filled[top]] if header else [f"x{place}" for place in range(len(rows[filled[0]]))]
-    body, skipped = _body(grid, filled[top + 1 :], names, expected.every_row)
-    skipped += filled[: max(top, 0)]
-    pairs = zip_longest(names, zip_longest(*(rows[index] for index in body), fillvalue=""), fillvalue=())
-    used = [(title or "", cells) for title, cells in pairs if title or any(map(str.strip, cells))]
-    titles = column_names([title for title, _ in used], grid.source)
-    written = [_written(title, cells) for title, (_, cells) in zip(titles, used, strict=True)]
-    notation = Notation(written, grid.mark, grid.sure_of_mark, grid.source, lambda row: grid.line(body[row]))
+
+    body = _Cells(grid, names, expected.every_row)
+    body.read(filled[top] + 1 if header else 0)
+    written = body.columns()
+    notation = Notation(written, grid.mark, grid.sure_of_mark, grid.source, body.line)
     columns = [notation.read(each, expected.type_of(each.name)) for each in written]
     notices = [notice for each in columns for notice in doubts_about(each)]
-    if skipped:
+    if skipped := [*body.skipped, *filled[: max(top, 0)]]:
         lines = ", ".join(str(grid.line(index)) for index in sorted(skipped))
         notices.append(
             f"{grid.source.name}: taken for a title, units, a note or a total, and skipped: line {lines}"
@@ -65,26 +68,67 @@ def grid_sheet(name: str, grid: Grid, expected: Expected, header: bool | None = 
     return Sheet(name, columns, grid.source, notices=tuple(notices), is_text=header)
 
 
-def _body(
-    grid: Grid, filled: list[int], names: Sequence[str], every_row: bool
-) -> tuple[list[int], list[int]]:
-    """Of the rows below the header, those that are data and those that are not."""
-    rows, skipped = grid.rows, []
-    body = [index for index in filled if rows[index] != names]  # Joined files repeat their header.
-    while body and (_is_note(grid, body, names) or (not every_row and _is_total(grid, body))):
-        skipped.append(body.pop())
-    _check_widths(grid, body, names)
-    if every_row and body:
-        is_blank = {index for index in range(filled[0], body[-1]) if not _count(rows[index])}
-        body = sorted({*body, *(index for index in is_blank if len(rows[index]) == len(names))})
-    elif len(body) > 1 and _is_units(rows[body[0]], rows[body[1]], grid.mark):
-        skipped.append(body.pop(0))
-    return body, skipped
+class _Cells:
+    """Gathers the rows below the header that are data."""
 
+    def __init__(self, grid: Grid, names: Sequence[str], every_row: bool) -> None:
+        self._grid, self._names, self._every_row = grid, names, every_row
+        self._columns = [Factorized() for _ in names]
+        self._indices: list[NDArray[np.intp]] = []
+        self.skipped: list[int] = []
 
-def _written(title: str, cells: Sequence[str]) -> Column:
-    codes, distinct = factorize(cells)
-    return written_column(title, codes, [c.value if isinstance(c, TypedCell) else c for c in distinct])
+    def read(self, start: int) -> None:
+        rows, offset = self._grid.rows, 0
+        for following in self._grid.more:
+            if len(following) < _TOP:  # What a last row is depends on those above it.
+                rows = [*rows, *following]
+                continue
+            self._add(rows, offset, start, is_last=False)
+            rows, offset, start = following, offset + len(rows), 0
+        self._add(rows, offset, start, is_last=True)
+
+    def _add(self, rows: Sequence[Sequence[str]], offset: int, start: int, *, is_last: bool) -> None:
+        names, skipped = self._names, list[int]()
+        grid = replace(self._grid, rows=rows, line=lambda index: self._grid.line(offset + index))
+        filled = [index for index in range(start, len(rows)) if any(map(str.strip, rows[index]))]
+        body = [index for index in filled if rows[index] != names]  # Joined files repeat their header.
+        while is_last and body and (_is_note(grid, body, names) or self._is_total(grid, body)):
+            skipped.append(body.pop())
+        _check_widths(grid, body, names)
+        if self._every_row and body:
+            between = range(0 if offset else filled[0], body[-1] if is_last else len(rows))
+            body = sorted(
+                {*body, *(i for i in between if not _count(rows[i]) and len(rows[i]) == len(names))}
+            )
+        elif not offset and len(body) > 1 and _is_units(rows[body[0]], rows[body[1]], grid.mark):
+            skipped.append(body.pop(0))
+        cells = list(zip_longest(*(rows[index] for index in body), fillvalue=""))
+        for place, column in enumerate(self._columns):
+            column.extend(cells[place] if place < len(cells) else [""] * len(body))
+        self._indices.append(offset + np.array(body, np.intp))
+        self.skipped += (offset + index for index in skipped)
+
+    def _is_total(self, grid: Grid, body: Sequence[int]) -> bool:
+        word, *sums = (cell.strip() for cell in grid.rows[body[-1]] if cell.strip())
+        if self._every_row or not (
+            _TOTAL.fullmatch(word) and sums and all(is_number(c, grid.mark) for c in sums)
+        ):
+            return False
+        is_earlier = any(word in column for column in self._columns)
+        return not is_earlier and not any(word in grid.rows[index] for index in body[:-1])
+
+    def line(self, row: int) -> int:
+        return self._grid.line(int(np.concatenate(self._indices)[row]))
+
+    def columns(self) -> list[Column]:
+        """Less those with neither a heading nor a cell."""
+        gathered = ((name, *self._columns.pop(0).result()) for name in self._names)
+        used = [(name, codes, cells) for name, codes, cells in gathered if name or any(map(str.strip, cells))]
+        titles = column_names([name for name, *_ in used], self._grid.source)
+        return [
+            written_column(title, codes, [c.value if isinstance(c, TypedCell) else c for c in cells])
+            for title, (_, codes, cells) in zip(titles, used, strict=True)
+        ]
 
 
 def _looks_like_header(rows: Sequence[Sequence[str]], expected: Collection[str]) -> bool:
@@ -114,13 +158,6 @@ def _header_place(rows: Sequence[Sequence[str]], expected: Collection[str]) -> i
     named = [place for place in wide if wanted & set(map(fold, rows[place]))]
     first = named[0] if named else wide[0]
     return first if _count(rows[wide[0]]) < _count(rows[first]) else wide[0]
-
-
-def _is_total(grid: Grid, body: Sequence[int]) -> bool:
-    word, *sums = (cell.strip() for cell in grid.rows[body[-1]] if cell.strip())
-    if not (_TOTAL.fullmatch(word) and sums and all(is_number(cell, grid.mark) for cell in sums)):
-        return False
-    return not any(word in grid.rows[index] for index in body[:-1])
 
 
 def _is_note(grid: Grid, body: Sequence[int], names: Sequence[str]) -> bool:

@@ -12,7 +12,7 @@ from ilp.logic.rows import Rows
 from ilp.logic.terms import Predicate
 from ilp.task.background import Background
 from ilp.task.bias import Bias, Mode
-from ilp.task.database import Database, Facts
+from ilp.task.database import Database, TableFacts
 from ilp.task.inference.declared import undeclared
 from ilp.task.table import Column, Table, with_safe_names
 from ilp.task.task import Task
@@ -31,7 +31,7 @@ def as_relations(database: Database, targets: Collection[str]) -> Database:
     return replace(database, relations=relations, aliases=aliases, root=None)
 
 
-def _shaped(table: Table, database: Database, is_target: bool) -> Iterator[tuple[Predicate, Facts]]:
+def _shaped(table: Table, database: Database, is_target: bool) -> Iterator[tuple[Predicate, TableFacts]]:
     """A table that is added to the input may add to these, but takes none away."""
     rest = [column for column in table.source if column.name != table.key]
     has_id = table.key is not None and (is_reference(table.key) or table.column(table.key).numeric)
@@ -50,7 +50,7 @@ def _shaped(table: Table, database: Database, is_target: bool) -> Iterator[tuple
             return
     yield from ((p, facts) for p, facts in database.relations.items() if facts.table == table.name)
     if label := with_safe_names(table).label:
-        yield label.predicate, Facts(table.name, (table.names, label))
+        yield label.predicate, TableFacts(table.name, (table.names, label))
 
 
 def relation_task(
@@ -88,7 +88,7 @@ def row_type(table: Table) -> str:
     return table.name if table.key else f"{table.name}_row"
 
 
-def _mode(predicate: Predicate, facts: Facts, database: Database, identifiers: Collection[str]) -> Mode:
+def _mode(predicate: Predicate, facts: TableFacts, database: Database, identifiers: Collection[str]) -> Mode:
     table = database.tables[facts.table]
 
     def type_of(column: Column) -> str | None:

@@ -213,7 +213,14 @@ class Tables:
             notices.append(
                 "The target has too many values to be classes, or names rows: it is learned as a relation."
             )
-            return relation_task(database, column.name, notices, self.called(database))
+            task = relation_task(database, column.name, notices, self.called(database))
+            head = task.bias.head
+            is_computed = head is not None and head.types[1] not in task.bias.identifiers
+            return (
+                task.replace(bias=replace(task.bias, head=head.with_inputs([0])))
+                if head and is_computed
+                else task
+            )
         leaks = views_of_label(database)
         if leaks:
             notices.append(f"Left out, since they may repeat the label: the views {listing(leaks)}.")

@@ -27,7 +27,7 @@ def read_sheets(place: str | Path) -> list[Sheet]:
     driver, source = server.driver(), place if isinstance(place, Path) else without_password(place)
     try:
         with closing(server.connect(driver, place)) as connection:
-            sheets = _Reader(server, connection, driver.Error, source).sheets()
+            sheets = _CatalogReader(server, connection, driver.Error, source).sheets()
     except driver.Error as error:
         cause = " ".join(str(error).split())
         raise InputError(f"cannot be read as {server.name}: {cause}", source) from None
@@ -36,7 +36,7 @@ def read_sheets(place: str | Path) -> list[Sheet]:
     return sheets
 
 
-class _Reader:
+class _CatalogReader:
     def __init__(self, server: Server, connection: Any, error: type[Exception], source: str | Path) -> None:
         self._server, self._connection, self._error, self._source = server, connection, error, source
 

@@ -6,9 +6,13 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from ilp.learners.derived.entities import Entity, Field, Route
+from ilp.logic.clauses import Clause
+from ilp.logic.rows import Mask
 from ilp.logic.terms import Term
 
 TRUE, FALSE = "true", "false"
+PRESENCE = "presence"
+"""The part of a column that is `TRUE` in every row, so that a rule can ask only whether there is one."""
 
 Function: TypeAlias = Literal["count", "sum", "min", "max", "mean"]
 Operator: TypeAlias = Literal["=", "\\=", "=<", ">", "known", "missing"]
@@ -47,19 +51,26 @@ class Aggregate:
     function: Function
     route: Route
     value: Cell | Difference | None = None
-    tests: tuple[Test, ...] = ()
+    tests: tuple[Condition, ...] = ()
 
 
-Attribute: TypeAlias = Cell | Difference | Comparison | Aggregate
+@dataclass(frozen=True, eq=False)
+class Finding:
+    """A clause about the example that another search found. It is `TRUE` where that holds, and else missing."""
+
+    clause: Clause
+    holds: Mask
+    """For each row of the root."""
+
+
+Attribute: TypeAlias = Cell | Difference | Comparison | Aggregate | Finding
 
 
 @dataclass(frozen=True)
-class Test:
+class Condition:
     attribute: Attribute
     operator: Operator
     value: Term = ""
-
-    __test__ = False
 
 
 @dataclass(frozen=True)
@@ -87,6 +98,8 @@ def categories(attribute: Attribute) -> tuple[Term, ...] | None:
     """Its values, unless it is a number."""
     if isinstance(attribute, Comparison):
         return FALSE, TRUE
+    if isinstance(attribute, Finding):
+        return (TRUE,)
     is_category = isinstance(attribute, Cell) and not attribute.field.column.numeric
     return attribute.field.column.values if isinstance(attribute, Cell) and is_category else None
 
@@ -121,6 +134,8 @@ def routes_in(attribute: Attribute) -> list[Route]:
 
 def size(attribute: Attribute) -> int:
     """About how many literals it takes."""
+    if isinstance(attribute, Finding):
+        return attribute.clause.size - 1
     sides = (attribute.left, attribute.right) if isinstance(attribute, Comparison) else (attribute,)
     aggregates = [side for side in sides if isinstance(side, Aggregate)]
     return len(routes_in(attribute)) + len(cells_in(attribute)) + len(aggregates)
@@ -132,6 +147,8 @@ def words(attribute: Attribute) -> list[str]:
         case Cell(route, field, part):
             name = field.reader or field.column.name or route[-1].target.name
             return [name.removesuffix("_number"), part] if part else [name]
+        case Finding():
+            return ["feature"]
         case Difference(later, earlier):
             return ["days", "from", *words(earlier), "to", *words(later)]
         case Comparison(left, operator, right):

@@ -8,14 +8,15 @@ from itertools import combinations, islice, product
 import numpy as np
 
 from ilp.learners.derived.attributes import (
+    PRESENCE,
     TRUE,
     Aggregate,
     Attribute,
     Cell,
     Comparison,
+    Condition,
     Difference,
     Function,
-    Test,
     categories,
     cells_in,
     is_date,
@@ -59,6 +60,8 @@ class Candidates:
     def _is_given(self, cell: Cell) -> bool:
         """The column that a row was found by only repeats what led to it, and a date's text its number."""
         column = cell.field.column
+        if column.part == PRESENCE:
+            return not cell.route or not cell.route[-1].is_single or len(cell.route[-1].target.fields) > 2
         is_date_text = not column.numeric and column.type is not None and column.type.holds == "dates"
         return bool(cell.route) and (
             is_date_text or any(cell.field is theirs for _, theirs in cell.route[-1].pairs)
@@ -93,19 +96,19 @@ class Candidates:
                 functions = _FUNCTIONS[1:3] if is_date(value) else _FUNCTIONS[1:] if is_time else _FUNCTIONS
                 yield from (Aggregate(function, self._route, value) for function in functions)
 
-    def category_tests(self) -> Iterator[Test]:
+    def category_tests(self) -> Iterator[Condition]:
         """That a cell is missing, or has one of its commonest values."""
         for cell in self.cells:
             values, names = self._scope.values(cell), categories(cell)
             if np.isnan(values).any():
-                yield Test(cell, "missing")
+                yield Condition(cell, "missing")
             distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
             if names or len(distinct) <= tuning.FEW_VALUES:
                 commonest = np.argsort(-counts, kind="stable")[: tuning.MOST_CONSTANTS]
                 for value in distinct[commonest[counts[commonest] > 1]].tolist():
-                    yield Test(cell, "=", names[int(value)] if names else number_term(value))
+                    yield Condition(cell, "=", names[int(value)] if names else number_term(value))
 
-    def other_tests(self) -> Iterator[Test]:
+    def other_tests(self) -> Iterator[Condition]:
         """A few thresholds on each number, the comparisons, and that a cell lacks a common value."""
         attributes: list[Attribute] = [*self.differences, *self.cells, *self.parts]
         for attribute in attributes:
@@ -115,13 +118,13 @@ class Candidates:
                 lows = np.unique(ordered[spread(len(ordered), _CUTS + 2)[:-1]])
                 for low in lows[lows < ordered[-1]].tolist():
                     cut = cut_between(attribute, low, ordered[ordered.searchsorted(low, "right")])
-                    yield from (Test(attribute, "=<", cut), Test(attribute, ">", cut))
-        yield from (Test(each, "=", TRUE) for each in islice(self.comparisons(), tuning.MOST_CONSTANTS))
+                    yield from (Condition(attribute, "=<", cut), Condition(attribute, ">", cut))
+        yield from (Condition(each, "=", TRUE) for each in islice(self.comparisons(), tuning.MOST_CONSTANTS))
         for test in self.category_tests():
             if test.operator == "=" and self._scope.passes(test).mean() > 1 / tuning.FEW_VALUES:
-                yield Test(test.attribute, "\\=", test.value)
+                yield Condition(test.attribute, "\\=", test.value)
 
-    def moved(self, test: Test) -> Iterator[Test]:
+    def moved(self, test: Condition) -> Iterator[Condition]:
         """With its threshold 1, 2, 4... values further up or down."""
         if test.operator in ("=<", ">") and isinstance(test.value, int | float):
             values = self._scope.values(test.attribute)
@@ -129,7 +132,7 @@ class Candidates:
             here = int(distinct.searchsorted(test.value, "right"))
             for step in (sign * 2**power for power in range(len(distinct).bit_length()) for sign in (1, -1)):
                 if 0 < (place := here + step) < len(distinct):
-                    yield Test(
+                    yield Condition(
                         test.attribute,
                         test.operator,
                         cut_between(test.attribute, *distinct[place - 1 : place + 1]),

@@ -30,12 +30,14 @@ class Entity:
     """Of a table: its rows' names."""
     arguments: tuple[Field, ...] = ()
     """Of a relation, whose facts are its rows."""
+    may_repeat: bool = False
+    """Prolog may prove one of those facts several times."""
     dated_by: Field | None = None
-    links: list[Link] = field(default_factory=list, repr=False)
+    links: list[Join] = field(default_factory=list, repr=False)
 
 
 @dataclass(eq=False)
-class Link:
+class Join:
     """It leads from a row of `source` to the rows of `target` that agree with it on each of the `pairs`."""
 
     source: Entity
@@ -47,14 +49,14 @@ class Link:
     is_single: bool = False
     """It leads to at most one row."""
 
-    def reversed(self, *, is_single: bool) -> Link:
+    def reversed(self, *, is_single: bool) -> Join:
         pairs = tuple((theirs, own) for own, theirs in self.pairs)
-        return Link(self.target, self.source, pairs, self.target_keys, self.source_keys, is_single)
+        return Join(self.target, self.source, pairs, self.target_keys, self.source_keys, is_single)
 
-    def undoes(self, earlier: Link) -> bool:
+    def undoes(self, earlier: Join) -> bool:
         return self.pairs == tuple((theirs, own) for own, theirs in earlier.pairs)
 
-    def leaves_as_entered(self, earlier: Link) -> bool:
+    def leaves_as_entered(self, earlier: Join) -> bool:
         return [own for own, _ in self.pairs] == [theirs for _, theirs in earlier.pairs]
 
     def counts(self, rows: NDArray[np.integer]) -> NDArray[np.int64]:
@@ -96,7 +98,7 @@ class Link:
         return np.argsort(self.target_keys, kind="stable").astype(np.int32)
 
 
-Route: TypeAlias = tuple[Link, ...]
+Route: TypeAlias = tuple[Join, ...]
 """Links from the examples' own entity."""
 
 

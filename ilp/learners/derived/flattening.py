@@ -12,7 +12,7 @@ from ilp.learners.derived.attributes import (
     Aggregate,
     Attribute,
     Cell,
-    Test,
+    Condition,
     Viewpoint,
     categories,
     routes_in,
@@ -84,7 +84,7 @@ class Flattening:
                 scope.forget()
         return values
 
-    def passing(self, tests: Sequence[Test]) -> Mask:
+    def passing(self, tests: Sequence[Condition]) -> Mask:
         """Tests by examples."""
         values = self.values([test.attribute for test in tests], np.arange(len(self.rows)))
         return np.array([passes(test, each) for test, each in zip(tests, values, strict=True)])

@@ -8,25 +8,28 @@ from itertools import count
 
 from ilp.learners.derived.attributes import (
     FALSE,
+    PRESENCE,
     TRUE,
     Aggregate,
     Attribute,
     Cell,
     Comparison,
+    Condition,
     Difference,
-    Test,
+    Finding,
     Viewpoint,
+    routes_in,
 )
 from ilp.learners.derived.entities import Field, Route
 from ilp.logic.clauses import Clause, rename
 from ilp.logic.goals import conjunction, negation
-from ilp.logic.terms import Struct, Term, Var, variables
+from ilp.logic.terms import Struct, Term, Var, substitute, variables
 from ilp.task.database import part_name
 
 _OPPOSITES = {">": "=<", "==": "\\=="}
 
 
-def clause_for(viewpoint: Viewpoint, name: str, tests: Sequence[Test]) -> Clause:
+def clause_for(viewpoint: Viewpoint, name: str, tests: Sequence[Condition]) -> Clause:
     """The clause about an example that holds where it passes all the tests."""
     body = _Body.about(viewpoint)
     for test in tests:
@@ -38,7 +41,7 @@ def definition(viewpoint: Viewpoint, name: str, attribute: Attribute) -> list[Cl
     """The clauses of `name(Example..., Value)`."""
     if isinstance(attribute, Comparison):
         clauses = (
-            (each, clause_for(viewpoint, name, [Test(attribute, "=", each)])) for each in (TRUE, FALSE)
+            (each, clause_for(viewpoint, name, [Condition(attribute, "=", each)])) for each in (TRUE, FALSE)
         )
         return [Clause(Struct(name, (*clause.head.args, each)), clause.body) for each, clause in clauses]
     body = _Body.about(viewpoint)
@@ -76,12 +79,12 @@ class _Body:
         """For goals that bind nothing outside."""
         return _Body(self._viewpoint, self._numbers, self)
 
-    def test(self, test: Test) -> None:
+    def test(self, test: Condition) -> None:
         attribute, operator, value = test.attribute, test.operator, test.value
         is_count = isinstance(attribute, Aggregate) and attribute.function == "count"
         if operator in ("\\=", "missing"):
             inner = self._inner()
-            inner.test(Test(attribute, "known" if operator == "missing" else "=", value))
+            inner.test(Condition(attribute, "known" if operator == "missing" else "=", value))
             self.goals.append(negation(*inner.goals or [Struct("true")]))
         elif operator == "known":
             for each in (
@@ -95,7 +98,7 @@ class _Body:
             self.goals.append(negation(*self._rows_of(attribute).goals))
         elif is_count and operator == ">" and isinstance(value, int | float):
             self.goals.append(Struct(">=", (self.value(attribute), math.floor(value) + 1)))
-        elif operator == "=" and isinstance(attribute, Cell):
+        elif operator == "=" and isinstance(attribute, Cell | Finding):
             self._equate(self.value(attribute), value)
         else:
             self.goals.append(Struct("=:=" if operator == "=" else operator, (self.value(attribute), value)))
@@ -109,7 +112,7 @@ class _Body:
         ):
             self.goals = [rename(goal, {term: constant}) for goal in self.goals]
             self._terms = {each: constant if own == term else own for each, own in self._terms.items()}
-        else:
+        elif term != constant:
             self.goals.append(Struct("==", (term, constant)))
 
     def value(self, attribute: Attribute) -> Term:
@@ -122,6 +125,16 @@ class _Body:
 
     def _new_value(self, attribute: Attribute) -> Term:
         match attribute:
+            case Cell(_, field) if field.column.part == PRESENCE:
+                return TRUE
+            case Finding(clause):
+                own = clause.substitute({variable: self.fresh() for variable in clause.variables})
+                names: dict[Var, Term] = {}
+                for arg, subject in zip(own.head.args, self.subject, strict=True):
+                    if not isinstance(arg, Var) or names.setdefault(arg, subject) != subject:
+                        self.goals.append(Struct("=", (subject, substitute(arg, names))))
+                self.goals += own.substitute(names).body
+                return TRUE
             case Cell(route, field, part):
                 return self._cell(route, field, part)
             case Difference(later, earlier):
@@ -179,18 +192,21 @@ class _Body:
 
     def _aggregate(self, aggregate: Aggregate) -> Term:
         inner, result = self._rows_of(aggregate), self.fresh()
-        if aggregate.value is None:
-            self.goals.append(Struct("aggregate_all", ("count", conjunction(*inner.goals), result)))
+        value = inner.value(aggregate.value) if aggregate.value else None
+        rows = conjunction(*inner.goals)
+        if any(route[-1].target.may_repeat for route in routes_in(aggregate)):
+            rows = Struct("distinct", (rows,))
+        if value is None:
+            self.goals.append(Struct("aggregate_all", ("count", rows, result)))
             return result
-        value = inner.value(aggregate.value)
         if aggregate.function != "mean":
             template = Struct(aggregate.function, (value,))
-            self.goals.append(Struct("aggregate_all", (template, conjunction(*inner.goals), result)))
+            self.goals.append(Struct("aggregate_all", (template, rows, result)))
             return result
         template, mean = (
-            Struct("/", (Struct("sum", (value,)), Struct("count"))),
+            Struct("/", (Struct("sum", (value,)), "count")),
             Struct("/", (result, self.fresh())),
         )
-        self.goals.append(Struct("aggregate_all", (template, conjunction(*inner.goals), mean)))
+        self.goals.append(Struct("aggregate_all", (template, rows, mean)))
         self.goals.append(Struct(">", (mean.args[1], 0)))
         return mean

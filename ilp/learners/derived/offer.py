@@ -19,7 +19,7 @@ from ilp.learners.derived.attributes import (
     Attribute,
     Cell,
     Comparison,
-    Test,
+    Condition,
     Viewpoint,
     categories,
     cells_in,
@@ -49,7 +49,7 @@ class _Search:
         self._examples, self._screen, self._meter = examples, screen, meter
         self._own = Candidates(examples, ())
         self._related: dict[Route, Candidates] = {}
-        self._tests: dict[Route, list[Test]] = {}
+        self._tests: dict[Route, list[Condition]] = {}
         self._gains: dict[Attribute, float] = {}
 
     def offered(self) -> dict[Attribute, float]:

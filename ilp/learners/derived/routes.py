@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ilp.learners.derived.entities import Entity, Link, Route, are_distinct
+from ilp.learners.derived.entities import Entity, Join, Route, are_distinct
 from ilp.learners.derived.scope import Scope
 from ilp.search import tuning
 
@@ -47,14 +47,19 @@ def _is_affordable(examples: Scope, route: Route) -> bool:
     )
 
 
-def _onward(root: Entity, route: Route) -> Iterator[Link]:
+def _comes_back(link: Join, entity: Entity) -> bool:
+    """To the very fact that it leaves."""
+    return link.target is entity and link.is_single and link.pairs[0][0] is link.pairs[0][1]
+
+
+def _onward(root: Entity, route: Route) -> Iterator[Join]:
     """It never comes back to a table, but for one step to the example's boss or siblings, say."""
     visited = [root, *(link.target for link in route)]
     for link in visited[-1].links:
         if not route:
             yield link
         elif visited[-1].row is None:  # In Prolog, the variable that a fact was found by is already followed.
-            if not link.leaves_as_entered(route[-1]):
+            if not link.leaves_as_entered(route[-1]) and not _comes_back(link, visited[-1]):
                 yield link
         elif link.undoes(route[-1]):
             if len(route) == 1 and route[0].is_single and not are_distinct(link.target_keys):

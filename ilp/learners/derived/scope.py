@@ -12,8 +12,9 @@ from ilp.learners.derived.attributes import (
     Attribute,
     Cell,
     Comparison,
+    Condition,
     Difference,
-    Test,
+    Finding,
     Viewpoint,
     categories,
 )
@@ -89,11 +90,13 @@ class Scope:
             self._values[attribute] = self._computed(attribute)
         return self._values[attribute]
 
-    def passes(self, test: Test) -> Mask:
+    def passes(self, test: Condition) -> Mask:
         return passes(test, self.values(test.attribute))
 
-    def _computed(self, attribute: Cell | Difference | Comparison) -> Floats:
+    def _computed(self, attribute: Cell | Difference | Comparison | Finding) -> Floats:
         match attribute:
+            case Finding(_, holds):
+                return np.where(holds[self.rows(())], 0, np.nan)
             case Cell(route, field, part) if part:
                 return part_of(self.values(Cell(route, field)), part)
             case Cell(route):
@@ -133,7 +136,7 @@ class Scope:
         return sums if aggregate.function == "count" else _rounded(sums)
 
 
-def passes(test: Test, values: Floats) -> Mask:
+def passes(test: Condition, values: Floats) -> Mask:
     """Which of these values of its attribute do."""
     if test.operator in ("known", "missing"):
         return np.asarray(np.isnan(values) == (test.operator == "missing"))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -12,15 +11,15 @@ from ilp.engine.client import OK
 from ilp.errors import InputError
 from ilp.formats.names import choose
 from ilp.learners.derived.attributes import Cell, Viewpoint
-from ilp.learners.derived.entities import Entity, Field, Link, are_distinct
-from ilp.learners.derived.relations import column_of_ids
+from ilp.learners.derived.entities import Entity, Field, Join, are_distinct
+from ilp.learners.derived.relations import relation_entity
 from ilp.learners.derived.routes import single_routes
 from ilp.logic.rows import Ids
 from ilp.logic.terms import Predicate
 from ilp.phrases import listing
 from ilp.task.database import Database, Reference
 from ilp.task.joins import join_keys
-from ilp.task.table import Column, Table, term_ids
+from ilp.task.table import Column, Table
 from ilp.task.task import Task
 
 _BIRTH = re.compile(r"birth|born|(?<![a-z])dob(?![a-z])", re.I)
@@ -133,14 +132,12 @@ class _Graph:
         background = self._task.background
         for entity, facts in self._answers(predicate):
             assert entity.row
-            columns = (column_of_ids(ids, background.symbols) for ids in facts.T)
-            first, *rest = (Field(replace(column, name=predicate.name)) for column in columns)
-            own, theirs = join_keys([(first.column, entity.row.column)])
+            rest = range(1, predicate.arity)
+            relation = relation_entity(background, predicate, facts, rest, rest)
+            own, theirs = join_keys([(relation.arguments[0].column, entity.row.column)])
             if len(facts) and (own >= 0).all():
-                relation = Entity(predicate.name, len(facts), tuple(rest), arguments=(first, *rest))
-                # Whether it has a fact at all is what a predicate of one argument says, so it is counted.
-                is_single = bool(rest) and are_distinct(own)
-                entity.links.append(Link(entity, relation, ((entity.row, first),), theirs, own, is_single))
+                pairs = ((entity.row, relation.arguments[0]),)
+                entity.links.append(Join(entity, relation, pairs, theirs, own, are_distinct(own)))
                 return
 
     def _answers(self, predicate: Predicate) -> Iterator[tuple[Entity, Ids]]:
@@ -154,7 +151,7 @@ class _Graph:
             if listed is not None:
                 yield entity, listed
             elif entity.row and (entity.name in read or entity.name == self._database.root):
-                rows = term_ids(entity.row.column.values, background.symbols)
+                rows = background.symbols.intern_all(entity.row.column.values)
                 found = background.engine.answers(predicate, (0,), rows[:, None])
                 if (found.status == OK).all():
                     yield entity, np.column_stack([rows[found.owner], found.outputs])
@@ -164,6 +161,6 @@ def _link(
     child: Entity, parent: Entity, pairs: tuple[tuple[Field, Field], ...], own: Ids, theirs: Ids
 ) -> None:
     """Only a key makes the way back single: a child that happens to be alone today may get company."""
-    up = Link(child, parent, pairs, own, theirs, are_distinct(theirs))
+    up = Join(child, parent, pairs, own, theirs, are_distinct(theirs))
     child.links.append(up)
     parent.links.append(up.reversed(is_single=any(field is child.row for field, _ in pairs)))

@@ -1,8 +1,9 @@
-"""The default search: three searches propose theories, and one description length chooses among them.
+"""The default search: four searches propose theories, and one description length chooses among them.
 
 - `floor` tries every clause of up to three literals, so that no guess can hide a short rule.
 - `beam` covers the positives with clauses of any length, grown by gain as in FOIL.
 - `recursion` builds recursive programs from sparse examples.
+- `counting` tests counts and sums of related facts.
 """
 
 from collections.abc import Iterator
@@ -67,7 +68,7 @@ class Portfolio:
         self.window = self._evidence.window(tuning.FIRST_WINDOW)
         self.floor = Floor(problem, self._evidence, self.window, run)
         self.beam: BeamSearch | None = None
-        self._tried_programs = False
+        self._tried_programs = self._tried_counts = False
 
     def search(self) -> Verdict:
         for _ in self._steps():
@@ -90,6 +91,8 @@ class Portfolio:
             best = self.choice.best
             if not best.fit.exact or (len(best.theory) > 1 and not best.tabled):
                 self._try_programs()
+            if not best.fit.exact or self._is_doubtful():
+                self._try_counts()
             yield
         if self.beam and self.beam.misled:
             yield from self._beam(problem.narrowed(recursion=False))
@@ -110,6 +113,21 @@ class Portfolio:
         if not self._tried_programs:
             self._tried_programs = True
             self.choice.consider(propose_program(self._problem, self.judge, self.window, self._run))
+
+    def _try_counts(self) -> None:
+        if self._has_related_facts() and not self._tried_counts and self.beam:
+            from ilp.learners.foil.counting import propose_counts
+
+            self._tried_counts = True
+            found = [*self.choice.best.clauses, *self.beam.workspace.runners_up(RUNNERS_UP)]
+            self.choice.consider(propose_counts(self._problem, self._evidence, self.judge, found, self._run))
+
+    def _has_related_facts(self) -> bool:
+        """Whether a table of facts can give one value several rows, unlike the columns of a table."""
+        modes, relations = self._problem.language.modes, self._problem.relations
+        return any(
+            mode.recall != 1 and len(mode.types) > 1 and relations.is_table(mode.predicate) for mode in modes
+        )
 
     def _is_settled(self) -> bool:
         """An exact theory is final if it is the shortest clause, or a recursion that computes outputs."""

@@ -19,14 +19,14 @@ LISTED_LEAVES = 2
 """More leaves than this with their parent's own class share its fallback clause."""
 
 
-class Condition(NamedTuple):
+class PathTest(NamedTuple):
     attribute: str
     test: str
     """A branch's, or `known`."""
     value: Term = ""
 
 
-Path: TypeAlias = tuple[Condition, ...]
+Path: TypeAlias = tuple[PathTest, ...]
 
 
 def tree_clauses(tree: Tree, wording: Wording) -> tuple[Clause, ...]:
@@ -60,25 +60,25 @@ def _paths(node: Node, path: Path, depth: int) -> Iterator[tuple[bool, Path, Nod
     if len(node.branches) - len(branches) <= LISTED_LEAVES or node.branches[0].test != "=":
         branches = list(node.branches)
     for branch in branches:
-        yield from _paths(branch.node, (*path, Condition(node.attribute, *branch[:2])), depth - 1)
+        yield from _paths(branch.node, (*path, PathTest(node.attribute, *branch[:2])), depth - 1)
     rest = _otherwise(node.attribute, branches, path)
     if rest is not None:
         yield len(branches) == len(node.branches), (*path, *rest), Node(node.counts, node.label)
 
 
-def _otherwise(attribute: str, branches: Sequence[Branch], path: Path) -> list[Condition] | None:
+def _otherwise(attribute: str, branches: Sequence[Branch], path: Path) -> list[PathTest] | None:
     """What holds of the rows that take none of the branches; None if there can be no such row."""
     tests = {branch.test for branch in branches}
     if "\\=" in tests:
         return None
     if "=<" not in tests:
-        known = [Condition(attribute, "known")] if "missing" in tests else []
-        return known + [Condition(attribute, "\\=", b.value) for b in branches if b.test == "="]
+        known = [PathTest(attribute, "known")] if "missing" in tests else []
+        return known + [PathTest(attribute, "\\=", b.value) for b in branches if b.test == "="]
     if ">" not in tests:
-        return [Condition(attribute, ">", branches[0].value)]
+        return [PathTest(attribute, ">", branches[0].value)]
     if "missing" in tests or any(condition.attribute == attribute for condition in path):
         return None
-    return [Condition(attribute, "missing")]
+    return [PathTest(attribute, "missing")]
 
 
 def _body(path: Path, wording: Wording) -> list[Struct]:

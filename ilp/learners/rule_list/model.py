@@ -18,7 +18,7 @@ from ilp.logic.terms import Struct, Term, Var
 from ilp.search.options import Options
 from ilp.task.database import Database
 from ilp.task.slices import slices
-from ilp.task.table import Table, term_ids, with_safe_names
+from ilp.task.table import Table, with_safe_names
 from ilp.task.task import Task
 
 
@@ -50,7 +50,7 @@ def holds(clause: Clause, database: Database, rows: NDArray[np.intp]) -> Mask:
     names, found = database.root_table.row_names, []
     for batch, background in slices(database, [clause], clause.head.predicate, rows):
         with background:
-            ids = term_ids([names[row] for row in batch.tolist()], background.symbols)[:, None]
+            ids = background.symbols.intern_all([names[row] for row in batch.tolist()])[:, None]
             task = Task(clause.head.predicate, background, Rows(ids, background.symbols))
             found.append(covered(task, Options(), [clause], ids)[0])
     return np.concatenate(found)

@@ -20,7 +20,7 @@ from ilp.search.events import Progress, Run, share_of_time
 from ilp.search.options import Options
 from ilp.task.bias import Bias, Mode
 from ilp.task.database import Database
-from ilp.task.table import ROW, Table, term_ids
+from ilp.task.table import ROW, Table
 from ilp.task.table_task import table_bias
 from ilp.task.task import Task
 
@@ -40,7 +40,7 @@ class ListSearch:
         patience = options.patience * min(1, tuning.FEW_VALUES / len(table.label.values))
         self._options = replace(options, start=(), patience=patience)
         self._rows = Rows(
-            term_ids(table.row_names, self._background.symbols)[:, None], self._background.symbols
+            self._background.symbols.intern_all(table.row_names)[:, None], self._background.symbols
         )
         self._open = np.ones(len(table), np.bool_)
         self._classes_noted: dict[str, list[Term]] = {}

@@ -10,7 +10,7 @@ from math import inf
 
 import numpy as np
 
-from ilp.learners.derived.attributes import Attribute, Cell, Test, categories, size
+from ilp.learners.derived.attributes import Attribute, Cell, Condition, categories, size
 from ilp.learners.derived.candidates import cut_between
 from ilp.learners.derived.flattening import Flattening
 from ilp.learners.derived.goals import clause_for
@@ -32,8 +32,8 @@ from ilp.task.table import number_term
 
 
 @dataclass(frozen=True)
-class TestList:
-    rules: Sequence[tuple[int, Sequence[Test]]]
+class FittedList:
+    rules: Sequence[tuple[int, Sequence[Condition]]]
     """Each class with the tests that give it, in running order."""
     default: int
     price: float
@@ -41,19 +41,22 @@ class TestList:
     held_out: tuple[Ids, Ids, Floats]
     """Of some examples: their classes, their answers from rules learned without them, and how many each stands for."""
 
-    __test__ = False
-
 
 def fit_list(
     flat: Flattening, weights: Floats, bias: Bias, favoured: int | None, rng: np.random.Generator, run: Run
-) -> TestList:
+) -> FittedList:
     """Of too many examples, the common classes' are sampled."""
     places = even_sample(flat.classes, flat.capacity, rng)
     classes = flat.classes[places]
     stands_for = (np.bincount(flat.classes) / np.maximum(1, np.bincount(classes)))[classes]
     attributes = [each for each in flat.gains if _is_allowed(flat, each, bias)]
     measures = [
-        Measure(values, not categories(each), isinstance(each, Cell), 1 + tuning.DETOUR * (size(each) - 1))
+        Measure(
+            values,
+            not categories(each),
+            isinstance(each, Cell) or bool(categories(each)),
+            1 + tuning.DETOUR * (size(each) - 1),
+        )
         for each, values in zip(attributes, flat.values(attributes, places), strict=True)
     ]
     meter = Meter(run)
@@ -63,14 +66,22 @@ def fit_list(
     )
     splitter = Splitter(measures, evenly, meter, negation=bias.negation is not False)
 
-    def tests(rule: Conjunction) -> list[Test]:
+    def tests(rule: Conjunction) -> list[Condition]:
         return [_test(attributes[split.measure], split) for split in rule]
 
     check = _check(bias, lambda rule: clause_for(flat.viewpoint, "rule", tests(rule)))
     most = inf if bias.limits.max_clauses is None else bias.limits.max_clauses
-    found = ListFitter(splitter, classes, weights[places] * stands_for, check, most, favoured).validated(rng)
+    found = ListFitter(
+        splitter,
+        classes,
+        weights[places] * stands_for,
+        check,
+        most,
+        favoured,
+        flat.viewpoint.root.row is None,
+    ).validated(rng)
     rules = [(label, tests(rule)) for label, rule in found.rules]
-    return TestList(rules, found.rules.default, found.price, (classes, found.answers, stands_for))
+    return FittedList(rules, found.rules.default, found.price, (classes, found.answers, stands_for))
 
 
 def _is_allowed(flat: Flattening, attribute: Attribute, bias: Bias) -> bool:
@@ -78,7 +89,7 @@ def _is_allowed(flat: Flattening, attribute: Attribute, bias: Bias) -> bool:
     if bias.limits == Limits() and bias.negation is not False:
         return True
     names = categories(attribute)
-    test = Test(attribute, "=", names[0]) if names else Test(attribute, ">", 0)
+    test = Condition(attribute, "=", names[0]) if names else Condition(attribute, ">", 0)
     return is_within(clause_for(flat.viewpoint, "rule", [test]), bias)
 
 
@@ -95,15 +106,15 @@ def _check(bias: Bias, clause: Callable[[Conjunction], Clause]) -> Check | None:
     return lambda rule, pos, neg: fits(rule) and not any(broken_by_coverage(bias.limits, pos, neg).values())
 
 
-def _test(attribute: Attribute, split: Split) -> Test:
+def _test(attribute: Attribute, split: Split) -> Condition:
     if split.operator in ("=<", ">"):
-        return Test(attribute, split.operator, cut_between(attribute, split.low, split.high))
+        return Condition(attribute, split.operator, cut_between(attribute, split.low, split.high))
     names = categories(attribute)
-    return Test(attribute, split.operator, names[int(split.low)] if names else number_term(split.low))
+    return Condition(attribute, split.operator, names[int(split.low)] if names else number_term(split.low))
 
 
 def story(
-    flat: Flattening, name: str, tests: Sequence[Test], passed: Mask, is_positive: Mask
+    flat: Flattening, name: str, tests: Sequence[Condition], passed: Mask, is_positive: Mask
 ) -> Iterator[Event]:
     """What each test adds to a rule. `passed` has a row for each, over the examples that reach the rule."""
     covers = np.vstack([np.ones(len(is_positive), np.bool_), np.logical_and.accumulate(passed)])

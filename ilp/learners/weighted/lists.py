@@ -44,6 +44,8 @@ class ListFitter:
     most_rules: float = inf
     favoured: int | None = None
     """The class that gets the rules where another would do as well."""
+    is_relation: bool = False
+    """Class 0 is what no rule proves."""
     _earlier: dict[tuple[int, int], list[Conjunction]] = field(default_factory=dict)
     """By fold and class, the rules at the last price, which the next price starts from."""
 
@@ -92,7 +94,7 @@ class ListFitter:
             best = last
         else:
             best = next(each for errors, each in with_rules if errors <= least + noise * tuning.TOLERANCE)
-        default = int(np.bincount(self.classes, self.weights).round(6).argmax())
+        default = 0 if self.is_relation else int(np.bincount(self.classes, self.weights).round(6).argmax())
         plain = Validated(SplitList({}, default), tried[0][1].price, np.full_like(self.classes, default))
         return best if self._beats(best, plain) or self._compresses(best.rules) else plain
 
@@ -124,7 +126,7 @@ class ListFitter:
         lists = [
             SplitList({**rules, label: self._cover(label, left, price, fold, rules)[0]}, other)
             for label, other in ((last, default), (default, last))
-            if (fold, label) not in self._outdone
+            if (fold, label) not in self._outdone and not (self.is_relation and label == 0)
         ]
         losses = [self.loss(each, rows, price) for each in lists]
         if len(lists) > 1 and min(map(len, (list(each) for each in lists))) > 1:

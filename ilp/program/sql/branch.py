@@ -30,7 +30,7 @@ class SqlValue:
     cell: tuple[SqlRow, SqlColumn] | None = None
     """Where it is a whole cell."""
     rests_on: frozenset[str] = frozenset()
-    """The keys in `Branch.needed` of all that cannot be NULL unless it is."""
+    """The keys in `SqlBranch.needed` of all that cannot be NULL unless it is."""
     is_outer: bool = True
     mean: SqlValue | None = None
     """Of a sum or a count that were gathered together: the one over the other."""
@@ -38,7 +38,7 @@ class SqlValue:
 
 
 @dataclass(frozen=True)
-class Branch:
+class SqlBranch:
     bindings: Mapping[Var, Any] = field(default_factory=dict)
     """To terms, in which a `SqlRow` or a `SqlValue` may stand for a part."""
     rows: tuple[SqlRow, ...] = ()
@@ -53,27 +53,27 @@ class Branch:
             term = self.bindings[term]
         return Struct(term.name, tuple(map(self.resolved, term.args))) if isinstance(term, Struct) else term
 
-    def binding(self, variable: Var, term: Any) -> Branch:
+    def binding(self, variable: Var, term: Any) -> SqlBranch:
         return replace(self, bindings={**self.bindings, variable: term})
 
-    def where(self, condition: exp.Expr, *compared: SqlValue) -> Branch:
+    def where(self, condition: exp.Expr, *compared: SqlValue) -> SqlBranch:
         return replace(self.knowing(*compared), conditions=(*self.conditions, condition))
 
-    def knowing(self, *values: SqlValue) -> Branch:
+    def knowing(self, *values: SqlValue) -> SqlBranch:
         """Something else sees to it that they are not NULL."""
         known = frozenset[str]().union(*(value.rests_on for value in values))
         return replace(self, needed={key: each for key, each in self.needed.items() if key not in known})
 
-    def needing(self, key: str, expression: exp.Expr) -> Branch:
+    def needing(self, key: str, expression: exp.Expr) -> SqlBranch:
         return replace(self, needed={**self.needed, key: expression})
 
-    def inner(self) -> Branch:
+    def inner(self) -> SqlBranch:
         """To gather what some further goals add."""
-        return Branch(self.bindings, visible=self.visible)
+        return SqlBranch(self.bindings, visible=self.visible)
 
-    def then(self, inner: Branch) -> Branch:
+    def then(self, inner: SqlBranch) -> SqlBranch:
         rows, conditions = self.rows + inner.rows, self.conditions + inner.conditions
-        return Branch(inner.bindings, rows, conditions, {**self.needed, **inner.needed}, inner.visible)
+        return SqlBranch(inner.bindings, rows, conditions, {**self.needed, **inner.needed}, inner.visible)
 
     @property
     def is_certain(self) -> bool:

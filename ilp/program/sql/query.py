@@ -10,7 +10,7 @@ from ilp.errors import InputError
 from ilp.logic.printer import plain_text
 from ilp.logic.terms import Var
 from ilp.program.program import Program
-from ilp.program.sql.branch import Branch, SqlValue, source
+from ilp.program.sql.branch import SqlBranch, SqlValue, source
 from ilp.program.sql.dialects import NAMES, Dialect, NoSqlError, literal
 from ilp.program.sql.relations import SqlRelations
 from ilp.program.sql.unfolding import Unfolder
@@ -51,7 +51,7 @@ def select(program: Program, database: Database, dialect: str | None) -> str:
     return query.sql(dialect=dialect, pretty=True, max_text_width=_WIDTH) + ";\n"
 
 
-def _case(branches: list[Branch]) -> exp.Expr:
+def _case(branches: list[SqlBranch]) -> exp.Expr:
     answers = [branch.resolved(_ANSWER) for branch in branches]
     has_text = any(isinstance(answer, str) for answer in answers)
     case = exp.Case()

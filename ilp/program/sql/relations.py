@@ -13,10 +13,10 @@ from sqlglot import exp
 
 from ilp.logic.rows import distinct_rows
 from ilp.logic.terms import Struct, Var
-from ilp.program.sql.branch import Branch, SqlRow, SqlValue
+from ilp.program.sql.branch import SqlBranch, SqlRow, SqlValue
 from ilp.program.sql.cells import SqlColumn
 from ilp.program.sql.dialects import Dialect, NoSqlError, literal
-from ilp.task.database import Database, Facts
+from ilp.task.database import Database, TableFacts
 from ilp.task.table import Column, Table
 
 ORDERS = {
@@ -43,7 +43,7 @@ class SqlRelations:
         """By alias, the grouped queries that it joins, each with its condition."""
         self._summary_names: dict[object, str] = {}
 
-    def call(self, goal: Struct, later: Sequence[Struct], branch: Branch) -> Iterator[Branch]:
+    def call(self, goal: Struct, later: Sequence[Struct], branch: SqlBranch) -> Iterator[SqlBranch]:
         facts = self._database.known[goal.predicate]
         table, first = self._database.tables[facts.table], branch.resolved(goal.args[0])
         if isinstance(first, SqlRow) and first.table is table and facts.columns[0] is table.names:
@@ -66,12 +66,12 @@ class SqlRelations:
             names_row = isinstance(first, SqlValue) and facts.columns[0] is table.names
             yield self._naming(goal.args[0], row, each) if names_row else each
 
-    def _naming(self, term: Any, row: SqlRow, branch: Branch) -> Branch:
+    def _naming(self, term: Any, row: SqlRow, branch: SqlBranch) -> SqlBranch:
         while isinstance(term, Var) and isinstance(branch.bindings.get(term), Var):
             term = branch.bindings[term]
         return branch.binding(term, row) if isinstance(term, Var) else branch
 
-    def _row(self, table: Table, goals: Sequence[Struct], branch: Branch) -> tuple[SqlRow, Branch]:
+    def _row(self, table: Table, goals: Sequence[Struct], branch: SqlBranch) -> tuple[SqlRow, SqlBranch]:
         """A new row. If the example's cells give a whole key of it, the main query joins it once for all rules."""
         given = dict(self._given_cells(table, goals, branch))
         own = [each.parent_columns for each in self._database.references if each.parent == table.name]
@@ -97,7 +97,7 @@ class SqlRelations:
         branch = branch.knowing(*(value for _, value in pairs))
         return row, branch.needing(row.alias, self._value(row, pairs[0][0]).expression)
 
-    def _alias(self, name: str, branch: Branch) -> str:
+    def _alias(self, name: str, branch: SqlBranch) -> str:
         taken = branch.visible | {alias.lower() for alias in (*self._outer_aliases(), *self.summaries)}
         numbered = (f"{name}_{number}" for number in count(2))
         return next(each for each in chain([name], numbered) if each.lower() not in taken)
@@ -105,7 +105,7 @@ class SqlRelations:
     def _outer_aliases(self) -> set[str]:
         return {self.root.alias, *(row.alias for row, _ in self.joins.values())}
 
-    def summary(self, function: exp.Expr, rows: Branch) -> exp.Expr:
+    def summary(self, function: exp.Expr, rows: SqlBranch) -> exp.Expr:
         """An aggregate function over the rows of a branch. Where there are none, it may be NULL.
 
         If only equalities tie them to the example, it is grouped once and joined: that needs no index to be quick.
@@ -133,7 +133,7 @@ class SqlRelations:
         selected = [
             exp.alias_(inner, name, quoted=True) for (inner, _), name in zip(keys, names, strict=True)
         ]
-        query = Branch(rows=rows.rows, conditions=tuple(filters)).select(
+        query = SqlBranch(rows=rows.rows, conditions=tuple(filters)).select(
             *selected, exp.alias_(function, "value", quoted=True)
         )
         query = query.group_by(*(inner.copy() for inner, _ in keys))
@@ -149,11 +149,11 @@ class SqlRelations:
         return exp.column("value", alias, quoted=True)
 
     def _given_cells(
-        self, table: Table, goals: Sequence[Struct], branch: Branch
+        self, table: Table, goals: Sequence[Struct], branch: SqlBranch
     ) -> Iterator[tuple[str, tuple[Column, SqlValue]]]:
         """By heading, the cells of the first goal's row that it and the next goals equate with the main query's."""
         for goal in goals:
-            facts: Facts | None = self._database.known.get(goal.predicate)
+            facts: TableFacts | None = self._database.known.get(goal.predicate)
             if facts is None or facts.table != table.name or goal.args[0] != goals[0].args[0]:
                 return
             for arg, column in zip(goal.args, facts.columns, strict=True):
@@ -185,7 +185,7 @@ class SqlRelations:
         )
         return [exp.column(column.heading or column.name, self.root.alias, quoted=True) for column in written]
 
-    def unify(self, one: Any, other: Any, branch: Branch) -> Iterator[Branch]:
+    def unify(self, one: Any, other: Any, branch: SqlBranch) -> Iterator[SqlBranch]:
         one, other = branch.resolved(one), branch.resolved(other)
         if isinstance(one, Var) or isinstance(other, Var):
             variable, term = (one, other) if isinstance(one, Var) else (other, one)
@@ -227,7 +227,7 @@ class SqlRelations:
             return not isinstance(constant, Struct) and value.cell[1].equals(value.cell[0].alias, constant)
         return isinstance(constant, int | float) and self._ordered("=:=", value, constant)
 
-    def compare(self, name: str, one: Any, other: Any, branch: Branch) -> Iterator[Branch]:
+    def compare(self, name: str, one: Any, other: Any, branch: SqlBranch) -> Iterator[SqlBranch]:
         left, right = self.computed(branch.resolved(one)), self.computed(branch.resolved(other))
         if values := [each for each in (left, right) if isinstance(each, SqlValue)]:
             if isinstance(left, SqlValue) and left.mean and (name, right) == (">", 0) and left.is_count:

@@ -1,4 +1,4 @@
-"""Runs a program on a row whose cells are unknown. Each way through it is a `Branch`."""
+"""Runs a program on a row whose cells are unknown. Each way through it is a `SqlBranch`."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from ilp.logic.builtins import NEGATIONS
 from ilp.logic.goals import CUT, conjuncts
 from ilp.logic.terms import Predicate, Struct, Var
 from ilp.program.program import Program
-from ilp.program.sql.branch import Branch, SqlRow, SqlValue
+from ilp.program.sql.branch import SqlBranch, SqlRow, SqlValue
 from ilp.program.sql.dialects import NoSqlError, literal
 from ilp.program.sql.relations import ORDERS, SqlRelations
 from ilp.task.database import Database
@@ -31,14 +31,14 @@ class Unfolder:
         self._program, self._database, self._relations = program, database, relations
         self._numbers, self._steps = count(1), count()
 
-    def answers(self, answer: Var) -> Iterator[Branch]:
+    def answers(self, answer: Var) -> Iterator[SqlBranch]:
         """In order, so that the first that holds gives the row's first answer."""
         goal = Struct(self._program.target.name, (self._relations.root, answer))  # type: ignore[arg-type]
-        return self._choose(self._clauses(goal), Branch(), (goal.predicate,), is_first_only=True)
+        return self._choose(self._clauses(goal), SqlBranch(), (goal.predicate,), is_first_only=True)
 
     def _solve(
-        self, goals: Sequence[Struct], branch: Branch, callers: tuple[Predicate, ...]
-    ) -> Iterator[Branch]:
+        self, goals: Sequence[Struct], branch: SqlBranch, callers: tuple[Predicate, ...]
+    ) -> Iterator[SqlBranch]:
         if next(self._steps) > _MOST_STEPS:
             raise NoSqlError("rules with so many ways through them")
         if not goals:
@@ -48,8 +48,8 @@ class Unfolder:
             yield from self._solve(goals[1:], after, callers)
 
     def _goal(
-        self, goal: Struct, later: Sequence[Struct], branch: Branch, callers: tuple[Predicate, ...]
-    ) -> Iterator[Branch]:
+        self, goal: Struct, later: Sequence[Struct], branch: SqlBranch, callers: tuple[Predicate, ...]
+    ) -> Iterator[SqlBranch]:
         relations, predicate, args = self._relations, goal.predicate, goal.args
         if predicate in callers:
             raise NoSqlError(f"the recursion of {predicate}")
@@ -94,11 +94,11 @@ class Unfolder:
     def _choose(
         self,
         choices: Sequence[_Choice],
-        branch: Branch,
+        branch: SqlBranch,
         callers: tuple[Predicate, ...],
         *,
         is_first_only: bool = False,
-    ) -> Iterator[Branch]:
+    ) -> Iterator[SqlBranch]:
         """A choice after a cut is taken only where the goals before that cut fail."""
         for guard, rest in choices:
             guarded = list(self._solve(guard, branch.inner(), callers))
@@ -115,14 +115,16 @@ class Unfolder:
             if not is_final:
                 [branch] = self._unless(guarded, branch)
 
-    def _unless(self, others: Sequence[Branch], branch: Branch) -> Iterator[Branch]:
+    def _unless(self, others: Sequence[SqlBranch], branch: SqlBranch) -> Iterator[SqlBranch]:
         if not any(each.is_certain for each in others):
             failures = (
                 self._total(1, [each]).expression.eq(0) if each.rows else each.fails() for each in others
             )
-            yield reduce(Branch.where, failures, branch)
+            yield reduce(SqlBranch.where, failures, branch)
 
-    def _aggregate(self, template: Any, found: Sequence[Branch], plain: Branch) -> list[tuple[Any, Branch]]:
+    def _aggregate(
+        self, template: Any, found: Sequence[SqlBranch], plain: SqlBranch
+    ) -> list[tuple[Any, SqlBranch]]:
         """Its possible results, each with what it needs."""
         match template:
             case "count" | Struct("count", ()):
@@ -148,13 +150,13 @@ class Unfolder:
                 return list(self._winners(value, witness, found, plain))
         raise NoSqlError("this aggregate: only a count, sum, least, greatest or mean over rows")
 
-    def _plain(self, function: type[exp.Expr], term: Any, rows: Branch) -> exp.Expr:
+    def _plain(self, function: type[exp.Expr], term: Any, rows: SqlBranch) -> exp.Expr:
         """As a subquery, which leaves no trace in the query unless it is used."""
         return rows.select(
             function(this=self._relations.number(self._relations.computed(rows.resolved(term))))
         ).subquery()
 
-    def _over(self, function: type[exp.Expr], term: Any, rows: Branch) -> SqlValue:
+    def _over(self, function: type[exp.Expr], term: Any, rows: SqlBranch) -> SqlValue:
         """NULL over no rows. These functions pass over NULL by themselves."""
         value = self._relations.computed(rows.resolved(term))
         is_moment = isinstance(value, SqlValue) and value.is_moment and function in (exp.Min, exp.Max)
@@ -166,7 +168,7 @@ class Unfolder:
         )
         return SqlValue(result, is_moment, rests_on=frozenset({f"aggregate {next(self._numbers)}"}))
 
-    def _total(self, term: Any, found: Sequence[Branch]) -> SqlValue:
+    def _total(self, term: Any, found: Sequence[SqlBranch]) -> SqlValue:
         zero, parts = exp.Literal.number(0), list[exp.Expr]()
         for each in found:
             if each.rows:
@@ -186,8 +188,8 @@ class Unfolder:
         return SqlValue(_sum(groups) if groups else zero)
 
     def _winners(
-        self, value: Any, witness: Any, found: Sequence[Branch], plain: Branch
-    ) -> Iterator[tuple[Any, Branch]]:
+        self, value: Any, witness: Any, found: Sequence[SqlBranch], plain: SqlBranch
+    ) -> Iterator[tuple[Any, SqlBranch]]:
         """Of equal values, Prolog keeps the first."""
         values = [self._relations.computed(each.resolved(value)) for each in found]
         for place, each in enumerate(found):
