@@ -7,11 +7,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from ilp.logic.builtins import GATHERING
 from ilp.coverage.bits import pack
 from ilp.coverage.extension import extension
 from ilp.coverage.kernel import KeyIndex
 from ilp.engine.client import FAILED, PROVED
+from ilp.logic.builtins import GATHERING
 from ilp.logic.clauses import Clause, independent_parts
 from ilp.logic.rows import Ids, Mask, distinct_rows
 from ilp.search import tuning

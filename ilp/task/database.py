@@ -65,6 +65,8 @@ class Database:
     views: Mapping[str, str] = field(default_factory=dict)
     """The SQL of each table that is a view."""
     programs: tuple[Path, ...] = ()
+    called: frozenset[Predicate] = frozenset()
+    """The aliases that the programs seem to call."""
 
     @classmethod
     def of(cls, table: Table) -> Database:
@@ -97,7 +99,11 @@ class Database:
 
     def background(self, called: Iterable[Predicate] = (), symbols: Symbols | None = None) -> Background:
         """All its relations, and any others that are `called`. Facts are made when they are first read."""
-        extra = {predicate: self.known[predicate] for predicate in called if predicate in self.known}
+        extra = {
+            predicate: self.known[predicate]
+            for predicate in sorted({*called, *self.called})
+            if predicate in self.known
+        }
         return Background({**self.relations, **extra}, files=self.programs, symbols=symbols)
 
 

@@ -67,3 +67,12 @@ def test_count_and_conjunctions(seed):
     assert results[0] == results[1]
     assert search.found
     assert not any(covers[list(found)].all(axis=0)[70:].any() for found in search.found)
+
+
+def test_tally():
+    rng = np.random.default_rng(0)
+    bins, weights = rng.integers(0, 8, (50, 5), np.uint8), rng.random((50, 2))
+    rows = np.flatnonzero(rng.random(50) < 0.6).astype(np.int32)
+    sums = twin.tally(bins, rows, weights, 8)
+    assert sums[3, 2].tolist() == pytest.approx(weights[rows][bins[rows, 3] == 2].sum(axis=0).tolist())
+    assert np.array_equal(compiled.tally(bins, rows, weights, 8), sums)

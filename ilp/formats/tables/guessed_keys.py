@@ -97,13 +97,14 @@ def _sign(child: Sheet, column: Column, parent: Sheet, target: Column, is_key: b
     words, target_words = _words(column.name), _words(target.name)
     leads = is_key or target is parent.columns[0]
     is_id = leads or is_reference(target.name) or not _ID_WORDS.isdisjoint(target_words)
+    names_it = _names_table(words, parent.name, target_words, is_sure=_holds_words(column))
     if parent is child:
-        if is_key and (_names_table(words, parent.name) or _OWN_KIND.search(" ".join(words))):
+        is_own_kind = (names_it and len(words) > 1) or _OWN_KIND.fullmatch(" ".join(_stem(words)))
+        if is_key and is_own_kind:
             return _Sign.SAME_NAME
-    elif _names_table([word for word in words if word not in target_words] or words, parent.name) or (
-        _names_table(words, parent.name)
-    ):
-        if is_id or _holds_words(target):
+    elif names_it:
+        is_count = words == _words(parent.name) and words[-1].endswith("s") and column.numeric
+        if (is_id or _holds_words(target)) and not is_count:
             return _Sign.TABLE_NAME
     elif _unprefixed(words) == _unprefixed(target_words):
         is_generic = set(words) <= _GENERIC or bool(ALWAYS_ID.fullmatch(column.name))
@@ -173,10 +174,17 @@ def _is_own_id(column: str, table: str) -> bool:
     return not _ID_WORDS.isdisjoint(words) and _is_singular("".join(_stem(words)), "".join(_words(table)))
 
 
-def _names_table(words: Sequence[str], table: str) -> bool:
-    """Whether `company_id`, `companyid` or `parent_company` is called after `company` or `companies`."""
-    stem, whole = _stem(words), "".join(_words(table))
-    endings = ("".join(stem[start:]) for start in range(len(stem)))
+def _names_table(words: Sequence[str], table: str, target: Sequence[str], *, is_sure: bool) -> bool:
+    """Whether `company`, `companyid` or `parent_company_id` is called after the table `companies`.
+
+    `is_company` and `num_companies` are not: unless it `is_sure` that they hold no numbers, more words need an id's.
+    """
+    whole = "".join(_words(table))
+    if _is_singular("".join(words).removesuffix("".join(target)), whole):  # as `company_email`
+        return True
+    says_id = bool(words) and (words[-1] in _ID_WORDS or words[0] in ("id", "fk"))
+    stem = _stem(words) if says_id else list(words)
+    endings = ["".join(stem[start:]) for start in range(len(stem) if says_id or is_sure else 1)]
     return any(
         _is_singular(name, whole) for each in endings for name in (each, re.sub("(id|key)$", "", each))
     )

@@ -21,7 +21,6 @@ from ilp.formats.tables.schema_text import read_schema, schema_lines
 from ilp.formats.tables.selection import views_of_label
 from ilp.formats.tables.sheets import read_sheets
 from ilp.formats.text import read_text
-from ilp.logic.terms import Predicate
 from ilp.phrases import listing
 from ilp.task.bias import Mode
 from ilp.task.database import Database
@@ -161,6 +160,9 @@ class Tables:
         schema, guesses = self.schema(root, label)
         sheets, sources = with_whole_keys(self.sheets, schema), self.sources
         database = database_of(sheets, schema, root, label, sources.programs, sources.expected.types)
+        texts = list(map(read_text, sources.programs))
+        called = frozenset(p for p in database.known if any(mentions(text, p.name) for text in texts))
+        database = replace(database, called=called)
         notices = [notice for sheet in sheets for notice in sheet.notices]
         if guesses and len(sheets) > 1:
             advice = (
@@ -202,7 +204,7 @@ class Tables:
             return relation_task(other.database, target, other.notices, (), other.background)
         database, notices = self.database(None, None)
         database = as_relations(database, whole)
-        return relation_task(database, target, notices, self.called(database))
+        return relation_task(database, target, notices, self.sources.expected.calls)
 
     def _column(self, table: str, label: str, whole: set[str]) -> Task:
         database, notices = self.database(table, label)
@@ -213,7 +215,7 @@ class Tables:
             notices.append(
                 "The target has too many values to be classes, or names rows: it is learned as a relation."
             )
-            task = relation_task(database, column.name, notices, self.called(database))
+            task = relation_task(database, column.name, notices, self.sources.expected.calls)
             head = task.bias.head
             is_computed = head is not None and head.types[1] not in task.bias.identifiers
             return (
@@ -226,17 +228,11 @@ class Tables:
             notices.append(f"Left out, since they may repeat the label: the views {listing(leaks)}.")
         if not any(table in (each.child, each.parent) for each in database.references):
             notices.append(f"No key joins {table} to another table, so only its own columns are used.")
-        task = classification_task(database, notices, self.called(database))
+        task = classification_task(database, notices, self.sources.expected.calls)
         excluded = frozenset(p for p, facts in database.relations.items() if facts.table in leaks)
         head = Mode(column.name, ("+", "#"), (row_type(database.root_table), f"{column.name}_value"))
         bias = relational_bias(database, task.background)
         return task.replace(bias=replace(bias, head=head, recursion=False, excluded=bias.excluded | excluded))
-
-    def called(self, database: Database) -> set[Predicate]:
-        """The relations that the rules call, and those that the user's programs seem to."""
-        texts = list(map(read_text, self.sources.programs))
-        named = {p for p in database.known if any(mentions(text, p.name) for text in texts)}
-        return named | self.sources.expected.calls & database.known.keys()
 
     def _reread(self, target: str, expected: Expectations) -> Task:
         return Tables.of(_typed(self.sheets, expected), replace(self.sources, expected=expected)).tasks(

@@ -45,10 +45,7 @@ def definition(viewpoint: Viewpoint, name: str, attribute: Attribute) -> list[Cl
         )
         return [Clause(Struct(name, (*clause.head.args, each)), clause.body) for each, clause in clauses]
     body = _Body.about(viewpoint)
-    value = body.value(attribute)
-    if not isinstance(value, Var):
-        body.goals.append(Struct("is", (result := body.fresh(), value)))
-        value = result
+    value = body.variable(attribute)
     return [Clause(Struct(name, (*body.subject, value)), tuple(body.goals))]
 
 
@@ -123,6 +120,13 @@ class _Body:
             self._terms[attribute] = self._new_value(attribute)
         return self._terms[attribute]
 
+    def variable(self, attribute: Attribute) -> Term:
+        value = self.value(attribute)
+        if isinstance(value, Var):
+            return value
+        self.goals.append(Struct("is", (result := self.fresh(), value)))
+        return result
+
     def _new_value(self, attribute: Attribute) -> Term:
         match attribute:
             case Cell(_, field) if field.column.part == PRESENCE:
@@ -192,7 +196,8 @@ class _Body:
 
     def _aggregate(self, aggregate: Aggregate) -> Term:
         inner, result = self._rows_of(aggregate), self.fresh()
-        value = inner.value(aggregate.value) if aggregate.value else None
+        # Over no rows, SWI-Prolog 9 finds a greatest of anything but a variable.
+        value = inner.variable(aggregate.value) if aggregate.value else None
         rows = conjunction(*inner.goals)
         if any(route[-1].target.may_repeat for route in routes_in(aggregate)):
             rows = Struct("distinct", (rows,))

@@ -1,6 +1,6 @@
 """Theories that count or add up related facts, which no conjunction of the background's own literals can do."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -13,7 +13,6 @@ from ilp.learners.derived.goals import clause_for
 from ilp.learners.derived.relations import relation_viewpoint
 from ilp.learners.weighted.fitting import fit_list
 from ilp.logic.clauses import Clause, folded, independent_parts
-from ilp.logic.rows import Ids
 from ilp.search import tuning
 from ilp.search.events import Run
 from ilp.search.evidence import Evidence

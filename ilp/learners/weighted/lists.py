@@ -115,8 +115,8 @@ class ListFitter:
 
     def _fit(self, rows: Ids, price: float, fold: int) -> SplitList:
         """The rarest class comes first. Of the last two, the one that is easier to describe gets the rules."""
-        counts = np.bincount(self.classes[rows])
-        *order, last, default = [0, *np.argsort(counts, kind="stable").tolist()][len(counts) > 1 :]
+        counts = np.bincount(self.classes[rows], minlength=self.classes.max() + 1)
+        *order, last, default = np.argsort(counts, kind="stable").tolist()
         if default == self.favoured:
             last, default = default, last
         rules: dict[int, list[Conjunction]] = {}

@@ -62,7 +62,9 @@ class SqlColumn:
         if self.table.dialect:
             return self._written.stored_as <= _NUMBER_TYPES
         own = self.table.column(self.column.heading).type
-        return bool(own and own.holds == "numbers") and all(term is not None for _, term in self._readings)
+        return bool(own and own.holds == "numbers") and all(
+            term is not None and _PLAIN_NUMBER.fullmatch(plain_text(cell)) for cell, term in self._readings
+        )
 
     def _raw(self, alias: str) -> exp.Expr:
         return exp.column(self._written.heading or self._written.name, alias, quoted=True)
