@@ -24,8 +24,9 @@ from ilp.report.tree import tree_dot, tree_text
 from ilp.search.events import Run
 from ilp.search.options import Options
 from ilp.task.bias import Limits
-from ilp.task.table import Column, Table, check_numbers, safe_names
-from ilp.task.table_task import table_background, table_task
+from ilp.task.database import Database
+from ilp.task.table import Column, Table, check_numbers, safe_names, with_safe_names
+from ilp.task.table_task import table_task
 
 try:
     from sklearn.base import BaseEstimator, ClassifierMixin
@@ -77,7 +78,7 @@ class _Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def to_facts(self, X: Any) -> str:
         """The rows as the facts that those rules read, numbered from 1."""
-        with table_background(self._table(X)) as background:
+        with Database.of(with_safe_names(self._table(X))).background(self.hypothesis_.needs) as background:
             return background.source()
 
     def __sklearn_tags__(self) -> Any:

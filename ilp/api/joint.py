@@ -45,7 +45,8 @@ def learn_jointly(
     text = solver.text(theories)
     if standalone and text:
         defined = [target for target, theory in theories.items() if theory and theory.target == target]
-        text = f"{tasks[0].background.source(without=defined)}\n{text}"
+        needs = [predicate for theory in theories.values() for predicate in theory.needs]
+        text = f"{tasks[0].background_text(needs, without=defined)}\n{text}"
     facts = tuple(task.target for task in tasks if task.target not in theories)
     note = (
         f"Kept as facts: {', '.join(map(str, facts))}. Other rules call them, and no exact rules were "

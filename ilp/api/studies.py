@@ -44,9 +44,9 @@ def cross_validate(
 ) -> CrossValidation:
     """Learn without each fold in turn and score the rules on it.
 
-    `folds` is the number of seeded, stratified folds, or the examples of each as tuples.
-    Rows with one value in the column `fold_group` stay together. By the column `fold_time`, each fold is a
-    period, and is learned from the earlier ones only. They run in `jobs` processes, or on the Dask cluster at `scheduler`.
+    `folds` is the number of seeded, stratified folds, or the examples of each as tuples. Rows with one value
+    in the column `fold_group` stay together. By the column `fold_time`, each fold is a period, and is learned
+    from the earlier ones only. They run in `jobs` processes, or on the Dask cluster at `scheduler`.
     `function` is as for `ilp.test`. The rest go to `ilp.learn`; the time limit holds for each fold.
     """
     keywords |= {"time_limit": time_limit, "seed": seed}

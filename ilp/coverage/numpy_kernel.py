@@ -90,7 +90,7 @@ def count(covers: Bits, mask: Bits) -> Ids:
 def tally(
     bins: NDArray[np.uint8], rows: Ids, weights: NDArray[np.float64], width: int
 ) -> NDArray[np.float64]:
-    """Columns by bins by two: the sums of each of two weights over those of the rows that fall in each bin."""
+    """Columns by bins by two: each of two weights, summed over those of the rows that fall in the bin."""
     sums = np.zeros((bins.shape[1], width, 2))
     chosen = weights[rows]
     for column, cells in enumerate(bins[rows].T):

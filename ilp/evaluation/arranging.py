@@ -116,7 +116,7 @@ class Arranger:
         return other if new != "stuck" and (old == "stuck" or new <= 2 * old) else clause
 
     def _guarded(self, clause: Clause) -> Clause:
-        """Where only negations and aggregates mention an argument, a table that lists its whole type can generate it."""
+        """An argument that only negations and aggregates mention gets a table that lists its type."""
         binders = tuple(g for g in clause.body if not is_test(g) and g.predicate not in GATHERING)
         negations = tuple(g for g in clause.body if is_negation(g) or g.predicate in INEQUALITIES | GATHERING)
         loose = set(variables(negations)) - set(variables(binders))

@@ -95,7 +95,10 @@ class ClassMatrix:
 
     @classmethod
     def of(cls, cases: Iterable[tuple[str, str | int, int]]) -> ClassMatrix:
-        """From counts of an actual and a predicted class. In place of the second, -2 is no answer and -1 stuck."""
+        """From counts of an actual and a predicted class.
+
+        In place of the second, -2 is no answer and -1 stuck.
+        """
         counts = Counter[tuple[str, str | int]]()
         for actual, predicted, count in cases:
             counts[actual, predicted] += count
@@ -135,7 +138,8 @@ class ClassMatrix:
         return [
             *aligned(rows),
             *([f"and {len(scores) - len(rows) + 1:,} more classes"] if len(rows) <= len(scores) else []),
-            f"Accuracy is {figure(own['accuracy'])}, and balanced accuracy {figure(own['balanced_accuracy'])}. "
+            f"Accuracy is {figure(own['accuracy'])}, "
+            f"and balanced accuracy {figure(own['balanced_accuracy'])}. "
             f"The majority baseline, always {plain['class']}, gets {figure(plain['accuracy'])} "
             f"and {figure(plain['balanced_accuracy'])}.",
         ]

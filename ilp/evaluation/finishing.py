@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import nullcontext
 from dataclasses import replace
 from itertools import count
 
@@ -66,12 +65,7 @@ def finish(
         standalone=standalone,
     )
     if standalone:
-        with (
-            nullcontext(background)
-            if context or not task.database
-            else task.database.background(theory.needs) as whole
-        ):
-            text = whole.source(without=[task.target]) + "\n" + text
+        text = task.background_text(theory.needs, without=[task.target]) + "\n" + text
     return replace(theory, text=declare_encoding(text), notes=(*program.notes, *remarks))
 
 

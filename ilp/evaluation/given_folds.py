@@ -50,7 +50,10 @@ def folds_by_column(task: Task, name: str) -> tuple[Task, list[list[Row]]]:
 
 
 def folds_by_group(task: Task, name: str, count: int, seed: int) -> list[list[Row]]:
-    """Rows with one value in that column are in one fold. The largest groups go first, each to the smallest fold."""
+    """Rows with one value in that column are in one fold.
+
+    The largest groups go first, each to the smallest fold.
+    """
     column, codes = _column(task, name, "--fold-group")
     groups = np.unique(np.where(codes < 0, -1 - np.arange(len(codes)), codes), return_inverse=True)[1]
     sizes = np.bincount(groups)
@@ -65,7 +68,10 @@ def folds_by_group(task: Task, name: str, count: int, seed: int) -> list[list[Ro
 
 
 def folds_by_time(task: Task, name: str, count: int) -> list[list[Row]]:
-    """The later `count` of `count + 1` periods with about equally many rows. Rows of one moment stay together."""
+    """The later `count` of `count + 1` periods with about equally many rows.
+
+    Rows of one moment stay together.
+    """
     column, _ = _column(task, name, "--fold-time")
     assert task.table
     numbers = next((c for c in task.table.features if c.heading == column.name and c.numeric), column)

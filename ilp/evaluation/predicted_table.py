@@ -58,7 +58,7 @@ def _probabilities(program: Program, found: Classified) -> Iterator[Column]:
     )
 
     def counts_for(number: int, code: int) -> Counter[Term]:
-        """A clause that answered no row in training, or was edited since, goes by all that gave its answer."""
+        """A clause that met no training row, or was edited, goes by all that gave its answer."""
         answer = found.answers.values[code] if number >= 0 else None
         alike = (
             counts for (clause, given), counts in met.items() if given == answer and clause == own[number]

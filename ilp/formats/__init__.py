@@ -60,7 +60,10 @@ def read(sources: Sources, targets: Sequence[str]) -> list[Task]:
 
 
 def schema(*inputs: object) -> str:
-    """The keys of some tables, declared and inferred, as SQL. Saved as a `.sql` file, it is one more input."""
+    """The keys of some tables, declared and inferred, as SQL.
+
+    Saved as a `.sql` file, it is one more input.
+    """
     from ilp.formats.tables.schema_text import schema_lines
     from ilp.formats.tables.several import Tables, sheets_in
 

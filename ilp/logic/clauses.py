@@ -71,7 +71,7 @@ def answer_in_head(clause: Clause) -> Clause:
 
 
 def unfolded(clause: Clause, definitions: Iterable[Clause]) -> Clause:
-    """With each call of a defined predicate replaced by the body of the one definition that fits its constants.
+    """With each call of a defined predicate replaced by the body of the definition that fits it.
 
     A definition's head has distinct variables, or constants where its callers have them.
     """

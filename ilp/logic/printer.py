@@ -77,7 +77,20 @@ def format_clause(clause: Clause, width: int = 100) -> str:
     head = format_term(clause.head, names)
     body = [format_term(literal, names) for literal in clause.body]
     line = f"{head} :- {', '.join(body)}." if body else f"{head}."
-    return line if len(line) <= width or not body else f"{head} :-\n    " + ",\n    ".join(body) + "."
+    if len(line) <= width or not body:
+        return line
+    pairs = zip(clause.body, body, strict=True)
+    lines = (text if len(text) + 5 <= width else _spread(literal, names) or text for literal, text in pairs)
+    return f"{head} :-\n    " + ",\n    ".join(lines) + "."
+
+
+def _spread(literal: Struct, names: Mapping[Var, str]) -> str | None:
+    """An aggregate, with each of the goals inside it on a line."""
+    if literal.predicate != ("aggregate_all", 3) or len(goals := conjuncts(literal.args[1])) < 2:
+        return None
+    template, result = (format_term(arg, names) for arg in literal.args[::2])
+    inner = ",\n          ".join(format_term(goal, names) for goal in goals)
+    return f"aggregate_all({template},\n        ( {inner} ),\n        {result})"
 
 
 def _format_struct(term: Struct, names: Mapping[Var, str] | None, priority: int) -> str:

@@ -148,12 +148,16 @@ class _Reader:
         if literal.predicate != ("aggregate_all", 3):
             return None
         kind, goal, result = literal.args
+        goal = goal.args[0] if isinstance(goal, Struct) and goal.predicate == ("distinct", 1) else goal
         match kind, result:
             case "count", _:
                 said = Markup("{} is the number of cases").format(self._term(result))
             case Struct("sum" | "max" | "min" as name, (value,)), _:
                 said = Markup("{} is the {} of {} over all cases")
                 said = said.format(self._term(result), _AGGREGATES[name], self._term(value))
+            case Struct("/", (Struct("sum", (value,)), "count")), Struct("/", (total, number)):
+                said = Markup("{} is the sum of {} and {} the number of cases")
+                said = said.format(self._term(total), self._term(value), self._term(number))
             case Struct("max" | "min" as name, (value, witness)), Struct(_, (_, winner)):
                 said = Markup("{} is the {} with the {} {}")
                 said = said.format(

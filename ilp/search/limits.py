@@ -28,19 +28,43 @@ _DECLARATIONS = {
 }
 
 
-class LimitCheck:
-    def __init__(self, task: Task, language: Language) -> None:
-        self._task, self._language, self.limits = task, language, language.limits
+class LimitWatch:
+    """The limits that are numbers."""
+
+    def __init__(self, limits: Limits) -> None:
+        self.limits = limits
         self.met: set[str] = set()
         """The limits, and the kinds of declaration, that have refused a clause."""
-        self._has_limits = language.limits != Limits()
-        self._refusals: dict[Clause, str | None] = {}
+        self._has_limits = limits != Limits()
 
     def within(self, **measures: float) -> bool:
         """Whether each measure is within the limit of its name."""
         broken = self.limits.broken(**measures)
         self.met.update(broken)
         return not broken
+
+    def allows_coverage(self, pos: ArrayLike, neg: ArrayLike) -> Mask:
+        """Whether clauses that cover so many examples are within the limits."""
+        allowed = np.ones(np.shape(pos), np.bool_)
+        if self._has_limits:
+            for name, is_broken in broken_by_coverage(self.limits, pos, neg).items():
+                if is_broken.any():
+                    self.met.add(name)
+                    allowed &= ~is_broken
+        return allowed
+
+    def notes(self) -> Iterator[str]:
+        names = sorted(self.met - _DECLARATIONS.keys())
+        if met := [f"{flag(name)} {getattr(self.limits, name)}" for name in names]:
+            yield f"These limits cut the search short: {', '.join(met)}."
+        yield from (note for name, note in _DECLARATIONS.items() if name in self.met)
+
+
+class LimitCheck(LimitWatch):
+    def __init__(self, task: Task, language: Language) -> None:
+        super().__init__(language.limits)
+        self._task, self._language = task, language
+        self._refusals: dict[Clause, str | None] = {}
 
     def may_grow(self, clause: Clause) -> bool:
         """False if the clause is refused together with all its refinements."""
@@ -60,28 +84,12 @@ class LimitCheck:
         """Whether the bias's own constraints, outputs and recalls let the clause stand."""
         return self._refusal(clause) is None
 
-    def allows_coverage(self, pos: ArrayLike, neg: ArrayLike) -> Mask:
-        """Whether clauses that cover so many examples are within the limits."""
-        allowed = np.ones(np.shape(pos), np.bool_)
-        if self._has_limits:
-            for name, is_broken in broken_by_coverage(self.limits, pos, neg).items():
-                if is_broken.any():
-                    self.met.add(name)
-                    allowed &= ~is_broken
-        return allowed
-
     def is_accurate(self, pos: int, neg: int) -> bool:
         """Whether a clause needs no more literals: it covers no negative, unless a limit allows some."""
         if self.limits.max_negatives is None and self.limits.min_precision is None:
             return neg == 0
         broken = broken_by_coverage(self.limits, pos, neg)
         return not broken["max_negatives"] and not broken["min_precision"]
-
-    def notes(self) -> Iterator[str]:
-        names = sorted(self.met - _DECLARATIONS.keys())
-        if met := [f"{flag(name)} {getattr(self.limits, name)}" for name in names]:
-            yield f"These limits cut the search short: {', '.join(met)}."
-        yield from (note for name, note in _DECLARATIONS.items() if name in self.met)
 
     def _refusal(self, clause: Clause) -> str | None:
         bias = self._task.bias

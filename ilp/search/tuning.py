@@ -204,7 +204,8 @@ DERIVING = 1.5 * SECOND
 BINS = 32
 """Of one attribute, among which a threshold is first placed. It is then moved to the best gap of all."""
 CAUTION = 10
-"""Examples at the class's own share that are added to a test's, so that a few pure ones do not lead the way."""
+"""Examples at the class's own share that are added to a test's, so that a few pure ones do not lead the way.
+"""
 DETOUR = 0.05
 """What each further literal of an attribute adds to the cost of testing it."""
 COST_POWER = 0.3
@@ -217,9 +218,12 @@ FIRST_PRICE = 0.3
 PRICE_STEP = 2.3
 """The first price of a test, in standard errors of an accuracy, and the factor by which it then falls."""
 TOLERANCE = 0.1
-"""In standard errors: held-out errors that are this close to the least count as equal, and the shorter rules win."""
+"""In standard errors: held-out errors this close to the least count as equal, and shorter rules win."""
 SIGNIFICANCE = 3
-"""The standard errors by which rules must beat the commonest class when held out. Several prices get the chance."""
+"""The standard errors by which rules must beat the commonest class when held out.
+
+Several prices get the chance.
+"""
 VALIDATING = 10 * SECOND
 """After so much work, no lower price is tried."""
 SECOND_OPINION = 0.1

@@ -32,7 +32,7 @@ def numbers_of(moments: Moments) -> Floats:
 
 
 def date_between(below: float, above: float) -> float:
-    """A real date T near the middle with below =< T < above: a midnight or a full hour, if the gap has one."""
+    """A date T near the middle with below =< T < above: a midnight or a full hour, if there is one."""
     first, last = _seconds(moments_of(np.array([below, above]))).tolist()
     middle = (first + last - 1) // 2
     near = ((middle // unit + later) * unit for unit in (_DAY, 3600, 60, 1) for later in (0, 1))

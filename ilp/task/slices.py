@@ -1,7 +1,7 @@
 """A classifier runs on a batch of rows at a time, with only the facts that it can reach from them.
 
-So Prolog never holds a whole large database. What a goal can reach is worked out for all the rows at once,
-by following each clause with a set of values for each variable. The sets may be too large, but never too small.
+So Prolog never holds a whole large database. What a goal can reach is worked out for all the rows at once, by
+following each clause with a set of values for each variable. The sets may be too large, but never too small.
 """
 
 from __future__ import annotations

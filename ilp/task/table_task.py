@@ -9,16 +9,10 @@ import numpy as np
 from ilp.errors import InputError
 from ilp.logic.rows import Mask, Rows
 from ilp.logic.terms import Predicate
-from ilp.task.background import Background
 from ilp.task.bias import Bias, Mode
 from ilp.task.database import Database
 from ilp.task.table import MOST_EXAMPLES, ROW, Column, Table, with_safe_names
 from ilp.task.task import Task
-
-
-def table_background(table: Table) -> Background:
-    """A fact `column(Row, Value)` for each cell of the features that is not missing."""
-    return Database.of(with_safe_names(table)).background()
 
 
 def table_task(table: Table, notices: Sequence[str] = (), called: Iterable[Predicate] = ()) -> Task:

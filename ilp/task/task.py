@@ -135,6 +135,13 @@ class Task:
         """The rows of each usable predicate that is a table."""
         return {p: self.background.table(p) for p in self.usable() if self.background.is_table(p)}
 
+    def background_text(self, needs: Collection[Predicate], without: Collection[Predicate]) -> str:
+        """As Prolog. Of tables, with those parts of their dates that some rules need."""
+        if self.table is None or self.database is None:
+            return self.background.source(without)
+        with self.database.background(needs) as whole:
+            return whole.source(without)
+
     def replace(self, **changes: Any) -> Task:
         """A copy with some fields changed. It shares the background and its worker."""
         if unknown := changes.keys() - vars(self).keys():

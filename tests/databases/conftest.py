@@ -68,7 +68,7 @@ def postgres():
             "--locale=C",
             "-N",
         )
-        settings = f"-p {port} -c listen_addresses=127.0.0.1 -c unix_socket_directories= -c fsync=off -c timezone=Asia/Tokyo"
+        settings = f"-p {port} -h 127.0.0.1 -F -c unix_socket_directories= -c timezone=Asia/Tokyo"
         run("pg_ctl", "-w", "-l", "log", "-o", settings, "start")
         yield port
         run("pg_ctl", "-m", "immediate", "stop")

@@ -21,12 +21,15 @@ from ilp.task import slices
 
 WORDS = ["it's", 'say "hi"', "back\\slash", "%s; --", "naïve", "Plain", "plain "]
 TABLES = [
-    """CREATE TABLE "o'shop" (id INTEGER PRIMARY KEY, code TEXT UNIQUE, "to""wn" TEXT, size DOUBLE PRECISION)""",
+    """CREATE TABLE "o'shop" (id INTEGER PRIMARY KEY, code TEXT UNIQUE, "to""wn" TEXT,
+         size DOUBLE PRECISION)""",
     """CREATE TABLE "Rate" (day INTEGER, band TEXT, rate DOUBLE PRECISION, PRIMARY KEY (day, band))""",
-    """CREATE TABLE "order" (id INTEGER PRIMARY KEY, shop TEXT REFERENCES "o'shop" (code), day INTEGER, band TEXT,
+    """CREATE TABLE "order" (id INTEGER PRIMARY KEY, shop TEXT REFERENCES "o'shop" (code),
+         day INTEGER, band TEXT,
          "select" TEXT, placed TIMESTAMP, due DATE, rush BOOLEAN, credit INTEGER, late TEXT,
          FOREIGN KEY (day, band) REFERENCES "Rate" (day, band))""",
-    """CREATE TABLE "line item" (order_id INTEGER REFERENCES "order" (id), "Kind" TEXT, price DOUBLE PRECISION,
+    """CREATE TABLE "line item" (order_id INTEGER REFERENCES "order" (id), "Kind" TEXT,
+         price DOUBLE PRECISION,
          quantity INTEGER, sent TIMESTAMP, back DATE, weight TEXT)""",
 ]
 
@@ -45,13 +48,11 @@ def fill(store, rng):
         [(n, c, maybe(rng.choice(WORDS)), maybe(rng.randrange(40) / 4)) for n, c in enumerate(codes)],
     )
     store.insert("Rate", [(day, band, maybe(rng.randrange(40) / 4)) for day in range(4) for band in "ab"])
-    orders = [
-        (n, *map(maybe, (rng.choice(codes), rng.randrange(4), rng.choice("ab"), rng.choice([*WORDS, ""]))))
-        + tuple(
-            map(maybe, (moment(), moment()[:10], rng.random() < 0.5, rng.randrange(30), rng.choice("xy")))
-        )
-        for n in range(60)
-    ]
+    choices = (codes, range(4), "ab", [*WORDS, ""], [True, False], range(30), "xy")
+    orders = []
+    for number in range(60):
+        cells = list(map(rng.choice, choices))
+        orders.append((number, *map(maybe, [*cells[:4], moment(), moment()[:10], *cells[4:]])))
     store.insert("order", orders)
     lines = (
         (
@@ -130,7 +131,8 @@ def test_all_give_the_same_answers(store, before, swipl, monkeypatch):
 def test_every_learners_rules_run_as_sql(store, learner, target):
     fill(store, random.Random(2))
     store.run(
-        """UPDATE "line item" SET "Kind" = CASE WHEN price > 6 THEN 'dear' WHEN quantity > 4 THEN 'many' ELSE 'few' END"""
+        """UPDATE "line item"
+           SET "Kind" = CASE WHEN price > 6 THEN 'dear' WHEN quantity > 4 THEN 'many' ELSE 'few' END"""
     )
     task = ilp.load(store.place, target=target)
     theory = ilp.learn(task, learner, **({"prune": False} if learner == "id3" else {}))

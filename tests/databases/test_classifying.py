@@ -27,7 +27,10 @@ def rules(clinic, tmp_path_factory):
 
 
 def shop(folder, concept, seed):
-    """300 customers, their orders and the orders' lines. `concept` gets a customer, with all that is theirs."""
+    """300 customers, their orders and the orders' lines.
+
+    `concept` gets a customer, with all that is theirs.
+    """
     rng, prices = random.Random(seed), {f"p{n}": 5 + 3 * n for n in range(20)}
     customers, orders, lines = [], [], []
     for number in range(300):
@@ -164,7 +167,8 @@ def test_what_is_excluded_is_never_read(clinic, learner, name, gone):
 
 def test_a_users_own_rules_are_attributes(kb, tmp_path):
     (program := tmp_path / "more.pl").write_text(
-        "fell(P,V) :- visit_patient_id(V,P), reason(V,fall), assessed_number(P,T), visit_day_number(V,D), D < T.\n"
+        "fell(P,V) :- visit_patient_id(V,P), reason(V,fall),"
+        " assessed_number(P,T), visit_day_number(V,D), D < T.\n"
     )
     theory = ilp.learn(ilp.load(kb / "clinic", program, target="at_risk"))
     assert "fell(A,_)" in str(theory) and theory.is_exact

@@ -13,7 +13,8 @@ def staff(store):
     """A bonus goes with a funded department, which is found by a unique column that is not its key."""
     store.run(
         "CREATE TABLE dept (id INTEGER PRIMARY KEY, code INTEGER UNIQUE, funded BOOLEAN)",
-        "CREATE TABLE emp (id INTEGER PRIMARY KEY, unit INTEGER REFERENCES dept (code), hours INTEGER, bonus TEXT)",
+        "CREATE TABLE emp (id INTEGER PRIMARY KEY, unit INTEGER REFERENCES dept (code),"
+        " hours INTEGER, bonus TEXT)",
     )
     store.insert("dept", [(n, 13 - n, n % 3 == 0) for n in range(1, 13)])
     store.insert(

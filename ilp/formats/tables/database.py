@@ -32,7 +32,10 @@ def database_of(
     programs: Sequence[Path] = (),
     stored: Collection[str] = (),
 ) -> Database:
-    """`root` is the target's table. The columns that are `stored`, as `table.column`, pick their names first."""
+    """`root` is the target's table.
+
+    The columns that are `stored`, as `table.column`, pick their names first.
+    """
     tables = {sheet.name: _table(sheet, schema, label if sheet.name == root else None) for sheet in sheets}
     tables = _named(tables, root, stored)
     relations = {

@@ -177,7 +177,8 @@ def _is_own_id(column: str, table: str) -> bool:
 def _names_table(words: Sequence[str], table: str, target: Sequence[str], *, is_sure: bool) -> bool:
     """Whether `company`, `companyid` or `parent_company_id` is called after the table `companies`.
 
-    `is_company` and `num_companies` are not: unless it `is_sure` that they hold no numbers, more words need an id's.
+    `is_company` and `num_companies` are not: unless it `is_sure` that they hold no numbers, more words need
+    an id's.
     """
     whole = "".join(_words(table))
     if _is_singular("".join(words).removesuffix("".join(target)), whole):  # as `company_email`

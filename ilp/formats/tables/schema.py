@@ -60,7 +60,10 @@ def _headings(sheet: Sheet, names: Sequence[str]) -> tuple[str, ...]:
 
 
 def completed(declared: Schema, sheets: Sequence[Sheet], labels: Mapping[str, str]) -> Schema:
-    """With the keys that the tables show, where none is declared. `labels` has by table a column that is none."""
+    """With the keys that the tables show, where none is declared.
+
+    `labels` has by table a column that is none.
+    """
     guessed = {sheet.name: guessed_key(sheet, labels.get(sheet.name)) for sheet in sheets}
     keys = {name: (key,) for name, key in guessed.items() if key} | dict(declared.keys)
     return Schema(keys, (*declared.references, *guessed_references(sheets, keys, declared.references)))

@@ -19,7 +19,7 @@ from ilp.task.database import Reference
 if TYPE_CHECKING:
     from sqlglot import exp
 
-_FORMS = "write ALTER TABLE t ADD PRIMARY KEY (id); or ALTER TABLE t ADD FOREIGN KEY (other_id) REFERENCES other (id);"
+_FORMS = "write ALTER TABLE t ADD PRIMARY KEY (id); or ALTER TABLE t ADD FOREIGN KEY (x) REFERENCES u (id);"
 
 
 def schema_lines(schema: Schema) -> list[str]:

@@ -1,4 +1,4 @@
-"""The relations that `--use` and `--exclude` mean by a table or a column, and the views that would leak them."""
+"""What `--use` and `--exclude` mean by a table or a column, and the views that would leak it."""
 
 import re
 from collections.abc import Callable

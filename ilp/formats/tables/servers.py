@@ -108,7 +108,7 @@ DUCKDB = Server(
 )
 
 # The standard information_schema hides the keys from a user who may only read.
-_VISIBLE = "pg_table_is_visible(t.oid) AND t.relnamespace::regnamespace::text NOT IN ('pg_catalog', 'information_schema')"
+_VISIBLE = "pg_table_is_visible(t.oid) AND t.relnamespace <> 'pg_catalog'::regnamespace"
 POSTGRES = Server(
     "PostgreSQL",
     "postgres",

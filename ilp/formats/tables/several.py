@@ -189,6 +189,10 @@ class Tables:
             else:
                 task = self._column(*place, whole)
             tasks.append(task.replace(reread=partial(self._reread, target)))
+        if len({task.table.name if task.table else id(task.background) for task in tasks}) > 1:
+            raise InputError(
+                "targets that are learned together must be columns of one table, or all be tables"
+            )
         return _without_each_other(tasks)
 
     def _check_qualified(self, target: str) -> None:

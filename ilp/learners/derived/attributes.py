@@ -46,7 +46,10 @@ class Comparison:
 
 @dataclass(frozen=True)
 class Aggregate:
-    """Over the rows at the end of a route that pass the `tests`. With no row, only a count or a sum has a value."""
+    """Over the rows at the end of a route that pass the `tests`.
+
+    With no row, only a count or a sum has a value.
+    """
 
     function: Function
     route: Route
@@ -56,7 +59,10 @@ class Aggregate:
 
 @dataclass(frozen=True, eq=False)
 class Finding:
-    """A clause about the example that another search found. It is `TRUE` where that holds, and else missing."""
+    """A clause about the example that another search found.
+
+    It is `TRUE` where that holds, and else missing.
+    """
 
     clause: Clause
     holds: Mask
@@ -75,7 +81,10 @@ class Condition:
 
 @dataclass(frozen=True)
 class Viewpoint:
-    """The examples are rows of `root`. With a `clock`, each sees only the rows that are dated before its own."""
+    """The examples are rows of `root`.
+
+    With a `clock`, each sees only the rows that are dated before its own.
+    """
 
     root: Entity
     clock: Cell | None = None
@@ -86,7 +95,10 @@ class Viewpoint:
         return Cell(route, field) if field else None
 
     def must_precede(self, cell: Cell) -> bool:
-        """A row that is seen may still hold later dates, such as when a loan was repaid. They are not seen."""
+        """A row that is seen may still hold later dates, such as when a loan was repaid.
+
+        They are not seen.
+        """
         is_other = self._is_guarded(cell.route) and cell.field is not cell.route[-1].target.dated_by
         return is_other and cell.field.column.is_date
 

@@ -33,6 +33,8 @@ class Entity:
     may_repeat: bool = False
     """Prolog may prove one of those facts several times."""
     dated_by: Field | None = None
+    is_passage: bool = False
+    """Rules may join through it, but say nothing of it."""
     links: list[Join] = field(default_factory=list, repr=False)
 
 

@@ -21,6 +21,7 @@ from ilp.learners.derived.offer import derive
 from ilp.learners.derived.routes import many_routes
 from ilp.learners.derived.scope import Floats, Scope, passes
 from ilp.logic.rows import Ids, Mask
+from ilp.phrases import listing
 from ilp.search import tuning
 from ilp.search.events import Progress, Run
 from ilp.search.meter import Meter
@@ -36,7 +37,8 @@ class Flattening:
     """The examples, as rows of the root."""
     classes: Ids
     gains: Mapping[Attribute, float]
-    """The attributes on offer, the simplest first, each with the bits that it tells of some of the examples."""
+    """The attributes on offer, the simplest first, each with the bits that it tells of some of the examples.
+    """
     related: float
     """The rows that an example reaches along its widest route, on average."""
 
@@ -112,7 +114,7 @@ class Flattening:
             if hidden:
                 yield f"The rules see only rows whose {_or(hidden)} is before {self._name(clock)}."
             if undated:
-                yield f"With no date to go by, the rules see every row of {', '.join(dict.fromkeys(undated))}."
+                yield f"With no date to go by, rules see all rows of {listing(dict.fromkeys(undated))}."
         elif root.dated_by:
             scope, own = (
                 Scope(self.viewpoint, self.rows[spread(len(self.rows), self.capacity)]),
@@ -126,7 +128,7 @@ class Flattening:
             if later:
                 yield (
                     f"The rules read later rows: some have a {_or(later)} at or after the example's own "
-                    f"{self._name(own)}. If the answer is needed by then, learn with --before {self._name(own)}."
+                    f"{self._name(own)}. If the answer is needed by then, use --before {self._name(own)}."
                 )
 
     def _name(self, cell: Cell) -> str:

@@ -1,7 +1,8 @@
 """Chooses the attributes that learners are offered.
 
-Joined cells, and plain aggregates of an example's own parts, are offered as they are. The rest are too many for that. They are
-searched for, and one is offered only if it tells more than what it was made from, by the bits that it took to pick it.
+Joined cells, and plain aggregates of an example's own parts, are offered as they are. The rest are too many
+for that. They are searched for, and one is offered only if it tells more than what it was made from, by the
+bits that it took to pick it.
 """
 
 from __future__ import annotations
@@ -40,7 +41,10 @@ _BATCH = 256
 def derive(
     viewpoint: Viewpoint, examples: NDArray[np.integer], classes: NDArray[np.integer], meter: Meter
 ) -> dict[Attribute, float]:
-    """Attributes of those rows of the root, each with the bits that it gains on them. The simplest come first."""
+    """Attributes of those rows of the root, each with the bits that it gains on them.
+
+    The simplest come first.
+    """
     return _Search(Scope(viewpoint, examples), Screen(classes), meter).offered()
 
 
@@ -58,6 +62,8 @@ class _Search:
         cells = self._measured([*own.cells, *own.parts, *own.differences])
         plain, doubtful = list[Attribute](), list[Attribute]()
         for route in many_routes(self._examples):
+            if route[-1].target.is_passage or self._meter.run.over:
+                continue
             self._related[route] = related = Candidates(self._examples.at(route), route, own)
             (doubtful if is_shared(route) else plain).extend(self._measured(related.aggregates()))
             doubtful += self._measured(
@@ -95,7 +101,7 @@ class _Search:
         return attributes
 
     def _echo(self, attribute: Attribute) -> float:
-        """An example is among its own siblings, so what is said of them may only repeat one of its own cells."""
+        """An example is among its own siblings, so what is said of them may only repeat its own cell."""
         own = (replace(cell, route=()) for cell in cells_in(attribute))
         return max((self._gains.get(cell, 0) for cell in own), default=0)
 

@@ -39,7 +39,10 @@ def is_shared(route: Route) -> bool:
 
 
 def _is_affordable(examples: Scope, route: Route) -> bool:
-    """A route to an example's own parts reads each once. One through a hub reads the same rows for every example."""
+    """A route to an example's own parts reads each once.
+
+    One through a hub reads the same rows for every example.
+    """
     own_share = route[-1].target.size / max(1, examples.viewpoint.root.size)
     reached = examples.size_at(route) / max(1, examples.examples)
     return 0 < reached <= max(tuning.MOST_RELATED, tuning.SPARE * own_share) or (

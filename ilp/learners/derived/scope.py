@@ -29,7 +29,10 @@ _DIGITS = 11
 
 
 class Scope:
-    """A binding for each way in which an example reaches a row. A category is its code, and NaN is missing."""
+    """A binding for each way in which an example reaches a row.
+
+    A category is its code, and NaN is missing.
+    """
 
     def __init__(self, viewpoint: Viewpoint, examples: NDArray[np.integer]) -> None:
         """The examples themselves, which are rows of the root."""
@@ -71,7 +74,7 @@ class Scope:
         return longer
 
     def rows(self, route: Route) -> Ids:
-        """For each binding, the row at the end of a route that branches nowhere beyond this scope's; or -1."""
+        """For each binding, the row at the end of a route that branches no further; or -1."""
         if route not in self._rows:
             rows = route[-1].only(self.rows(route[:-1]))
             self._rows[route] = np.where(self._are_seen(route, rows, np.arange(len(rows))), rows, -1)

@@ -20,7 +20,10 @@ class Screen:
         """Of all the classes together, in bits. No test can gain more."""
 
     def by_threshold(self, values: Floats) -> Floats:
-        """For each row of values, the bits that its best threshold gains. A missing value counts as the least."""
+        """For each row of values, the bits that its best threshold gains.
+
+        A missing value counts as the least.
+        """
         values = np.where(np.isnan(values), -np.inf, values)
         order = np.argsort(values, axis=1)
         ordered = np.take_along_axis(values, order, axis=1)

@@ -57,6 +57,10 @@ class _Graph:
             for name, table in database.tables.items()
             if name == database.root or database.row_predicate(name) not in task.bias.excluded
         }
+        for name, entity in self.entities.items():
+            entity.is_passage = (
+                use is not None and not entity.fields and database.row_predicate(name) not in use
+            )
         for reference in database.references:
             self._join(reference)
         for predicate in task.usable() if database.programs else ():

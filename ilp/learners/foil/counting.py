@@ -1,4 +1,4 @@
-"""Theories that count or add up related facts, which no conjunction of the background's own literals can do."""
+"""Theories that count or add up related facts, which no conjunction of plain literals can do."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,7 +11,7 @@ from ilp.learners.derived.attributes import Aggregate, Finding
 from ilp.learners.derived.flattening import Flattening
 from ilp.learners.derived.goals import clause_for
 from ilp.learners.derived.relations import relation_viewpoint
-from ilp.learners.weighted.fitting import fit_list
+from ilp.learners.weighted.fitting import Allowance, fit_list
 from ilp.logic.clauses import Clause, folded, independent_parts
 from ilp.search import tuning
 from ilp.search.events import Run
@@ -42,8 +42,9 @@ def propose_counts(
 
     findings = (Finding(part, problem.outcomes(part, window.examples) == PROVED) for part in parts)
     flat = replace(flat, gains={**dict.fromkeys(findings, 0.0), **flat.gains})
-    bias = replace(task.bias, negation=language.negation)
-    fitted = fit_list(flat, np.ones(len(window)), bias, None, rng, run)
+    fitted = fit_list(
+        flat, np.ones(len(window)), Allowance(problem.limits, language.negation), None, rng, run
+    )
     clauses = [folded(clause_for(viewpoint, task.target.name, tests)) for _, tests in fitted.rules]
     theory = [
         Found(

@@ -1,7 +1,8 @@
-"""FOIL as a classifier. Two searches each propose a decision list, and the one that errs less for its length wins.
+"""FOIL as a classifier.
 
-Validated covering over weighted rows suits noisy data and thousands of attributes. The default search, on the best
-of those attributes, finds exact rules of which no single test gives a hint.
+Two searches each propose a decision list, and the one that errs less for its length wins. Validated covering
+over weighted rows suits noisy data and thousands of attributes. The default search, on the best of those
+attributes, finds exact rules of which no single test gives a hint.
 """
 
 from __future__ import annotations
@@ -19,7 +20,7 @@ from ilp.learners.derived.flattening import Flattening
 from ilp.learners.derived.goals import clause_for
 from ilp.learners.rule_list.model import DecisionList, Rule, holds, list_clauses
 from ilp.learners.rule_list.searching import ListSearch
-from ilp.learners.weighted.fitting import fit_list, is_within, story
+from ilp.learners.weighted.fitting import Allowance, fit_list, story
 from ilp.logic.clauses import Clause, unfolded
 from ilp.logic.goals import CUT, called_goals, is_test
 from ilp.logic.printer import format_clause
@@ -29,6 +30,7 @@ from ilp.phrases import listing
 from ilp.program.program import Program
 from ilp.search import tuning
 from ilp.search.events import Event, Progress, Run, share_of_time, withholding
+from ilp.search.limits import LimitWatch
 from ilp.search.options import Options
 from ilp.task.bias import Bias
 from ilp.task.table import Table, affirmative
@@ -78,6 +80,7 @@ class _Contest:
         assert table.label
         self._flat, self._table, self._label, self._wording = flat, table, table.label, wording
         self._bias, self._options = bias, options
+        self._allowance = Allowance(LimitWatch(bias.limits), bias.negation is not False)
         self._weights = class_weights(flat.classes, balanced=options.balanced)[flat.classes]
 
     def winner(self, rng: np.random.Generator, run: Run) -> _Proposal:
@@ -129,7 +132,7 @@ class _Contest:
         flat, labels = self._flat, self._label.values
         yes = affirmative(labels)
         found = fit_list(
-            flat, self._weights, self._bias, None if yes is None else labels.index(yes), rng, run
+            flat, self._weights, self._allowance, None if yes is None else labels.index(yes), rng, run
         )
         rules, events = [], list[Event]()
         answers, is_open = np.full(len(flat.rows), found.default, np.int32), np.ones(len(flat.rows), np.bool_)
@@ -141,9 +144,10 @@ class _Contest:
                 events += story(flat, name, tests, passed[:, is_open], flat.classes[is_open] == code)
             answers[is_open & passed.all(axis=0)] = code
             is_open &= ~passed.all(axis=0)
+        notes = list(self._allowance.watch.notes()) if (answers != flat.classes).any() else []
         attributes = [test.attribute for _, tests in found.rules for test in tests]
         return _Proposal(
-            rules, labels[found.default], answers, attributes, len(attributes), (), events
+            rules, labels[found.default], answers, attributes, len(attributes), notes, events
         ), found.price
 
     def _searched(self, attributes: Sequence[Attribute], patience: float, run: Run) -> _Proposal:
@@ -162,7 +166,7 @@ class _Contest:
             goal.name for rule in search.rules for goal in called_goals(rule.clause.body) if not is_test(goal)
         ]
         used = [wording.attributes[name] for name in reads if name in wording.attributes]
-        allowed = [rule for rule in rules if is_within(rule.clause, self._bias)]
+        allowed = [rule for rule in rules if self._allowance.fits(rule.clause)]
         answers = search.answers if allowed == rules else np.full_like(search.answers, search.default)
         default = self._label.values[search.default]
         return _Proposal(allowed, default, answers, used, len(used), list(search.notes()), events)

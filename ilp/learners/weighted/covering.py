@@ -1,7 +1,7 @@
-"""Rules for one class, which maximise the weight of the positives covered, less the negatives', less their price.
+"""Rules for one class, which maximise the positives' weight that they cover, less negatives and price.
 
-A rule grows by FOIL's gain, is cut back to its best prefix, and has each test reconsidered given the others. Each
-rule is then reconsidered given the other rules, as in RIPPER (Cohen 1995).
+A rule grows by FOIL's gain, is cut back to its best prefix, and has each test reconsidered given the others.
+Each rule is then reconsidered given the other rules, as in RIPPER (Cohen 1995).
 """
 
 from __future__ import annotations
@@ -80,7 +80,7 @@ class Coverer:
         return [best] if self._merit(best, rows) > 1e-9 else []
 
     def _grown(self, rows: Ids) -> Conjunction:
-        """At each step the test that would end the rule best is noted, and the one with most gain is added."""
+        """Each step notes the test that would end the rule best, and adds the one with most gain."""
         splitter, covered = self.splitter, rows
         rule: Conjunction = ()
         ends = [rule]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
@@ -15,19 +15,19 @@ from ilp.learners.derived.candidates import cut_between
 from ilp.learners.derived.flattening import Flattening
 from ilp.learners.derived.goals import clause_for
 from ilp.learners.derived.scope import Floats
-from ilp.learners.weighted.covering import Check, Conjunction
+from ilp.learners.weighted.covering import Conjunction
 from ilp.learners.weighted.lists import ListFitter
 from ilp.learners.weighted.splits import Measure, Split, Splitter
 from ilp.logic.clauses import Clause
 from ilp.logic.goals import has_negation
-from ilp.logic.rows import Ids, Mask
+from ilp.logic.rows import Mask
 from ilp.search import tuning
 from ilp.search.events import Candidate, ClauseFound, Event, Run, Step
 from ilp.search.gain import foil_gain
-from ilp.search.limits import broken_by_coverage, size_of_clause
+from ilp.search.limits import LimitWatch, size_of_clause
 from ilp.search.meter import Meter
 from ilp.search.sampling import even_sample
-from ilp.task.bias import Bias, Limits
+from ilp.task.bias import Limits
 from ilp.task.table import number_term
 
 
@@ -38,72 +38,77 @@ class FittedList:
     default: int
     price: float
     """The weight of errors that a test had to save."""
-    held_out: tuple[Ids, Ids, Floats]
-    """Of some examples: their classes, their answers from rules learned without them, and how many each stands for."""
+
+
+@dataclass(frozen=True)
+class Allowance:
+    """What the user lets a rule be."""
+
+    watch: LimitWatch
+    negation: bool
+
+    @property
+    def is_free(self) -> bool:
+        limits = self.watch.limits
+        return self.negation and limits == Limits(max_clauses=limits.max_clauses)
+
+    def fits(self, clause: Clause) -> bool:
+        return self.watch.within(**size_of_clause(clause)) and (
+            self.negation or not has_negation(clause.body)
+        )
 
 
 def fit_list(
-    flat: Flattening, weights: Floats, bias: Bias, favoured: int | None, rng: np.random.Generator, run: Run
+    flat: Flattening,
+    weights: Floats,
+    allowance: Allowance,
+    favoured: int | None,
+    rng: np.random.Generator,
+    run: Run,
 ) -> FittedList:
-    """Of too many examples, the common classes' are sampled."""
+    """Of too many examples, the common classes' are sampled. `favoured` is as for `ListFitter`."""
     places = even_sample(flat.classes, flat.capacity, rng)
     classes = flat.classes[places]
     stands_for = (np.bincount(flat.classes) / np.maximum(1, np.bincount(classes)))[classes]
-    attributes = [each for each in flat.gains if _is_allowed(flat, each, bias)]
-    measures = [
-        Measure(
-            values,
-            not categories(each),
-            isinstance(each, Cell) or bool(categories(each)),
-            1 + tuning.DETOUR * (size(each) - 1),
-        )
-        for each, values in zip(attributes, flat.values(attributes, places), strict=True)
-    ]
+    attributes = [each for each in flat.gains if allowance.is_free or allowance.fits(_one_test(flat, each))]
+    measures = list(map(_measure, attributes, flat.values(attributes, places)))
     meter = Meter(run)
     meter.allow(tuning.VALIDATING)
-    evenly = even_sample(
-        classes, tuning.SPARE * int(np.bincount(classes)[classes].min()) + tuning.RUN_ON, rng
-    )
-    splitter = Splitter(measures, evenly, meter, negation=bias.negation is not False)
+    rarest = int(np.bincount(classes)[classes].min())
+    evenly = even_sample(classes, tuning.SPARE * rarest + tuning.RUN_ON, rng)
 
     def tests(rule: Conjunction) -> list[Condition]:
         return [_test(attributes[split.measure], split) for split in rule]
 
-    check = _check(bias, lambda rule: clause_for(flat.viewpoint, "rule", tests(rule)))
-    most = inf if bias.limits.max_clauses is None else bias.limits.max_clauses
-    found = ListFitter(
-        splitter,
+    fits = cache(lambda rule: allowance.fits(clause_for(flat.viewpoint, "rule", tests(rule))))
+
+    def check(rule: Conjunction, pos: int, neg: int) -> bool:
+        return fits(rule) and bool(allowance.watch.allows_coverage(pos, neg))
+
+    most = allowance.watch.limits.max_clauses
+    fitter = ListFitter(
+        Splitter(measures, evenly, meter, negation=allowance.negation),
         classes,
         weights[places] * stands_for,
-        check,
-        most,
-        favoured,
-        flat.viewpoint.root.row is None,
-    ).validated(rng)
-    rules = [(label, tests(rule)) for label, rule in found.rules]
-    return FittedList(rules, found.rules.default, found.price, (classes, found.answers, stands_for))
+        check=None if allowance.is_free else check,
+        most_rules=inf if most is None else most,
+        favoured=favoured,
+        is_relation=flat.viewpoint.root.row is None,
+    )
+    found = fitter.validated(rng)
+    return FittedList([(label, tests(rule)) for label, rule in found.rules], found.rules.default, found.price)
 
 
-def _is_allowed(flat: Flattening, attribute: Attribute, bias: Bias) -> bool:
-    """Whether one test of it is within the user's limits."""
-    if bias.limits == Limits() and bias.negation is not False:
-        return True
+def _measure(attribute: Attribute, values: Floats) -> Measure:
+    is_category = bool(categories(attribute))
+    cost = 1 + tuning.DETOUR * (size(attribute) - 1)
+    return Measure(values, not is_category, is_category or isinstance(attribute, Cell), cost)
+
+
+def _one_test(flat: Flattening, attribute: Attribute) -> Clause:
     names = categories(attribute)
     test = Condition(attribute, "=", names[0]) if names else Condition(attribute, ">", 0)
-    return is_within(clause_for(flat.viewpoint, "rule", [test]), bias)
-
-
-def is_within(clause: Clause, bias: Bias) -> bool:
-    return not bias.limits.broken(**size_of_clause(clause)) and not (
-        bias.negation is False and has_negation(clause.body)
-    )
-
-
-def _check(bias: Bias, clause: Callable[[Conjunction], Clause]) -> Check | None:
-    if bias.limits == Limits(max_clauses=bias.limits.max_clauses) and bias.negation is not False:
-        return None
-    fits = cache(lambda rule: is_within(clause(rule), bias))
-    return lambda rule, pos, neg: fits(rule) and not any(broken_by_coverage(bias.limits, pos, neg).values())
+    return clause_for(flat.viewpoint, "rule", [test])
 
 
 def _test(attribute: Attribute, split: Split) -> Condition:

@@ -53,7 +53,10 @@ class ListFitter:
     """Folds and classes that had rules of their own, and lost. They stay the default at lower prices."""
 
     def validated(self, rng: np.random.Generator) -> Validated:
-        """Prices fall until the held-out errors stop falling. The dearest that is as good as the best wins."""
+        """Prices fall until the held-out errors stop falling.
+
+        The dearest that is as good as the best wins.
+        """
         everything = np.arange(len(self.classes), dtype=np.int32)
         folds, tried = deal(self.classes, tuning.FOLDS, rng), list[tuple[float, Validated]]()
         for price in self._prices():
@@ -104,7 +107,10 @@ class ListFitter:
         return bool(wins.sum() > tuning.SIGNIFICANCE * np.sqrt((wins**2).sum()))
 
     def _compresses(self, rules: SplitList) -> bool:
-        """Whether one of its tests tells more of the classes than it takes to name. Few examples may show only that."""
+        """Whether one of its tests tells more of the classes than it takes to name.
+
+        Few examples may show only that.
+        """
         everything, screen = np.arange(len(self.classes), dtype=np.int32), Screen(self.classes)
         gains = (
             screen.by_category(self.splitter.passes(split, everything).astype(np.float64))
@@ -114,7 +120,10 @@ class ListFitter:
         return max(gains, default=0) > log2(1 + self.splitter.allowed.sum() / 2) + tuning.CHANCE_BITS
 
     def _fit(self, rows: Ids, price: float, fold: int) -> SplitList:
-        """The rarest class comes first. Of the last two, the one that is easier to describe gets the rules."""
+        """The rarest class comes first.
+
+        Of the last two, the one that is easier to describe gets the rules.
+        """
         counts = np.bincount(self.classes[rows], minlength=self.classes.max() + 1)
         *order, last, default = np.argsort(counts, kind="stable").tolist()
         if default == self.favoured:

@@ -43,7 +43,10 @@ class _Binned(NamedTuple):
 
 
 class Splitter:
-    """A test's place is (side, binned column, bin). Side 1 is the opposite test, and bin 0 holds the missing."""
+    """A test's place is (side, binned column, bin).
+
+    Side 1 is the opposite test, and bin 0 holds the missing.
+    """
 
     def __init__(
         self, measures: Sequence[Measure], sample: NDArray[np.integer], meter: Meter, *, negation: bool
@@ -66,7 +69,7 @@ class Splitter:
         return bool(self._columns)
 
     def sums(self, rows: Ids, weights: Floats) -> tuple[Floats, Floats]:
-        """For each test, the sums of the two weights over those of the rows that pass it. 0 if it is no test."""
+        """For each test, each of two weights summed over those of the rows that pass it."""
         inside = tally(self._bins, rows, weights, tuning.BINS).transpose(2, 0, 1)
         self.meter.arrays(steps=4, words=len(rows) * len(self._columns), cells=inside.size)
         running = np.cumsum(inside, axis=2)
@@ -105,7 +108,7 @@ class Splitter:
         return rows
 
     def tuned(self, split: Split, rows: Ids, worth: Floats) -> Split:
-        """With its threshold in the gap, among those rows' own values, where those that pass are worth most."""
+        """With its threshold in that gap between the rows' values where those that pass are worth most."""
         if split.operator not in ("=<", ">"):
             return split
         values = self.measures[split.measure].values[rows]

@@ -1,4 +1,4 @@
-"""One way through a Prolog body, as the tables that it ranges over and the conditions that it puts on them."""
+"""One way through a Prolog body, as the tables that it ranges over and its conditions on them."""
 
 from __future__ import annotations
 
@@ -19,6 +19,8 @@ class SqlRow:
     table: Table
     is_outer: bool
     """The main query has it: it is the example's own row, or one that a key leads to from there."""
+    may_repeat: bool = False
+    """It stands for a fact of several cells, which other rows may give too."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,7 +91,10 @@ class SqlBranch:
         return query.where(*self.tests()) if self.tests() else query
 
     def fails(self) -> exp.Expr:
-        """For one with no rows. A comparison with NULL is neither true nor false in SQL, and fails in Prolog."""
+        """For one with no rows.
+
+        A comparison with NULL is neither true nor false in SQL, and fails in Prolog.
+        """
         if not self.conditions:
             return exp.or_(*(each.copy().is_(exp.null()) for each in self.needed.values()))
         return exp.Coalesce(this=self.holds(), expressions=[exp.false()]).not_()

@@ -1,7 +1,7 @@
 """A table's cells in SQL, such that they compare as the terms that Prolog gets from them do.
 
-A database is taken as it is: its spellings and its marks for a missing value go into the query. A file is taken
-to be loaded with its numbers as numbers and its empty cells as NULL.
+A database is taken as it is: its spellings and its marks for a missing value go into the query. A file is
+taken to be loaded with its numbers as numbers and its empty cells as NULL.
 """
 
 from __future__ import annotations

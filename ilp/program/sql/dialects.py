@@ -23,9 +23,9 @@ _SQLITE_PARTS = {part: f"CAST(STRFTIME('{code}', x) AS INTEGER)" for part, code 
 _STANDARD_PARTS = {part: f"EXTRACT({part.upper()} FROM x)" for part in _STRFTIME} | {
     "days": "(CAST(EXTRACT(EPOCH FROM x) AS DOUBLE PRECISION) / 86400)",
     "weekday": "EXTRACT(ISODOW FROM x)",
-    "number": "(CAST(((((EXTRACT(YEAR FROM x) * 100 + EXTRACT(MONTH FROM x)) * 100 + EXTRACT(DAY FROM x)) * 100"
-    " + EXTRACT(HOUR FROM x)) * 100 + EXTRACT(MINUTE FROM x)) * 100 + EXTRACT(SECOND FROM x) AS DOUBLE PRECISION)"
-    " / 1000000)",
+    "number": "(CAST(((((EXTRACT(YEAR FROM x) * 100 + EXTRACT(MONTH FROM x)) * 100"
+    " + EXTRACT(DAY FROM x)) * 100 + EXTRACT(HOUR FROM x)) * 100 + EXTRACT(MINUTE FROM x)) * 100"
+    " + EXTRACT(SECOND FROM x) AS DOUBLE PRECISION) / 1000000)",
 }
 
 

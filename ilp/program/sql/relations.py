@@ -72,7 +72,10 @@ class SqlRelations:
         return branch.binding(term, row) if isinstance(term, Var) else branch
 
     def _row(self, table: Table, goals: Sequence[Struct], branch: SqlBranch) -> tuple[SqlRow, SqlBranch]:
-        """A new row. If the example's cells give a whole key of it, the main query joins it once for all rules."""
+        """A new row.
+
+        If the example's cells give a whole key of it, the main query joins it once for all rules.
+        """
         given = dict(self._given_cells(table, goals, branch))
         own = [each.parent_columns for each in self._database.references if each.parent == table.name]
         keys = [
@@ -82,7 +85,13 @@ class SqlRelations:
         ]
         alias = self._alias(table.name, branch)
         if not keys:
-            row = SqlRow(alias, table, is_outer=False)
+            columns = self._database.known[goals[0].predicate].columns
+            row = SqlRow(
+                alias,
+                table,
+                False,
+                not _is_key(table, [c.heading for c in columns]) if columns[0].name else False,
+            )
             return row, replace(branch, rows=(*branch.rows, row), visible=branch.visible | {alias.lower()})
         pairs = [given[name] for name in keys[0]]
         identity = (table.name, keys[0], *(value.expression for _, value in pairs))
@@ -108,7 +117,8 @@ class SqlRelations:
     def summary(self, function: exp.Expr, rows: SqlBranch) -> exp.Expr:
         """An aggregate function over the rows of a branch. Where there are none, it may be NULL.
 
-        If only equalities tie them to the example, it is grouped once and joined: that needs no index to be quick.
+        If only equalities tie them to the example, it is grouped once and joined: that needs no index to be
+        quick.
         """
         own, outer = {row.alias for row in rows.rows}, self._outer_aliases()
         filters, keys, ties = list[exp.Expr](), list[tuple[exp.Expr, exp.Expr]](), list[exp.Expr]()
@@ -151,7 +161,7 @@ class SqlRelations:
     def _given_cells(
         self, table: Table, goals: Sequence[Struct], branch: SqlBranch
     ) -> Iterator[tuple[str, tuple[Column, SqlValue]]]:
-        """By heading, the cells of the first goal's row that it and the next goals equate with the main query's."""
+        """By heading, the cells of the first goal's row that these goals equate with the main query's."""
         for goal in goals:
             facts: TableFacts | None = self._database.known.get(goal.predicate)
             if facts is None or facts.table != table.name or goal.args[0] != goals[0].args[0]:

@@ -74,6 +74,8 @@ class Unfolder:
             yield from self._choose(list(_alternatives(goal)), branch, callers)
         elif predicate == ("aggregate_all", 3):
             found = list(self._solve(conjuncts(args[1]), branch.inner(), callers))
+            if repeating := [row.table.name for each in found for row in each.rows if row.may_repeat]:
+                raise NoSqlError(f"an aggregate in which equal rows of {repeating[0]} are one fact")
             for each, after in self._aggregate(branch.resolved(args[0]), found, branch.inner()):
                 yield from relations.unify(args[2], each, branch.then(after))
         elif (holds := _type_test(goal.name, [branch.resolved(arg) for arg in args])) is None:
