@@ -71,6 +71,9 @@ CONCEPTS = {
     "least": lambda c: min(paid(c), default=0) > 50,
     "mean and a cell": lambda c: c["age"] > 40 and sum(paid(c)) > 100 * len(paid(c)),
     "sum against a cell": lambda c: sum(paid(c)) > c["limit"],
+    "sum under a condition against a cell": lambda c: (
+        sum(o["paid"] for o in c["orders"] if o["way"] != "web") > c["limit"]
+    ),
     "two dates of a related row": lambda c: sum(o["sent"] > o["due"] for o in c["orders"]) >= 2,
     "difference of dates": lambda c: any((o["due"] - c["joined"]).days <= 30 for o in c["orders"]),
     "part of a date": lambda c: c["joined"].isoweekday() > 5,

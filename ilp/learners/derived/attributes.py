@@ -135,12 +135,14 @@ def cells_in(attribute: Attribute | None) -> list[Cell]:
     return []
 
 
+def aggregates_in(attribute: Attribute) -> list[Aggregate]:
+    sides = (attribute.left, attribute.right) if isinstance(attribute, Comparison) else (attribute,)
+    return [side for side in sides if isinstance(side, Aggregate)]
+
+
 def routes_in(attribute: Attribute) -> list[Route]:
     """Every route that it follows, with each of their beginnings."""
-    sides = (attribute.left, attribute.right) if isinstance(attribute, Comparison) else (attribute,)
-    ends = [side.route for side in sides if isinstance(side, Aggregate)] + [
-        c.route for c in cells_in(attribute)
-    ]
+    ends = [each.route for each in aggregates_in(attribute)] + [each.route for each in cells_in(attribute)]
     return list(dict.fromkeys(route[:length] for route in ends for length in range(1, len(route) + 1)))
 
 
@@ -148,9 +150,7 @@ def size(attribute: Attribute) -> int:
     """About how many literals it takes."""
     if isinstance(attribute, Finding):
         return attribute.clause.size - 1
-    sides = (attribute.left, attribute.right) if isinstance(attribute, Comparison) else (attribute,)
-    aggregates = [side for side in sides if isinstance(side, Aggregate)]
-    return len(routes_in(attribute)) + len(cells_in(attribute)) + len(aggregates)
+    return len(routes_in(attribute)) + len(cells_in(attribute)) + len(aggregates_in(attribute))
 
 
 def words(attribute: Attribute) -> list[str]:

@@ -7,7 +7,7 @@ bits that it took to pick it.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 from math import log2
@@ -22,6 +22,7 @@ from ilp.learners.derived.attributes import (
     Comparison,
     Condition,
     Viewpoint,
+    aggregates_in,
     categories,
     cells_in,
     is_date,
@@ -73,7 +74,7 @@ class _Search:
         kept = plain + [each for each in doubtful if self._gains[each] > self._echo(each) + chance]
         self._meter.allow(tuning.DERIVING)
         kept += self._comparisons(self._best(plain, tuning.MOST_COMPARED))
-        kept += self._refined([each for each in kept if isinstance(each, Aggregate)])
+        kept += self._refined([each for each in kept if aggregates_in(each)])
         joined = self._best((each for each in cells if each not in columns), tuning.MOST_ATTRIBUTES)
         best = [*joined, *self._best(dict.fromkeys(kept), tuning.MOST_ATTRIBUTES)]
         return {
@@ -96,7 +97,7 @@ class _Search:
             self._gains.update(
                 {each: self._screen.by_category(values[each]) for each in batch if categories(each)}
             )
-            rows = sum(len(self._examples.at(each.route)) for each in batch if isinstance(each, Aggregate))
+            rows = sum(len(self._examples.at(part.route)) for each in batch for part in aggregates_in(each))
             self._meter.arrays(steps=len(batch), cells=rows, rows=len(batch) * len(self._examples))
         return attributes
 
@@ -121,22 +122,23 @@ class _Search:
             if are_dates or self._gains[each] > alone + log2(len(tried) + 1):
                 yield each
 
-    def _refined(self, aggregates: list[Aggregate]) -> Iterator[Aggregate]:
-        """Best first, from each route's count and from the best aggregate of each of the best columns."""
-        leaders: dict[object, Aggregate] = {}
-        for each in self._best(aggregates, len(aggregates)):
-            assert isinstance(each, Aggregate)
-            leaders.setdefault((each.route, each.value, each.tests and each.tests[0].attribute), each)
+    def _refined(self, parents: list[Attribute]) -> Iterator[Attribute]:
+        """Best first, from each route's count and from the best use of each of the best columns.
+
+        Each parent is an aggregate, or compares one with a cell.
+        """
+        leaders: dict[object, Attribute] = {}
+        for each in self._best(parents, len(parents)):
+            (part,) = aggregates_in(each)
+            leaders.setdefault((part.route, part.value, part.tests and part.tests[0].attribute), each)
         counts = [Aggregate("count", route) for route in self._related]
         pending = list(
             dict.fromkeys([*counts[: tuning.SPARE], *list(leaders.values())[: tuning.MOST_REFINED], *counts])
         )
         while pending and not self._meter.over and max(self._gains.values()) < self._screen.entropy - 1e-6:
             parent = pending.pop(0)
-            tried = self._measured(self._refinements(parent))
-            for found in self._best(tried, 1):
-                assert isinstance(found, Aggregate)
-                found = self._tuned(found)
+            tried = self._measured(_variants(parent, self._refinements))
+            for found in map(self._tuned, self._best(tried, 1)):
                 if self._gains[found] > max(self._gains[parent], self._echo(found)) + log2(len(tried)) + 1:
                     pending.insert(0, found)
                     yield found
@@ -151,18 +153,31 @@ class _Search:
         if aggregate.tests:
             yield from (replace(each, tests=aggregate.tests) for each in related.aggregates())
 
-    def _tuned(self, aggregate: Aggregate) -> Aggregate:
+    def _moves(self, aggregate: Aggregate) -> Iterator[Aggregate]:
+        tests = aggregate.tests
+        for place, test in enumerate(tests):
+            for moved in self._related[aggregate.route].moved(test):
+                yield replace(aggregate, tests=(*tests[:place], moved, *tests[place + 1 :]))
+
+    def _tuned(self, attribute: Attribute) -> Attribute:
         """With its thresholds moved for as long as that gains."""
         while not self._meter.run.over:
-            tests = aggregate.tests
-            moves = [
-                replace(aggregate, tests=(*tests[:place], moved, *tests[place + 1 :]))
-                for place, test in enumerate(tests)
-                for moved in self._related[aggregate.route].moved(test)
-            ]
-            self._measured(moves)
-            best = max([aggregate, *moves], key=self._gains.__getitem__)
-            if best is aggregate:
+            moves = self._measured(_variants(attribute, self._moves))
+            best = max([attribute, *moves], key=self._gains.__getitem__)
+            if best is attribute:
                 break
-            aggregate = best
-        return aggregate
+            attribute = best
+        return attribute
+
+
+def _variants(attribute: Attribute, vary: Callable[[Aggregate], Iterable[Aggregate]]) -> Iterator[Attribute]:
+    """With each of the variants of its aggregate. A date is still compared only with a date."""
+    match attribute:
+        case Aggregate():
+            yield from vary(attribute)
+        case Comparison(left, operator, right):
+            sides = [(new, right) for new in _variants(left, vary)]
+            sides += [(left, new) for new in _variants(right, vary)]
+            yield from (
+                Comparison(one, operator, other) for one, other in sides if is_date(one) == is_date(other)
+            )

@@ -16,6 +16,7 @@ from ilp.learners.derived.attributes import (
     Difference,
     Finding,
     Viewpoint,
+    aggregates_in,
     categories,
 )
 from ilp.learners.derived.entities import Route, many_part
@@ -87,8 +88,8 @@ class Scope:
         return _cells(date, rows) < self.values(clock)[bindings]
 
     def values(self, attribute: Attribute) -> Floats:
-        if isinstance(attribute, Aggregate):  # There are too many of these to keep.
-            return self._aggregate(attribute)
+        if aggregates_in(attribute):  # There are too many of these to keep.
+            return self._computed(attribute)
         if attribute not in self._values:
             self._values[attribute] = self._computed(attribute)
         return self._values[attribute]
@@ -96,8 +97,10 @@ class Scope:
     def passes(self, test: Condition) -> Mask:
         return passes(test, self.values(test.attribute))
 
-    def _computed(self, attribute: Cell | Difference | Comparison | Finding) -> Floats:
+    def _computed(self, attribute: Attribute) -> Floats:
         match attribute:
+            case Aggregate():
+                return self._aggregate(attribute)
             case Finding(_, holds):
                 return np.where(holds[self.rows(())], 0, np.nan)
             case Cell(route, field, part) if part:
