@@ -27,7 +27,7 @@ def propose_counts(
     """The parts of the clauses that other searches have `found` may stand beside the aggregates."""
     task, language = problem.task, problem.language
     window = evidence.window(tuning.SCREENED)
-    if task.bias.strict or not task.bias.names_constants or problem.given or not len(window.neg):
+    if not len(window.neg):
         return None
     parts = _parts(found)
     for part in parts if evidence.implicit else ():

@@ -91,9 +91,11 @@ class Portfolio:
             best = self.choice.best
             if not best.fit.exact or (len(best.theory) > 1 and not best.tabled):
                 self._try_programs()
-            if not best.fit.exact or self._is_doubtful():
-                self._try_counts()
             yield
+            best = self.choice.best
+            if not best.fit.exact or (self._is_doubtful() and not any(c.is_recursive for c in best.clauses)):
+                self._try_counts()
+                yield
         if self.beam and self.beam.misled:
             yield from self._beam(problem.narrowed(recursion=False))
         if self._may_memorise():
@@ -115,15 +117,18 @@ class Portfolio:
             self.choice.consider(propose_program(self._problem, self.judge, self.window, self._run))
 
     def _try_counts(self) -> None:
-        if self._has_related_facts() and not self._tried_counts and self.beam:
+        if not self._tried_counts and self.beam and self._may_count():
             from ilp.learners.foil.counting import propose_counts
 
             self._tried_counts = True
             found = [*self.choice.best.clauses, *self.beam.workspace.runners_up(RUNNERS_UP)]
             self.choice.consider(propose_counts(self._problem, self._evidence, self.judge, found, self._run))
 
-    def _has_related_facts(self) -> bool:
-        """Whether a table of facts can give one value several rows, unlike the columns of a table."""
+    def _may_count(self) -> bool:
+        """Whether the bias allows it, and some facts give one value several rows, unlike a table's."""
+        bias = self._problem.task.bias
+        if bias.strict or not bias.names_constants or self._problem.given:
+            return False
         modes, relations = self._problem.language.modes, self._problem.relations
         return any(
             mode.recall != 1 and len(mode.types) > 1 and relations.is_table(mode.predicate) for mode in modes
