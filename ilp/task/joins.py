@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ilp.logic.rows import Ids, row_keys
+from ilp.logic.rows import Ids, distinct_rows, row_keys
 from ilp.task.table import Column
 
 
@@ -22,3 +22,10 @@ def join_keys(pairs: Sequence[tuple[Column, Column]]) -> tuple[Ids, Ids]:
     keys[(cells < 0).any(axis=1)] = -1
     first, second = np.split(keys, [len(own[0])])
     return np.where(np.isin(first, second), first, -1).astype(np.int32), second
+
+
+def are_unique(columns: Sequence[Column]) -> bool:
+    """Whether no two rows agree on them all. A row with a gap agrees with none."""
+    cells = np.column_stack([column.codes for column in columns])
+    complete = cells[(cells >= 0).all(axis=1)]
+    return len(distinct_rows(complete)) == len(complete)

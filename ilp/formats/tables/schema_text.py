@@ -6,15 +6,13 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from ilp.errors import InputError
 from ilp.formats.names import choose
 from ilp.formats.tables.columns import Sheet
 from ilp.formats.tables.schema import Schema
 from ilp.formats.text import read_text
-from ilp.logic.rows import distinct_rows
 from ilp.task.database import Reference
+from ilp.task.joins import are_unique
 
 if TYPE_CHECKING:
     from sqlglot import exp
@@ -123,9 +121,9 @@ class _KeyReader:
         )
 
     def _unique(self, sheet: Sheet, names: tuple[str, ...], *, may_have_gaps: bool) -> tuple[str, ...]:
-        cells = np.column_stack([sheet.column(name).codes for name in names])
-        complete = cells[(cells >= 0).all(axis=1)]
-        if len(distinct_rows(complete)) < len(complete if may_have_gaps else cells):
+        columns = [sheet.column(name) for name in names]
+        has_gaps = any((column.codes < 0).any() for column in columns)
+        if not are_unique(columns) or (has_gaps and not may_have_gaps):
             raise InputError(
                 f"{', '.join(names)} is no key of {sheet.name}: it has a gap or a repeated value"
             )

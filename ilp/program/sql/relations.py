@@ -8,15 +8,14 @@ from dataclasses import replace
 from itertools import chain, count
 from typing import Any
 
-import numpy as np
 from sqlglot import exp
 
-from ilp.logic.rows import distinct_rows
 from ilp.logic.terms import Struct, Var
 from ilp.program.sql.branch import SqlBranch, SqlRow, SqlValue
 from ilp.program.sql.cells import SqlColumn
 from ilp.program.sql.dialects import Dialect, NoSqlError, literal
 from ilp.task.database import Database, TableFacts
+from ilp.task.joins import are_unique
 from ilp.task.table import Column, Table
 
 ORDERS = {
@@ -312,9 +311,7 @@ def _is_part(condition: exp.Expr, whole: exp.Expr) -> bool:
 
 
 def _is_key(table: Table, headings: Sequence[str]) -> bool:
-    cells = np.column_stack([table.column(name).codes for name in headings])
-    complete = cells[(cells >= 0).all(axis=1)]
-    return len(distinct_rows(complete)) == len(complete)
+    return are_unique([table.column(name) for name in headings])
 
 
 def _grouped(expression: exp.Expr) -> exp.Expr:
