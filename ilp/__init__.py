@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from ilp.api.graph_scores import score_graph as score_graph
     from ilp.api.graphs import learn_graph as learn_graph
     from ilp.api.learning import learn as learn
     from ilp.api.predicting import predict as predict
@@ -14,8 +15,7 @@ if TYPE_CHECKING:
     from ilp.errors import EngineError as EngineError
     from ilp.errors import IlpError as IlpError
     from ilp.errors import InputError as InputError
-    from ilp.evaluation.completion import predict_graph as predict_graph
-    from ilp.evaluation.completion import score_graph as score_graph
+    from ilp.evaluation.missing import predict_graph as predict_graph
     from ilp.evaluation.scoring import test as test
     from ilp.explanation.proofs import explain as explain
     from ilp.formats import load as load
@@ -52,8 +52,8 @@ _HOMES = {
     "learn_graph": "ilp.api.graphs",
     "learn_several": "ilp.api.several",
     "load_graph": "ilp.formats.graphs",
-    "predict_graph": "ilp.evaluation.completion",
-    "score_graph": "ilp.evaluation.completion",
+    "predict_graph": "ilp.evaluation.missing",
+    "score_graph": "ilp.api.graph_scores",
 }
 __all__ = list(_HOMES)
 

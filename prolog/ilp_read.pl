@@ -115,10 +115,17 @@ directive(In, [Start, End, Goal]) :-
 
 text_term(Text, Term) :-
     split_string(Text, "", " \t\r\n", [Trimmed]),
-    (   string_concat(_, ".", Trimmed) -> Stopped = Trimmed ; string_concat(Trimmed, "\n.", Stopped) ),
+    (   has_full_stop(Trimmed) -> Stopped = Trimmed ; string_concat(Trimmed, "\n.", Stopped) ),
     reading(open_string(Stopped, In), In, none,
             ( read_term(In, Term, [module(user)]), read_term(In, Rest, [module(user)]) )),
     (   Rest == end_of_file -> true ; refuse("one term is expected, and there are several", none, 0) ).
+
+% A comment may follow it.
+has_full_stop(Text) :-
+    (   string_concat(_, ".", Text)
+    ->  true
+    ;   setup_call_cleanup(open_string(Text, In), read_term(In, _, [module(user), syntax_errors(quiet)]), close(In))
+    ).
 
 %!  send_facts(+File, -Predicates) is det.
 %

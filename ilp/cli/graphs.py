@@ -12,16 +12,34 @@ from ilp.cli.jobs import job_keywords
 from ilp.cli.output import check_output, input_files, write_output
 from ilp.cli.running import how_to_run
 from ilp.errors import InputError
+from ilp.phrases import flag, quantity
 
 if TYPE_CHECKING:
     from ilp.explanation.proofs import Explanation
 
 ALL = "all"
+_OWN_OPTIONS = {
+    "test": ("min_confidence", "jobs"),
+    "predict": ("min_confidence", "goal", "top"),
+    "explain": (),
+}
+_FEW_TEST_FACTS = 1_000
+"""Ranking more would keep the user waiting for something that was not asked for."""
 
 
 def add_confidence(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--min-confidence", type=float, metavar="P", help="for a graph's rules: drop less sure predictions"
+        "--min-confidence",
+        type=float,
+        metavar="P",
+        help="for a graph's rules: drop less sure predictions (default: 0.5, or 0 with --goal)",
+    )
+
+
+def add_goal(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--goal", help="for a graph's rules: rank the answers to this, such as 'r(a,_)'")
+    parser.add_argument(
+        "--top", type=int, metavar="N", help="list only the surest N (default with --goal: 10)"
     )
 
 
@@ -48,17 +66,16 @@ def has_graph_rules(args: argparse.Namespace) -> bool:
         raise InputError("these rules are for a whole graph: leave out --target", args.rules)
     if learned or wants_all(args):
         return True
-    if getattr(args, "min_confidence", None) is not None:
-        raise InputError("--min-confidence is for the rules of `ilp learn --target all`")
+    if given := [option for option in _OWN_OPTIONS[args.command] if getattr(args, option) is not None]:
+        raise InputError(f"{flag(given[0])} is for the rules of `ilp learn --target all`")
     return False
 
 
 def learn(args: argparse.Namespace) -> bool:
     """Whether there are rules."""
+    from ilp.api.graph_scores import score_graph
     from ilp.api.graphs import learn_graph
-    from ilp.evaluation.completion import score_graph
     from ilp.formats.graphs import load_graph
-    from ilp.phrases import quantity
     from ilp.report.progress import Console
     from ilp.task.task import Task
 
@@ -72,7 +89,9 @@ def learn(args: argparse.Namespace) -> bool:
         summary = [f"Learned {quantity(sum(counts), 'rule')} for {relations}.", *rules.notes]
         if rules:
             write_output(args.output, rules.text)
-            if graph.test:
+            if (held_out := sum(map(len, graph.test.values()))) > _FEW_TEST_FACTS:
+                summary.append(f"`ilp test` scores them on the {held_out:,} test facts.")
+            elif held_out:
                 summary.append(str(score_graph(rules, graph).total))
             summary += how_to_run(args, [Task("graph/3", graph.background, pos=[])])
     gap = [""] if rules and args.output is None else []
@@ -81,35 +100,36 @@ def learn(args: argparse.Namespace) -> bool:
 
 
 def test(args: argparse.Namespace) -> int:
-    from ilp.evaluation.completion import score_graph
+    from ilp.api.graph_scores import score_graph
     from ilp.formats.graphs import load_graph
 
     _refuse(args, "report", "function", "mistakes")
     with (graph := load_graph(*args.inputs)).background:
-        scores = score_graph(args.rules, graph, min_confidence=args.min_confidence or 0)
+        scores = score_graph(args.rules, graph, min_confidence=args.min_confidence, jobs=args.jobs)
     sys.stdout.write(as_json(scores.as_dict()) if args.json else f"{scores}\n")
     return 0
 
 
 def predict(args: argparse.Namespace) -> int:
-    from ilp.evaluation.completion import predict_graph
+    from ilp.evaluation.missing import predict_graph
     from ilp.formats.graphs import load_graph
 
     with (graph := load_graph(*args.inputs)).background:
         check_output(args.output, graph.background.loaded_files())
-        predictions = predict_graph(args.rules, graph, min_confidence=args.min_confidence or 0)
+        predictions = predict_graph(
+            args.rules, graph, goal=args.goal, top=args.top, min_confidence=args.min_confidence
+        )
     write_output(args.output, as_json(predictions.as_dict()) if args.json else str(predictions))
     print(*predictions.notes, sep="\n", file=sys.stderr)
     return 0
 
 
 def explain(args: argparse.Namespace) -> Explanation:
-    from ilp.evaluation.completion import read_graph_rules
-    from ilp.explanation import proofs
+    from ilp.explanation.ranked import explain_graph
     from ilp.formats.graphs import load_graph
 
     with (graph := load_graph(*args.inputs)).background:
-        return proofs.explain(read_graph_rules(args.rules, graph)[0], graph.background, args.goal)
+        return explain_graph(args.rules, graph, args.goal)
 
 
 def _refuse(args: argparse.Namespace, *options: str) -> None:

@@ -19,6 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--probabilities", action="store_true", help="for a table: add each class's probability"
     )
     graphs.add_confidence(parser)
+    graphs.add_goal(parser)
 
 
 def run(args: argparse.Namespace) -> int:

@@ -5,6 +5,7 @@ import sys
 
 from ilp.cli import graphs
 from ilp.cli.examining import add_function, add_rules, as_json, loaded
+from ilp.cli.jobs import job_count
 from ilp.cli.reporting import add_report, check_report, write_report
 
 
@@ -25,6 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="for a closed world that must be sampled (default: 0)",
     )
+    add("--jobs", type=job_count, metavar="N", help="for a graph: processes to score in (default: up to 4)")
     add_function(parser)
     graphs.add_confidence(parser)
     add_report(parser)

@@ -44,6 +44,10 @@ class Relation:
         """The outputs of a function, NULL where it has none."""
         return self._outputs[np.where(self.counts[groups] > 0, self._starts[groups], NULL)]
 
+    def random_answers(self, groups: Ids, rng: np.random.Generator) -> Ids:
+        """The outputs of one answer from each group. None may be empty."""
+        return self._outputs[self._starts[groups] + rng.integers(self.counts[groups])]
+
     def join(self, groups: Ids) -> tuple[NDArray[np.intp], Ids]:
         """A row for each answer: which of `groups` it belongs to, and its outputs."""
         counts = self.counts[groups]

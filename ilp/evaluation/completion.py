@@ -1,29 +1,27 @@
-"""Completing a graph with rules, learned or hand-written: the new facts, and their score on held-out ones."""
+"""How well a graph's rules, learned or hand-written, predict and rank its test facts."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import asdict, astuple, dataclass
-from typing import Any
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeAlias
 
-import numpy as np
-
-from ilp.errors import InputError
 from ilp.evaluation.confusion import ratio
-from ilp.evaluation.counting import Consulted, consult
 from ilp.evaluation.layout import aligned, figure
-from ilp.evaluation.links import new_links, stuck_note
-from ilp.evaluation.predict import Prediction, Predictions
-from ilp.logic.rows import Ids, Rows, among
-from ilp.logic.terms import Predicate, Struct
+from ilp.evaluation.links import GraphRules, stuck_note
+from ilp.evaluation.ranks import HITS, RankSums, rank_ends
+from ilp.logic.rows import among
+from ilp.logic.terms import Predicate
 from ilp.phrases import quantity
-from ilp.program.program import SCORE_PREFIX, score_predicate, scored_relation
-from ilp.program.reading import RulesLike, check_calls, read_program
 from ilp.task.graph import Graph
 
+Part: TypeAlias = Literal["predictions", "subjects", "objects"]
+
 _DEFINITIONS = (
-    "A prediction is a derived fact that is not known. Precision is the share of predictions that are test "
-    "facts, so a true one that no file lists counts as wrong. Recall is the share of test facts predicted."
+    "A prediction is a confident fact that is not known. Precision is the share of predictions that are test "
+    "facts, so a true one that no file lists counts as wrong. Recall is the share of test facts predicted.",
+    "Each test fact's subject and object are ranked among the answers that no file lists as true. MRR is the "
+    "mean of 1/rank, and hits@N the share of ranks up to N. Tied answers share their ranks.",
 )
 
 
@@ -34,9 +32,11 @@ class LinkScore:
     predicted: int = 0
     test: int = 0
     right: int = 0
+    ranks: RankSums = field(default_factory=RankSums)
 
     def __add__(self, other: LinkScore) -> LinkScore:
-        return LinkScore(self.predicted + other.predicted, self.test + other.test, self.right + other.right)
+        counts = (self.predicted + other.predicted, self.test + other.test, self.right + other.right)
+        return LinkScore(*counts, self.ranks + other.ranks)
 
     @property
     def precision(self) -> float | None:
@@ -46,14 +46,26 @@ class LinkScore:
     def recall(self) -> float | None:
         return ratio(self.right, self.test)
 
+    @property
+    def mrr(self) -> float | None:
+        return ratio(self.ranks.reciprocals, self.ranks.queries)
+
+    @property
+    def hits(self) -> dict[int, float | None]:
+        """At 1, 3 and 10."""
+        sums = (self.ranks.hits_1, self.ranks.hits_3, self.ranks.hits_10)
+        return {most: ratio(each, self.ranks.queries) for most, each in zip(HITS, sums, strict=True)}
+
     def as_dict(self) -> dict[str, Any]:
-        return asdict(self) | {"precision": self.precision, "recall": self.recall}
+        counts = {"predicted": self.predicted, "test": self.test, "right": self.right}
+        hits = {f"hits@{most}": share for most, share in self.hits.items()}
+        return counts | {"precision": self.precision, "recall": self.recall, "mrr": self.mrr} | hits
 
     def __str__(self) -> str:
         return (
             f"{self.right:,} of {quantity(self.predicted, 'prediction')} are among the "
             f"{quantity(self.test, 'test fact')}: "
-            f"precision {figure(self.precision)}, recall {figure(self.recall)}."
+            f"precision {figure(self.precision)}, recall {figure(self.recall)}, MRR {figure(self.mrr)}."
         )
 
 
@@ -73,79 +85,28 @@ class GraphScores:
 
     def __str__(self) -> str:
         named = [*((relation.name, score) for relation, score in self.relations.items()), ("all", self.total)]
-        rows = [[name, *astuple(each), figure(each.precision), figure(each.recall)] for name, each in named]
-        heading = ["relation", "predicted", "test facts", "right", "precision", "recall"]
-        return "\n".join([*self.notes, "", *aligned([heading, *rows])])
+        rows = [
+            [name, *(each if isinstance(each, int) else figure(each) for each in score.as_dict().values())]
+            for name, score in named
+        ]
+        heading = ["relation", "predicted", "test facts", "right", "precision", "recall", "MRR"]
+        return "\n".join([*self.notes, "", *aligned([[*heading, *(f"hits@{n}" for n in HITS)], *rows])])
 
 
-def score_graph(rules: RulesLike, graph: Graph, *, min_confidence: float = 0) -> GraphScores:
-    """Precision and recall on the graph's test facts, of the predictions at least this confident."""
-    scores, stuck, repeated = {}, 0, 0
-    text, relations = read_graph_rules(rules, graph, min_confidence)
-    if not graph.test:
-        raise InputError("the graph has no test facts: put a test.txt beside its train.txt")
-    with graph.background.engine.program(text) as module:
-        for relation in dict.fromkeys([*graph.known, *graph.test, *relations]):
-            new = none = np.empty((0, 2), np.int32)
-            if relation in relations:
-                program = Consulted(graph.background.engine, module, score_predicate(relation))
-                rows, confidences, troubled = new_links(program, graph, relation)
-                new, stuck = rows[confidences >= min_confidence, :2], stuck + troubled
-            test = graph.test.get(relation, none)
-            unseen = test[~among(test, graph.known.get(relation, none))]
-            repeated += len(test) - len(unseen)
-            scores[relation] = LinkScore(len(new), len(unseen), int(among(unseen, new).sum()))
-    notes = [_DEFINITIONS]
-    if repeated:
-        notes.append(f"Left out for being known already: {quantity(repeated, 'test fact')}.")
-    return GraphScores(scores, (*notes, *stuck_note(stuck)))
+def scored_part(rules: GraphRules, relation: Predicate, part: Part, least: float | None) -> LinkScore:
+    """The three parts of a relation's score add up to it."""
+    unseen = rules.graph.unseen_facts_of(relation)
+    is_predicted = relation in rules.relations
+    if part != "predictions":
+        given_end = 0 if part == "objects" else 1
+        ranks = rank_ends(rules, relation, unseen, given_end) if is_predicted else RankSums(len(unseen))
+        return LinkScore(ranks=ranks)
+    new = rules.confident(relation, least).pairs if is_predicted else unseen[:0]
+    return LinkScore(len(new), len(unseen), int(among(unseen, new).sum()))
 
 
-def predict_graph(rules: RulesLike, graph: Graph, *, min_confidence: float = 0) -> Predictions:
-    """The derived facts that are not known, the surest first. Clauses are numbered within each relation."""
-    facts: list[Prediction] = []
-    stuck = 0
-    text, relations = read_graph_rules(rules, graph, min_confidence)
-    for relation in relations:
-        # Afresh for each, since `proofs` numbers the clauses of one predicate a module.
-        with consult(graph.background.engine, text, score_predicate(relation)) as program:
-            rows, confidences, troubled = new_links(program, graph, relation)
-            pairs, stuck = Rows(rows[:, :2], graph.background.symbols), stuck + troubled
-            facts += [
-                Prediction(Struct(relation.name, pair), clause, confidence)
-                for pair, clause, confidence in zip(
-                    pairs, _first_clauses(program, rows), confidences.tolist(), strict=True
-                )
-                if confidence >= min_confidence
-            ]
-    facts.sort(key=lambda prediction: -(prediction.confidence or 0))
-    said = f"The rules derive {quantity(len(facts), 'fact')} beyond the known ones."
-    return Predictions(tuple(facts), (said, *stuck_note(stuck)))
-
-
-def _first_clauses(program: Consulted, rows: Ids) -> list[int]:
-    proofs = program.proofs(rows)
-    first = np.zeros(len(rows), int)
-    proved, places = np.unique(proofs.rows, return_index=True)
-    first[proved] = proofs.clauses[places] + 1
-    return list(first.tolist())
-
-
-def read_graph_rules(rules: RulesLike, graph: Graph, least: float = 0) -> tuple[str, list[Predicate]]:
-    """Their text, and the relations that they predict."""
-    if not isinstance(graph, Graph):
-        raise InputError(
-            f"an ilp.Graph is needed, such as ilp.load_graph gives, not a {type(graph).__name__}"
-        )
-    if not 0 <= least <= 1:
-        raise InputError(f"--min-confidence must be a number from 0 to 1, not {least!r}")
-    program = read_program(rules, graph.background)
-    relations = [
-        scored_relation(p) for p in program.calls if p.name.startswith(SCORE_PREFIX) and p.arity == 3
-    ]
-    if not relations:
-        raise InputError(
-            f"rules for a graph define {SCORE_PREFIX}RELATION/3, and there are none here", program.file
-        )
-    check_calls(program, graph.background)
-    return program.text, relations
+def score_notes(graph: Graph, stuck: int) -> Iterator[str]:
+    yield from _DEFINITIONS
+    if repeated := sum(len(facts) - len(graph.unseen_facts_of(each)) for each, facts in graph.test.items()):
+        yield f"Left out for being known already: {quantity(repeated, 'test fact')}."
+    yield from stuck_note(stuck)

@@ -1,97 +1,179 @@
-"""Rules for a graph as Prolog text, and what Prolog derives from that text.
+"""A graph's rules, learned or hand-written, loaded in Prolog, and what it derives from them.
 
-The rules for relation `r/2` define `predicted_r(Subject, Object, Confidence)`.
+They define `predicted_r(Subject, Object, Confidence)` for relation `r/2`, either by weighted rules, as in
+`ilp.program.ranker`, or by clauses that each give a confidence.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ilp.engine.client import OK
+from ilp.engine.client import OK, Answers
 from ilp.errors import InputError
-from ilp.evaluation.counting import Consulted, consult
-from ilp.evaluation.layout import figure
-from ilp.learners.graph.rules import ENDS
 from ilp.logic.clauses import Clause
-from ilp.logic.printer import format_clause
-from ilp.logic.rows import Ids, among, row_keys
-from ilp.logic.terms import Predicate, Real, Struct, Term
+from ilp.logic.goals import conjuncts
+from ilp.logic.rows import Floats, Ids, among, row_keys
+from ilp.logic.terms import Predicate, Real, Struct, Term, Var
 from ilp.phrases import quantity
-from ilp.program.emit import declare_encoding, emit
-from ilp.program.program import SCORE_PREFIX, CountedClause, Counts, Program, score_predicate
-from ilp.task.graph import Graph
-from ilp.task.kind import Kind
+from ilp.program.program import SCORE_PREFIX, Program, score_predicate, scored_relation
+from ilp.program.ranker import rules_predicate
+from ilp.program.reading import RulesLike, check_calls, read_program
+from ilp.task.graph import Graph, check_graph
 
-_EXPLANATION = (
-    f"{SCORE_PREFIX}r(A,B,Confidence) predicts r(A,B) from the known facts; the first answer is the surest.",
-    "A rule's confidence is the share of known facts among the pairs that it derives.",
-)
+CONFIDENT = 0.5
+"""By default, weighted rules predict the facts that are likelier than not."""
+_PROPOSING_PATHS = 10
+_QUERIES = Path(__file__).with_suffix(".pl")
+_LIMITS_A_GOAL = 50
+"""One goal runs all of a relation's rules, perhaps through the graph's greatest hub."""
 
 
-def measure(
-    graph: Graph, relation: Predicate, bodies: Sequence[tuple[Struct, ...]]
-) -> tuple[tuple[CountedClause, ...], int]:
-    """The rules, surest first, and the calls that got stuck.
+class Links(NamedTuple):
+    pairs: Ids
+    confidences: Floats
 
-    The text is run with each clause's number where its confidence will stand.
-    """
-    draft = "".join(format_clause(_clause(relation, body, n)) + "\n" for n, body in enumerate(bodies))
-    with consult(graph.background.engine, draft, score_predicate(relation)) as program:
-        rows, numbers, stuck = derive(program, graph)
-    is_known = among(rows[:, :2], graph.known[relation])
-    rules = []
-    for number, body in enumerate(bodies):
-        known, derived = int(is_known[numbers == number].sum()), int((numbers == number).sum())
-        if known:
-            rules.append(
-                CountedClause(_clause(relation, body, Real(figure(known / derived))), known, derived)
+
+class Firing(NamedTuple):
+    """A clause that holds of a pair."""
+
+    number: int
+    clause: Clause
+    proof: tuple[Struct, ...]
+    """The body, with the bindings of its first proof."""
+
+    @property
+    def worth(self) -> float:
+        """Its points, or its confidence. Where its body works that out, 0."""
+        last = self.clause.head.args[-1]
+        return last if isinstance(last, int | float) else 0
+
+
+@dataclass
+class GraphRules:
+    graph: Graph
+    program: Program
+    module: str
+    stuck: int = 0
+    """The calls so far that threw or hit a limit."""
+
+    @property
+    def relations(self) -> list[Predicate]:
+        """Those that it predicts."""
+        return predicted_relations(self.program)
+
+    def is_weighted(self, relation: Predicate) -> bool:
+        return rules_predicate(relation) in self.program.calls
+
+    def confident(self, relation: Predicate, least: float | None) -> Links:
+        """The pairs that are not known, the surest first.
+
+        Weighted rules are too slow to ask about every entity, so they are asked about the subjects for
+        which one of the best rules, with that much precision, derives something new.
+        """
+        subjects = self.graph.entities
+        if self.is_weighted(relation):
+            least = CONFIDENT if least is None else least
+            precise = (rules_predicate(relation).name, Real(least), _PROPOSING_PATHS)
+            proposed = self._answers("ilp proposed", precise, np.empty((1, 0), np.int32), 2).outputs
+            subjects = np.unique(proposed[~among(proposed, self.graph.facts_of(relation)), 0])
+        settings = (score_predicate(relation).name, Real(-np.inf if least is None else least))
+        found = self._answers("ilp confident", settings, subjects[:, None], 2)
+        pairs = np.column_stack([subjects[found.owner], found.outputs[:, 0]])
+        return self._new(relation, pairs, found.outputs[:, 1])
+
+    def answers(self, relation: Predicate, bound: tuple[int, ...], given: Ids) -> Links:
+        """Those that are not known, the surest first, with the entities `given` at the `bound` ends."""
+        engine = self.graph.background.engine
+        found = self._counted(engine.answers(score_predicate(relation), bound, given[None], self.module))
+        pairs = np.empty((len(found.owner), 2), np.int32)
+        pairs[:, bound] = given
+        pairs[:, [end for end in (0, 1) if end not in bound]] = found.outputs[:, :-1]
+        return self._new(relation, pairs, found.outputs[:, -1])
+
+    def _new(self, relation: Predicate, pairs: Ids, values: Ids) -> Links:
+        """The surest answer for each pair that is not known."""
+        confidences = self._numbers(values, relation)
+        order = np.argsort(-confidences, kind="stable")
+        order = order[~among(pairs[order], self.graph.facts_of(relation))]
+        order = order[np.sort(np.unique(row_keys(pairs[order]), return_index=True)[1])]
+        return Links(pairs[order], confidences[order])
+
+    def levels(self, relation: Predicate, given_end: int, given: Ids) -> tuple[Ids, Ids, Floats]:
+        """Each answer's place in `given`, its entity, and how many different confidences are above its."""
+        found = self._answers("ilp levels", (score_predicate(relation).name, given_end), given[:, None], 2)
+        return found.owner, found.outputs[:, 0], self._numbers(found.outputs[:, 1], relation)
+
+    def best_rules(self, relation: Predicate, pairs: Ids) -> list[int]:
+        """For each pair, the number of the first rule that gives it points, or of its surest clause."""
+        if self.is_weighted(relation):
+            found = self._answers("ilp first rule", (rules_predicate(relation).name,), pairs, 1)
+        else:
+            found = self._answers("ilp surest clause", (score_predicate(relation).name,), pairs, 1)
+        numbers = np.zeros(len(pairs), int)
+        numbers[found.owner] = self._numbers(found.outputs[:, 0], relation)
+        return list(numbers.tolist())
+
+    def firings(self, predicate: Predicate, *args: Term | None) -> list[Firing]:
+        """In the order of its clauses. None stands for an argument that is left open."""
+        goal = Struct(predicate.name, tuple(Var(n) if arg is None else arg for n, arg in enumerate(args)))
+        reply: Any = self.graph.background.engine.call("ilp_explain", "fired", self.module, goal)
+        clauses = [clause for clause in self.program.clauses if clause.head.predicate == predicate]
+        return [
+            Firing(number, clauses[number - 1], () if body == "true" else conjuncts(body))
+            for number, _, body in (each.args for each in reply)
+        ]
+
+    def _answers(self, name: str, settings: tuple[Term, ...], given: Ids, outputs: int) -> Answers:
+        background = self.graph.background
+        inputs = np.hstack([np.tile(background.symbols.intern_all(settings), (len(given), 1)), given])
+        query, bound = Predicate(name, inputs.shape[1] + outputs), tuple(range(inputs.shape[1]))
+        return self._counted(background.engine.answers(query, bound, inputs, self.module))
+
+    def _counted(self, found: Answers) -> Answers:
+        self.stuck += int((found.status != OK).sum())
+        return found
+
+    def _numbers(self, ids: Ids, relation: Predicate) -> Floats:
+        distinct, inverse = np.unique(ids, return_inverse=True)
+        values = [self.graph.background.symbols.terms[number] for number in distinct.tolist()]
+        if not all(isinstance(value, int | float) for value in values):
+            raise InputError(
+                f"the last argument of {score_predicate(relation)} must be a number, its confidence"
             )
-    return tuple(sorted(rules, key=lambda rule: -rule.confidence)), stuck
+        return np.array(values, np.float64)[inverse]
 
 
-def graph_program(graph: Graph, rules: Sequence[CountedClause], *, standalone: bool) -> Program:
-    program = Program(
-        tuple(map(score_predicate, graph.known)),
-        tuple(rule.clause for rule in rules),
-        Kind.GRAPH,
-        covered_by_clause=tuple(Counts(rule.known, rule.derived - rule.known) for rule in rules),
-    )
-    comments = [
-        f"derives {quantity(counts.pos, 'known fact')} and {quantity(counts.neg, 'other pair')}"
-        for counts in filter(None, program.covered_by_clause)
-    ]
-    text = emit(program, remarks=_EXPLANATION, comments=comments, standalone=standalone)
-    if standalone:
-        text = f"{graph.background.source()}\n{text}"
-    return replace(program, text=declare_encoding(text))
+def read_graph_rules(rules: RulesLike, graph: Graph) -> Program:
+    check_graph(graph)
+    program = read_program(rules, graph.background)
+    if not predicted_relations(program):
+        raise InputError(
+            f"rules for a graph define {SCORE_PREFIX}RELATION/3, and there are none here", program.file
+        )
+    check_calls(program, graph.background)
+    return program
 
 
-def _clause(relation: Predicate, body: tuple[Struct, ...], last: Term) -> Clause:
-    return Clause(Struct(score_predicate(relation).name, (*ENDS, last)), body)
+@contextmanager
+def running(program: Program, graph: Graph) -> Iterator[GraphRules]:
+    engine, text = graph.background.engine, f"{program.text}\n{_QUERIES.read_text(encoding='utf-8')}"
+    with engine.program(text) as module, engine.allowing(_LIMITS_A_GOAL):
+        yield GraphRules(graph, program, module)
 
 
-def derive(program: Consulted, graph: Graph) -> tuple[Ids, NDArray[np.float64], int]:
-    """The distinct answers with each entity as subject, their last arguments, and the calls stuck."""
-    found = program.engine.answers(program.target, (0,), graph.entities[:, None], program.module)
-    ids, inverse = np.unique(found.outputs[:, 1], return_inverse=True)
-    values = [graph.background.symbols.terms[number] for number in ids]
-    if not all(isinstance(value, int | float) for value in values):
-        raise InputError(f"the last argument of {program.target} must be a number, its confidence")
-    rows = np.column_stack([graph.entities[found.owner], found.outputs])
-    return rows, np.array(values, np.float64)[inverse], int((found.status != OK).sum())
+def predicted_relations(program: Program) -> list[Predicate]:
+    return [scored_relation(p) for p in program.calls if p.name.startswith(SCORE_PREFIX) and p.arity == 3]
 
 
-def new_links(program: Consulted, graph: Graph, relation: Predicate) -> tuple[Ids, NDArray[np.float64], int]:
-    """As `derive`, but only the surest answer for each pair that is not a known fact."""
-    rows, confidences, stuck = derive(program, graph)
-    order = np.argsort(-confidences, kind="stable")
-    order = order[~among(rows[order, :2], graph.known.get(relation, rows[:0, :2]))]
-    order = order[np.sort(np.unique(row_keys(rows[order, :2]), return_index=True)[1])]
-    return rows[order], confidences[order], stuck
+def check_confidence(least: float | None) -> None:
+    if least is not None and not 0 <= least <= 1:
+        raise InputError(f"--min-confidence must be a number from 0 to 1, not {least!r}")
 
 
 def stuck_note(stuck: int) -> Iterator[str]:

@@ -45,10 +45,23 @@ class Prediction:
     """The most confident of those that derive it."""
     confidence: float | None
     """Its score if the rules give one, or else that clause's precision, if that can be measured."""
+    rule: Clause | None = None
+    path: tuple[Struct, ...] = ()
+    """For an answer to a goal about a graph: that clause, and the known facts that satisfy it."""
 
     def __str__(self) -> str:
         confidence = "unknown" if self.confidence is None else figure(self.confidence)
-        return f"{format_term(self.fact)}.   % clause {self.clause}, confidence {confidence}"
+        reasons = "".join(f"\n%   {name}: {text}" for name, text in self._reasons().items())
+        return f"{format_term(self.fact)}.   % clause {self.clause}, confidence {confidence}{reasons}"
+
+    def as_dict(self) -> dict[str, Any]:
+        found = {"fact": format_term(self.fact), "clause": self.clause, "confidence": self.confidence}
+        return found | self._reasons()
+
+    def _reasons(self) -> dict[str, str]:
+        if self.rule is None:
+            return {}
+        return {"rule": format_clause(self.rule, width=10**6), "path": ", ".join(map(format_term, self.path))}
 
 
 @dataclass(frozen=True)
@@ -68,8 +81,7 @@ class Predictions:
         return declare_encoding("".join(f"{prediction}\n" for prediction in self.facts))
 
     def as_dict(self) -> dict[str, Any]:
-        facts = [{"fact": format_term(p.fact), "clause": p.clause, "confidence": p.confidence} for p in self]
-        return {"predictions": facts, "notes": list(self.notes)}
+        return {"predictions": [each.as_dict() for each in self], "notes": list(self.notes)}
 
 
 def predict(rules: RulesLike, source: Task | Background) -> Predictions:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from typing import Any, Literal
 
@@ -86,17 +86,31 @@ def explain(
         goal = Struct(program.target.name, tuple(map(to_term, goal)))
     with Background() if is_table else nullcontext(background) as reader:
         term = reader.engine.read_term(goal) if isinstance(goal, str) else goal
+    with (
+        background_for(source, program, [_single_call(term, program)]) as needed,
+        needed.engine.program(program.text) as module,
+    ):
+        return explain_loaded(needed, module, program, term, background)
+
+
+def _single_call(term: Term, program: Program) -> Struct:
     if not isinstance(term, str | Struct) or len(conjuncts(term)) > 1:
-        raise InputError(f"the goal must be a single call, as of {program.target}, not {goal}")
-    (call,) = conjuncts(term)
-    with background_for(source, program, [call]) as needed, needed.engine.program(program.text) as module:
-        found = explain_in(needed, module, program, call)
+        raise InputError(f"the goal must be a single call, as of {program.target}, not {goal_text(term)}")
+    return conjuncts(term)[0]
+
+
+def explain_loaded(
+    background: Background, module: str, program: Program, term: Term, whole: Background | None = None
+) -> Explanation:
+    """As `explain_in`, for a user's goal. The `background` may be a slice of a `whole` one."""
+    call = _single_call(term, program)
+    found = explain_in(background, module, program, call)
     if found is None:
-        known = {*background.predicates(), *(clause.head.predicate for clause in program.clauses)}
+        known = {*(whole or background).predicates(), *program.calls}
         near = " or ".join(get_close_matches(str(call.predicate), sorted(map(str, known)), 2))
         hint = f"; did you mean {near}?" if near else ""
         raise InputError(f"neither the rules nor the background define {call.predicate}{hint}")
-    return Explanation(found.goal, found.verdict, found.lines, program.notes)
+    return replace(found, notes=program.notes)
 
 
 def background_for(
@@ -128,9 +142,9 @@ def explain_in(background: Background, module: str, program: Program, goal: Stru
     is_scored = goal.predicate in (program.target, program.scorer) and verdict != "stuck"
     if is_scored and (points := points_predicate(program)) and not any(variables(subject)):
         return Explanation(
-            _goal(answer), verdict, tuple(_scorecard(background, module, program, points, subject))
+            goal_text(answer), verdict, tuple(_scorecard(background, module, program, points, subject))
         )
-    return Explanation(_goal(answer), verdict, tuple(_line(*line.args) for line in lines))
+    return Explanation(goal_text(answer), verdict, tuple(_line(*line.args) for line in lines))
 
 
 def _scorecard(
@@ -150,14 +164,14 @@ def _scorecard(
     clauses, are_shared = fired(points), points.arity == len(subject) + 1
     for *label, probability in answers if are_shared else sorted(answers, key=lambda each: -each[-1]):
         own = [each for each in clauses if are_shared or each[1].args[-2] == label[0]]
-        goal = _goal(Struct(program.scorer.name, (*subject, *label, Real(f"{probability:.4g}"))))
+        goal = goal_text(Struct(program.scorer.name, (*subject, *label, Real(f"{probability:.4g}"))))
         if are_shared and label and label[0] != answers[0][0]:
             yield Line(0, "rule", goal, "the rest")
             continue
         total = sum(head.args[-1] for _, head, _ in own)
         yield Line(0, "rule", goal, f"from {total:+.3f} points in all")
         for number, head, body in own:
-            tests = "always" if body == "true" else ", ".join(map(_goal, without_once(conjuncts(body))))
+            tests = "always" if body == "true" else ", ".join(map(goal_text, without_once(conjuncts(body))))
             yield Line(1, "passed", f"{head.args[-1]:+.3f}  {tests}", f"weighted clause {number}")
 
 
@@ -166,13 +180,13 @@ def _line(depth: int, term: Any, role: Any) -> Line:
         return Line(depth, "omitted", "...", "the rest is left out")
     if isinstance(role, str):
         kind, remark = _PLAIN_ROLES[role]
-        return Line(depth, kind, _goal(term), remark)
+        return Line(depth, kind, goal_text(term), remark)
     if role.name == "error":
-        return Line(depth, "stuck", _goal(term), f"throws an error: {role.args[0]}")
+        return Line(depth, "stuck", goal_text(term), f"throws an error: {role.args[0]}")
     origin, number = role.args[:2]
     name = f"clause {number}" if origin == "rules" else f"background clause {number}"
     if role.name == "rule":
-        return Line(depth, "rule", _goal(term), f"by {name}")
+        return Line(depth, "rule", goal_text(term), f"by {name}")
     clause, outcome = _clause(term), role.args[2]
     text = format_clause(clause, width=10**6)
     if isinstance(outcome, str):
@@ -191,7 +205,7 @@ def _clause(pair: Any) -> Clause:
     return Clause(conjuncts(head)[0], tuple(conjuncts(goal)[0] for goal in body))
 
 
-def _goal(term: Term) -> str:
+def goal_text(term: Term) -> str:
     """Open variables are named from the end of the alphabet, apart from those of any clause shown."""
     uses = Counter(variables(term))
     shared = [variable for variable in uses if uses[variable] > 1]
@@ -203,7 +217,7 @@ def _bindings(clause: Clause, instance: Clause) -> str:
     names = variable_names(clause)
     values = match((clause.head, *clause.body), (instance.head, *instance.body), {}) or {}
     bound = [v for v in clause.variables if names[v] != "_" and not isinstance(values.get(v, v), Var)]
-    return " with " + ", ".join(f"{names[v]} = {_goal(values[v])}" for v in bound) if bound else ""
+    return " with " + ", ".join(f"{names[v]} = {goal_text(values[v])}" for v in bound) if bound else ""
 
 
 def _branches(lines: Sequence[Line]) -> list[str]:

@@ -10,7 +10,15 @@ from urllib.parse import unquote
 
 from ilp.errors import InputError
 from ilp.formats.example_files import example_files, holds_facts, sign_of
-from ilp.formats.sources import C45_SUFFIXES, DATABASE_SUFFIXES, GRAPH_PARTS, TABLE_SUFFIXES, Sources, suffix
+from ilp.formats.sources import (
+    C45_SUFFIXES,
+    DATABASE_SUFFIXES,
+    GRAPH_PARTS,
+    RDF_SUFFIXES,
+    TABLE_SUFFIXES,
+    Sources,
+    suffix,
+)
 from ilp.formats.text import read_text
 
 _SOUFFLE = {".facts", ".expected"}
@@ -18,9 +26,11 @@ _FORMATS = (
     {".d": "foil6", ".b": "aleph", ".f": "aleph", ".n": "aleph", ".txt": "tables", ".triples": "triples"}
     | dict.fromkeys(TABLE_SUFFIXES | C45_SUFFIXES, "tables")
     | dict.fromkeys(DATABASE_SUFFIXES, "database")
+    | dict.fromkeys(RDF_SUFFIXES, "triples")
     | dict.fromkeys(_SOUFFLE, "souffle")
 )
 _UNREAD = {".xls": "xlsx", ".ods": "xlsx", ".numbers": "xlsx", ".json": "CSV", ".jsonl": "CSV"}
+_UNREAD |= dict.fromkeys((".rdf", ".owl", ".n3", ".nq", ".trig", ".jsonld"), "Turtle or N-Triples")
 
 
 _URL = re.compile(r"(?P<scheme>[a-z][a-z0-9]+)(?:\+\w+)?://(?P<rest>.*)", re.I | re.S)
@@ -158,6 +168,8 @@ def _folder(folder: Path) -> list[Path]:
         return [file for file in files if suffix(file) in _SOUFFLE]
     if parts := [file for file in files if suffix(file) == ".txt" and file.stem.lower() in GRAPH_PARTS]:
         return parts
+    if rdf := [file for file in files if suffix(file) in RDF_SUFFIXES]:
+        return rdf
     for endings in ({".b"}, TABLE_SUFFIXES, {".d"}, {".names"}, DATABASE_SUFFIXES, {".facts"}):
         found = [file for file in files if suffix(file) in endings]
         if len(found) == 1 or (found and endings is TABLE_SUFFIXES):

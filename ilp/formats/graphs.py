@@ -26,4 +26,5 @@ def load_graph(*inputs: str | os.PathLike[str]) -> Graph:
     if not sources.files:
         return Graph(Background(files=sources.programs))
     triples = read_graph(sources.files)
-    return Graph(Background({**triples.facts}, files=sources.programs, symbols=triples.symbols), triples.test)
+    background = Background({**triples.facts}, files=sources.programs, symbols=triples.symbols)
+    return Graph(background, triples.test, triples.valid)

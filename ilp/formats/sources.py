@@ -10,6 +10,7 @@ from ilp.task.expectations import Expectations
 TABLE_SUFFIXES = frozenset({".csv", ".tsv", ".tab", ".arff", ".parquet", ".pq", ".xlsx", ".xlsm"})
 C45_SUFFIXES = frozenset({".names", ".data", ".test"})
 DATABASE_SUFFIXES = frozenset({".db", ".db3", ".sqlite", ".sqlite3", ".duckdb", ".ddb"})
+RDF_SUFFIXES = frozenset({".nt", ".ttl"})
 GRAPH_PARTS = frozenset({"facts", "train", "valid", "dev", "test"})
 
 

@@ -19,6 +19,7 @@ _PACKAGES = {
     "parquet": "pyarrow",
     "popper": "clingo",
     "postgres": "'psycopg[binary]'",
+    "rdf": "pyoxigraph",
 }
 
 

@@ -11,7 +11,7 @@ from ilp.logic.goals import conjuncts, is_negation
 from ilp.logic.terms import CONS, Predicate, String, Struct, Term, Var, Verbatim, variables
 
 _PLAIN = re.compile(r"[a-z][a-zA-Z0-9_]*")
-_SPECIAL = re.compile(r"""[\\'"\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff]""")
+_SPECIAL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff]")
 _PRIORITY_700 = {
     "=",
     "\\=",
@@ -169,10 +169,5 @@ def _format_float(value: float) -> str:
 
 
 def _quote(text: str, mark: str) -> str:
-    def escape(found: re.Match[str]) -> str:
-        char = found[0]
-        if char in "'\"":
-            return "\\" + char if char == mark else char
-        return "\\\\" if char == "\\" else f"\\x{ord(char):x}\\"
-
-    return mark + _SPECIAL.sub(escape, text) + mark
+    text = text.replace("\\", "\\\\").replace(mark, "\\" + mark).replace("\n", "\\xa\\")
+    return mark + _SPECIAL.sub(lambda found: f"\\x{ord(found[0]):x}\\", text) + mark

@@ -22,6 +22,8 @@ Reading = Literal["given negatives", "closed world", "positives only", "function
 """What counted as negative."""
 
 SCORE_PREFIX = "predicted_"
+RULE_PREFIX = "rule_for_"
+"""Before a graph's relation, it names the weighted rules for that."""
 
 
 class Model(Protocol):
@@ -152,14 +154,16 @@ class Program:
     @property
     def rules(self) -> Mapping[Predicate, tuple[CountedClause, ...]]:
         """For each target, or each relation of a graph, its clauses with their counts."""
-        counted: dict[Predicate, list[CountedClause]] = {target: [] for target in self.targets}
+        is_graph = self.kind is Kind.GRAPH
+        counted: dict[Predicate, list[CountedClause]] = {
+            scored_relation(target) if is_graph else target: [] for target in self.targets
+        }
         for clause, counts in zip(self.clauses, self.covered_by_clause, strict=False):
             if counts is not None:
-                counted[clause.head.predicate].append(
-                    CountedClause(clause, counts.pos, counts.pos + counts.neg)
-                )
-        name = scored_relation if self.kind is Kind.GRAPH else lambda target: target
-        return {name(target): tuple(clauses) for target, clauses in counted.items()}
+                head = clause.head.predicate
+                target = Predicate(head.name.removeprefix(RULE_PREFIX), 2) if is_graph else head
+                counted[target].append(CountedClause(clause, counts.pos, counts.pos + counts.neg))
+        return {target: tuple(clauses) for target, clauses in counted.items()}
 
     def grouped(self) -> Self:
         """Each predicate's clauses together, as `swipl` wants them, and otherwise in their order."""

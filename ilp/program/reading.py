@@ -80,6 +80,9 @@ def declared_kind(rules: RulesLike) -> Kind:
     """It can be asked before the input is loaded."""
     text, _ = rules_text(rules)
     with suppress(InputError), Background() as bare:  # A fault is reported when they are read with the input.
+        for directive in bare.engine.directives(text):
+            if declaration := as_declaration(directive.goal):
+                return declared(Program(()), declaration).kind
         return _parsed(text, bare).kind
     return Kind.RELATION
 

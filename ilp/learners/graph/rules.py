@@ -1,58 +1,64 @@
-"""A rule for a graph: a path from subject to object, and conditions on its two ends."""
+"""What may count as evidence for a fact, each as a clause that cannot read the fact itself.
 
-from dataclasses import dataclass
+An end is 0 for the subject and 1 for the object.
+"""
+
+from __future__ import annotations
+
 from itertools import combinations, count
+from typing import NamedTuple, TypeAlias
 
-from ilp.learners.graph.edges import ANY, Edges
-from ilp.logic.goals import negation
+from ilp.learners.graph.edges import Edges
+from ilp.logic.goals import conjunction, negation
 from ilp.logic.rows import Symbols
 from ilp.logic.terms import Struct, Term, Var
 
-ENDS = (Var(0), Var(1))
-"""The subject and the object."""
-NONE = -2
+LabelPath: TypeAlias = tuple[int, ...]
+"""The labels of the edges from subject to object."""
+SAME = -1
+"""In place of a named entity: whichever is at the other end."""
+_ENDS = (Var(0), Var(1))
 
-Condition = tuple[int, int, int]
-"""An end (0 or 1), a label, and where such an edge leads: to a constant, to ANY entity, or to NONE."""
+
+class Evidence(NamedTuple):
+    """Two arguments of a head, and the body."""
+
+    arguments: tuple[Term, Term]
+    body: tuple[Struct, ...]
 
 
-@dataclass(frozen=True)
-class PathRule:
-    path: tuple[int, ...]
-    """Labels. With none, the conditions alone must list both ends."""
-    conditions: tuple[Condition, ...] = ()
+def backwards(path: LabelPath) -> LabelPath:
+    return tuple(label ^ 1 for label in reversed(path))
 
-    @property
-    def size(self) -> int:
-        return len(self.path) + len(self.conditions)
 
-    @property
-    def binds_both_ends(self) -> bool:
-        return bool(self.path) or {end for end, _, constant in self.conditions if constant >= 0} == {0, 1}
+def path_evidence(path: LabelPath, edges: Edges) -> Evidence:
+    """It visits no entity twice, so only a single edge could be the fact, and that one is never proposed."""
+    fresh = map(Var, count(2))
+    nodes = [_ENDS[0], *(next(fresh) for _ in path[1:]), _ENDS[1]]
+    joins = [edges.literal(label, *nodes[step : step + 2]) for step, label in enumerate(path)]
+    tests = [_differ(*pair) for pair in combinations(nodes, 2)]
+    if len(path) > 2:  # As one goal, they are printed on one line.
+        tests = [conjunction(*tests)]
+    return Evidence(_ENDS, (*joins, *tests))
 
-    def body(self, edges: Edges, own_label: int, symbols: Symbols) -> tuple[Struct, ...]:
-        """No literal can match the fact being predicted.
 
-        A path visits no entity twice, so only a single edge could, and that path is never proposed.
-        A condition that reads the target towards the other end must lead elsewhere.
-        """
-        fresh = map(Var, count(2))
-        nodes = [ENDS[0], *(next(fresh) for _ in self.path[1:]), ENDS[1]]
-        joins = [edges.literal(label, *nodes[step : step + 2]) for step, label in enumerate(self.path)]
-        tests = [_differ(*pair) for pair in combinations(nodes, 2)]
-        for end, label, constant in sorted(self.conditions):
-            other = next(fresh) if constant < 0 else symbols.terms[constant]
-            literal = edges.literal(label, ENDS[end], other)
-            guard = [_differ(ENDS[1 - end], other)] if label == own_label + end else []
-            if constant == NONE:
-                tests.append(negation(literal, *guard))
-            elif constant == ANY:
-                tests.append(Struct("once", negation(literal, *guard).args))
-            else:
-                joins.append(literal)
-                tests += guard
-        return (*joins, *tests)
+def named_evidence(end: int, entity: int, condition: int, edges: Edges, symbols: Symbols) -> Evidence:
+    """That end is the entity, if the other meets the condition."""
+    other = _ENDS[0]
+    named = other if entity == SAME else symbols.terms[entity]
+    label, far = edges.conditions.keys[condition].tolist()
+    return Evidence(
+        (other, named) if end else (named, other), (edges.literal(label, other, symbols.terms[far]),)
+    )
+
+
+def edge_evidence(label: int, own_label: int, edges: Edges) -> Evidence:
+    """An entity has such an edge. `own_label` leads from it to the fact's other end."""
+    entity, other, far = map(Var, range(3))
+    guards = {own_label: [_differ(far, other)], own_label ^ 1: [_differ(far, entity)]}
+    proof = (edges.literal(label, entity, far), *guards.get(label, []))
+    return Evidence((entity, other), (negation(negation(*proof)),))
 
 
 def _differ(left: Term, right: Term) -> Struct:
-    return Struct("\\=", (left, right))
+    return Struct("\\==", (left, right))

@@ -1,0 +1,41 @@
+% Loaded after a graph's rules, so that only what is wanted has to be sent to Python.
+
+% The answers with one end given. Level counts the different confidences above an answer's.
+'ilp levels'(Scorer, GivenEnd, Given, Answer, Level) :-
+    (   GivenEnd =:= 0 -> Goal =.. [Scorer,Given,End,C] ; Goal =.. [Scorer,End,Given,C] ),
+    findall(C-End, Goal, Found),
+    sort(1, @>=, Found, Ranked),
+    Ranked = [Best-_|_],
+    'ilp level'(Ranked, Best, 0, Answer, Level).
+
+'ilp level'([C-End|Ranked], Above, Before, Answer, Level) :-
+    (   C < Above -> Here is Before + 1 ; Here = Before ),
+    (   Answer = End, Level = Here ; 'ilp level'(Ranked, C, Here, Answer, Level) ).
+
+% The pairs that a precise rule counts for: one that names an entity, or one of the first few paths.
+'ilp proposed'(Rules, Least, Paths, A, B) :-
+    context_module(Module),
+    (   solution_sequences:limit(Paths, Module: 'ilp precise'(Rules, path(_), Least, A, B, Body))
+    ;   'ilp precise'(Rules, named(_), Least, A, B, Body)
+    ),
+    call(Body).
+
+'ilp precise'(Rules, Id, Least, A, B, Body) :-
+    Head =.. [Rules,Id,A,B,Precision,Points],
+    clause(Head, Body, _),
+    Precision >= Least,
+    Points > 0.
+
+'ilp confident'(Scorer, Least, A, B, Confidence) :-
+    call(Scorer, A, B, Confidence),
+    (   number(Confidence) -> Confidence >= Least ; true ).
+
+% The number of the first rule that counts for a pair.
+'ilp first rule'(Rules, A, B, Number) :-
+    (   call(Rules, Id, A, B, _, Points), Points > 0 -> arg(1, Id, Number) ).
+
+'ilp surest clause'(Scorer, A, B, Number) :-
+    Head =.. [Scorer,A,B,Confidence],
+    findall(Confidence-Clause, ( clause(Head, Body, Clause), call(Body) ), Found),
+    sort(1, @>=, Found, [_-Surest|_]),
+    nth_clause(_, Number, Surest).

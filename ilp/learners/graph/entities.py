@@ -1,0 +1,67 @@
+"""Evidence from the ends of a fact: rules that name an entity, and adjustments for what an end is like."""
+
+from __future__ import annotations
+
+import numpy as np
+from scipy import sparse
+
+from ilp.learners.graph import tuning
+from ilp.learners.graph.edges import Edges, columns, incidence
+from ilp.learners.graph.rules import SAME
+from ilp.logic.rows import Ids
+
+
+def named_rules(edges: Edges, own_label: int, facts: Ids) -> Ids:
+    """The most promising, each as an end, the entity there, and a condition on the other end."""
+    loops = facts[facts[:, 0] == facts[:, 1], 0]
+    pairings = [(end, facts[:, end], facts[:, 1 - end]) for end in (0, 1)]
+    found = []
+    for end, named, others in (*pairings, (1, np.full_like(loops, SAME), loops)):
+        shared = (incidence(named - SAME, others, (edges.entities + 1, edges.entities)) @ edges.meets).tocoo()
+        found.append(columns(np.full(shared.nnz, end), shared.row + SAME, shared.col, shared.data))
+    table = np.concatenate(found)
+    table = table[table[:, 3] >= tuning.FACTS_FOR_NAME]
+    _, entities, conditions, support = table.T
+    labels, far_ends = edges.conditions.keys[conditions].T
+    may_be_the_fact = np.where(entities == SAME, labels // 2 == own_label // 2, far_ends == entities)
+    meeters = edges.following.counts[edges.following.groups(columns(far_ends, labels ^ 1))]
+    merits = np.where(may_be_the_fact, 0, (support - 1) ** 1.5 / (meeters + tuning.UNSEEN_ENTITIES))
+    most = min(int(tuning.NAMED_RULES_A_FACT * len(facts)), np.count_nonzero(merits))
+    return table[np.argsort(-merits, kind="stable")[:most], :3]
+
+
+class Adjustments:
+    """Tests of the entity at one end: that it has an edge of one of `labels`, or is one of `named`."""
+
+    def __init__(self, edges: Edges, own_label: int, entities: Ids) -> None:
+        """`entities` has that end of each fact, and `own_label` leads from there to the other."""
+        facts = np.bincount(entities, minlength=edges.entities)
+        has_edge = edges.degrees.sign()
+        self.own_label = own_label
+        self.labels = _telling_labels(has_edge, own_label, np.flatnonzero(facts).astype(np.int32))
+        self.named = np.flatnonzero(facts >= tuning.FACTS_FOR_NAME)
+        is_named = incidence(self.named, np.arange(len(self.named)), (edges.entities, len(self.named)))
+        self.met = sparse.hstack([has_edge[:, self.labels], is_named], format="csr")
+        """Entities by tests."""
+        self._edges = edges
+
+    def met_without(self, entities: Ids, hidden: Ids) -> sparse.csr_array:
+        """For these entities, less some edges: each is the entity's place among them, and a label."""
+        places = np.full(self._edges.degrees.shape[1], -1)
+        places[self.labels] = np.arange(len(self.labels))
+        rows, labels = hidden[places[hidden[:, 1]] >= 0].T
+        following = self._edges.following
+        last = following.counts[following.groups(columns(entities[rows], labels))] == 1
+        met = self.met[entities]
+        return met - incidence(rows[last], places[labels[last]], met.shape)
+
+
+def _telling_labels(has_edge: sparse.csr_array, own_label: int, members: Ids) -> Ids:
+    """The relation's own, and those that most set its members apart from other entities."""
+    holders = has_edge.sum(axis=0)
+    inside = (has_edge[members].sum(axis=0) + 0.5) / (len(members) + 1)
+    overall = (holders + 0.5) / (has_edge.shape[0] + 1)
+    divergence = inside * np.log(inside / overall) + (1 - inside) * np.log((1 - inside) / (1 - overall))
+    divergence[own_label] = np.inf
+    order = np.argsort(-divergence, kind="stable")
+    return np.asarray(order[holders[order] > 0][: tuning.LABELS_AN_END], np.int32)
