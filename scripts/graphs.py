@@ -1,13 +1,10 @@
-"""Learn every relation of some knowledge graphs, and report time, precision and recall on their test files.
+"""Learn every relation of some knowledge graphs, and report how their test files rank, and the time taken.
 
-A prediction is a fact that the rules derive from the known facts and that is not one of them.
-Precision is the share of predictions that are in test.txt, and recall the share of test.txt predicted.
-Time is that of the whole `ilp learn` process, which includes scoring the test file once.
+Times are those of the whole `ilp learn` and `ilp test` processes. The measures are those of `ilp test`.
 """
 
 import argparse
 import json
-import resource
 import subprocess
 import sys
 import tempfile
@@ -16,31 +13,27 @@ from pathlib import Path
 
 from ilp.evaluation.layout import figure
 
-COLUMNS = ("Graph", "Rules", "Wall s", "CPU s", "Test facts", "Predictions", "Right", "Precision", "Recall")
+COLUMNS = ("Graph", "MRR", "Hits@1", "Hits@10", "Precision", "Recall", "Rules", "Learn s", "Test s")
+MEASURES = ("mrr", "hits@1", "hits@10", "precision", "recall")
 
 
-def ilp(*arguments: object) -> str:
+def ilp(*arguments: object) -> tuple[str, str]:
+    """What it prints, and the seconds that it takes."""
+    started = time.monotonic()
     done = subprocess.run([sys.executable, "-m", "ilp", *map(str, arguments)], capture_output=True, text=True)
     if done.returncode:
         sys.exit(done.stderr)
-    return done.stdout
-
-
-def cpu_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
+    return done.stdout, f"{time.monotonic() - started:.0f}"
 
 
 def row(graph: Path, options: list[str]) -> list[str]:
-    started, used = time.monotonic(), cpu_seconds()
-    rules = ilp("learn", graph, "--target", "all", *options)
-    times = [f"{time.monotonic() - started:.1f}", f"{cpu_seconds() - used:.1f}"]
+    known = [file for name in ("facts.txt", "train.txt") if (file := graph / name).exists()]
+    rules, learning = ilp("learn", *known, "--target", "all", *options)
     with tempfile.TemporaryDirectory() as folder:
         (file := Path(folder, "rules.pl")).write_text(rules, encoding="utf-8")
-        scores = json.loads(ilp("test", file, graph, "--json"))
-    counts = [f"{scores[name]:,}" for name in ("test", "predicted", "right")]
-    measures = [figure(scores[name]) for name in ("precision", "recall")]
-    return [graph.name, str(rules.count("\n% derives ")), *times, *counts, *measures]
+        printed, testing = ilp("test", file, graph, "--json")
+    scores, count = json.loads(printed), rules.count("\n% derives ")
+    return [graph.name, *(figure(scores[name]) for name in MEASURES), f"{count:,}", learning, testing]
 
 
 def main() -> None:

@@ -86,3 +86,16 @@ class Swipl:
 @pytest.fixture(scope="session")
 def swipl(tmp_path_factory):
     return Swipl(tmp_path_factory)
+
+
+@pytest.fixture
+def write(tmp_path):
+    """`write("a.csv", text or bytes)` gives the new file's path."""
+
+    def save(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return save

@@ -26,10 +26,6 @@
     Precision >= Least,
     Points > 0.
 
-'ilp confident'(Scorer, Least, A, B, Confidence) :-
-    call(Scorer, A, B, Confidence),
-    (   number(Confidence) -> Confidence >= Least ; true ).
-
 % The number of the first rule that counts for a pair.
 'ilp first rule'(Rules, A, B, Number) :-
     (   call(Rules, Id, A, B, _, Points), Points > 0 -> arg(1, Id, Number) ).

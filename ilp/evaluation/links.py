@@ -35,8 +35,14 @@ _LIMITS_A_GOAL = 50
 
 
 class Links(NamedTuple):
+    """The surest first."""
+
     pairs: Ids
     confidences: Floats
+
+    def surest(self, *, least: float | None, most: int | None = None) -> Links:
+        count = len(self.pairs) if least is None else np.count_nonzero(self.confidences >= least)
+        return Links(self.pairs[:count][:most], self.confidences[:count][:most])
 
 
 class Firing(NamedTuple):
@@ -73,32 +79,26 @@ class GraphRules:
     def confident(self, relation: Predicate, least: float | None) -> Links:
         """The pairs that are not known, the surest first.
 
-        Weighted rules are too slow to ask about every entity, so they are asked about the subjects for
-        which one of the best rules, with that much precision, derives something new.
+        Weighted rules are too slow to ask about every pair, so they are asked about those that one of the
+        best rules, with that much precision, derives.
         """
-        subjects = self.graph.entities
         if self.is_weighted(relation):
             least = CONFIDENT if least is None else least
             precise = (rules_predicate(relation).name, Real(least), _PROPOSING_PATHS)
             proposed = self._answers("ilp proposed", precise, np.empty((1, 0), np.int32), 2).outputs
-            subjects = np.unique(proposed[~among(proposed, self.graph.facts_of(relation)), 0])
-        settings = (score_predicate(relation).name, Real(-np.inf if least is None else least))
-        found = self._answers("ilp confident", settings, subjects[:, None], 2)
-        pairs = np.column_stack([subjects[found.owner], found.outputs[:, 0]])
-        return self._new(relation, pairs, found.outputs[:, 1])
+            links = self.answers(relation, (0, 1), proposed[~among(proposed, self.graph.facts_of(relation))])
+        else:
+            links = self.answers(relation, (0,), self.graph.entities[:, None])
+        return links.surest(least=least)
 
     def answers(self, relation: Predicate, bound: tuple[int, ...], given: Ids) -> Links:
-        """Those that are not known, the surest first, with the entities `given` at the `bound` ends."""
+        """With each row of `given` at the `bound` ends: the surest answer for each pair that is not known."""
         engine = self.graph.background.engine
-        found = self._counted(engine.answers(score_predicate(relation), bound, given[None], self.module))
+        found = self._counted(engine.answers(score_predicate(relation), bound, given, self.module))
         pairs = np.empty((len(found.owner), 2), np.int32)
-        pairs[:, bound] = given
+        pairs[:, bound] = given[found.owner]
         pairs[:, [end for end in (0, 1) if end not in bound]] = found.outputs[:, :-1]
-        return self._new(relation, pairs, found.outputs[:, -1])
-
-    def _new(self, relation: Predicate, pairs: Ids, values: Ids) -> Links:
-        """The surest answer for each pair that is not known."""
-        confidences = self._numbers(values, relation)
+        confidences = self._numbers(found.outputs[:, -1], relation)
         order = np.argsort(-confidences, kind="stable")
         order = order[~among(pairs[order], self.graph.facts_of(relation))]
         order = order[np.sort(np.unique(row_keys(pairs[order]), return_index=True)[1])]

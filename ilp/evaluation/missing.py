@@ -100,14 +100,13 @@ def _answers(rules: GraphRules, goal: Struct, top: int, least: float | None) -> 
         raise InputError("the goal must give a subject or an object; quote a name that begins with a capital")
     if relation not in rules.relations:
         return Predictions((), (f"There are no rules for {relation.name}.",))
-    given = symbols.intern_all([goal.args[end] for end in bound])
+    given = symbols.intern_all([goal.args[end] for end in bound])[None]
     links = rules.answers(relation, bound, given)
-    count = top if least is None else min(top, int(np.count_nonzero(links.confidences >= least)))
-    best = Links(links.pairs[:count], links.confidences[:count])
+    best = links.surest(least=least, most=top)
     facts = tuple(_with_reason(rules, each) for each in _predictions(rules, relation, best))
     shown = format_term(goal, {arg: "_" for arg in goal.args if isinstance(arg, Var)})
     said = f"The rules give {quantity(len(links.pairs), 'new answer')} to {shown}."
-    if known := int(np.count_nonzero(among(rules.graph.facts_of(relation)[:, bound], given[None]))):
+    if known := int(np.count_nonzero(among(rules.graph.facts_of(relation)[:, bound], given))):
         said += f" Left out for being known already: {known:,}."
     return Predictions(facts, (said, *stuck_note(rules.stuck)))
 

@@ -20,7 +20,7 @@ def load_graph(*inputs: str | os.PathLike[str]) -> Graph:
         raise InputError(
             "give the files or folder of a graph; for tuples, use ilp.Graph(ilp.Background(...))"
         )
-    sources = detect(inputs)
+    sources = detect(inputs, ["all"])
     if not is_graph(sources):
         raise InputError("a graph is read from triples or Prolog facts only", sources.first)
     if not sources.files:

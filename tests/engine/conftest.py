@@ -5,17 +5,6 @@ from ilp.logic.terms import Predicate
 
 
 @pytest.fixture
-def write(tmp_path):
-    def write(name, text):
-        path = tmp_path / name
-        path.parent.mkdir(exist_ok=True)
-        path.write_bytes(text if isinstance(text, bytes) else text.encode())
-        return path
-
-    return write
-
-
-@pytest.fixture
 def ask():
     """`ask(background, "p/2", (0,), [("a",)])` gives the status and the list of answers for each input."""
 

@@ -5,19 +5,6 @@ from ilp.formats import load
 
 
 @pytest.fixture
-def write(tmp_path):
-    """`write("a.csv", text or bytes)` gives the new file's path."""
-
-    def save(name, content):
-        path = tmp_path / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return path
-
-    return save
-
-
-@pytest.fixture
 def refusal():
     """The error that loading gives."""
 

@@ -110,17 +110,18 @@ def _candidates(
 def _points(ranking: Ranking, candidates: _Candidates, most_rules: int | None) -> Floats:
     """Only a path or an end's edge may count against a pair: an entity's name was chosen for its facts."""
     paths = len(candidates.paths)
-    lasso = np.full(ranking.size, float(tuning.LASSO))
-    lasso[paths : ranking.rules.stop] = tuning.LASSO_FOR_NAMED
+    prices = np.full(ranking.size, tuning.PRICE_OF_NAME)
+    prices[:paths] = [tuning.PRICE_OF_EDGE * len(path) ** 2 for path in candidates.paths]
     may_add, may_subtract = np.ones(ranking.size, bool), np.arange(ranking.size) < paths
     for each, end in zip(ranking.adjustments, ranking.ends, strict=True):
+        prices[end][: len(each.labels)] = tuning.PRICE_OF_EDGE
         may_subtract[end][: len(each.labels)] = True
-    points = ranking.fitted(lasso, may_add, may_subtract)
+    points = ranking.fitted(prices, may_add, may_subtract)
     if most_rules is None or np.count_nonzero(points[ranking.rules]) <= most_rules:
         return points
     left_out = np.argsort(-(points * ranking.support())[ranking.rules], kind="stable")[most_rules:]
     may_add[left_out] = may_subtract[left_out] = False
-    return ranking.fitted(lasso, may_add, may_subtract)
+    return ranking.fitted(prices, may_add, may_subtract)
 
 
 def _weighted_rules(

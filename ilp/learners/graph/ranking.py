@@ -32,17 +32,18 @@ class Ranking:
         self.rules, self.ends = slice(bounds[0]), (slice(*bounds[:2]), slice(*bounds[1:]))
         self.size = int(bounds[-1])
 
-    def fitted(self, lasso: Floats, may_add: Mask, may_subtract: Mask) -> Floats:
+    def fitted(self, prices: Floats, may_add: Mask, may_subtract: Mask) -> Floats:
         """The lasso is smooth once points are split into what is added and what is subtracted."""
-        scales = 1 / np.sqrt(self.support() / 7 + tuning.RIDGE)  # about the curvature, so that steps are even
-        penalties = np.tile(lasso * scales, 2)
+        ridge = tuning.RIDGE * prices
+        scales = 1 / np.sqrt(self.support() / 7 + ridge)  # about the curvature, so that steps are even
+        penalties = np.tile(prices * scales, 2)
 
         def points_of(parts: Floats) -> Floats:
             return (parts[: self.size] - parts[self.size :]) * scales
 
         def objective(parts: Floats) -> tuple[float, Floats]:
             points = points_of(parts)
-            gradient = tuning.RIDGE * points
+            gradient = ridge * points
             loss = (gradient * points).sum() / 2 + (penalties * parts).sum()
             for side in self.sides:
                 loss += self._loss(side, points, gradient)

@@ -57,8 +57,10 @@ missing together, and a rule that only reverses an edge would otherwise leave th
 EMPTY = 0.25
 FEWEST_EMPTY = 500
 """Queries about entities with no such fact, as a share of the others. They teach when to give no answer."""
-RIDGE = 3
-LASSO = 2
-LASSO_FOR_NAMED = 1
+PRICE_OF_EDGE = 0.5
+"""The lasso's penalty. It grows with the square of a path's length, so the shortest of equals gets the points."""
+PRICE_OF_NAME = 1.5
+RIDGE = 1
+"""Times the price."""
 STEPS = 25
 LEAST_POINTS = 0.03

@@ -1,0 +1,89 @@
+"""Ranked answers, and the measures of rank."""
+
+import json
+import random
+from pathlib import Path
+from statistics import mean
+
+import pytest
+
+import ilp
+
+STORED = Path(__file__).with_name("clauses_with_confidences.pl")
+
+
+def plain_ranks(scores, asked, true):
+    """For each end of each fact, the ranks that it shares."""
+    for fact in asked:
+        for given in (0, 1):
+            rivals = [c for pair, c in scores.items() if pair[given] == fact[given] and pair not in true]
+            if fact not in scores:
+                yield [float("inf")]
+                continue
+            above = sum(c > scores[fact] for c in rivals)
+            yield range(above + 1, above + rivals.count(scores[fact]) + 2)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_ranks_are_filtered_and_ties_are_shared(seed):
+    rng = random.Random(seed)
+    pairs = [(a, b) for a in range(14) for b in range(14)]
+    true = rng.sample(pairs, 60)
+    answers = [(pair, rng.choice([0.1, 0.2, 0.5, 1])) for pair in rng.choices(pairs, k=300)]
+    text = "".join(f"predicted_r({a},{b},{c}).\n" for (a, b), c in answers)
+    graph = ilp.Graph(ilp.Background({"r": true[:20]}), test={"r": true[20:40]}, valid={"r": true[40:]})
+    ranks = list(plain_ranks(dict(sorted(answers, key=lambda each: each[1])), true[20:40], set(true)))
+    total = ilp.score_graph(text, graph).total
+    assert total.mrr == pytest.approx(mean(mean(1 / k for k in tied) for tied in ranks))
+    for most, share in total.hits.items():
+        assert share == pytest.approx(mean(mean(k <= most for k in tied) for tied in ranks))
+
+
+def test_a_relation_without_rules_earns_nothing():
+    graph = ilp.Graph(ilp.Background({"r": [(1, 2)]}), test={"r": [(1, 3)], "s": [(1, 2)]})
+    assert ilp.score_graph("predicted_r(1,3,1).", graph).total.mrr == 0.5
+
+
+def test_validation_facts_are_no_rivals(write, tmp_path):
+    for name, text in {"train": "a r b\n", "valid": "a r c\n", "test": "a r d\n"}.items():
+        write(f"{name}.txt", text)
+    assert (
+        ilp.score_graph("predicted_r(a,c,1).\npredicted_r(a,d,0.5).", ilp.load_graph(tmp_path)).total.mrr == 1
+    )
+
+
+def test_scores_do_not_depend_on_the_processes(graph, rules):
+    assert ilp.score_graph(rules, graph, jobs=2) == ilp.score_graph(rules, graph)
+
+
+def test_a_goal_gives_the_new_answers_of_swipl_in_order(graph, rules, swipl, cli, folder, write):
+    goal = "forall((predicted_father(A,kid0_1,C), \\+ father(A,kid0_1)), format('~w~n', [C]))"
+    expected = list(map(float, swipl(goal, graph.background.source(), rules).split()))
+    found = ilp.predict_graph(rules, graph, goal="father(Who,kid0_1)", top=100)
+    assert expected and [each.confidence for each in found] == expected
+    for each in found:
+        assert each.path and all(edge.args in known_pairs(graph, edge) for edge in each.path)
+    printed = cli(
+        "predict", write("rules.pl", str(rules)), folder, "--goal", "father(_,kid0_1)", "--top", 1, "--json"
+    )
+    assert json.loads(printed.stdout)["predictions"] == [found.facts[0].as_dict()]
+
+
+def known_pairs(graph, edge):
+    terms = graph.background.symbols.terms
+    return {(terms[a], terms[b]) for a, b in graph.known[edge.predicate]}
+
+
+def test_stored_clauses_that_each_give_a_confidence_still_run(cli):
+    scores = json.loads(cli("test", STORED, "kb/family/graph", "--json").stdout)
+    assert (scores["predicted"], scores["right"]) == (4, 4)
+    listed = cli("predict", STORED, "kb/family/graph").stdout
+    assert "brother(ian,julia).   % clause 1, confidence 0.857\n" in listed
+    assert (
+        "sister(julia,ian)"
+        in cli("explain", STORED, "kb/family/graph", "--goal", "brother(ian,julia)").stdout
+    )
+    assert (
+        "path: sister(julia,ian)"
+        in cli("predict", STORED, "kb/family/graph", "--goal", "brother(ian,_)").stdout
+    )
