@@ -58,7 +58,7 @@ EMPTY = 0.25
 FEWEST_EMPTY = 500
 """Queries about entities with no such fact, as a share of the others. They teach when to give no answer."""
 PRICE_OF_EDGE = 0.5
-"""The lasso's penalty. It grows with the square of a path's length, so the shortest of equals gets the points."""
+"""The lasso's penalty. It grows with the square of a path's length, so the shortest of equals wins."""
 PRICE_OF_NAME = 1.5
 RIDGE = 1
 """Times the price."""
