@@ -5,7 +5,8 @@
             send_table/3,               % +Name, +Arity, -Count
             send_rows/3,                % :Goal, ?Args, -Count
             send_examples/4,            % +Sign, +Name, +Arity, -Count
-            example_predicates/2        % +Sign, -Predicates
+            example_predicates/2,       % +Sign, -Predicates
+            example_place/2             % +Goal, -Place
           ]).
 :- set_module(base(system)).
 :- use_module(library(lists), [member/2]).
@@ -122,6 +123,13 @@ example_predicates(Sign, Predicates) :-
                 ),
                 Predicates)
     ).
+
+%!  example_place(+Goal, -Place) is det.
+%
+%   Place is [File, Line] of the positive example Goal.
+
+example_place(Goal, [File, Line]) :-
+    place(pos, Goal, File, Line).
 
 % The usual case, checked quickly. Goal is the first example.
 one_predicate(Sign, Example, Goal) :-

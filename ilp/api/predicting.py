@@ -17,16 +17,25 @@ from ilp.task.database import Database
 from ilp.task.task import Task
 
 
-def predict(rules: RulesLike, *inputs: object, target: str | None = None, probabilities: bool = False) -> Any:
+def predict(
+    rules: RulesLike,
+    *inputs: object,
+    target: str | None = None,
+    probabilities: bool = False,
+    goal: str | None = None,
+) -> Any:
     """For tables, a pandas frame of the target's table with a `prediction` column. Otherwise the new facts.
 
-    The input is a task, a background, or whatever `ilp.load` takes. Tables need no label.
+    The input is a task, a background, or whatever `ilp.load` takes. Tables need no label. With a `goal`, a
+    function gives its one answer to that.
     """
     match inputs:
         case [Task(table=None) | Background() as source]:
             if probabilities:
                 raise InputError("probabilities are for the rows of a table")
-            return facts.predict(rules, source)
+            return facts.predict(rules, source, goal)
+    if goal is not None:
+        raise InputError("a goal goes with a task or a background, not with tables")
     program, database, given = _opened(rules, inputs, target)
     predicted = predicted_columns(program, database, probabilities=probabilities)
     return as_frame(database.root_table.source, predicted, given)

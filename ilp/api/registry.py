@@ -20,6 +20,8 @@ class Learner(NamedTuple):
     honours: frozenset[str] = frozenset()
     """Names from `LIMITS`, `SEARCH` and `TABLES`. Any other that a user sets is refused."""
     settings: tuple[Setting, ...] = ()
+    learns_functions: bool = False
+    """Its rules are judged by their first answer, and it needs no negatives."""
 
 
 LIMITS = frozenset(
@@ -98,13 +100,21 @@ LEARNERS: Mapping[str, Learner] = {
         ),
     ),
     # -
+    "chill": Learner(
+        "ilp.learners.chill.learner", frozenset({"use", "exclude", "invention"}), learns_functions=True
+    ),
+    # -
     "golem": Learner("ilp.learners.golem.learner", LIMITS | SEARCH - {"search"}),
     # -
     "foidl": Learner(
-        "ilp.learners.decision_lists.foidl", LIMITS | SEARCH - {"search", "coverage", "closed_world"}
+        "ilp.learners.decision_lists.foidl",
+        LIMITS | SEARCH - {"search", "coverage", "closed_world"},
+        learns_functions=True,
     ),
     # -
     "bufoidl": Learner(
-        "ilp.learners.decision_lists.bufoidl", LIMITS | SEARCH - {"search", "coverage", "closed_world"}
+        "ilp.learners.decision_lists.bufoidl",
+        LIMITS | SEARCH - {"search", "coverage", "closed_world"},
+        learns_functions=True,
     ),
 }

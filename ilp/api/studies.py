@@ -12,6 +12,7 @@ from typing import Any
 from ilp.api.keywords import check_keywords, configure
 from ilp.api.learning import learn
 from ilp.api.parallel import run_all
+from ilp.api.registry import LEARNERS
 from ilp.errors import InputError
 from ilp.evaluation.folds import split
 from ilp.evaluation.given_folds import folds_by_group, folds_by_time
@@ -23,8 +24,6 @@ from ilp.program.theory import Theory
 from ilp.search.events import Event, Progress
 from ilp.task.kind import Kind
 from ilp.task.task import Task
-
-_LEARN_FUNCTIONS = ("foidl", "bufoidl")
 
 
 def cross_validate(
@@ -53,9 +52,9 @@ def cross_validate(
     task = configure(task, seed, _check(task, learner, **keywords)).applied_to(task)
     keywords.pop("closed_world", None)  # The world is closed once, before it is dealt into folds.
     if function is None:
-        function = learner in _LEARN_FUNCTIONS or task.kind is Kind.FUNCTION
+        function = LEARNERS[learner].learns_functions or task.kind is Kind.FUNCTION
     outputs = task.outputs if function or task.kind is Kind.CLASSES else ()
-    close = not (function and learner in _LEARN_FUNCTIONS)
+    close = not (function and LEARNERS[learner].learns_functions)
     folds = int(folds) if isinstance(folds, numbers.Integral) else folds
     if fold_group or fold_time:
         if (fold_group and fold_time) or not isinstance(folds, int) or folds < 2:

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 ALL = "all"
 _OWN_OPTIONS = {
     "test": ("min_confidence", "jobs"),
-    "predict": ("min_confidence", "goal", "top"),
+    "predict": ("min_confidence", "top"),
     "explain": (),
 }
 _FEW_TEST_FACTS = 1_000
@@ -33,13 +33,6 @@ def add_confidence(parser: argparse.ArgumentParser) -> None:
         type=float,
         metavar="P",
         help="for a graph's rules: drop less sure predictions (default: 0.5, or 0 with --goal)",
-    )
-
-
-def add_goal(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--goal", help="for a graph's rules: rank the answers to this, such as 'r(a,_)'")
-    parser.add_argument(
-        "--top", type=int, metavar="N", help="list only the surest N (default with --goal: 10)"
     )
 
 

@@ -19,7 +19,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--probabilities", action="store_true", help="for a table: add each class's probability"
     )
     graphs.add_confidence(parser)
-    graphs.add_goal(parser)
+    parser.add_argument("--goal", help="answer only this call of a function or a graph, such as 'r(a,_)'")
+    parser.add_argument("--top", type=int, metavar="N", help="for a graph: list the surest N (10 for a goal)")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -27,7 +28,7 @@ def run(args: argparse.Namespace) -> int:
     check_output(args.output, [args.rules, *input_files(args.inputs, args.targets, [])])
     if graphs.has_graph_rules(args):
         return graphs.predict(args)
-    if sources.format in ("tables", "database") and _predict_table(args, sources):
+    if sources.format in ("tables", "database") and args.goal is None and _predict_table(args, sources):
         return 0
     if args.probabilities:
         raise InputError("--probabilities is for the rows of a table")
@@ -37,7 +38,7 @@ def run(args: argparse.Namespace) -> int:
 
     with loaded(args, need_examples=False) as source:
         check_output(args.output, (source.background if isinstance(source, Task) else source).loaded_files())
-        predictions = predict(args.rules, source)
+        predictions = predict(args.rules, source, args.goal)
     write_output(args.output, as_json(predictions.as_dict()) if args.json else str(predictions))
     print(*predictions.notes, sep="\n", file=sys.stderr)
     return 0

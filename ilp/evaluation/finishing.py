@@ -189,6 +189,8 @@ def _comments(theory: Theory, needs: Sequence[Places]) -> Iterator[str]:
             )
         elif predicate == theory.target:
             yield "only lists the values of an unbound argument"
+        elif clause.canonical() in theory.remarks:
+            yield theory.remarks[clause.canonical()]
         elif predicate in theory.invented:
             yield f"invented: {theory.invented[predicate]}" if predicate != previous else ""
         elif predicate == points:

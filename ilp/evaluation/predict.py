@@ -19,7 +19,7 @@ from ilp.logic.clauses import Clause
 from ilp.logic.goals import CUT, is_test
 from ilp.logic.printer import format_clause, format_predicate, format_term
 from ilp.logic.rows import Ids, Rows, among, distinct_rows
-from ilp.logic.terms import Predicate, Struct
+from ilp.logic.terms import Predicate, Struct, variables
 from ilp.phrases import quantity
 from ilp.program.columns import read_as_expected
 from ilp.program.emit import declare_encoding
@@ -84,8 +84,8 @@ class Predictions:
         return {"predictions": [each.as_dict() for each in self], "notes": list(self.notes)}
 
 
-def predict(rules: RulesLike, source: Task | Background) -> Predictions:
-    """What `rules` derive that is not already an example.
+def predict(rules: RulesLike, source: Task | Background, goal: str | None = None) -> Predictions:
+    """What `rules` derive that is not already an example, or the answer of a function to one `goal`.
 
     A clause's confidence is its precision on the task's examples or, given a background alone,
     the precision that was recorded when it was learned.
@@ -96,7 +96,12 @@ def predict(rules: RulesLike, source: Task | Background) -> Predictions:
     check_calls(program, background)
     with consult(background.engine, program.text, program.target) as consulted:
         if outputs := _outputs(program, source):
-            new, proofs, notes = *_new_outputs(consulted, source, outputs), list[str]()
+            asked = (
+                _new_inputs(consulted, source, outputs) if goal is None else _given(consulted, goal, outputs)
+            )
+            new, proofs, notes = *_first_answers(consulted, asked, outputs), list[str]()
+        elif goal is not None:
+            raise InputError("--goal is for a function's or a graph's rules; try `ilp explain`")
         else:
             candidates, notes = _candidates(consulted, _listed(program, consulted), source)
             new = candidates[~among(candidates, _examples(source, candidates))]
@@ -115,11 +120,13 @@ def predict(rules: RulesLike, source: Task | Background) -> Predictions:
         for row in proofs.rows[proofs.clauses == number].tolist():
             fact = Struct(program.target.name, rows[row])
             facts.setdefault(row, Prediction(fact, number + 1, scores.get(row, confidences[number])))
-    beyond = " beyond the examples" if isinstance(source, Task) else ""
+    beyond = " beyond the examples" if isinstance(source, Task) and goal is None else ""
     said = [f"The rules derive {quantity(len(facts), 'fact')}{beyond}."]
     if facts:
         said.append(basis)
     said += notes
+    if outputs and (silent := proofs.count(FAILED)):
+        said.append(f"They give no answer for {quantity(silent, 'input')}.")
     if stuck := proofs.count(STUCK):
         said.append(f"{quantity(stuck, 'goal')} threw or hit a limit, and may or may not hold.")
     return Predictions(
@@ -173,22 +180,38 @@ def _candidates(program: Consulted, answers: Ids | None, source: Task | Backgrou
     return distinct_rows(np.vstack(found)), [partial] if answers is None else []
 
 
-def _new_outputs(
-    program: Consulted, source: Task | Background, outputs: tuple[int, ...]
-) -> tuple[Ids, Proofs]:
-    """A function's first answers, for the background's values that have no example."""
+def _new_inputs(program: Consulted, source: Task | Background, outputs: tuple[int, ...]) -> Ids:
+    """Rows for the background's values that have no example. Any list in its facts may be an input."""
     inputs = [place for place in range(program.target.arity) if place not in outputs]
-    if isinstance(source, Task) and len(inputs) == 1:
-        domain = closed_world(source).domains[inputs[0]]
-        tables = source.tables().values()
-        values = domain[np.isin(domain, np.concatenate([domain[:0], *(table.ravel() for table in tables)]))]
-        rows: Ids | None = np.repeat(values[:, None], program.target.arity, axis=1)
-    else:
-        rows = _open_answers(program)
+    background = source.background if isinstance(source, Task) else source
+    if len(inputs) == 1:
+        tables = [background.table(each) for each in background.predicates() if background.is_table(each)]
+        values = np.unique(np.concatenate([np.empty(0, np.int32), *(table.ravel() for table in tables)]))
+        is_input = np.array([isinstance(background.symbols.terms[each], tuple) for each in values], np.bool_)
+        if isinstance(source, Task):
+            is_input &= isinstance(source.pos[0][inputs[0]], tuple)
+            is_input |= np.isin(values, closed_world(source).domains[inputs[0]])
+            is_input &= ~np.isin(values, source.pos.ids[:, inputs])
+        if isinstance(source, Task) or is_input.any():
+            return np.repeat(values[is_input, None], program.target.arity, axis=1)
+    rows = _open_answers(program)
     if rows is None:
         raise InputError(_CANNOT_LIST.format(program.target))
-    if isinstance(source, Task):
-        rows = rows[~among(rows[:, inputs], source.pos.ids[:, inputs])]
+    return rows[~among(rows[:, inputs], source.pos.ids[:, inputs])] if isinstance(source, Task) else rows
+
+
+def _given(program: Consulted, goal: str, outputs: tuple[int, ...]) -> Ids:
+    """A row with the goal's inputs."""
+    term = program.engine.read_term(goal)
+    if not isinstance(term, Struct) or term.predicate != program.target:
+        raise InputError(f"the goal must be a call of {program.target}, not {goal}")
+    row = [0 if place in outputs else arg for place, arg in enumerate(term.args)]
+    if any(variables(tuple(row))):
+        raise InputError("the goal must give every input; quote a name that begins with a capital")
+    return program.engine.symbols.intern_all(row)[None]
+
+
+def _first_answers(program: Consulted, rows: Ids, outputs: tuple[int, ...]) -> tuple[Ids, Proofs]:
     first = FirstAnswers.of(program, rows, outputs)
     answered = np.flatnonzero(first.clause >= 0)
     outcomes = np.select([first.stuck, first.clause >= 0], [STUCK, PROVED], FAILED).astype(np.int8)

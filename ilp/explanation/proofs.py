@@ -10,6 +10,7 @@ from difflib import get_close_matches
 from typing import Any, Literal
 
 from ilp.errors import InputError
+from ilp.explanation.parses import ParseStep, control_predicate, parse_steps
 from ilp.logic.clauses import Clause
 from ilp.logic.goals import conjuncts
 from ilp.logic.printer import format_clause, format_term, variable_names
@@ -144,7 +145,20 @@ def explain_in(background: Background, module: str, program: Program, goal: Stru
         return Explanation(
             goal_text(answer), verdict, tuple(_scorecard(background, module, program, points, subject))
         )
+    control = control_predicate(program) if goal.predicate == program.target else None
+    if control and (steps := parse_steps(background.engine, module, control, goal)):
+        return Explanation(goal_text(answer), verdict, tuple(_parse_lines(steps)))
     return Explanation(goal_text(answer), verdict, tuple(_line(*line.args) for line in lines))
+
+
+def _parse_lines(steps: Sequence[ParseStep]) -> Iterator[Line]:
+    yield Line(0, "rule", "reductions", "in order; between them, words are shifted")
+    for text, rule, tests in steps:
+        if rule is None:
+            yield Line(1, "failed", text, "the parser does otherwise")
+        else:
+            yield Line(1, "rule", text, f"by control rule {rule}")
+        yield from (Line(2, "passed", goal_text(each), "holds") for each in tests)
 
 
 def _scorecard(

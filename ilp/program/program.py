@@ -74,6 +74,8 @@ class Program:
     """Those whose recursion could loop on cyclic data."""
     invented: Mapping[Predicate, str] = field(default_factory=dict)
     """The helpers that a search made up, each with its meaning in words."""
+    remarks: Mapping[Clause, str] = field(default_factory=dict, repr=False, compare=False)
+    """Comments for the helpers' clauses, where a learner has its own."""
     optional: frozenset[Predicate] = frozenset()
     """Tables of so few facts that other data may have none. They are then taken as empty."""
     covered_by_clause: tuple[Counts | None, ...] = ()

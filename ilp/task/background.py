@@ -145,6 +145,10 @@ class Background:
         """What the user should know of how the text loaded, such as a directive that failed."""
         return self.engine.notices() if self.has_text else ()
 
+    def place_of_example(self, example: Struct) -> tuple[str | None, int | None]:
+        """The file and line of a positive one, if its text gives it."""
+        return self.engine.place(*self.engine.ask("ilp_facts", "example_place", example).result)
+
     def loaded_files(self) -> list[Path]:
         """`files`, and all that they include or load."""
         nested = self.engine.ask("ilp_inspect", "loaded_files").result if self.has_text else ()

@@ -1,6 +1,6 @@
 """The language that clauses are drawn from: as far as the user declared it, and completed."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Set
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -114,6 +114,10 @@ class Bias:
     """As in Aleph, these work out their `#` constants when each input is `[Positives, Negatives]`."""
     partial: frozenset[Predicate] = frozenset()
     """Tables known to be cut off at the edge of the world, so never negated."""
+
+    def admits(self, calls: Set[Predicate]) -> bool:
+        """Whether `--use`, `--exclude` and the declarations let a body call these."""
+        return self.excluded.isdisjoint(calls) and (self.predicates is None or calls <= self.predicates)
 
 
 @dataclass(frozen=True)

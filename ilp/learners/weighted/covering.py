@@ -22,21 +22,16 @@ from ilp.logic.terms import variables
 from ilp.search import tuning
 from ilp.task.bias import Limits
 
+_LEAST_GAIN = 1e-6
+
 
 @dataclass(frozen=True)
 class Coverer:
-    sample: WeightedSample
+    splitter: Splitter
+    weights: Floats
     is_positive: Mask
     price: float
     """The weight that a rule's head, and each of its tests, must win."""
-
-    @property
-    def splitter(self) -> Splitter:
-        return self.sample.splitter
-
-    @property
-    def weights(self) -> Floats:
-        return self.sample.weights
 
     @cached_property
     def _by_sign(self) -> Floats:
@@ -45,12 +40,6 @@ class Coverer:
     @cached_property
     def _worth(self) -> Floats:
         return np.where(self.is_positive, self.weights, -self.weights)
-
-    @cached_property
-    def _examples_a_weight(self) -> Floats:
-        """Of each sign, on average."""
-        examples = [self.sample.stands_for[each].sum() for each in (self.is_positive, ~self.is_positive)]
-        return np.asarray(examples / np.maximum(self._by_sign.sum(axis=0), 1e-9))
 
     def rules(self, rows: Ids, start: Sequence[Conjunction], most: float) -> list[Conjunction]:
         """`start` are the rules for a higher price."""
@@ -70,15 +59,6 @@ class Coverer:
                 rules[place : place + 1] = found
         return rules
 
-    def _are_readable(self, rules: Sequence[Conjunction], rows: Ids) -> bool:
-        """People will read only so many rules that are just mostly right."""
-        pos, neg = self._by_sign[rows].sum(axis=0) - self._by_sign[self.uncovered(rules, rows)].sum(axis=0)
-        if self.sample.is_relation:
-            return bool(neg < 1e-9) or is_readable(
-                map(self.sample.clause, rules), self.sample.allowance.watch.limits
-            )
-        return len(rules) <= tuning.MOST_NOISY_RULES or bool(neg <= tuning.NEARLY_EXACT * pos)
-
     def uncovered(self, rules: Sequence[Conjunction], rows: Ids) -> Ids:
         is_left = np.ones(len(self.weights), np.bool_)
         for rule in rules:
@@ -88,7 +68,7 @@ class Coverer:
     def _merit(self, rule: Conjunction, rows: Ids) -> float:
         covered = self.splitter.passing(rule, rows)
         pos = int(np.count_nonzero(self.is_positive[covered]))
-        if not rule or not self.sample.allows(rule, pos, len(covered) - pos):
+        if not rule or not self._allows(rule, pos, len(covered) - pos):
             return -np.inf
         return float(self._worth[covered].sum()) - self.price * cost(self.splitter, rule)
 
@@ -104,7 +84,7 @@ class Coverer:
         ends = [rule]
         while len(rule) < tuning.MOST_STEPS and not (rule and splitter.meter.run.over):
             all_pos, all_neg = self._by_sign[covered].sum(axis=0)
-            is_worth_going_on = all_neg > self.price or (all_neg > 0 and not self.sample.allowance.is_free)
+            is_worth_going_on = all_neg > self.price or (all_neg > 0 and not self._is_free)
             if not is_worth_going_on or all_pos <= self.price * (cost(splitter, rule) + 1):
                 break
             pos, neg = splitter.sums(covered, self._by_sign)
@@ -112,9 +92,7 @@ class Coverer:
             prior, caution = all_pos / (all_pos + all_neg), tuning.CAUTION * self.weights[covered].mean()
             gains = pos * np.log2((pos + caution * prior) / (pos + neg + caution) / prior)
             gains /= splitter.costs**tuning.COST_POWER
-            split = self.sample.best_test(
-                rule, gains if rule else np.where(splitter.may_lead, gains, 0), 1e-6
-            )
+            split = self._best_test(rule, gains if rule else np.where(splitter.may_lead, gains, 0))
             if split is None:
                 break
             rule, covered = (*rule, split), splitter.passing([split], covered)
@@ -122,10 +100,7 @@ class Coverer:
         return max(ends, key=lambda each: self._merit(each, rows))
 
     def _closing(self, pos: Floats, neg: Floats, rows: Ids) -> Split:
-        is_possible = pos > 1e-9
-        if not self.sample.allowance.is_free:
-            counts = (each * per for each, per in zip((pos, neg), self._examples_a_weight, strict=True))
-            is_possible &= self.sample.allowance.watch.allows_coverage(*map(np.round, counts))
+        is_possible = (pos > 1e-9) & self._allows_coverage(pos, neg)
         split, _ = self.splitter.best(
             np.where(is_possible, pos - neg - self.price * self.splitter.costs, -np.inf)
         )
@@ -146,6 +121,62 @@ class Coverer:
                     settled = 0 if found > merit + 1e-9 else settled
                     rule, merit = changed, found
         return rule
+
+    # Any rule goes. A subclass may be stricter.
+
+    @property
+    def _is_free(self) -> bool:
+        return True
+
+    def _allows(self, rule: Conjunction, pos: int, neg: int) -> bool:
+        return True
+
+    def _allows_coverage(self, pos: Floats, neg: Floats) -> Mask | bool:
+        return True
+
+    def _best_test(self, rule: Conjunction, gains: Floats) -> Split | None:
+        split, gain = self.splitter.best(gains)
+        return split if gain > _LEAST_GAIN else None
+
+    def _are_readable(self, rules: Sequence[Conjunction], rows: Ids) -> bool:
+        return True
+
+
+@dataclass(frozen=True)
+class LimitedCoverer(Coverer):
+    """Its rules keep within the user's limits, and are few enough to read."""
+
+    sample: WeightedSample
+
+    @property
+    def _is_free(self) -> bool:
+        return self.sample.allowance.is_free
+
+    def _allows(self, rule: Conjunction, pos: int, neg: int) -> bool:
+        return self.sample.allows(rule, pos, neg)
+
+    @cached_property
+    def _examples_a_weight(self) -> Floats:
+        """Of each sign, on average."""
+        examples = [self.sample.stands_for[each].sum() for each in (self.is_positive, ~self.is_positive)]
+        return np.asarray(examples / np.maximum(self._by_sign.sum(axis=0), 1e-9))
+
+    def _allows_coverage(self, pos: Floats, neg: Floats) -> Mask | bool:
+        if self._is_free:
+            return True
+        counts = (each * per for each, per in zip((pos, neg), self._examples_a_weight, strict=True))
+        return self.sample.allowance.watch.allows_coverage(*map(np.round, counts))
+
+    def _best_test(self, rule: Conjunction, gains: Floats) -> Split | None:
+        return self.sample.best_test(rule, gains, _LEAST_GAIN)
+
+    def _are_readable(self, rules: Sequence[Conjunction], rows: Ids) -> bool:
+        """People will read only so many rules that are just mostly right."""
+        pos, neg = self._by_sign[rows].sum(axis=0) - self._by_sign[self.uncovered(rules, rows)].sum(axis=0)
+        if self.sample.is_relation:
+            limits = self.sample.allowance.watch.limits
+            return bool(neg < 1e-9) or is_readable(map(self.sample.clause, rules), limits)
+        return len(rules) <= tuning.MOST_NOISY_RULES or bool(neg <= tuning.NEARLY_EXACT * pos)
 
 
 def cost(splitter: Splitter, rule: Conjunction) -> float:

@@ -8,7 +8,7 @@ from math import inf
 
 import numpy as np
 
-from ilp.learners.weighted.covering import Coverer, cost
+from ilp.learners.weighted.covering import LimitedCoverer, cost
 from ilp.learners.weighted.sample import WeightedSample
 from ilp.learners.weighted.splits import Conjunction
 from ilp.logic.rows import Ids
@@ -130,7 +130,7 @@ class ListFitter:
         """Its rules, and the rows that they leave."""
         if not self.splitter:
             return [], rows
-        coverer = Coverer(self._sample, self.classes == label, price)
+        coverer = LimitedCoverer(self.splitter, self.weights, self.classes == label, price, self._sample)
         limit = self._sample.allowance.watch.limits.max_clauses
         most = (inf if limit is None else limit) - sum(map(len, earlier.values()))
         start = [rule for number, rule in enumerate(self._earlier.get((fold, label), ())) if number < most]

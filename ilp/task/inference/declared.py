@@ -40,9 +40,7 @@ def _is_offered(mode: Mode, bias: Bias, task: Task) -> bool:
     if (negates and bias.negation is False) or ("#" in mode.markers and not bias.names_constants):
         return False
     hidden = task.background.predicates().keys() - task.usable().keys() if mode.meaning else set()
-    if not calls.isdisjoint(bias.excluded | hidden | {task.target}):
-        return False
-    return bias.predicates is None or calls <= bias.predicates
+    return calls.isdisjoint(hidden | {task.target}) and bias.admits(calls)
 
 
 def allows_recursion(bias: Bias, target: Predicate, templates: Sequence[Mode]) -> bool:

@@ -1,0 +1,1 @@
+"""CHILL: a shift-reduce parser whose control rules are learned."""

@@ -1,0 +1,2 @@
+sentence([clara,follows,the,quiet,miller]).
+sentence([the,kettle,of,ada,waits,near,a,boat]).

@@ -1,0 +1,99 @@
+% Sentences of an invented grammar. A phrase with `of` belongs to a noun, and any other to the verb.
+pos(parse([every,cook,sleeps],
+          s(np(every,cook),vp(sleeps)))).
+pos(parse([a,child,of,bruno,finds,bruno],
+          s(np(np(a,child),pp(of,np(bruno))),vp(finds,np(bruno))))).
+pos(parse([a,garden,sees,ada,with,a,apple],
+          s(np(a,garden),vp(vp(sees,np(ada)),pp(with,np(a,apple)))))).
+pos(parse([a,apple,waits,with,a,apple],
+          s(np(a,apple),vp(vp(waits),pp(with,np(a,apple)))))).
+pos(parse([the,spoon,paints,a,cook],
+          s(np(the,spoon),vp(paints,np(a,cook))))).
+pos(parse([the,hungry,apple,sees,the,ladder,near,ada],
+          s(np(the,hungry,apple),vp(vp(sees,np(the,ladder)),pp(near,np(ada)))))).
+pos(parse([every,ladder,sleeps],
+          s(np(every,ladder),vp(sleeps)))).
+pos(parse([ada,chases,ada],
+          s(np(ada),vp(chases,np(ada))))).
+pos(parse([a,boat,chases,the,spoon],
+          s(np(a,boat),vp(chases,np(the,spoon))))).
+pos(parse([ada,sees,every,small,ladder,near,the,spoon],
+          s(np(ada),vp(vp(sees,np(every,small,ladder)),pp(near,np(the,spoon)))))).
+pos(parse([a,ladder,waits],
+          s(np(a,ladder),vp(waits)))).
+pos(parse([bruno,sleeps],
+          s(np(bruno),vp(sleeps)))).
+pos(parse([a,goat,paints,every,green,child],
+          s(np(a,goat),vp(paints,np(every,green,child))))).
+pos(parse([the,green,spoon,sleeps,with,a,small,apple],
+          s(np(the,green,spoon),vp(vp(sleeps),pp(with,np(a,small,apple)))))).
+pos(parse([the,small,ladder,sleeps,with,a,old,cook],
+          s(np(the,small,ladder),vp(vp(sleeps),pp(with,np(a,old,cook)))))).
+pos(parse([a,ladder,sees,a,apple],
+          s(np(a,ladder),vp(sees,np(a,apple))))).
+pos(parse([every,apple,paints,ada],
+          s(np(every,apple),vp(paints,np(ada))))).
+pos(parse([every,boat,finds,bruno],
+          s(np(every,boat),vp(finds,np(bruno))))).
+pos(parse([the,cook,of,every,apple,sleeps],
+          s(np(np(the,cook),pp(of,np(every,apple))),vp(sleeps)))).
+pos(parse([every,small,ladder,sees,the,green,baker],
+          s(np(every,small,ladder),vp(sees,np(the,green,baker))))).
+pos(parse([a,green,baker,sees,the,old,child,of,the,cook],
+          s(np(a,green,baker),vp(sees,np(np(the,old,child),pp(of,np(the,cook))))))).
+pos(parse([ada,paints,bruno],
+          s(np(ada),vp(paints,np(bruno))))).
+pos(parse([ada,sees,ada],
+          s(np(ada),vp(sees,np(ada))))).
+pos(parse([bruno,paints,a,hungry,apple],
+          s(np(bruno),vp(paints,np(a,hungry,apple))))).
+pos(parse([a,hungry,spoon,finds,every,goat,near,every,cook],
+          s(np(a,hungry,spoon),vp(vp(finds,np(every,goat)),pp(near,np(every,cook)))))).
+pos(parse([the,baker,paints,ada],
+          s(np(the,baker),vp(paints,np(ada))))).
+pos(parse([every,old,cook,chases,every,ladder,of,every,boat],
+          s(np(every,old,cook),vp(chases,np(np(every,ladder),pp(of,np(every,boat))))))).
+pos(parse([a,goat,of,bruno,waits,with,every,child],
+          s(np(np(a,goat),pp(of,np(bruno))),vp(vp(waits),pp(with,np(every,child)))))).
+pos(parse([every,hungry,ladder,chases,the,small,goat,with,every,old,baker],
+          s(np(every,hungry,ladder),vp(vp(chases,np(the,small,goat)),pp(with,np(every,old,baker)))))).
+pos(parse([the,boat,chases,the,baker],
+          s(np(the,boat),vp(chases,np(the,baker))))).
+pos(parse([ada,waits],
+          s(np(ada),vp(waits)))).
+pos(parse([every,ladder,paints,every,child,of,the,spoon],
+          s(np(every,ladder),vp(paints,np(np(every,child),pp(of,np(the,spoon))))))).
+pos(parse([every,old,garden,chases,a,hungry,apple,of,the,small,apple],
+          s(np(every,old,garden),vp(chases,np(np(a,hungry,apple),pp(of,np(the,small,apple))))))).
+pos(parse([the,baker,waits],
+          s(np(the,baker),vp(waits)))).
+pos(parse([bruno,sees,a,small,ladder,of,every,ladder,with,a,old,goat],
+          s(np(bruno),vp(vp(sees,np(np(a,small,ladder),pp(of,np(every,ladder)))),pp(with,np(a,old,goat)))))).
+pos(parse([the,green,apple,waits],
+          s(np(the,green,apple),vp(waits)))).
+pos(parse([the,goat,waits],
+          s(np(the,goat),vp(waits)))).
+pos(parse([every,ladder,of,a,boat,waits,near,a,ladder],
+          s(np(np(every,ladder),pp(of,np(a,boat))),vp(vp(waits),pp(near,np(a,ladder)))))).
+pos(parse([bruno,paints,the,child],
+          s(np(bruno),vp(paints,np(the,child))))).
+pos(parse([every,boat,paints,ada],
+          s(np(every,boat),vp(paints,np(ada))))).
+pos(parse([every,goat,waits,with,the,boat],
+          s(np(every,goat),vp(vp(waits),pp(with,np(the,boat)))))).
+pos(parse([the,old,goat,finds,bruno,near,a,goat],
+          s(np(the,old,goat),vp(vp(finds,np(bruno)),pp(near,np(a,goat)))))).
+pos(parse([a,child,sees,ada],
+          s(np(a,child),vp(sees,np(ada))))).
+pos(parse([a,green,garden,chases,bruno],
+          s(np(a,green,garden),vp(chases,np(bruno))))).
+pos(parse([ada,chases,every,baker,with,every,baker],
+          s(np(ada),vp(vp(chases,np(every,baker)),pp(with,np(every,baker)))))).
+pos(parse([ada,waits,near,the,old,cook],
+          s(np(ada),vp(vp(waits),pp(near,np(the,old,cook)))))).
+pos(parse([the,apple,paints,a,green,child,of,the,spoon],
+          s(np(the,apple),vp(paints,np(np(a,green,child),pp(of,np(the,spoon))))))).
+pos(parse([every,hungry,baker,waits,with,the,apple],
+          s(np(every,hungry,baker),vp(vp(waits),pp(with,np(the,apple)))))).
+pos(parse([the,baker,paints,every,child,near,a,spoon],
+          s(np(the,baker),vp(vp(paints,np(every,child)),pp(near,np(a,spoon)))))).
