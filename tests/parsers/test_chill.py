@@ -67,7 +67,8 @@ def test_each_control_rules_record_is_that_of_swipl(swipl):
             goals.append(f"asked(parse_reduces(_,{args}), {format_term(functor or 'none')}).\n")
     goal = (
         "forall((asked(G, Right), once((clause(G, Body, Ref), Body, G =.. [_,F,N|_], parse_operator(F,N)))),"
-        " (nth_clause(_, Number, Ref), (F == Right -> Is = right ; Is = wrong), format('~w ~w~n', [Number, Is])))"
+        " (nth_clause(_, Number, Ref), (F == Right -> Is = right ; Is = wrong),"
+        " format('~w ~w~n', [Number, Is])))"
     )
     found = Counter(swipl(goal, "".join(goals), rules).splitlines())
     records = re.findall(r"% right in (\d+) situations?, wrong in (\d+)", str(rules))

@@ -77,6 +77,10 @@ def _answers(
         )
 
 
+def arity_test(arity: int) -> Split:
+    return Split(0, "=", arity)
+
+
 class Conditions:
     """The search splits on `measures`, and `goals` says a split in Prolog."""
 

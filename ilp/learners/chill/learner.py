@@ -2,34 +2,32 @@
 
 The parser that the examples suggest may reduce anything at any time. Their derivations show the situations
 in which each reduction is right and wrong, and FOIL's covering finds rules that tell those apart.
-The reductions to one functor share their rules, which may test the arity.
 """
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from math import inf, sqrt
+from math import sqrt
+from random import Random
 from typing import TypeAlias
 
 import numpy as np
 
 from ilp.errors import InputError
-from ilp.learners.chill.conditions import Conditions, Property, background_properties, class_property
-from ilp.learners.chill.derivations import Reduction, Situation, choices, derivations, longest_unary_chain
+from ilp.learners.chill.conditions import Property, background_properties, class_property
+from ilp.learners.chill.covering import ChoiceTable
+from ilp.learners.chill.derivations import Derivation, Reduction, choices, derivations, longest_unary_chain
 from ilp.learners.chill.program import RULES_REMARK, control_clause, fixed_clauses, operator_clauses, stem_for
 from ilp.learners.chill.word_classes import word_classes
-from ilp.learners.weighted.covering import Coverer
-from ilp.learners.weighted.splits import Conjunction, Splitter
 from ilp.logic.clauses import Clause
-from ilp.logic.printer import format_term, plain_text
+from ilp.logic.printer import plain_text
 from ilp.logic.terms import Struct, Term
 from ilp.phrases import listing, quantity
 from ilp.program.invention import Invention
 from ilp.program.program import Program
-from ilp.search.events import Progress, Run
-from ilp.search.meter import Meter
+from ilp.search.events import Run, share_of_time
 from ilp.search.options import Options
 from ilp.task.kind import Kind
 from ilp.task.task import Task
@@ -37,8 +35,10 @@ from ilp.task.task import Task
 _PRICE_A_ROOT = 0.008
 """What each test must win, in situations, for the square root of the sentences. A few are fitted exactly."""
 
-_Examples: TypeAlias = Mapping[tuple[Situation, Term | None], int]
-"""How often each situation calls for a reduction to each functor, or for none."""
+_HELD_OUT = 5
+"""One sentence in so many shows whether invented classes pay."""
+
+_Sentence: TypeAlias = tuple[tuple[Term, ...], Derivation]
 
 
 @dataclass(frozen=True)
@@ -46,14 +46,14 @@ class _Control:
     rules: list[tuple[Clause, str]]
     """Each with its record in words."""
     classes: list[Invention]
-    gain: int
-    """Its right reductions, less its wrong ones."""
+    held_out_gain: int
+    """Its right reductions there, less its wrong ones."""
 
     @property
     def merit(self) -> tuple[int, int]:
         """Of two that are as good, the shorter wins. Each word of a class counts as a literal."""
         size = sum(clause.size for clause, _ in self.rules) + sum(len(each.clauses) for each in self.classes)
-        return self.gain, -size
+        return self.held_out_gain, -size
 
 
 def learn(task: Task, options: Options, run: Run) -> Program:
@@ -61,19 +61,11 @@ def learn(task: Task, options: Options, run: Run) -> Program:
     operators = sorted({step for _, steps in sentences for step in steps if step}, key=str)
     if not operators:
         raise InputError("every tree is a single word, so there is no parser to learn")
-    arities = sorted({each.arity for each in operators})
-    examples = Counter(choice for words, steps in sentences for choice in choices(words, steps, arities))
     vocabulary = list(dict.fromkeys(word for words, _ in sentences for word in words))
-    search = _ControlSearch(
-        examples,
-        operators,
-        *background_properties(task, vocabulary),
-        _PRICE_A_ROOT * sqrt(len(sentences)),
-        stem,
-    )
-    control = search.control((), run)
-    if task.bias.invention is not False and not run.over:
-        control = max(control, search.control(word_classes(examples), run), key=lambda each: each.merit)
+    search = _ControlSearch(operators, *background_properties(task, vocabulary), stem, run)
+    with share_of_time(run, 0.6):
+        invents = task.bias.invention is not False and search.classes_pay(sentences, options.seed)
+    control = search.control(sentences, (), invents=invents)
     if not control.rules:
         return Program.of(task.target)
 
@@ -93,49 +85,51 @@ def learn(task: Task, options: Options, run: Run) -> Program:
 
 @dataclass(frozen=True)
 class _ControlSearch:
-    examples: _Examples
     operators: Sequence[Reduction]
     properties: Sequence[Property]
     relations: Sequence[Property]
-    price: float
     stem: str
+    run: Run
 
-    def control(self, classes: Sequence[Sequence[Term]], run: Run) -> _Control:
-        """With those of the classes that its rules test."""
-        named = {f"{self.stem}class{number}": words for number, words in enumerate(classes, 1)}
-        properties = [*self.properties, *(class_property(name, words) for name, words in named.items())]
-        conditions = Conditions([situation for situation, _ in self.examples], properties, self.relations)
-        splitter = Splitter(conditions.measures, np.arange(len(self.examples)), Meter(run), negation=True)
-        rules, gain = [], 0
-        for functor, rule, right, wrong in self._decision_list(splitter, run):
-            clause = control_clause(
-                functor, (goal for each in rule for goal in conditions.goals(each)), self.stem
+    def classes_pay(self, sentences: Sequence[_Sentence], seed: int) -> bool:
+        """They fit the examples better in any case, since they were made from them."""
+        shuffled, size = Random(seed).sample(sentences, len(sentences)), len(sentences) // _HELD_OUT
+        plain, inventive = (
+            self.control(shuffled[size:], shuffled[:size], invents=each) for each in (False, True)
+        )
+        return inventive.merit > plain.merit
+
+    def control(
+        self, sentences: Sequence[_Sentence], held_out: Sequence[_Sentence], *, invents: bool
+    ) -> _Control:
+        arities = sorted({each.arity for each in self.operators})
+        examples, unseen = (
+            Counter(choice for words, steps in part for choice in choices(words, steps, arities))
+            for part in (sentences, held_out)
+        )
+        found = word_classes(examples) if invents else []
+        classes = {f"{self.stem}class{number}": words for number, words in enumerate(found, 1)}
+        properties = [*self.properties, *(class_property(name, words) for name, words in classes.items())]
+        table = ChoiceTable([*examples.items(), *unseen.items()], properties, self.relations, self.run)
+        training, testing = np.split(np.arange(len(table.weights), dtype=np.int32), [len(examples)])
+
+        rules = list(table.decision_list(training, self.operators, _PRICE_A_ROOT * sqrt(len(sentences))))
+        clauses = [
+            control_clause(
+                functor, (goal for each in tests for goal in table.conditions.goals(each)), self.stem
             )
-            rules.append((clause, f"right in {quantity(right, 'situation')}, wrong in {wrong:,}"))
-            gain += right - wrong
-        tested = {each.name for clause, _ in rules for each in clause.calls}
-        used = [_invention(name, words) for name, words in named.items() if name in tested]
-        return _Control(rules, used, gain)
-
-    def _decision_list(self, splitter: Splitter, run: Run) -> Iterator[tuple[Term, Conjunction, int, int]]:
-        """Each rule with how often it is right and wrong. The rarest functor comes first."""
-        weights = np.array(list(self.examples.values()), np.float64)
-        arities = np.array([situation.arity for situation, _ in self.examples])
-        wanted = {
-            functor: np.array([each == functor for _, each in self.examples])
-            for functor in dict.fromkeys(each.functor for each in self.operators)
-        }
-        left = np.arange(len(weights), dtype=np.int32)
-        for functor, is_right in sorted(wanted.items(), key=lambda each: weights[each[1]].sum()):
-            run.emit(Progress(f"rules for {format_term(functor)}"))
-            is_possible = np.isin(arities, [each.arity for each in self.operators if each.functor == functor])
-            rules = Coverer(splitter, weights, is_right, self.price).rules(left[is_possible[left]], (), inf)
-            for rule in (*rules, ()):  # The last may need no test.
-                taken = splitter.passing(rule, left[is_possible[left]])
-                right, wrong = (int(weights[taken][is_right[taken] == each].sum()) for each in (True, False))
-                if right > wrong:
-                    yield functor, rule, right, wrong
-                    left = np.setdiff1d(left, taken, assume_unique=True)
+            for functor, tests, _ in rules
+        ]
+        records = [
+            f"right in {quantity(right, 'situation')}, wrong in {wrong:,}"
+            for right, wrong in table.records(rules, training)
+        ]
+        tested = {each.name for clause in clauses for each in clause.calls}
+        return _Control(
+            list(zip(clauses, records, strict=True)),
+            [_invention(name, words) for name, words in classes.items() if name in tested],
+            sum(right - wrong for right, wrong in table.records(rules, testing)),
+        )
 
 
 def _invention(name: str, words: Sequence[Term]) -> Invention:

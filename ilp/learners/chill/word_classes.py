@@ -14,6 +14,8 @@ from ilp.logic.terms import Struct, Term
 _MOST_WORDS = 2_000
 _MOST_CONTEXTS = 1_000
 _SPLITS = 60
+_MOST_MEMBERS = 60
+"""A larger class is too long to read, and mostly holds the words that are like no others."""
 
 
 def word_classes(reductions: Mapping[tuple[Situation, Term | None], int]) -> list[tuple[Term, ...]]:
@@ -42,7 +44,7 @@ def word_classes(reductions: Mapping[tuple[Situation, Term | None], int]) -> lis
     for left, right in branches:
         members.append(sorted(members[left] + members[right]))
     upper = (members[branch] for branch in branches[::-1][:_SPLITS].ravel())
-    return [tuple(words[number] for number in each) for each in upper if len(each) > 1]
+    return [tuple(words[number] for number in each) for each in upper if 1 < len(each) <= _MOST_MEMBERS]
 
 
 def _kind(item: Term) -> Term:
