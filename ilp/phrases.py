@@ -1,4 +1,4 @@
-"""How counts, lists and options read in messages."""
+"""How counts, shares, lists and options read in messages."""
 
 from collections.abc import Iterable
 
@@ -15,3 +15,10 @@ def listing(names: Iterable[object], most: int = 30) -> str:
 def flag(keyword: str) -> str:
     """The command's option for a keyword of the Python API."""
     return "--" + keyword.replace("_", "-")
+
+
+def figure(value: float | None) -> str:
+    """Three decimals, but never 1.000 for rules that made a mistake, nor 0.000 for some success."""
+    if value is None:
+        return "-"
+    return f"{min(max(value, 0.001), 0.999) if 0 < value < 1 else value:.3f}"

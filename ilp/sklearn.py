@@ -49,12 +49,7 @@ __all__ = ["BoostClassifier", "FoilClassifier", "ID3Classifier", "PerceptronClas
 class _Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """After `fit`, `model_` is the learner's own structure and `hypothesis_` has its clauses."""
 
-    def _learn(self, table: Table) -> Program:
-        raise NotImplementedError
-
-    def fit(self, X: Any, y: Any) -> Self:
-        self.hypothesis_ = self._learn(self._training_table(X, y))
-        return self
+    hypothesis_: Program
 
     def _training_table(self, X: Any, y: Any) -> Table:
         columns = self._columns(X, y)
@@ -129,7 +124,18 @@ class _Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return table
 
 
-class ID3Classifier(_Classifier):
+class _PlainClassifier(_Classifier):
+    """Every row counts the same."""
+
+    def _learn(self, table: Table) -> Program:
+        raise NotImplementedError
+
+    def fit(self, X: Any, y: Any) -> Self:
+        self.hypothesis_ = self._learn(self._training_table(X, y))
+        return self
+
+
+class ID3Classifier(_PlainClassifier):
     """A decision tree. The parameters are those of `ilp learn --learner id3`."""
 
     def __init__(
@@ -164,7 +170,7 @@ class ID3Classifier(_Classifier):
         return tree_dot(self.model_)
 
 
-class PerceptronClassifier(_Classifier):
+class PerceptronClassifier(_PlainClassifier):
     """Linear threshold units. The parameters are those of `ilp learn --learner perceptron`."""
 
     def __init__(

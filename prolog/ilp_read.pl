@@ -124,7 +124,8 @@ text_term(Text, Term) :-
 has_full_stop(Text) :-
     (   string_concat(_, ".", Text)
     ->  true
-    ;   setup_call_cleanup(open_string(Text, In), read_term(In, _, [module(user), syntax_errors(quiet)]), close(In))
+    ;   setup_call_cleanup(open_string(Text, In), read_term(In, Term, [module(user), syntax_errors(quiet)]), close(In)),
+        Term \== end_of_file
     ).
 
 %!  send_facts(+File, -Predicates) is det.

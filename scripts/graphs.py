@@ -11,7 +11,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from ilp.evaluation.layout import figure
+from ilp.phrases import figure
 
 COLUMNS = ("Graph", "MRR", "Hits@1", "Hits@10", "Precision", "Recall", "Rules", "Learn s", "Test s")
 MEASURES = ("mrr", "hits@1", "hits@10", "precision", "recall")

@@ -24,7 +24,7 @@ _MOST_JOBS = 4
 
 
 @dataclass(frozen=True)
-class _Scoring:
+class _Setting:
     """All that a process needs to score any relation."""
 
     graph: Graph
@@ -53,7 +53,7 @@ def score_graph(
     scores = dict.fromkeys([*graph.known, *graph.test, *predicted_relations(program)], LinkScore())
     largest_first = sorted(scores, key=lambda relation: -len(graph.facts_of(relation)))
     parts, stuck = list(product(largest_first, get_args(Part))), 0
-    scoring = _Scoring(graph, _outline(program), min_confidence)
+    scoring = _Setting(graph, _outline(program), min_confidence)
     with scoring.stack:
         for (relation, _), (score, more) in zip(
             parts, run_all(_scored, scoring, parts, jobs=jobs), strict=True
@@ -69,7 +69,7 @@ def _outline(program: Program) -> Program:
     return replace(program, clauses=tuple(samples.values()), covered_by_clause=())
 
 
-def _scored(scoring: _Scoring, part: tuple[Predicate, Part]) -> tuple[LinkScore, int]:
+def _scored(scoring: _Setting, part: tuple[Predicate, Part]) -> tuple[LinkScore, int]:
     """With the calls that got stuck."""
     rules = replace(scoring.rules, stuck=0)
     return scored_part(rules, *part, scoring.least), rules.stuck

@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
 from ilp.evaluation.confusion import ratio
-from ilp.evaluation.layout import aligned, figure
+from ilp.evaluation.layout import aligned
 from ilp.evaluation.links import GraphRules, stuck_note
 from ilp.evaluation.ranks import HITS, RankSums, rank_ends
 from ilp.logic.rows import among
 from ilp.logic.terms import Predicate
-from ilp.phrases import quantity
+from ilp.phrases import figure, quantity
 from ilp.task.graph import Graph
 
 Part: TypeAlias = Literal["predictions", "subjects", "objects"]

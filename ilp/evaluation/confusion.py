@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from ilp.evaluation.layout import aligned, figure
+from ilp.evaluation.layout import aligned
+from ilp.phrases import figure
 from ilp.task.table import affirmative
 
 MEASURES = {

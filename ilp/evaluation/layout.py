@@ -1,13 +1,6 @@
-"""Figures and tables as plain text."""
+"""Tables as plain text."""
 
 from collections.abc import Sequence
-
-
-def figure(value: float | None) -> str:
-    """Three decimals, but never 1.000 for rules that made a mistake, nor 0.000 for some success."""
-    if value is None:
-        return "-"
-    return f"{min(max(value, 0.001), 0.999) if 0 < value < 1 else value:.3f}"
 
 
 def aligned(rows: Sequence[Sequence[str | int]], *, text_last: bool = False) -> list[str]:

@@ -12,7 +12,6 @@ from ilp.engine.client import FAILED, OK, PROVED, STUCK
 from ilp.errors import InputError
 from ilp.evaluation.counting import Consulted, Proofs, consult
 from ilp.evaluation.first_answers import FirstAnswers
-from ilp.evaluation.layout import figure
 from ilp.evaluation.scores import tuple_scores
 from ilp.evaluation.scoring import function_outputs, score
 from ilp.logic.clauses import Clause
@@ -20,7 +19,7 @@ from ilp.logic.goals import CUT, is_test
 from ilp.logic.printer import format_clause, format_predicate, format_term
 from ilp.logic.rows import Ids, Rows, among, distinct_rows
 from ilp.logic.terms import Predicate, Struct, variables
-from ilp.phrases import quantity
+from ilp.phrases import figure, quantity
 from ilp.program.columns import read_as_expected
 from ilp.program.emit import declare_encoding
 from ilp.program.ordering import localise, order

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from ilp.evaluation.confusion import ALL_MEASURES, MEASURES, ClassMatrix, Confusion
-from ilp.evaluation.layout import aligned, figure
+from ilp.evaluation.layout import aligned
 from ilp.logic.clauses import Clause
 from ilp.logic.printer import format_clause, format_term
 from ilp.logic.terms import Predicate, Struct
-from ilp.phrases import quantity
+from ilp.phrases import figure, quantity
 from ilp.search.curves import Ranking
 
 Fault = Literal["false negative", "false positive", "wrong answer", "no answer", "stuck"]

@@ -14,10 +14,11 @@ from ilp.engine.client import PROVED
 from ilp.evaluation.confusion import ALL_MEASURES, MEASURES, ClassMatrix, Confusion
 from ilp.evaluation.counting import consult
 from ilp.evaluation.folds import Folds, WorldFolds
-from ilp.evaluation.layout import aligned, figure
+from ilp.evaluation.layout import aligned
 from ilp.evaluation.results import Evaluation
 from ilp.evaluation.scoring import CLOSED, Scorer
 from ilp.logic.rows import Ids, Rows
+from ilp.phrases import figure
 from ilp.program.reading import read_program
 from ilp.program.scorecard import weighted_clauses
 from ilp.program.theory import Theory

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ilp.errors import InputError
-from ilp.evaluation.layout import figure
 from ilp.evaluation.links import Firing, GraphRules, read_graph_rules, running
 from ilp.evaluation.missing import read_goal
 from ilp.explanation.proofs import Explanation, Line, explain_loaded, goal_text
 from ilp.logic.goals import is_negation, is_test
 from ilp.logic.rows import Rows, among
 from ilp.logic.terms import Real, Struct, Term, Var, variables
+from ilp.phrases import figure
 from ilp.program.program import SCORE_PREFIX, score_predicate
 from ilp.program.ranker import defined_for
 from ilp.program.reading import RulesLike

@@ -17,6 +17,7 @@ from ilp.formats.sources import (
     RDF_SUFFIXES,
     TABLE_SUFFIXES,
     Sources,
+    database_kind,
     suffix,
 )
 from ilp.formats.text import read_text
@@ -133,12 +134,8 @@ def _format(file: Path) -> str:
 
 
 def _is_database(file: Path) -> bool:
-    """By its first bytes, since a database's name often has no usual ending."""
-    if suffix(file) == ".pl" or not file.is_file() or not os.access(file, os.R_OK):
-        return False
-    with file.open("rb") as stream:
-        start = stream.read(16)
-    return start == b"SQLite format 3\0" or start[8:12] == b"DUCK"
+    is_readable = file.is_file() and os.access(file, os.R_OK)
+    return suffix(file) != ".pl" and is_readable and database_kind(file) is not None
 
 
 def _expand(path: Path) -> list[Path]:

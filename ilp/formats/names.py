@@ -37,5 +37,9 @@ def is_reference(name: str) -> bool:
 
 def mentions(sql: str, name: str) -> bool:
     """Whether the name occurs in the SQL as a word."""
-    spellings = {name, name.replace('"', '""')}
+    spellings = {name, sql_quoted(name)[1:-1]}
     return any(re.search(rf"(?<!\w){re.escape(each)}(?!\w)", sql, re.I) for each in spellings)
+
+
+def sql_quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Literal
 
 from ilp.task.expectations import Expectations
 
@@ -47,3 +48,10 @@ class Sources:
 
 def suffix(path: Path) -> str:
     return path.suffix.lower()
+
+
+def database_kind(path: Path) -> Literal["sqlite", "duckdb"] | None:
+    """By its first bytes, since a database's name often has no usual ending."""
+    with path.open("rb") as stream:
+        start = stream.read(16)
+    return "sqlite" if start == b"SQLite format 3\0" else "duckdb" if start[8:12] == b"DUCK" else None

@@ -13,10 +13,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from ilp.evaluation.layout import figure
 from ilp.logic.clauses import Clause
 from ilp.logic.terms import Predicate, Real, Struct, Term, Var
-from ilp.phrases import quantity
+from ilp.phrases import figure, quantity
 from ilp.program.emit import declare_encoding, emit
 from ilp.program.program import RULE_PREFIX, SCORE_PREFIX, Counts, Program, score_predicate
 from ilp.task.graph import Graph
@@ -25,6 +24,8 @@ from ilp.task.kind import Kind
 HELPER_PREFIX = "ranked_"
 _HELPERS = Path(__file__).with_suffix(".pl")
 _END_PREFIXES = ("subject_of_", "object_of_")
+_RARE = 0.01
+"""A relation with under this share of the facts may be missing from another graph of the same kind."""
 _EXPLANATION = (
     f"{SCORE_PREFIX}r(A,B,Confidence) ranks the answers to r(A,B) from the known facts, the surest first.",
     f"It adds up the points of {RULE_PREFIX}r(Id,A,B,Precision,Points), {_END_PREFIXES[0]}r(A,B,Points) and",
@@ -32,7 +33,7 @@ _EXPLANATION = (
 )
 
 
-class WeightedRule(NamedTuple):
+class PointsRule(NamedTuple):
     arguments: tuple[Term, Term]
     body: tuple[Struct, ...]
     points: float
@@ -43,9 +44,9 @@ class WeightedRule(NamedTuple):
 @dataclass(frozen=True)
 class Ranker:
     relation: Predicate
-    rules: tuple[WeightedRule, ...]
-    subject: tuple[WeightedRule, ...]
-    object: tuple[WeightedRule, ...]
+    rules: tuple[PointsRule, ...]
+    subject: tuple[PointsRule, ...]
+    object: tuple[PointsRule, ...]
     """The adjustments for each end."""
     offset: float
     """The points that every answer starts with."""
@@ -67,7 +68,7 @@ class Ranker:
             precision = Real(figure(rule.known / max(rule.derived, 1)))
             head = Struct(rules, (Struct(kind, (number,)), *rule.arguments, precision, _rounded(rule.points)))
             yield Clause(head, rule.body), Counts(rule.known, rule.derived - rule.known)
-        start = WeightedRule((Var(0), Var(1)), (), self.offset / 2)
+        start = PointsRule((Var(0), Var(1)), (), self.offset / 2)
         for name, adjustments in zip(ends, (self.subject, self.object), strict=True):
             for each in (start, *adjustments):
                 yield Clause(Struct(name, (*each.arguments, _rounded(each.points))), each.body), None
@@ -94,6 +95,9 @@ def graph_program(graph: Graph, rankers: Sequence[Ranker], *, standalone: bool) 
         Kind.GRAPH,
         covered_by_clause=tuple(counts for _, counts in counted),
     )
+    few = _RARE * sum(map(len, graph.known.values()))
+    rare = (each for each in program.needs if each in graph.known and len(graph.known[each]) < few)
+    program = replace(program, optional=frozenset(rare))
     text = emit(program, remarks=_EXPLANATION, comments=list(_comments(counted)), standalone=standalone)
     if rankers:
         text += "\n" + _HELPERS.read_text(encoding="utf-8")

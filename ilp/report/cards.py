@@ -10,10 +10,9 @@ from functools import cache
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from ilp.evaluation.layout import figure
 from ilp.logic.goals import CUT
 from ilp.logic.printer import format_clause, plain_text
-from ilp.phrases import quantity
+from ilp.phrases import figure, quantity
 from ilp.program.program import Program
 from ilp.program.scorecard import weighted_clauses
 from ilp.report.english import Sentence, read_clause

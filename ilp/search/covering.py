@@ -1,6 +1,6 @@
-"""Sequential covering, the outer loop of every rule learner here."""
+"""Sequential covering, the outer loop of every rule learner here, and tidying up after it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from ilp.logic.rows import Mask
@@ -19,3 +19,13 @@ def cover(remaining: Mask, find: Callable[[Mask], tuple[Rule, Mask] | None], run
         rules.append(found[0])
         remaining = remaining & ~found[1]
     return rules
+
+
+def without_idle(members: Sequence[Rule], is_idle: Callable[[Rule, list[Rule]], bool]) -> list[Rule]:
+    """Each is dropped, the last first, if it `is_idle` beside the others that remain."""
+    kept = list(members)
+    for each in reversed(members):
+        others = [other for other in kept if other is not each]
+        if is_idle(each, others):
+            kept = others
+    return kept

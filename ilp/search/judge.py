@@ -15,6 +15,7 @@ from ilp.program.emit import trial_text
 from ilp.program.invention import Invention
 from ilp.program.program import Program
 from ilp.search import tuning
+from ilp.search.covering import without_idle
 from ilp.search.description import Fit
 from ilp.search.directions import forwards
 from ilp.search.evidence import Evidence
@@ -81,11 +82,10 @@ class Judge:
     def as_it_is(self, theory: Sequence[Found]) -> Verdict:
         """These clauses on the evidence, less any that break a limit or prove no positive of their own."""
         window, measured = self._evidence.measure(theory)
-        kept = [each for each in measured if self._usable(each, window)]
-        for each in reversed(kept.copy()):
-            others = [other for other in kept if other is not each]
-            if not window.counts(each.cover & ~union(others, window))[0]:
-                kept = others
+        kept = without_idle(
+            [each for each in measured if self._usable(each, window)],
+            lambda each, others: not window.counts(each.cover & ~union(others, window))[0],
+        )
         return Verdict(tuple(kept), fit_of(kept, window))
 
     def confirmed(self, verdict: Verdict) -> Verdict:

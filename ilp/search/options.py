@@ -39,8 +39,8 @@ class Options:
     """Rules that the user already has. They are kept, and learning covers the rest."""
     patience: float = 1
     """The share of the usual work that may go into improving on a first theory."""
-    validates: bool = True
-    """False where the caller already has validated rules, or wants only the search's own clauses."""
+    is_auxiliary: bool = False
+    """The search serves another learner, so it skips validation, Datalog and long conjunctions."""
     settings: Mapping[str, object] = field(default_factory=dict)
     """Those of one learner only, such as ID3's `criterion`."""
 

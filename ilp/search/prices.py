@@ -92,8 +92,10 @@ class Prices:
                 cost += tuning.NEGATION + max(1, self.body(clause, conjuncts(literal.args[0])))
             elif predicate == ("is", 2):
                 cost += _arithmetic(literal.args[1])
-            elif predicate == (";", 2):  # A formula that is computed, or else checked: it is said once.
-                cost += self.body(clause, list(called_goals([literal]))[1:2])
+            elif predicate == (";", 2):
+                first, *others = called_goals([literal])
+                # A formula that is computed if its output is unbound, and else checked, is said once.
+                cost += self.body(clause, others[:1] if first.predicate == ("var", 1) else [first, *others])
             elif predicate in GATHERING:
                 cost += tuning.AGGREGATE + self.body(clause, conjuncts(literal.args[1]))
             elif predicate in (("distinct", 1), ("once", 1)):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from math import prod
 from typing import Any
@@ -61,8 +61,13 @@ class Problem:
         """Whether the world is closed, or the examples list each tuple over their arguments' values."""
         if self.world:
             return True
-        sizes = [len(np.unique(column)) for column in self.task.mentioned().T]
+        sizes = list(map(len, self.domains))
         return len(sizes) > 1 and self.pos + self.neg >= prod(sizes)
+
+    @property
+    def domains(self) -> Sequence[Ids]:
+        """Each argument's values, in the closed world or else in the examples."""
+        return self.world.domains if self.world else [np.unique(column) for column in self.task.mentioned().T]
 
     @property
     def may_invent(self) -> bool:

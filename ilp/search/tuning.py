@@ -196,6 +196,12 @@ MOST_SOLUTIONS = 3000
 FIRST_ARGUMENTS = 80
 """With a positive, and as many without, whose examples are looked at."""
 MOST_SEEDS = 24
+MOST_INVENTED = 6
+"""Unions, and links that get a converse and a closure. Each is one more table for every join."""
+ALIKE_FACTS = 4
+"""Around an example, the facts that would add the same literal. Further ones seldom lead elsewhere."""
+MOST_KEPT = 100
+"""Datalog clauses that a round hands on."""
 MISSED_FACT = 8
 """In literals. It is more than most clauses, so that `Choice` is the one to weigh exactness."""
 
@@ -206,6 +212,14 @@ NECESSARY = 1.5 * SECOND
 MOST_SYMBOLS = 6
 MOST_PARSES = 200
 """In one rule of a grammar, and the shortest ways to read one string that are kept."""
+
+# Formulas.
+
+FORMULA_EXAMPLES = 200
+MOST_QUANTITIES = 6
+MOST_DIGITS = 6
+LEAST_RANGE = 200
+"""The outputs must span so many times the margin, or any formula would fit."""
 
 # Attributes from related rows.
 

@@ -4,7 +4,7 @@ import pytest
 
 import ilp
 from ilp.evaluation.confusion import ClassMatrix, Confusion
-from ilp.evaluation.layout import figure
+from ilp.phrases import figure
 
 FATHERS_TOO = "uncle(X,Y) :- male(X), parent(G,X), parent(G,P), parent(P,Y).\n"
 PAST = """

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from ilp.errors import IlpError
 from ilp.formats import load, load_all, text
 from ilp.formats.tables.cells import text_term
-from ilp.formats.tables.frames import to_table
 from ilp.formats.tables.sheets import read_table
+from tests.frames import to_table
 
 CSV = """id,city,zip,rate,owner,ok
 1,Zürich,01234,3.5,true,yes

@@ -87,3 +87,31 @@ def test_stored_clauses_that_each_give_a_confidence_still_run(cli):
         "path: sister(julia,ian)"
         in cli("predict", STORED, "kb/family/graph", "--goal", "brother(ian,_)").stdout
     )
+
+
+def test_rules_run_on_a_graph_that_lacks_a_rare_relation():
+    pairs = [(n, n + 1000) for n in range(300)]
+    rules = ilp.learn_graph(ilp.Graph(ilp.Background({"r": pairs[:150], "s": pairs, "rare": pairs[:4]})))
+    assert ("rare", 2) in rules.needs
+    other = ilp.Graph(ilp.Background({"r": pairs[:2], "s": pairs[:3]}))
+    found = ilp.predict_graph(rules, other, goal="r(2,_)")
+    assert [each.fact.args for each in found] == [(2, 1002)] and len(found.notes) == 1
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_tiny_graphs_of_any_shape_give_rules_that_run(seed):
+    rng = random.Random(seed)
+    entities = range(rng.choice([1, 2, 4, 9]))
+    facts = {
+        name: [(rng.choice(entities), rng.choice(entities)) for _ in range(rng.choice([1, 2, 6, 30]))]
+        for name in "rst"[: rng.randint(1, 3)]
+    }
+    graph = ilp.Graph(ilp.Background(facts), test={"r": [(0, 77)]})
+    with graph.background:
+        rules = ilp.learn_graph(
+            graph, **rng.choice([{}, {"use": ["r"]}, {"max_body": 1}, {"max_clauses": 1}])
+        )
+        assert len(rules.rules) == len(facts)
+        if rules:
+            scores = ilp.score_graph(rules, graph)
+            assert scores.total.mrr == 0 and not any("threw" in note for note in scores.notes)

@@ -7,13 +7,13 @@ import pytest
 
 import ilp
 from ilp.errors import InputError
-from ilp.formats.tables.frames import to_table
 from ilp.learners import id3
 from ilp.learners.id3.prune import LONE_ERRORS, TEST_COST, expected_errors
 from ilp.learners.id3.splits import between
 from ilp.report.tree import tree_dot, tree_text
 from ilp.search.events import Run
 from ilp.search.gain import entropy
+from tests.frames import to_table
 
 
 def grow(columns, run=None, **settings):

@@ -6,12 +6,12 @@ import pytest
 from scipy.optimize import linprog
 
 from ilp.errors import InputError
-from ilp.formats.tables.frames import to_table
 from ilp.learners import perceptron
 from ilp.learners.attributes.wording import RowWording
 from ilp.learners.perceptron import train, units
 from ilp.learners.perceptron.inputs import Inputs
 from ilp.search.events import Run
+from tests.frames import to_table
 
 
 def truth_table(function, n, words=(0, 1)):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -11,14 +11,9 @@ import numpy as np
 from ilp.errors import InputError
 from ilp.formats.tables.cells import column, float_term
 from ilp.formats.tables.column_types import categories, value_column
-from ilp.formats.tables.columns import assemble, column_names
+from ilp.formats.tables.columns import column_names
 from ilp.task.column_type import NUMBERS
-from ilp.task.table import Column, Table
-
-
-def to_table(frame_or_array: object, target: str | None = None, features: Collection[str] = ()) -> Table:
-    """With no `target` the table has no label. `features` are columns that must not be taken for ids."""
-    return assemble(frame_columns(frame_or_array), target, features)
+from ilp.task.table import Column
 
 
 def frame_columns(frame: Any) -> list[Column]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ilp.errors import InputError
-from ilp.formats.names import choose
+from ilp.formats.names import choose, sql_quoted
 from ilp.formats.tables.columns import Sheet
 from ilp.formats.tables.schema import Schema
 from ilp.formats.text import read_text
@@ -34,7 +34,7 @@ def schema_lines(schema: Schema) -> list[str]:
 
 
 def _quoted(*names: str) -> str:
-    return ", ".join('"' + name.replace('"', '""') + '"' for name in names)
+    return ", ".join(map(sql_quoted, names))
 
 
 def read_schema(paths: Sequence[Path], sheets: Sequence[Sheet]) -> Schema:

@@ -10,6 +10,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from ilp.errors import InputError, without_password
+from ilp.formats.sources import database_kind
 from ilp.formats.text import library
 
 _CONNECT_SECONDS = 10
@@ -35,8 +36,7 @@ def server_of(place: str | Path) -> Server:
     if not isinstance(place, Path):
         return POSTGRES
     try:
-        with place.open("rb") as file:
-            return DUCKDB if file.read(12)[8:] == b"DUCK" else SQLITE
+        return DUCKDB if database_kind(place) == "duckdb" else SQLITE
     except OSError as error:
         raise InputError(error.strerror or str(error), place) from None
 

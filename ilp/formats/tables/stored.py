@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ilp.errors import InputError, without_password
+from ilp.formats.names import sql_quoted
 from ilp.formats.tables.cells import Factorized
 from ilp.formats.tables.column_types import typed_column
 from ilp.formats.tables.columns import Sheet, column_names
@@ -117,7 +118,7 @@ def _column(name: str, heading: str, gathered: Factorized) -> Column:
 
 def _in_utc(described: Sequence[Any]) -> str:
     """DuckDB's driver gives a time with a zone only if another package is installed."""
-    quoted = '"' + described[0].replace('"', '""') + '"'
+    quoted = sql_quoted(described[0])
     return (
         f"timezone('UTC', {quoted})::VARCHAR || '+00:00'"
         if str(described[1]) == "TIMESTAMP WITH TIME ZONE"

@@ -11,9 +11,10 @@ import numpy as np
 from ilp.learners.boost.ensemble import Ensemble, WeightedRule
 from ilp.learners.boost.logistic import Calibration, softmax
 from ilp.learners.weighted.sample import WeightedSample
-from ilp.learners.weighted.splits import Conjunction
+from ilp.learners.weighted.splits import Conjunction, Split
 from ilp.logic.rows import Floats
 from ilp.search import tuning
+from ilp.search.covering import without_idle
 from ilp.search.events import Progress, share_of_time
 
 
@@ -90,8 +91,10 @@ def _validated(sample: WeightedSample, most: int, ridge: float, rng: np.random.G
 def _needed(tests: Conjunction, sample: WeightedSample) -> Conjunction:
     """Without the tests that later ones have made idle."""
     size = len(sample.splitter.passing(tests, sample.rows))
-    for test in tests:
-        others = tuple(other for other in tests if other != test)
-        if others and len(sample.splitter.passing(others, sample.rows)) == size and sample.may_write(others):
-            tests = others
-    return tests
+
+    def is_idle(_: Split, later_first: list[Split]) -> bool:
+        others = tuple(reversed(later_first))
+        is_same = bool(others) and len(sample.splitter.passing(others, sample.rows)) == size
+        return is_same and sample.may_write(others)
+
+    return tuple(reversed(without_idle(tests[::-1], is_idle)))

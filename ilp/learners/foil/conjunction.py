@@ -20,6 +20,7 @@ from ilp.learners.foil.beam.refinement.reach import Reach
 from ilp.learners.foil.beam.refinement.refiner import Refiner
 from ilp.logic.clauses import folded
 from ilp.search import tuning
+from ilp.search.covering import without_idle
 from ilp.search.events import Run
 from ilp.search.judge import Judge, Verdict
 from ilp.search.meter import Meter
@@ -82,7 +83,4 @@ def _covering_negatives(parts: list[_Necessary], window: Window) -> list[_Necess
 
     while (merits := count(~covers, left(chosen)) / (costs + 1)).any():
         chosen.append(parts[int(merits.argmax())])
-    for each in reversed(chosen.copy()):
-        others = [other for other in chosen if other is not each]
-        chosen = others if size_of(left(others)) == size_of(left(chosen)) else chosen
-    return chosen
+    return without_idle(chosen, lambda _, others: size_of(left(others)) == size_of(left(chosen)))

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ilp.coverage.bits import Bits, pack, unpack
-from ilp.coverage.kernel import KeyIndex, count
+from ilp.coverage.kernel import count
 from ilp.learners.derived.attributes import Finding
 from ilp.learners.foil.accidents import has_accident
 from ilp.learners.foil.beam.refinement.cache import Refiners
@@ -87,12 +87,10 @@ def _distinct(refinements: Refinements, window: Window, *, up_to_negation: bool)
     """In order of cost, the cheapest for each way of dividing the examples."""
     sizes = count(refinements.covers, window.everything)
     rows = np.flatnonzero((sizes > 0) & (sizes < len(window)))
-    rows = rows[np.argsort(refinements.costs[rows], kind="stable")]
     covers = refinements.covers[rows]
     if up_to_negation:
         covers = np.where(covers[:, :1] & 1, covers ^ window.everything, covers)
-    numbers = KeyIndex(2 * window.words).add(covers.view(np.int32))
-    return rows[np.sort(np.unique(numbers, return_index=True)[1])]
+    return refinements.cheapest(rows, covers.view(np.int32))
 
 
 def _varies_within(covers: Bits, groups: NDArray[np.intp]) -> Mask:

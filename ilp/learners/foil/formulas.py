@@ -34,12 +34,12 @@ Product = tuple[_Quantity, ...]
 def propose_formula(problem: Problem, judge: Judge, window: Window) -> Verdict | None:
     """For the head's last argument: the sum of the fewest products of up to two quantities."""
     task, last = problem.task, problem.task.target.arity - 1
-    examples = task.pos.ids[spread(problem.pos, tuning.RUN_ON)]
+    examples = task.pos.ids[spread(problem.pos, tuning.FORMULA_EXAMPLES)]
     outputs = problem.relations.numbers(examples[:, last])
     is_allowed = not task.bias.strict and task.bias.names_constants and not problem.given
     if not last or not is_allowed or not np.isfinite(outputs).all():
         return None
-    quantities = list(_quantities(problem, examples[:, :last]))[: tuning.FEW_VALUES]
+    quantities = list(_quantities(problem, examples[:, :last]))[: tuning.MOST_QUANTITIES]
     products = [each for size in (1, 0, 2) for each in combinations_with_replacement(quantities, size)]
     decimals = max(_decimals(task.background.symbols.terms[each]) for each in examples[:, last].tolist())
     # Each constant fits one example for nothing, so there must be several more.
@@ -82,7 +82,9 @@ def _fitted(products: Sequence[Product], outputs: Floats, decimals: int) -> tupl
     best = np.linalg.lstsq(design, outputs)[0]
     noise = float(f"{1e-9 * np.abs(outputs).max():.0e}")
     for margin in (noise, max(noise, 10.0**-decimals)) if decimals else (0,):
-        for digits in range(1, tuning.FEW_VALUES + 1) if np.ptp(outputs) > tuning.RUN_ON * margin else ():
+        for digits in (
+            range(1, tuning.MOST_DIGITS + 1) if np.ptp(outputs) > tuning.LEAST_RANGE * margin else ()
+        ):
             factors = [float(f"{factor:.{digits}g}") for factor in best]
             is_whole = all(factor.is_integer() for factor in factors)
             if np.abs(design @ factors - outputs).max() <= margin and (margin or is_whole) and all(factors):

@@ -71,7 +71,8 @@ def learn(task: Task, options: Options, run: Run) -> Program:
 def find_clauses(task: Task, options: Options, run: Run) -> list[Clause]:
     """Good clauses without recursion, to serve as features: the best theory's, then those with most gain."""
     portfolio = Portfolio(
-        Problem(task, infer_language(task), replace(options, validates=False)).narrowed(recursion=False), run
+        Problem(task, infer_language(task), replace(options, is_auxiliary=True)).narrowed(recursion=False),
+        run,
     )
     best = [clause for clause in portfolio.search().clauses if not clause.is_recursive]
     others = portfolio.beam.workspace.runners_up(RUNNERS_UP) if portfolio.beam else []
@@ -206,31 +207,44 @@ class Portfolio:
 
     def _try_joins(self) -> None:
         """Once: Datalog on few examples, a closed world or clean links, and one long clause on many."""
-        problem, best = self._problem, self.choice.best
-        if self._tried_joins or problem.given or not problem.options.validates:
+        problem = self._problem
+        if self._tried_joins or problem.given or problem.options.is_auxiliary:
             return
         self._tried_joins = True
         are_many = not problem.world and problem.pos + problem.neg > tuning.FEW_EXAMPLES
-        types, has_cases = problem.language.head.types, len(best.theory) > 1
-        is_link = len(types) == 2 and types[0] == types[1]
-        if not are_many or (is_link and (problem.has_every_label or (has_cases and not best.fit.wrong))):
+        has_cases = len(self.choice.best.theory) > 1
+        if not are_many or self._is_clean_link(has_cases):
+            self._try_datalog()
+        if are_many:
+            self._try_conjunction(has_cases)
+
+    def _is_clean_link(self, has_cases: bool) -> bool:
+        types = self._problem.language.head.types
+        is_clean = self._problem.has_every_label or (has_cases and not self.choice.best.fit.wrong)
+        return len(types) == 2 and types[0] == types[1] and is_clean
+
+    def _try_datalog(self) -> None:
+        bound = self._evidence.code.price_of_exactness(self.choice.doubted(self.choice.best))
+        if not are_endless(self._problem) and bound > tuning.SMALLEST:
             from ilp.learners.foil.datalog.proposal import propose_datalog
 
-            bound = self._evidence.code.price_of_exactness(self.choice.doubted(best))
-            if not are_endless(problem) and bound > tuning.SMALLEST:
-                self.choice.consider(propose_datalog(problem, self.judge, self.window, bound, self._run))
+            self.choice.consider(propose_datalog(self._problem, self.judge, self.window, bound, self._run))
+
+    def _try_conjunction(self, has_cases: bool) -> None:
         fit = self.choice.best.fit
         is_disjunction = has_cases and fit.is_nearly_exact(self._evidence.code.pos)
-        if are_many and not is_disjunction and (not fit.exact or fit.cost > tuning.MOST_STEPS):
+        if not is_disjunction and (not fit.exact or fit.cost > tuning.MOST_STEPS):
             from ilp.learners.foil.conjunction import propose_conjunction
 
-            self.choice.consider(propose_conjunction(problem, self.judge, self.window, self._run))
+            self.choice.consider(propose_conjunction(self._problem, self.judge, self.window, self._run))
 
     def _try_counts(self) -> None:
+        if self._tried_counts or not self.beam or self._problem.given:
+            return
         from ilp.learners.foil.counting import propose_counts
         from ilp.learners.foil.flattening import may_count
 
-        if not self._tried_counts and self.beam and not self._problem.given and may_count(self._problem):
+        if may_count(self._problem):
             self._tried_counts = True
             own = () if self.choice.best.inventions else self.choice.best.clauses
             found = [*own, *self.beam.workspace.runners_up(RUNNERS_UP)]
@@ -243,7 +257,7 @@ class Portfolio:
         is_enough = (
             problem.pos + problem.neg > tuning.FEW_EXAMPLES and min(problem.pos, problem.neg) >= tuning.FOLDS
         )
-        return has_negatives and is_enough and not problem.given and problem.options.validates
+        return has_negatives and is_enough and not problem.given and not problem.options.is_auxiliary
 
     def _validate(self) -> None:
         from ilp.learners.foil.noise import validated_theory

@@ -19,11 +19,11 @@ from ilp.learners.graph.entities import Adjustments, named_rules
 from ilp.learners.graph.firing import RuleSet
 from ilp.learners.graph.paths import affordable_paths, linking_paths
 from ilp.learners.graph.queries import held_back_queries
-from ilp.learners.graph.ranking import Ranking
-from ilp.learners.graph.rules import Evidence, LabelPath, edge_evidence, named_evidence, path_evidence
+from ilp.learners.graph.ranking import ConditionalLogit
+from ilp.learners.graph.rules import LabelPath, Pattern, edge_pattern, named_pattern, path_pattern
 from ilp.logic.rows import Floats, Ids, Mask, Symbols
 from ilp.logic.terms import Predicate, Var
-from ilp.program.ranker import Ranker, WeightedRule
+from ilp.program.ranker import PointsRule, Ranker
 from ilp.search.events import Run
 from ilp.task.bias import Limits
 from ilp.task.graph import Graph
@@ -47,7 +47,7 @@ class Effort:
 
 
 @dataclass(frozen=True)
-class _Candidates:
+class _Proposed:
     """The paths come first."""
 
     paths: list[LabelPath]
@@ -58,9 +58,9 @@ class _Candidates:
     def rule_set(self, edges: Edges, given_end: int) -> RuleSet:
         return RuleSet(edges, self.paths, self.named, given_end)
 
-    def only(self, kept: Mask) -> _Candidates:
+    def only(self, kept: Mask) -> _Proposed:
         paths = list(compress(self.paths, kept))
-        return _Candidates(paths, self.named[kept[len(self.paths) :]], self.known[kept], self.derived[kept])
+        return _Proposed(paths, self.named[kept[len(self.paths) :]], self.known[kept], self.derived[kept])
 
 
 def learn_ranker(
@@ -78,7 +78,7 @@ def learn_ranker(
     ]
     if run.over:
         return None
-    ranking = Ranking(sides, adjustments)
+    ranking = ConditionalLogit(sides, adjustments)
     points = _points(ranking, candidates, limits.max_clauses)
     if not (points[ranking.rules] > 0).any():
         return None
@@ -94,7 +94,7 @@ def learn_ranker(
 
 def _candidates(
     edges: Edges, own_label: int, facts: Ids, limits: Limits, effort: Effort, rng: np.random.Generator
-) -> _Candidates:
+) -> _Proposed:
     longest = tuning.LONGEST_PATH if limits.max_body is None else limits.max_body
     walks = int(np.clip(tuning.PROPOSING * effort.in_all, *tuning.WALKS))
     shares: dict[LabelPath, float] = {(label,): 0 for label in range(2 * len(edges.relations))}
@@ -104,10 +104,10 @@ def _candidates(
     named = named_rules(edges, own_label, facts)
     known, derived = RuleSet(edges, paths, named, 0).counts(facts)
     is_allowed = (known >= (limits.min_positives or 0)) & (known >= (limits.min_precision or 0) * derived)
-    return _Candidates(paths, named, known, derived).only(is_allowed & (longest > 0))
+    return _Proposed(paths, named, known, derived).only(is_allowed & (longest > 0))
 
 
-def _points(ranking: Ranking, candidates: _Candidates, most_rules: int | None) -> Floats:
+def _points(ranking: ConditionalLogit, candidates: _Proposed, most_rules: int | None) -> Floats:
     """Only a path or an end's edge may count against a pair: an entity's name was chosen for its facts."""
     paths = len(candidates.paths)
     prices = np.full(ranking.size, tuning.PRICE_OF_NAME)
@@ -125,25 +125,25 @@ def _points(ranking: Ranking, candidates: _Candidates, most_rules: int | None) -
 
 
 def _weighted_rules(
-    candidates: _Candidates, points: Floats, edges: Edges, symbols: Symbols
-) -> Iterator[WeightedRule]:
+    candidates: _Proposed, points: Floats, edges: Edges, symbols: Symbols
+) -> Iterator[PointsRule]:
     kept = candidates.only(points != 0)
-    bodies: Sequence[Evidence] = [
-        *(path_evidence(path, edges) for path in kept.paths),
-        *(named_evidence(end, name, test, edges, symbols) for end, name, test in kept.named.tolist()),
+    bodies: Sequence[Pattern] = [
+        *(path_pattern(path, edges) for path in kept.paths),
+        *(named_pattern(end, name, test, edges, symbols) for end, name, test in kept.named.tolist()),
     ]
     counted = zip(
         bodies, points[points != 0].tolist(), kept.known.tolist(), kept.derived.tolist(), strict=True
     )
-    for evidence, weight, known, derived in counted:
-        yield WeightedRule(*evidence, weight, known, derived)
+    for pattern, weight, known, derived in counted:
+        yield PointsRule(*pattern, weight, known, derived)
 
 
 def _weighted_adjustments(
     adjustments: Adjustments, points: Floats, edges: Edges, symbols: Symbols
-) -> Iterator[WeightedRule]:
-    tests = [edge_evidence(label, adjustments.own_label, edges) for label in adjustments.labels.tolist()]
-    tests += [Evidence((symbols.terms[entity], Var(0)), ()) for entity in adjustments.named.tolist()]
-    for evidence, weight in zip(tests, points.tolist(), strict=True):
+) -> Iterator[PointsRule]:
+    tests = [edge_pattern(label, adjustments.own_label, edges) for label in adjustments.labels.tolist()]
+    tests += [Pattern((symbols.terms[entity], Var(0)), ()) for entity in adjustments.named.tolist()]
+    for pattern, weight in zip(tests, points.tolist(), strict=True):
         if weight:
-            yield WeightedRule(*evidence, weight)
+            yield PointsRule(*pattern, weight)

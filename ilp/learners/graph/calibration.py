@@ -8,7 +8,7 @@ import numpy as np
 from scipy import optimize, special
 
 from ilp.learners.boost.logistic import Calibration
-from ilp.learners.graph.ranking import Ranking
+from ilp.learners.graph.ranking import ConditionalLogit
 from ilp.logic.rows import Floats
 
 _STEPS_A_POINT = 20
@@ -21,7 +21,7 @@ _CEILINGS = (0.5, 0.999)
 class Sigmoid(NamedTuple):
     """`ceiling * logistic(slope * score + offset)`.
 
-    However good the evidence, some true facts are missing, so the share levels off (Elkan and Noto 2008).
+    However good the pattern, some true facts are missing, so the share levels off (Elkan and Noto 2008).
     """
 
     slope: float
@@ -29,7 +29,7 @@ class Sigmoid(NamedTuple):
     ceiling: float
 
 
-def calibrated(ranking: Ranking, points: Floats) -> Sigmoid:
+def calibrated(ranking: ConditionalLogit, points: Floats) -> Sigmoid:
     scores, known, others = _counts(ranking, points)
     classes = np.repeat(np.array([0, 1], np.int32), len(scores))
     plain = Calibration.of(np.outer(np.tile(scores, 2), [0, 1]), classes, np.append(others, known))
@@ -45,7 +45,7 @@ def calibrated(ranking: Ranking, points: Floats) -> Sigmoid:
     return Sigmoid(*found.x.tolist())
 
 
-def _counts(ranking: Ranking, points: Floats) -> tuple[Floats, Floats, Floats]:
+def _counts(ranking: ConditionalLogit, points: Floats) -> tuple[Floats, Floats, Floats]:
     """The different scores of the answers, and the known facts and other pairs that have each."""
     own = points[ranking.rules].astype(np.float32)
     scores, known, others = [], [], []
@@ -60,7 +60,7 @@ def _counts(ranking: Ranking, points: Floats) -> tuple[Floats, Floats, Floats]:
             scores.append((rows.rules @ own + adjusted + given[rows.queries])[is_answer])
             known.append(np.full(len(scores[-1]), rows is side.right))
             others.append(side.shares[rows.queries[is_answer]] * (rows is side.wrong))
-    # Two more other pairs keep a clean relation modest: one has no evidence, and one has the best.
+    # Two more other pairs keep a clean relation modest: one has no pattern, and one has the best.
     every = np.concatenate(scores)
     every = np.append(every, [0, every.max(initial=0)])
     steps, places = np.unique(np.round(every * _STEPS_A_POINT), return_inverse=True)

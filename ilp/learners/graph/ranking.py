@@ -23,7 +23,7 @@ _HIGHEST_SCORE = 60
 """Sums of exponentials stay finite."""
 
 
-class Ranking:
+class ConditionalLogit:
     """A vector of points has the rules', then the subject's adjustments', and then the object's."""
 
     def __init__(self, sides: Sequence[Queries], adjustments: Sequence[Adjustments]) -> None:

@@ -20,7 +20,7 @@ SAME = -1
 _ENDS = (Var(0), Var(1))
 
 
-class Evidence(NamedTuple):
+class Pattern(NamedTuple):
     """Two arguments of a head, and the body."""
 
     arguments: tuple[Term, Term]
@@ -31,7 +31,7 @@ def backwards(path: LabelPath) -> LabelPath:
     return tuple(label ^ 1 for label in reversed(path))
 
 
-def path_evidence(path: LabelPath, edges: Edges) -> Evidence:
+def path_pattern(path: LabelPath, edges: Edges) -> Pattern:
     """It visits no entity twice, so only a single edge could be the fact, and that one is never proposed."""
     fresh = map(Var, count(2))
     nodes = [_ENDS[0], *(next(fresh) for _ in path[1:]), _ENDS[1]]
@@ -39,25 +39,25 @@ def path_evidence(path: LabelPath, edges: Edges) -> Evidence:
     tests = [_differ(*pair) for pair in combinations(nodes, 2)]
     if len(path) > 2:  # As one goal, they are printed on one line.
         tests = [conjunction(*tests)]
-    return Evidence(_ENDS, (*joins, *tests))
+    return Pattern(_ENDS, (*joins, *tests))
 
 
-def named_evidence(end: int, entity: int, condition: int, edges: Edges, symbols: Symbols) -> Evidence:
+def named_pattern(end: int, entity: int, condition: int, edges: Edges, symbols: Symbols) -> Pattern:
     """That end is the entity, if the other meets the condition."""
     other = _ENDS[0]
     named = other if entity == SAME else symbols.terms[entity]
     label, far = edges.conditions.keys[condition].tolist()
-    return Evidence(
+    return Pattern(
         (other, named) if end else (named, other), (edges.literal(label, other, symbols.terms[far]),)
     )
 
 
-def edge_evidence(label: int, own_label: int, edges: Edges) -> Evidence:
+def edge_pattern(label: int, own_label: int, edges: Edges) -> Pattern:
     """An entity has such an edge. `own_label` leads from it to the fact's other end."""
     entity, other, far = map(Var, range(3))
     guards = {own_label: [_differ(far, other)], own_label ^ 1: [_differ(far, entity)]}
     proof = (edges.literal(label, entity, far), *guards.get(label, []))
-    return Evidence((entity, other), (negation(negation(*proof)),))
+    return Pattern((entity, other), (negation(negation(*proof)),))
 
 
 def _differ(left: Term, right: Term) -> Struct:

@@ -38,7 +38,7 @@ class ListSearch:
         )
         # Many classes share the work that a few would get.
         patience = options.patience * min(1, tuning.FEW_VALUES / len(table.label.values))
-        self._options = replace(options, start=(), patience=patience, validates=False)
+        self._options = replace(options, start=(), patience=patience, is_auxiliary=True)
         self._rows = Rows(
             self._background.symbols.intern_all(table.row_names)[:, None], self._background.symbols
         )

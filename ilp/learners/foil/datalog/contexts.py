@@ -82,7 +82,7 @@ class ContextSearch:
                 atom = table, tuple([variables.setdefault(value, len(variables)) for value in fact])
                 head = tuple(map(variables.get, seed))
                 patterns[atom, head] += 1
-                if patterns[atom, head] <= tuning.SPARE and (body := context.body.then(atom)):
+                if patterns[atom, head] <= tuning.ALIKE_FACTS and (body := context.body.then(atom)):
                     seen.add(facts)
                     yield _Context(facts, variables, body, head, body.tally(head, self._labels))
 

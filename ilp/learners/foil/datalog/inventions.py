@@ -15,6 +15,8 @@ from ilp.search.meter import Meter
 from ilp.search.problem import Problem
 
 A, B, C = map(Var, range(3))
+_ITSELF = Struct("$itself", (C, B))
+"""A closure's recursive call, until the closure has a name."""
 
 
 class Inventor:
@@ -27,8 +29,10 @@ class Inventor:
         """Less any with the facts of a simpler one."""
         alike = (pair for pair in combinations(given, 2) if pair[0].types == pair[1].types)
         widest = sorted(alike, key=lambda pair: pair[0].predicate.arity != 2)
-        unions = [self._union(*pair) for pair in islice(widest, tuning.FEW_VALUES)]
-        links = [each for each in (*given, *unions) if each.types[:1] == each.types[1:]][: tuning.FEW_VALUES]
+        unions = [self._union(*pair) for pair in islice(widest, tuning.MOST_INVENTED)]
+        links = [each for each in (*given, *unions) if each.types[:1] == each.types[1:]][
+            : tuning.MOST_INVENTED
+        ]
         links += [self._either_way(each) for each in links]
         if self._problem.language.recursion:
             for link in links:
@@ -61,10 +65,7 @@ class Inventor:
             reached |= latest
         if not latest:
             word, meaning = f"{self._word(link)}_chain", f"one or more steps of {_name(link)}"
-            again = Struct(
-                self._problem.new_predicate(word, 2, [t.predicate for t in self._made]).name, (C, B)
-            )
-            self._add(word, meaning, [link], reached, [[_call(link, A, B)], [_call(link, A, C), again]])
+            self._add(word, meaning, [link], reached, [[_call(link, A, B)], [_call(link, A, C), _ITSELF]])
 
     def _add(
         self,
@@ -77,7 +78,9 @@ class Inventor:
         types = parts[0].types
         predicate = self._problem.new_predicate(word, len(types), [each.predicate for each in self._made])
         head = Struct(predicate.name, tuple(map(Var, range(len(types)))))
-        clauses = tuple(Clause(head, tuple(body)) for body in bodies)
+        clauses = tuple(
+            Clause(head, tuple(body)).renaming(_ITSELF.predicate, predicate.name) for body in bodies
+        )
         invention = Invention(clauses, meaning, is_tabled=clauses[-1].is_recursive)
         self._made.append(table := FactTable(predicate, types, sorted(facts), invention, parts))
         self._words[table] = word

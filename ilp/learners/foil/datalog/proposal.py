@@ -57,7 +57,7 @@ class _Rounds:
     def __init__(self, problem: Problem, meter: Meter) -> None:
         self._problem, self._meter = problem, meter
         task, world = problem.task, problem.world
-        domains = world.domains if world else [np.unique(column) for column in task.mentioned().T]
+        domains = problem.domains
         own = np.unique(task.pos.ids[:, 0])
         others = np.setdiff1d(domains[0], own)
         firsts = np.concatenate([each[spread(len(each), tuning.FIRST_ARGUMENTS)] for each in (own, others)])
@@ -123,7 +123,7 @@ class _Rounds:
     def _shortlist(self) -> list[Ground]:
         """Those that derive the most for their cost, and the best for each positive."""
         ranked = sorted(self._pool.values(), key=lambda each: -each.reach.bit_count() / each.cost)
-        kept, outright = ranked[: tuning.FOLLOWERS // 2], 0
+        kept, outright = ranked[: tuning.MOST_KEPT], 0
         for each in ranked:
             kept += [each] if each.outright & ~outright and each not in kept else []
             outright |= each.outright

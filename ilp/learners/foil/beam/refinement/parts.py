@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from ilp.coverage.bits import Bits
 from ilp.coverage.kernel import KeyIndex
-from ilp.logic.rows import Mask
+from ilp.logic.rows import Ids, Mask
 from ilp.logic.terms import Struct
 
 Part = tuple[Struct, ...]
@@ -39,13 +39,16 @@ class Refinements(NamedTuple):
     build: Callable[[int], Part]
     openings: Sequence[Opening] = ()
 
+    def cheapest(self, rows: NDArray[np.intp], keys: Ids) -> NDArray[np.intp]:
+        """In order of cost, the first of these rows for each of their keys."""
+        order = np.argsort(self.costs[rows], kind="stable")
+        numbers = KeyIndex(keys.shape[1]).add(keys[order])
+        return rows[order[np.diff(np.maximum.accumulate(numbers), prepend=-1) > 0]]
+
     def useful(self, positives: Bits) -> Refinements:
         """The cheapest for each cover that has a positive. A recursive one, if refused, hides none."""
         kept = np.flatnonzero((self.covers & positives).any(axis=1))
-        kept = kept[np.argsort(self.costs[kept], kind="stable")]
-        keys = np.column_stack([self.covers[kept].view(np.int32), self.recursive[kept]])
-        numbers = KeyIndex(keys.shape[1]).add(keys)
-        kept = kept[np.diff(np.maximum.accumulate(numbers), prepend=-1) > 0]
+        kept = self.cheapest(kept, np.column_stack([self.covers[kept].view(np.int32), self.recursive[kept]]))
         build, arrays = self.build, (self.covers[kept], self.costs[kept], self.recursive[kept])
         return Refinements(*arrays, lambda n: build(int(kept[n])), self.openings)
 
