@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 import numpy as np
 from scipy import sparse
 
@@ -15,19 +17,33 @@ def named_rules(edges: Edges, own_label: int, facts: Ids) -> Ids:
     """The most promising, each as an end, the entity there, and a condition on the other end."""
     loops = facts[facts[:, 0] == facts[:, 1], 0]
     pairings = [(end, facts[:, end], facts[:, 1 - end]) for end in (0, 1)]
-    found = []
+    found = [np.empty((0, 4), np.int32)]
     for end, named, others in (*pairings, (1, np.full_like(loops, SAME), loops)):
-        shared = (incidence(named - SAME, others, (edges.entities + 1, edges.entities)) @ edges.meets).tocoo()
-        found.append(columns(np.full(shared.nnz, end), shared.row + SAME, shared.col, shared.data))
+        found += (columns(np.full(len(each), end), each) for each in _shared_conditions(edges, named, others))
     table = np.concatenate(found)
-    table = table[table[:, 3] >= tuning.FACTS_FOR_NAME]
     _, entities, conditions, support = table.T
     labels, far_ends = edges.conditions.keys[conditions].T
     may_be_the_fact = np.where(entities == SAME, labels // 2 == own_label // 2, far_ends == entities)
     meeters = edges.following.counts[edges.following.groups(columns(far_ends, labels ^ 1))]
     merits = np.where(may_be_the_fact, 0, (support - 1) ** 1.5 / (meeters + tuning.UNSEEN_ENTITIES))
-    most = min(int(tuning.NAMED_RULES_A_FACT * len(facts)), np.count_nonzero(merits))
+    most = min(int(tuning.NAMED_RULES_A_FACT * len(facts)), tuning.MOST_NAMED, np.count_nonzero(merits))
     return table[np.argsort(-merits, kind="stable")[:most], :3]
+
+
+def _shared_conditions(edges: Edges, named: Ids, others: Ids) -> Iterator[Ids]:
+    """An entity, a condition, and how many of its partners meet that, where they are enough.
+
+    A hub meets thousands, so the entities with most facts go first, in batches, as far as the work allows.
+    """
+    entities, rows, facts = np.unique(named, return_inverse=True, return_counts=True)
+    order = np.argsort(-facts, kind="stable")[: np.count_nonzero(facts >= tuning.FACTS_FOR_NAME)]
+    partners = incidence(rows, others, (len(entities), edges.entities))[order]
+    work = np.cumsum(partners @ np.diff(edges.meets.indptr))
+    batches = work[work <= tuning.MOST_PROOFS] // tuning.PROOFS_A_BATCH
+    for batch in np.split(np.arange(len(batches)), np.flatnonzero(np.diff(batches)) + 1):
+        shared = (partners[batch] @ edges.meets).tocoo()
+        enough = shared.data >= tuning.FACTS_FOR_NAME
+        yield columns(entities[order[batch[shared.row[enough]]]], shared.col[enough], shared.data[enough])
 
 
 class Adjustments:
@@ -39,7 +55,8 @@ class Adjustments:
         has_edge = edges.degrees.sign()
         self.own_label = own_label
         self.labels = _telling_labels(has_edge, own_label, np.flatnonzero(facts).astype(np.int32))
-        self.named = np.flatnonzero(facts >= tuning.FACTS_FOR_NAME)
+        commonest = np.argsort(-facts, kind="stable")[: tuning.MOST_NAMED]
+        self.named = np.sort(commonest[facts[commonest] >= tuning.FACTS_FOR_NAME])
         is_named = incidence(self.named, np.arange(len(self.named)), (edges.entities, len(self.named)))
         self.met = sparse.hstack([has_edge[:, self.labels], is_named], format="csr")
         """Entities by tests."""

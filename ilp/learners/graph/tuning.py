@@ -40,6 +40,8 @@ MERIT_A_STEP = 0.2
 # Entities.
 
 NAMED_RULES_A_FACT = 0.4
+MOST_NAMED = 6_500
+"""Rules for one relation, and adjustments for one end. Prolog tries every such rule on each query."""
 UNSEEN_ENTITIES = 20
 """Added to those that meet a condition, so that a rule does not look exact on two or three."""
 LABELS_AN_END = 12
