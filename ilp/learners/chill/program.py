@@ -9,10 +9,12 @@ from pathlib import Path
 from ilp.learners.chill.conditions import ANYTHING, ARITY, ITEMS
 from ilp.learners.chill.derivations import CONTROL, Reduction
 from ilp.logic.clauses import Clause
-from ilp.logic.terms import Struct, Term, Var, cons, variables
+from ilp.logic.terms import Predicate, Struct, Term, Var, cons, variables
 from ilp.task.task import Task
 
 _PARSER = Path(__file__).with_name("parser.pl")
+_STEM = "target_"
+"""There, it stands for the helpers' own."""
 _REMARKS = (
     "",
     "Reduce if a rule says so, the fewest children first. An item is a word or phrase(Functor,FirstWord).",
@@ -37,13 +39,11 @@ def stem_for(task: Task) -> str:
 def fixed_clauses(task: Task, stem: str) -> Iterator[tuple[Clause, str]]:
     """Each with its comment."""
     clauses = task.background.engine.parse(_PARSER.read_text(encoding="utf-8"))
-    own = {
-        each for clause in clauses for each in (clause.head.predicate, *clause.calls) if "target" in each.name
-    }
+    named = {each for clause in clauses for each in clause.calls if each.name.startswith(_STEM)}
     for clause, remark in zip(clauses, _REMARKS, strict=True):
-        for each in sorted(own, key=lambda each: each.name == "target"):
-            clause = clause.renaming(each, stem + each.name[7:] if "_" in each.name else task.target.name)
-        yield clause, remark
+        for each in named:
+            clause = clause.renaming(each, stem + each.name.removeprefix(_STEM))
+        yield clause.renaming(Predicate("target", 2), task.target.name), remark
 
 
 def operator_clauses(reductions: Sequence[Reduction], chain: int, stem: str) -> Iterator[tuple[Clause, str]]:
