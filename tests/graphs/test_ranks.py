@@ -90,8 +90,9 @@ def test_stored_clauses_that_each_give_a_confidence_still_run(cli):
 
 
 def test_rules_run_on_a_graph_that_lacks_a_rare_relation():
-    pairs = [(n, n + 1000) for n in range(300)]
-    rules = ilp.learn_graph(ilp.Graph(ilp.Background({"r": pairs[:150], "s": pairs, "rare": pairs[:4]})))
+    pairs = [(n, n + 1000) for n in range(500)]
+    facts = {"r": pairs[:400] + pairs[-6:], "s": pairs[:450], "rare": pairs[-6:]}
+    rules = ilp.learn_graph(ilp.Graph(ilp.Background(facts)))
     assert ("rare", 2) in rules.needs
     other = ilp.Graph(ilp.Background({"r": pairs[:2], "s": pairs[:3]}))
     found = ilp.predict_graph(rules, other, goal="r(2,_)")
