@@ -21,7 +21,7 @@ _CEILINGS = (0.5, 0.999)
 class Sigmoid(NamedTuple):
     """`ceiling * logistic(slope * score + offset)`.
 
-    However good the pattern, some true facts are missing, so the share levels off (Elkan and Noto 2008).
+    However good the evidence, some true facts are missing, so the share levels off (Elkan and Noto 2008).
     """
 
     slope: float
@@ -60,7 +60,7 @@ def _counts(ranking: ConditionalLogit, points: Floats) -> tuple[Floats, Floats, 
             scores.append((rows.rules @ own + adjusted + given[rows.queries])[is_answer])
             known.append(np.full(len(scores[-1]), rows is side.right))
             others.append(side.shares[rows.queries[is_answer]] * (rows is side.wrong))
-    # Two more other pairs keep a clean relation modest: one has no pattern, and one has the best.
+    # Two more other pairs keep a clean relation modest: one has no evidence, and one has the best.
     every = np.concatenate(scores)
     every = np.append(every, [0, every.max(initial=0)])
     steps, places = np.unique(np.round(every * _STEPS_A_POINT), return_inverse=True)
