@@ -24,19 +24,19 @@ def explain_graph(rules: RulesLike, graph: Graph, goal: str) -> Explanation:
     """A fact that is not known is explained as a prediction. Any other goal is proved as it stands."""
     with running(read_graph_rules(rules, graph), graph) as loaded:
         term = graph.background.engine.read_term(goal)
-        if isinstance(term, Struct) and _is_missing_fact(loaded, term):
-            fact = read_goal(loaded, goal)
-            term = Struct(score_predicate(fact.predicate).name, (*fact.args, Var(0)))
+        if isinstance(term, Struct) and term.predicate in loaded.relations and not any(variables(term)):
+            term = _as_asked(graph, read_goal(loaded, goal))
         if isinstance(term, Struct) and _is_weighted_goal(loaded, term):
             return _points(loaded, term)
         return explain_loaded(graph.background, loaded.module, loaded.program, term)
 
 
-def _is_missing_fact(rules: GraphRules, term: Struct) -> bool:
-    if term.predicate not in rules.relations or any(variables(term)):
-        return False
-    pair = rules.graph.background.symbols.intern_all(term.args)[None]
-    return not among(pair, rules.graph.facts_of(term.predicate)).any()
+def _as_asked(graph: Graph, fact: Struct) -> Struct:
+    """The fact if it is known, and else the goal that predicts it."""
+    pair = graph.background.symbols.intern_all(fact.args)[None]
+    if among(pair, graph.facts_of(fact.predicate)).any():
+        return fact
+    return Struct(score_predicate(fact.predicate).name, (*fact.args, Var(0)))
 
 
 def _is_weighted_goal(rules: GraphRules, goal: Struct) -> bool:

@@ -116,3 +116,10 @@ def test_tiny_graphs_of_any_shape_give_rules_that_run(seed):
         if rules:
             scores = ilp.score_graph(rules, graph)
             assert scores.total.mrr == 0 and not any("threw" in note for note in scores.notes)
+
+
+def test_explain_spells_an_entity_as_predict_does(cli, write):
+    graph = write("kg.nt", "<x://v/a> <x://v/r> <x://v/b> .\n")
+    rules = write("rules.pl", "predicted_r(A,B,1) :- r(B,A).\n")
+    printed = cli("explain", rules, graph, "--target", "all", "--goal", "r(b,a)").stdout
+    assert printed.startswith("predicted_r('x://v/b','x://v/a',1) holds.")
