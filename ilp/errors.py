@@ -3,13 +3,14 @@
 import re
 from pathlib import Path
 
+_PASSWORD_SETTING = re.compile(r"([?&]\w*password=)[^&]*", re.I)
 # A password may hold any character, so it runs to the last @. A path drops one of the two slashes.
-_PASSWORD = re.compile(r"([a-z][a-z0-9+]+:/+[^:/\s]*:).*(?=@)|([?&]\w*password=)[^&]*", re.I)
+_PASSWORD_BEFORE_HOST = re.compile(r"([a-z][a-z0-9+]+:/+[^:/\s]*:).*(?=@)", re.I)
 
 
 def without_password(text: str) -> str:
-    """With stars for the password of any URL in it."""
-    return _PASSWORD.sub(lambda found: f"{found[1] or found[2]}***", text)
+    """The text with stars for the password of any URL in it."""
+    return _PASSWORD_BEFORE_HOST.sub(r"\1***", _PASSWORD_SETTING.sub(r"\1***", text))
 
 
 class IlpError(Exception):

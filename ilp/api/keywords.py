@@ -10,6 +10,8 @@ from typing import Any
 
 from ilp.api.registry import LEARNERS, LIMITS, SEARCH, TABLES, Setting
 from ilp.errors import InputError
+from ilp.formats.names import fold
+from ilp.formats.tables.dating import timeline_of
 from ilp.formats.tables.selection import relations_named
 from ilp.logic.clauses import Clause
 from ilp.logic.terms import Predicate
@@ -17,6 +19,7 @@ from ilp.phrases import flag
 from ilp.program.theory import Theory
 from ilp.search.options import Options
 from ilp.task.bias import Limits
+from ilp.task.database import Database
 from ilp.task.task import Task
 
 _SHARED = (
@@ -51,7 +54,7 @@ def check_keywords(learner: str, *, time_limit: float, seed: int, **keywords: An
     settings = {setting.name: setting for setting in (*_SHARED, *LEARNERS[learner].settings)}
     given = {}
     for name, value in keywords.items():
-        if value is None or (name in SEARCH | TABLES and value == getattr(Options(), name)):
+        if value is None or (name in SEARCH | TABLES and value == getattr(Options(), name, ())):
             continue
         if name not in _accepted(learner):
             raise InputError(_refusal(learner, name))
@@ -67,16 +70,32 @@ def configure(task: Task, seed: int, given: Mapping[str, Any]) -> Options:
     for name in ("use", "exclude"):
         if name in search:
             search[name] = _predicates(task, name, search[name])
-    if task.table is None and "before" in search:
+    if task.database:
+        _check_read(task.database, given)
+    before, timeless = (_texts(search.pop(name, ())) for name in ("before", "timeless"))
+    if before and task.table is None:
         raise InputError("--before is for classifying the rows of a table: give --target TABLE.COLUMN")
-    if "before" in search:
-        names = search["before"]
-        search["before"] = tuple(map(str, names if isinstance(names, list | tuple) else [names]))
+    if timeless and not before:
+        raise InputError("--timeless goes with --before")
+    if before:
+        narrowed = Options(exclude=search.get("exclude", frozenset())).applied_to(task)
+        search["timeline"] = timeline_of(narrowed, before, timeless)
     if "start" in search:
         search["start"] = _clauses(task, search["start"])
     limits = Limits(**{name: value for name, value in given.items() if name in LIMITS})
     settings = {name: value for name, value in given.items() if name not in LIMITS | SEARCH | TABLES}
     return Options(seed, limits=limits, settings=settings, **search)
+
+
+def _texts(names: object) -> list[str]:
+    return list(
+        map(str, [names] if isinstance(names, str | Predicate) or not isinstance(names, Iterable) else names)
+    )
+
+
+def _check_read(database: Database, given: Mapping[str, Any]) -> None:
+    excluded, used = ({fold(name) for name in _texts(given.get(option, ()))} for option in ("exclude", "use"))
+    database.check_read([t for t in database.unread if fold(t) in excluded or (used and fold(t) not in used)])
 
 
 def _accepted(learner: str) -> frozenset[str]:
@@ -117,11 +136,12 @@ def _predicates(task: Task, option: str, names: str | Iterable[str | Predicate])
     declared = (mode.predicate for mode in task.bias.modes)
     known = {task.target, *task.background.predicates(), *declared, *(task.bias.predicates or ())}
     found: set[Predicate] = set()
-    for name in map(str, [names] if isinstance(names, str | Predicate) else names):
+    unread = set(map(fold, task.database.unread if task.database else ()))
+    for name in _texts(names):
         matches = {predicate for predicate in known if name in (predicate.name, str(predicate))}
         if task.database:
             matches |= relations_named(task.database, name, with_views=option == "exclude")
-        if not matches:
+        if not matches and fold(name) not in unread:
             tables = task.database.tables.values() if task.database else ()
             columns = (f"{table.name}.{column.name}" for table in tables for column in table.source)
             hint = _suggestion(name, [*map(str, known), *columns])

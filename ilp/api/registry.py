@@ -41,7 +41,7 @@ SEARCH = frozenset(
         "start",
     }
 )
-TABLES = frozenset({"balanced", "before"})
+TABLES = frozenset({"balanced", "before", "timeless"})
 """For classifying. A relation has no `before`."""
 
 # On a relational task, these steer the search for features. What is built on top would break the others.

@@ -45,6 +45,13 @@ def add_learning(parser: argparse.ArgumentParser) -> None:
         metavar="TABLE.COLUMN",
         help="an example sees only the rows that are dated before its own value in this column",
     )
+    add(
+        "--timeless",
+        type=_names,
+        action="extend",
+        metavar="TABLE,...",
+        help="under --before, these tables, columns or predicates may be read whole",
+    )
     add("--start", type=Path, metavar="RULES", help="keep these rules and learn the rest")
     _add_limits(parser)
     _add_settings(parser)

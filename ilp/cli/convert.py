@@ -37,8 +37,11 @@ def run(args: argparse.Namespace) -> int:
         if others:
             raise InputError(f"choose one target with --target: {listing(t.target for t in (task, *others))}")
         names = [name.strip() for names in args.exclude for name in names.split(",")]
+        unread = task.database.unread if task.database else {}
+        if task.database:
+            task.database.check_read(names)
         known = dict.fromkeys([*background.predicates(), *(mode.predicate for mode in task.bias.modes)])
-        export = Export(task, [find_target(name, known) for name in names])
+        export = Export(task, [find_target(name, known) for name in names if name not in unread])
         texts = import_module(f"ilp.formats.writers.{args.to}").write(export)
         sources = detect(args.inputs, args.targets)
         inputs = [*sources.paths, *background.loaded_files()]

@@ -8,12 +8,14 @@ from ilp.errors import InputError
 from ilp.formats.names import fold
 from ilp.formats.sources import Sources
 from ilp.formats.tables.columns import Expected, Sheet, assemble
-from ilp.formats.tables.several import Tables, sheets_in
+from ilp.formats.tables.inventory import only_table, sheets_in
+from ilp.formats.tables.several import Tables
 from ilp.formats.tables.sheets import as_expected, read_sheet
 from ilp.logic.clauses import answer_in_head
 from ilp.logic.terms import Var
 from ilp.phrases import listing
 from ilp.program.columns import columns_read, computed_with, expectations, heading, label_heading
+from ilp.program.new_data import check_new_data
 from ilp.program.program import Program
 from ilp.task.background import Background
 from ilp.task.database import Database
@@ -39,14 +41,14 @@ def open_tables(program: Program, sources: Sources, target: str | None = None) -
     sheets = (
         [read_sheet(sources.files[0], wanted)]
         if sources.format == "tables" and sources.files
-        else sheets_in(sources)
+        else sheets_in(sources, [target] if target else ())
     )
-    if len(sheets) == 1 and not sources.programs:
-        sheets = [as_expected(sheets[0], wanted)]
+    if (alone := only_table(sheets)) and not sources.programs:
+        sheets = [as_expected(alone, wanted)]
         if program.table is None:
             return _checked(_alone(sheets[0], label, [*columns, *types]), program, sheets[0])
-        sheets = [replace(sheets[0], name=program.table)]
-    database = Tables.of(sheets, sources).to_classify(target or label, columns)
+        sheets = [replace(sheets[0], name=program.table, stored_name=sheets[0].stored_name or sheets[0].name)]
+    database = Tables.of(sheets, sources).to_classify(label if program.table else target or label, columns)
     return database and _checked(database, program, next(s for s in sheets if s.name == database.root))
 
 
@@ -81,6 +83,7 @@ def _checked(database: Database, program: Program, root: Sheet) -> Database:
                 f"the rules need a column that this table lacks: {listing(dict.fromkeys(sources))}",
                 root.source,
             )
+    check_new_data(program, expectations(program), database)
     for table in database.tables.values():
         try:
             check_numbers(table, computed_with(program))

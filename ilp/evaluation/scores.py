@@ -39,7 +39,10 @@ def class_probabilities(
 ) -> dict[Term, Floats]:
     """For each class, in the order of their names. `found` are the answers for those rows of the root."""
     if not has_probabilities(program):
-        message = "these rules have no training counts to give probabilities from: learn them again"
+        message = (
+            "these rules have no training counts to give probabilities from, as they were written or "
+            "edited by hand: learn them again, or leave out --probabilities"
+        )
         raise InputError(message, program.file)
     by_class = _as_predicted(program, database, rows) if program.scorer else _as_met(program, found)
     return {label: by_class[label] for label in sorted(by_class, key=plain_text)}
@@ -76,13 +79,9 @@ def _as_met(program: Program, found: Classified) -> dict[Term, Floats]:
     )
 
     def counts_for(number: int, code: int) -> list[int]:
-        """A clause that met no training row, or was edited, goes by all that gave its answer."""
-        answer = found.answers.values[code] if number >= 0 else None
-        alike = (
-            counts for (clause, given), counts in met.items() if given == answer and clause == own[number]
-        )
-        same_answer = (counts for (_, given), counts in met.items() if given == answer)
-        counts = sum(map(Counter, list(alike) or list(same_answer) or met.values()), Counter[Term]())
+        """A clause that met no training row has none, which gives each class the same share."""
+        answer = found.answers.values[code] if number >= 0 else ""
+        counts = Counter(met.get((own[number], answer), {}) if number >= 0 else {})
         return [counts[label] for label in classes]
 
     shares = smoothed_shares(np.array([counts_for(*case) for case in cases.tolist()]))

@@ -64,15 +64,18 @@ def schema(*inputs: object) -> str:
 
     Saved as a `.sql` file, it is one more input.
     """
+    from ilp.formats.tables.inventory import sheets_in
     from ilp.formats.tables.schema_text import schema_lines
-    from ilp.formats.tables.several import Tables, sheets_in
+    from ilp.formats.tables.several import Tables
 
     sources = sources_of(inputs)
     if sources.format not in ("tables", "database"):
         raise InputError("only tables have keys; `ilp bias` prints the types of other input")
-    found, guesses = Tables.of(sheets_in(sources), sources).schema()
+    tables = Tables.of(sheets_in(sources), sources)
+    found, guesses = tables.schema()
+    faults = [f"-- Left out: {' '.join(str(sheet.fault).split())}" for sheet in tables.unread if sheet.fault]
     lines = (f"{line}  -- inferred" if line in guesses else line for line in schema_lines(found))
     return "".join(
         f"{line}\n"
-        for line in ("-- Joins follow these keys and no others, if this file is an input.", *lines)
+        for line in ("-- Joins follow these keys and no others, if this file is an input.", *faults, *lines)
     )

@@ -17,7 +17,7 @@ from ilp.formats.sources import (
     RDF_SUFFIXES,
     TABLE_SUFFIXES,
     Sources,
-    database_kind,
+    is_database,
     suffix,
 )
 from ilp.formats.text import read_text
@@ -125,17 +125,12 @@ def _format(file: Path) -> str:
     """The empty name for a Prolog program."""
     if suffix(file) in _UNREAD:
         raise InputError(f"{file.suffix} files are not read: save it as {_UNREAD[suffix(file)]}", file)
+    if is_database(file):
+        return "database"
     if suffix(file) in _FORMATS and not holds_facts(file):
         return _FORMATS[suffix(file)]
-    if _is_database(file):
-        return "database"
     is_bias = "bias" in file.stem.lower() or suffix(file) == ".lp"
     return "popper" if is_bias and re.search(r"^[^%\n]*\b(head|body)_pred\(", read_text(file), re.M) else ""
-
-
-def _is_database(file: Path) -> bool:
-    is_readable = file.is_file() and os.access(file, os.R_OK)
-    return suffix(file) != ".pl" and is_readable and database_kind(file) is not None
 
 
 def _expand(path: Path) -> list[Path]:

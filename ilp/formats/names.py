@@ -14,6 +14,14 @@ _REFERENCE = re.compile(r"(?i:.*[_ .-](?:id|key)|id[_ .-].*)|.*[a-z](?:Id|ID)")
 ALWAYS_ID = re.compile(r"_?id|uu?id|guid|identifier|row[_ .]?(?:id|names?)|__index_level_\d+__", re.I)
 
 
+_BIRTH = re.compile(r"birth|born|(?<![a-z])dob(?![a-z])", re.I)
+_TIME_WORDS = frozenset(
+    {"date", "datetime", "day", "dt", "month", "period", "time", "timestamp", "ts", "when"}
+    | {"yyyymm", "yyyymmdd", "cutoff", "created", "dob", "due", "placed", "since", "updated"}
+)  # fmt: skip
+_CODE_WORDS = frozenset({"code", "icd", "icd9", "icd10", "sku", "version", "zip", "postcode"})
+
+
 def choose(wanted: str, names: Iterable[str], kind: str, source: str | Path | None = None) -> str:
     """The name that the user means: as written, or else the only one that differs in case or spacing."""
     known = list(names)
@@ -33,6 +41,28 @@ def fold(name: str) -> str:
 def is_reference(name: str) -> bool:
     """Whether a column's name says that it holds ids, as `customer_id` does."""
     return bool(_REFERENCE.fullmatch(name) or ALWAYS_ID.fullmatch(name))
+
+
+def words_of(name: str) -> list[str]:
+    """The words of `orderDate` or `order_date`, in lower case."""
+    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
+
+
+def says_birth(name: str) -> bool:
+    return bool(_BIRTH.search(name))
+
+
+def says_time(name: str) -> bool:
+    """Whether a column's name suggests dates, as `order_date` and `sent_at` do."""
+    words = words_of(name)
+    return (
+        not _TIME_WORDS.isdisjoint(words) or words[-1:] in (["at"], ["on"]) or "date" in "".join(words)[-4:]
+    )
+
+
+def says_code(name: str) -> bool:
+    """Whether a column's name says that its digits are a name, so that 250.1 is not 250.10."""
+    return is_reference(name) or not _CODE_WORDS.isdisjoint(words_of(name))
 
 
 def mentions(sql: str, name: str) -> bool:

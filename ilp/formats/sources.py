@@ -1,6 +1,8 @@
 """The files of one input, and the endings that tell their format."""
 
 import math
+import os
+import shutil
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,6 +14,7 @@ TABLE_SUFFIXES = frozenset({".csv", ".tsv", ".tab", ".arff", ".parquet", ".pq", 
 C45_SUFFIXES = frozenset({".names", ".data", ".test"})
 DATABASE_SUFFIXES = frozenset({".db", ".db3", ".sqlite", ".sqlite3", ".duckdb", ".ddb"})
 RDF_SUFFIXES = frozenset({".nt", ".ttl"})
+_NEVER_DATABASES = TABLE_SUFFIXES | RDF_SUFFIXES | {".pl", ".b", ".f", ".n", ".txt", ".facts", ".expected"}
 GRAPH_PARTS = frozenset({"facts", "train", "valid", "dev", "test"})
 
 
@@ -50,8 +53,23 @@ def suffix(path: Path) -> str:
     return path.suffix.lower()
 
 
+def is_database(path: Path) -> bool:
+    """Whether its ending says so or, where that is not a plain program's or table's, its content."""
+    if suffix(path) in DATABASE_SUFFIXES:
+        return True
+    return suffix(path) not in _NEVER_DATABASES and path.is_file() and database_kind(path) is not None
+
+
 def database_kind(path: Path) -> Literal["sqlite", "duckdb"] | None:
-    """By its first bytes, since a database's name often has no usual ending."""
-    with path.open("rb") as stream:
-        start = stream.read(16)
-    return "sqlite" if start == b"SQLite format 3\0" else "duckdb" if start[8:12] == b"DUCK" else None
+    """The kind that its first bytes show, since a database's name often has no usual ending.
+
+    Another process reads them. Closing the file here would drop the locks of any connection that the
+    caller has open on it, and committed rows could then be lost.
+    """
+    import subprocess
+
+    command = [shutil.which("head", path=os.defpath) or "head", "-c", "16", os.path.abspath(path)]
+    start = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=False).stdout
+    if start == b"SQLite format 3\0":
+        return "sqlite"
+    return "duckdb" if start[8:12] == b"DUCK" else None

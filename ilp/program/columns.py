@@ -7,6 +7,7 @@ from dataclasses import replace
 from ilp.logic.builtins import ARITHMETIC, EQUALITIES, INEQUALITIES
 from ilp.logic.goals import called_goals, possible_calls
 from ilp.logic.terms import Predicate, Struct, Term, Var, variables
+from ilp.program.new_data import check_new_data
 from ilp.program.program import Program
 from ilp.task.column_type import ColumnType
 from ilp.task.expectations import Expectations
@@ -91,18 +92,23 @@ def expected_types(program: Program) -> Mapping[str, ColumnType]:
     """As stored. In hand-written rules, a column that is compared with a word holds words."""
     if program.column_types:
         return program.column_types
-    return {name: ColumnType("words", tuple(words)) for name, words in _words_named(program).items()}
+    return {
+        name: ColumnType("booleans")
+        if words.keys() <= {"true", "false"}
+        else ColumnType("words", tuple(words))
+        for name, words in _words_named(program).items()
+    }
 
 
 def expectations(program: Program) -> Expectations:
     calls = frozenset(possible_calls(clause.body for clause in program.clauses)) - program.calls.keys()
-    return Expectations(expected_types(program), program.keys, program.table, calls)
+    return Expectations(expected_types(program), program.keys, program.table, calls, label_heading(program))
 
 
 def read_as_expected(task: Task, program: Program) -> Task:
     """The task, with its tables read again if that was done in another way than the program expects."""
     database, expected = task.database, expectations(program)
-    if task.reread is None or database is None:
+    if database is None:
         return task
     tables = database.tables
     own = {f"{name}.{c.name}": c.type for name, table in tables.items() for c in table.source if c.type}
@@ -113,7 +119,10 @@ def read_as_expected(task: Task, program: Program) -> Task:
         and expected.calls & database.known.keys() <= task.background.predicates().keys()
         and (expected.table is None or database.row_predicate(expected.table) is not None)
     )
-    return task if is_alike else task.reread(expected)
+    if not is_alike and task.reread is not None:
+        task = task.reread(expected)
+    check_new_data(program, expected, task.database or database)
+    return task
 
 
 def _words_named(program: Program) -> dict[str, dict[str, None]]:

@@ -79,11 +79,30 @@ def declared(program: Program, declaration: Struct) -> Program:
                 program = _with_classes_met(program, key, answer, entries)
             case Struct("column", (str(name), term)) if column_type := ColumnType.of_term(term):
                 program = replace(program, column_types={**program.column_types, name: column_type})
+    if is_first and program.classes_met and _was_edited(program, declaration):
+        return replace(program, classes_met={})
     return program
 
 
-def checksum(clause: Clause) -> str:
-    return f"c{crc32(format_clause(clause).encode()) >> 8:06x}"
+def _was_edited(program: Program, declaration: Struct) -> bool:
+    """Whether a classifier's clauses are no longer those that met the training rows.
+
+    A change to any of them changes which rows reach the others. Format 2 has no checksum of them all, so
+    there the clauses that have counts must at least be present and in order.
+    """
+    counted = []
+    for item in properties_of(declaration):
+        match item:
+            case Struct("met_by", (key,)):
+                return key != checksum(*program.clauses_used)
+            case Struct("met", (key, _, _)):
+                counted.append(key)
+    present = [key for key in map(checksum, program.own) if key in counted]
+    return list(dict.fromkeys(counted)) != list(dict.fromkeys(present))
+
+
+def checksum(*clauses: Clause) -> str:
+    return f"c{crc32(''.join(map(format_clause, clauses)).encode()) >> 8:06x}"
 
 
 def _properties(program: Program, standalone: bool) -> Iterator[str]:
@@ -102,6 +121,8 @@ def _properties(program: Program, standalone: bool) -> Iterator[str]:
     yield from (format_term(Struct("key", pair)) for pair in program.keys.items())
     for (clause, answer), counts in program.classes_met.items():
         yield format_term(Struct("met", (checksum(clause), answer, tuple(counts.items()))))
+    if program.classes_met:
+        yield f"met_by({checksum(*program.clauses_used)})"
     for name, column_type in program.column_types.items():
         yield format_term(Struct("column", (name, column_type.as_term())))
     if program.kind in (Kind.RELATION, Kind.FUNCTION):

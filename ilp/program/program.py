@@ -139,6 +139,16 @@ class Program:
         """The target's clauses. They are numbered from 1 wherever they are shown."""
         return [clause for clause in self.clauses if clause.head.predicate == self.target]
 
+    @property
+    def clauses_used(self) -> list[Clause]:
+        """The target's clauses and those of all the helpers that it can reach, in order."""
+        used, pending = {self.target}, [self.target]
+        while pending:
+            new = self.calls.get(pending.pop(), frozenset()) - used
+            used |= new
+            pending += new
+        return [clause for clause in self.clauses if clause.head.predicate in used]
+
     @cached_property
     def calls(self) -> Mapping[Predicate, frozenset[Predicate]]:
         """The call graph: each predicate that it defines, in order, with those that its clauses call."""

@@ -11,6 +11,7 @@ from typing import TypeAlias
 
 from ilp.engine.client import Directive
 from ilp.errors import InputError
+from ilp.formats.sources import is_database
 from ilp.formats.text import read_text
 from ilp.logic.terms import Predicate, Struct
 from ilp.phrases import listing
@@ -98,7 +99,10 @@ def rules_text(rules: RulesLike) -> tuple[str, Path | None]:
         return rules.text, rules.file
     if isinstance(rules, str) and re.search(r"[(\n]|:-", rules) and not os.path.isfile(rules):
         return rules, None
-    return read_text(file := Path(rules).expanduser()), file
+    file = Path(rules).expanduser()
+    if is_database(file):
+        raise InputError("is a database: the rules come first, and then the input", file)
+    return read_text(file), file
 
 
 def check_calls(program: Program, background: Background) -> None:

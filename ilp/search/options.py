@@ -10,6 +10,7 @@ from ilp.logic.clauses import Clause
 from ilp.logic.rows import Floats
 from ilp.logic.terms import Predicate
 from ilp.task.bias import Limits
+from ilp.task.timeline import Timeline
 
 if TYPE_CHECKING:
     from ilp.task.task import Task
@@ -29,8 +30,8 @@ class Options:
     """Each class counts the same, however rare."""
     row_weights: Floats | None = field(default=None, compare=False)
     """What each row of a table counts for. All are above 0."""
-    before: tuple[str, ...] = ()
-    """The column that dates the examples, and then any that date other tables' rows."""
+    timeline: Timeline | None = None
+    """What each example may see, if that is only the past."""
     limits: Limits = field(default_factory=Limits)
     """Each one that is set overrides the input's own."""
     use: frozenset[Predicate] | None = None
@@ -62,4 +63,6 @@ class Options:
         if not self.constants:
             bias = replace(bias, constants={}, names_constants=False)
         task = task.replace(bias=bias)
+        if self.timeline:
+            task = task.replace(notices=(*task.notices, *self.timeline.notices))
         return task.closed() if self.closed_world else task

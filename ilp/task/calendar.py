@@ -50,6 +50,11 @@ def _whole(moments: Moments, unit: str) -> NDArray[np.int64]:
     return moments.astype(f"datetime64[{unit}]").astype(np.int64)
 
 
+def _end(moments: Moments) -> Floats:
+    is_whole_day = _seconds(moments) % _DAY == 0
+    return numbers_of(moments + (is_whole_day * (_DAY - 1)).astype("timedelta64[s]"))
+
+
 PARTS: Mapping[str, Callable[[Moments], NDArray[np.int64] | Floats]] = {
     "days": lambda moments: _seconds(moments) / _DAY,
     "year": lambda moments: _whole(moments, "Y") + 1970,
@@ -57,8 +62,14 @@ PARTS: Mapping[str, Callable[[Moments], NDArray[np.int64] | Floats]] = {
     "day": lambda moments: _whole(moments, "D") - _whole(moments.astype("datetime64[M]"), "D") + 1,
     "weekday": lambda moments: (_whole(moments, "D") + 3) % 7 + 1,
     "hour": lambda moments: _whole(moments, "h") % 24,
+    "end": _end,
 }
-"""`days` are counted from 1970, and Monday is `weekday` 1."""
+"""`days` are counted from 1970, and Monday is `weekday` 1.
+
+The `end` is the last moment that a date can mean. Many sources write a day as its midnight.
+"""
+CALENDAR_PARTS = ("year", "month", "day", "weekday", "hour")
+"""Those that are worth a test of their own."""
 
 
 def part_of(numbers: Floats, part: str) -> Floats:

@@ -7,7 +7,9 @@ from typing import Literal, TypeAlias, get_args
 
 from ilp.logic.terms import Struct, Term
 
-Holds: TypeAlias = Literal["numbers", "numbers_and_words", "words", "declared_values", "digits", "dates"]
+Holds: TypeAlias = Literal[
+    "numbers", "numbers_and_words", "words", "declared_values", "booleans", "digits", "dates", "durations"
+]
 
 
 @dataclass(frozen=True)
@@ -15,12 +17,12 @@ class ColumnType:
     holds: Holds
     details: tuple[str, ...] = ()
     """For numbers and digits, the decimal mark and then the one usual in the kind of file that had them.
-    For dates, `day_first`, `month_first` or nothing. For words, the spellings that others give way to."""
+    For dates, their style. For words, the spellings that others give way to."""
 
     @property
     def has_order(self) -> bool:
         """Its cells stay text, and each stands for a number too."""
-        return self.holds in ("digits", "dates")
+        return self.holds in ("digits", "dates", "durations")
 
     def reads_like(self, own: ColumnType) -> bool:
         """Whether a column that was given its `own` type is read as this one would read it."""

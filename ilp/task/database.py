@@ -2,19 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ilp.errors import InputError
 from ilp.logic.rows import Ids, Mask, Symbols
 from ilp.logic.terms import Predicate
 from ilp.task.background import Background
 from ilp.task.calendar import PARTS, part_of
+from ilp.task.joins import join_keys
 from ilp.task.table import Column, Table
+
+Place: TypeAlias = tuple[str, str]
+"""A table, and the heading of one of its columns."""
 
 
 @dataclass(frozen=True)
@@ -67,6 +73,8 @@ class Database:
     programs: tuple[Path, ...] = ()
     called: frozenset[Predicate] = frozenset()
     """The aliases that the programs seem to call."""
+    unread: Mapping[str, InputError | None] = field(default_factory=dict)
+    """The input's other tables. One with a fault must be excluded, or nothing is learned."""
 
     @classmethod
     def of(cls, table: Table) -> Database:
@@ -85,12 +93,43 @@ class Database:
         """All that rules may call: its relations, the parts of its dates, and the aliases."""
         named = {**self.aliases, **self.relations}
         parts = {
-            Predicate(part_name(predicate.name, part), 2): replace(facts, part=part)
+            Predicate(self.part_name(predicate.name, part), 2): replace(facts, part=part)
             for predicate, facts in named.items()
             if facts.columns[-1].is_date
             for part in PARTS
         }
         return {**self.aliases, **parts, **self.relations}
+
+    def part_name(self, date: str, part: str) -> str:
+        """`due_month` for the relation `due_number`, or `due_month_` if a column has that name."""
+        name = f"{date.rstrip('_').removesuffix('_number')}_{part}"
+        while Predicate(name, 2) in self.relations:
+            name += "_"
+        return name
+
+    def parent_rows(self, reference: Reference) -> Ids:
+        """For each row of the child, the row of the parent that it refers to, or -1."""
+        child, parent = self.tables[reference.child], self.tables[reference.parent]
+        names = zip(reference.columns, reference.parent_columns, strict=True)
+        own, theirs = join_keys([(child.column(one), parent.column(other)) for one, other in names])
+        rows = np.full(max(own.max(initial=0), theirs.max(initial=0)) + 2, -1, np.int32)
+        rows[theirs[theirs >= 0]] = np.flatnonzero(theirs >= 0)
+        return rows[own]
+
+    def relations_of(self, tables: Collection[str], columns: Collection[Place] = ()) -> set[Predicate]:
+        """All that read one of those tables, or one of those columns."""
+        return {
+            predicate
+            for predicate, facts in self.known.items()
+            if facts.table in tables
+            or any((facts.table, c.heading) in columns for c in facts.columns if c.name)
+        }
+
+    def check_read(self, excluded: Collection[str] = ()) -> None:
+        """Refuse to go on without a table that could not be read, unless the user has excluded it."""
+        for table, fault in self.unread.items():
+            if fault and table not in excluded:
+                raise InputError(f"{fault.message}; or --exclude {table}", fault.file, fault.line)
 
     def row_predicate(self, table: str) -> Predicate | None:
         """The relation that lists a table's rows. A table that is alone has none."""
@@ -105,8 +144,3 @@ class Database:
             if predicate in self.known
         }
         return Background({**self.relations, **extra}, files=self.programs, symbols=symbols)
-
-
-def part_name(date: str, part: str) -> str:
-    """`due_month` for the relation `due_number`."""
-    return f"{date.rstrip('_').removesuffix('_number')}_{part}"

@@ -16,6 +16,20 @@ class Expectations:
     table: str | None = None
     """Of several tables, the one whose rows they classify."""
     calls: frozenset[Predicate] = frozenset()
+    label: str = ""
+
+    @property
+    def tables(self) -> list[str]:
+        """Of several tables, those that they read."""
+        if self.table is None and not self.keys:
+            return []
+        named = [*filter(None, [self.table]), *self.keys]
+        others = (name for name in self.types if not any(name.startswith(f"{table}.") for table in named))
+        return list(dict.fromkeys([*named, *(name.partition(".")[0] for name in others if "." in name)]))
+
+    def columns_of(self, table: str) -> list[str]:
+        """The headings that they read in one of several tables."""
+        return [name.removeprefix(f"{table}.") for name in self.types if name.startswith(f"{table}.")]
 
     def types_of(self, table: str) -> dict[str, ColumnType]:
         """By column. Hand-written rules file them under a relation's name."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,14 +14,21 @@ from ilp.errors import InputError
 from ilp.logic.builtins import PROTECTED, RESERVED
 from ilp.logic.rows import Ids, Mask, Symbols
 from ilp.logic.terms import Predicate, Real, Term
-from ilp.task.calendar import FIRST_DATE
+from ilp.task.calendar import FIRST_DATE, part_of
 from ilp.task.column_type import ColumnType
 
+Storage: TypeAlias = Literal[
+    "integer", "single", "double", "decimal", "boolean", "text", "enum", "date", "timestamp", "zoned",
+    "interval", "bytes", "nested", "other",
+]  # fmt: skip
+"""A kind of SQL type. `single` is a float of four bytes, and `zoned` a timestamp with a time zone."""
 ROW = "row"
 """The type of a row's name."""
 RENAMED = "_column"
 MOST_EXAMPLES = 20_000_000
 """Rows times classes."""
+_DIGITS = 9
+"""Of a float, those that adding up many cannot disturb."""
 _FEW_CLASSES, _ROWS_A_CLASS = 10, 5
 _YES = frozenset({"yes", "y", "true", "t", "1", "+", "pos", "positive"})
 # Of arity 2: Prolog's hooks in `user`, and what the rules and everyday queries call.
@@ -43,8 +51,8 @@ class Column:
     """In a `Table`, that of the source's column which it was made from."""
     part: str = field(default="", compare=False)
     """What it gives of that column, if not all: `number` or `text`."""
-    stored_as: frozenset[str] = field(default=frozenset(), compare=False)
-    """Of a `written` column from a database, the names of its cells' Python types; also `nan` and `zoned`."""
+    storage: Storage | None = field(default=None, compare=False)
+    """Of a `written` column from a database, how that holds it."""
 
     @classmethod
     def of(cls, name: str, cells: Iterable[Term | None], numeric: bool = False) -> Column:
@@ -75,6 +83,23 @@ class Column:
     def value_numbers(self) -> NDArray[np.float64]:
         """A numeric column's `values`, and then NaN for the code -1."""
         return np.append(np.array(self.values, np.float64), np.nan)
+
+    @cached_property
+    def value_ends(self) -> NDArray[np.float64]:
+        """Beside `value_numbers`, the last moment that each date can mean."""
+        return part_of(self.value_numbers, "end")
+
+    @cached_property
+    def decimals(self) -> int:
+        """The decimal places that a numeric column needs: none for whole numbers, else at least two."""
+        numbers = self.value_numbers[np.isfinite(self.value_numbers)]
+        if (numbers % 1 == 0).all():
+            return 0
+        most = max(2, _DIGITS - int(np.log10(np.abs(numbers).max())))
+        fitting = (
+            n for n in range(2, most) if np.allclose(np.round(numbers, n), numbers, rtol=1e-12, atol=0)
+        )
+        return next(fitting, most)
 
     def numbers(self) -> NDArray[np.float64]:
         """A numeric column's cells, NaN where missing."""
@@ -123,6 +148,8 @@ class Table:
     """If it has several columns."""
     dialect: str | None = None
     """That of the database which holds it."""
+    stored_name: str = ""
+    """What its source calls it, if the rules know it by another `name`."""
 
     def __len__(self) -> int:
         return len(self.row_names)

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import ilp
+from ilp.formats.tables.dating import timeline_of
 from ilp.learners.attributes.wording import RowWording
 from ilp.learners.derived.attributes import Aggregate, Condition, categories
 from ilp.learners.derived.candidates import Candidates, cut_between
@@ -95,7 +96,10 @@ def test_all_give_the_same_answers(store, before, swipl, monkeypatch):
     rng = random.Random(f"{store.dialect} {before}")
     fill(store, rng)
     task = ilp.load(store.place, target="order.late")
-    viewpoint, wording = table_viewpoint(task, None, before), RowWording.of(task)
+    viewpoint, wording = (
+        table_viewpoint(task, None, timeline_of(task, before, ()) if before else None),
+        RowWording.of(task),
+    )
     scope, names = Scope(viewpoint, np.arange(len(task.table))), task.table.row_names
     monkeypatch.setattr(slices, "FACTS_A_SLICE", 700)
     answers_seen = set()

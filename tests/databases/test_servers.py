@@ -1,8 +1,14 @@
 """Reading SQLite, DuckDB and PostgreSQL."""
 
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+
 import pytest
 
 import ilp
+from ilp.formats.tables.postgres import connection_settings
 from tests.databases.conftest import PASSWORD
 
 only_postgres = pytest.mark.parametrize("store", ["postgres"], indirect=True)
@@ -72,7 +78,7 @@ def test_a_full_text_index_and_a_broken_view_are_left_out(staff):
     )
     task = ilp.load(staff.place, target="bonus")
     assert set(task.database.tables) == {"dept", "emp"}
-    assert "The view v is left out" in " ".join(task.notices)
+    assert "the view v cannot be read" in " ".join(task.notices)
 
 
 @only_postgres
@@ -93,8 +99,7 @@ def test_a_view_cannot_write(staff):
         "CREATE FUNCTION wipe() RETURNS integer LANGUAGE sql AS 'DELETE FROM emp; SELECT 1'",
         "CREATE VIEW v AS SELECT wipe()",
     )
-    with pytest.raises(ilp.InputError, match="read-only"):
-        ilp.load(staff.place, target="bonus")
+    assert "read-only" in " ".join(ilp.load(staff.place, target="bonus").notices)
     assert staff.run("SELECT count(*) FROM emp") == [(60,)]
 
 
@@ -117,11 +122,14 @@ def test_times_with_a_zone_are_read_in_utc(store):
 @only_postgres
 def test_the_password_is_in_no_output(staff, cli, tmp_path):
     address, rules, page = staff.place.rpartition("@")[2], tmp_path / "rules.pl", tmp_path / "page.html"
-    url = f"postgresql://tester:{PASSWORD}@{address}"  # as typed, with nothing escaped
+    url = staff.place
     runs = [
         (0, "learn", url, "--target", "bonus", "-o", rules, "--report", page),
         (0, "sql", rules, url),
         (0, "test", rules, f"postgresql://{address}?user=tester&password=s3cr%40t/%23w", "--json"),
+        (0, "test", rules, f"postgresql://{address}?user=tester&password={PASSWORD}", "--json"),
+        (2, "learn", f"postgresql://tester:{PASSWORD}@{address}", "--target", "bonus"),
+        (2, "learn", f"postgresql://{address}?user=tester&password={PASSWORD}", "--target", "nothing"),
         (2, "learn", url, "--target", "nothing"),
         (2, "learn", url + "_absent", "--target", "bonus"),
         (2, "learn", url.replace("s3cr", "s3cr3"), "--target", "bonus"),
@@ -135,3 +143,91 @@ def test_the_password_is_in_no_output(staff, cli, tmp_path):
         assert done.returncode == status, done.stderr
         assert "s3cr" not in done.stdout + done.stderr and "/#w" not in done.stdout + done.stderr
     assert "s3cr" not in rules.read_text() + page.read_text()
+
+
+@pytest.mark.parametrize(
+    ("address", "expected"),
+    [
+        ("ann:p%40w%2F@db:5433/shop", {"user": "ann", "password": "p@w/", "host": "db", "port": "5433"}),
+        ("db/shop?user=ann&password=p@ss.word", {"user": "ann", "password": "p@ss.word", "host": "db"}),
+        ("ann@db/shop?application_name=a@b", {"user": "ann", "host": "db", "application_name": "a@b"}),
+        ("ann:se@cret@db/shop", None),
+        ("ann:se/cret@db/shop", None),
+        ("ann:se@cret/x@db/shop", None),
+        ("db?password=se@cret", None),
+        ("ann:se%cret@db/shop", None),
+    ],
+)
+def test_no_part_of_a_password_becomes_a_host(address, expected):
+    psycopg = pytest.importorskip("psycopg")
+    if expected:
+        assert connection_settings(psycopg, f"postgresql://{address}") == expected | {"dbname": "shop"}
+        return
+    with pytest.raises(ilp.InputError, match="write @ as %40") as caught:
+        connection_settings(psycopg, f"postgresql://{address}")
+    assert "cret" not in str(caught.value)
+
+
+@pytest.mark.parametrize("name", ["live.db", "live", "live.data"])
+def test_reading_keeps_the_locks_of_the_callers_own_connection(tmp_path, name):
+    def elsewhere(statement):
+        code = (
+            "import sqlite3, sys\nwith sqlite3.connect(sys.argv[1]) as c: c.execute(sys.argv[2])\nc.close()"
+        )
+        subprocess.run([sys.executable, "-c", code, tmp_path / name, statement], check=True)
+
+    with closing(sqlite3.connect(tmp_path / name, isolation_level=None)) as own:
+        own.executescript(
+            "PRAGMA journal_mode = WAL; CREATE TABLE log (who); CREATE TABLE t (x, y);"
+            "INSERT INTO t VALUES (1, 'a'), (2, 'b')"
+        )
+        ilp.load(tmp_path / name, target="t.y")
+        with pytest.raises(ilp.InputError, match="rules come first"):
+            ilp.predict(tmp_path / name, {"x": [1]})
+        elsewhere("SELECT * FROM t")
+        own.execute("INSERT INTO log VALUES ('own')")
+        elsewhere("INSERT INTO log VALUES ('other')")
+    with closing(sqlite3.connect(tmp_path / name)) as later:
+        assert sorted(later.execute("SELECT who FROM log")) == [("other",), ("own",)]
+
+
+@pytest.mark.parametrize("store", ["duckdb"], indirect=True)
+@pytest.mark.parametrize("read_only", [True, False])
+def test_a_duckdb_file_is_read_while_the_caller_has_it_open(staff, read_only):
+    with pytest.importorskip("duckdb").connect(staff.place, read_only=read_only) as own:
+        assert len(ilp.load(staff.place, target="bonus").pos) == 60
+        assert own.execute("SELECT count(*) FROM emp").fetchall() == [(60,)]
+
+
+@only_postgres
+def test_the_databases_own_settings_and_extreme_values_change_nothing(store):
+    name = store.place.rpartition("/")[2]
+    store.run(
+        "CREATE TABLE t (id INTEGER PRIMARY KEY, until TIMESTAMPTZ, term INTERVAL, ok TEXT)",
+        "INSERT INTO t VALUES (1, '2024-03-05 10:00+00', '1 day 2 hours', 'n'),"
+        " (2, 'infinity', '1 mon', 'y'), (3, '-infinity', '40 days', 'n'), (4, '2031-01-01', '3 hours', 'n')",
+        f"ALTER DATABASE {name} SET datestyle = 'German'",
+        f"ALTER DATABASE {name} SET intervalstyle = 'sql_standard'",
+    )
+    rules = "ok(R,C) :- until_year(R,Y), Y > 2030, term_seconds(R,S), S >= 2592000, !, C = y.\nok(_,n).\n"
+    assert ilp.predict(rules, store.place)["prediction"].tolist() == list("nynn")
+    assert [answer for _, answer in sorted(store.run(ilp.to_sql(rules, store.place)))] == list("nynn")
+
+
+def test_a_table_that_cannot_be_read_must_be_excluded(folder):
+    tables = folder(
+        t=[("id", "x", "y"), *((n, n % 2, "ab"[n % 2]) for n in range(20))], note=[("id", "x"), (1,), (2, 3)]
+    )
+    task = ilp.load(tables, target="t.y")
+    with pytest.raises(ilp.InputError, match=r"note.csv:2.*--exclude note"):
+        ilp.learn(task)
+    assert ilp.predict(ilp.learn(task, exclude=["note"]), tables)["prediction"].tolist() == list("ab" * 10)
+
+
+@pytest.mark.parametrize("store", ["sqlite"], indirect=True)
+def test_one_cell_that_is_not_utf8_leaves_the_others_as_they_are(store):
+    store.run(
+        "CREATE TABLE t (x TEXT, y TEXT)",
+        "INSERT INTO t VALUES ('café', 'a'), (CAST(x'636166e9' AS TEXT), 'b')",
+    )
+    assert ilp.load(store.place, target="y").table.column("x").cells() == ["café", "636166e9"]

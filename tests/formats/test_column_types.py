@@ -222,7 +222,8 @@ def test_later_dates_may_show_their_own_order(write, after_may, days):
 
 
 @pytest.mark.parametrize(
-    ("day", "cause"), [("02/09/2024", "day or its month first"), ("45537", "row 1 has the number 45537")]
+    ("day", "cause"),
+    [("02/09/2024", "day or its month first"), ("45537", "45537 in column day cannot be read")],
 )
 def test_a_later_date_is_never_guessed(write, after_may, day, cause):
     with pytest.raises(ilp.InputError, match=cause):

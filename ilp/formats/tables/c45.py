@@ -35,10 +35,9 @@ def read_sheet(path: Path, expected: Expected) -> Sheet:
     names = path.with_suffix(".names")
     cases = path.with_suffix(".data") if path.suffix.lower() == ".names" else path
     if not names.exists():
-        sheet = delimited.read_sheet(cases, expected, header=None)
-        naming = "the first line is the header" if sheet.is_text else "the columns are numbered"
-        notice = f"With no {names.name}, {naming} and the last is the class."
-        return replace(sheet, label=sheet.columns[-1].name, notices=(*sheet.notices, notice))
+        return delimited.numbered_sheet(
+            delimited.read_sheet(cases, expected, header=None), f"no {names.name}"
+        )
     attributes, label = _attributes(read_text(names), names)
     lines, rows = _cases(read_text(cases), len(attributes), cases)
     cells = list(zip(*rows, strict=True)) or [()] * len(attributes)

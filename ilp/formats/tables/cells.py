@@ -8,7 +8,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
-from datetime import datetime, time
+from datetime import datetime, time, timedelta
 from decimal import Decimal
 from itertools import count
 from typing import Any, Literal, TypeAlias, TypeVar
@@ -16,6 +16,7 @@ from typing import Any, Literal, TypeAlias, TypeVar
 import numpy as np
 
 from ilp.errors import InputError
+from ilp.formats.tables.durations import duration_text
 from ilp.formats.text import MAX_NESTING
 from ilp.logic.rows import Ids
 from ilp.logic.terms import Real, Term
@@ -60,7 +61,7 @@ class Factorized:
     def extend(self, cells: Sequence[Any]) -> None:
         try:
             self._codes.append(np.fromiter(map(self._places.__getitem__, cells), np.int32, len(cells)))
-        except TypeError:  # lists
+        except (TypeError, ValueError):  # lists and buffers
             self.extend([value_term(cell) for cell in cells])
 
     def __contains__(self, cell: object) -> bool:
@@ -101,6 +102,10 @@ def column(name: str, codes: Ids, terms: Sequence[Term | None], numeric: bool | 
 def value_term(cell: object, depth: int = 0) -> Term | None:
     if isinstance(cell, str):
         return text_term(cell)
+    if isinstance(cell, bytes | bytearray | memoryview):
+        return text_term(bytes_text(bytes(cell)))
+    if isinstance(cell, np.datetime64 | np.timedelta64):
+        return value_term(cell.astype(f"{cell.dtype.char}8[us]").item())
     if isinstance(cell, bool | np.bool_):
         return "true" if cell else "false"
     if isinstance(cell, int | np.integer):
@@ -110,6 +115,8 @@ def value_term(cell: object, depth: int = 0) -> Term | None:
             return int(cell)
         # As a float, one with more digits would merge with its neighbours.
         return Real(cell) if Decimal(repr(float(cell))) == cell else str(cell)
+    if isinstance(cell, np.float32 | np.float16):  # 0.1, and not 0.10000000149
+        return float_term(float(str(cell)))
     if isinstance(cell, float | numbers.Real | Decimal):
         return float_term(float(cell))
     if cell is None or type(cell).__name__ in ("NAType", "NaTType"):
@@ -118,9 +125,15 @@ def value_term(cell: object, depth: int = 0) -> Term | None:
         if depth > MAX_NESTING:
             raise InputError(f"a cell holds lists nested deeper than the limit of {MAX_NESTING}")
         return tuple("?" if (term := value_term(item, depth + 1)) is None else term for item in cell)
-    if isinstance(cell, datetime) and cell.time() == time():
+    if isinstance(cell, datetime) and cell.time() == time() and not cell.utcoffset():
         return cell.date().isoformat()
-    return cell.hex() if isinstance(cell, bytes) else str(cell)
+    return duration_text(cell) if isinstance(cell, timedelta) else str(cell)
+
+
+def bytes_text(cell: bytes) -> str:
+    """The text that it encodes, or its hexadecimal digits if it is none."""
+    text = cell.decode(errors="replace")
+    return text if "\ufffd" not in text and " ".join(text.split()).isprintable() else cell.hex()
 
 
 def float_term(value: float) -> Term | None:

@@ -10,7 +10,8 @@ from typing import cast
 
 import numpy as np
 
-from ilp.formats.names import is_reference
+from ilp.errors import InputError
+from ilp.formats.names import is_reference, says_code, says_time
 from ilp.formats.tables import dates
 from ilp.formats.tables.cells import (
     MISSING,
@@ -18,6 +19,7 @@ from ilp.formats.tables.cells import (
     PLAIN_INTEGER,
     Mark,
     all_match,
+    bytes_text,
     column,
     factorize,
     is_number,
@@ -28,6 +30,7 @@ from ilp.formats.tables.cells import (
     unpadded,
     value_term,
 )
+from ilp.formats.tables.durations import are_durations, duration_seconds
 from ilp.logic.rows import Ids
 from ilp.logic.terms import Term
 from ilp.task.column_type import ColumnType
@@ -37,11 +40,18 @@ _FEWEST_NUMBERS = 4
 """Different ones, for a column that also has words. Fewer are as well off as categories."""
 
 
+_SAMPLED = 200
+_TRUTHS = dict.fromkeys(("1", "1.0", "t", "y", "yes", "true"), "true")
+_TRUTHS |= dict.fromkeys(("0", "0.0", "f", "n", "no", "false"), "false")
+"""How other sources write a column that held truth values in training."""
+
+
 def written_column(name: str, codes: Ids, cells: Sequence[object]) -> Column:
     """Text is left as it is. Any other cell already has a type, and so a term. The cells are distinct."""
     if set(map(type, cells)) in ({str}, {int}):
         return Column(name, codes, tuple(cast("Sequence[Term]", cells)), numeric=False)
-    terms = [str(cell) if isinstance(cell, str) else value_term(cell) for cell in cells]
+    texts = (bytes_text(cell) if isinstance(cell, bytes) else cell for cell in cells)
+    terms = [str(cell) if isinstance(cell, str) else value_term(cell) for cell in texts]
     return column(name, codes, terms, numeric=False)
 
 
@@ -58,12 +68,13 @@ def typed_column(
 
 
 def infer_type(written: Column, mark: Mark, usual: Mark, *, keep_text: bool = False) -> ColumnType:
-    """With `keep_text` the source has types, so its text becomes no number that prints otherwise."""
+    """The type that suits all its cells. With `keep_text`, no text becomes a number that prints otherwise."""
     filled = [cell for cell in written.values if cell != ""]
+    keep_text = keep_text or (says_code(written.name) and _has_two_spellings_of_a_number(filled, mark))
+    if in_time := _type_in_time(written.name, filled):
+        return in_time
     if all_match(PLAIN_DECIMAL if mark == "." and not keep_text else PLAIN_INTEGER, filled):
         return ColumnType("numbers", (mark, usual))
-    if all_match(dates.ISO, filled):
-        return ColumnType("dates")
     texts = [cell.strip() for cell in written.values if isinstance(cell, str)]
     typed = sum(isinstance(cell, int | float) for cell in written.values)
     words = [cell for cell in texts if not says_no_number(cell)]
@@ -76,16 +87,42 @@ def infer_type(written: Column, mark: Mark, usual: Mark, *, keep_text: bool = Fa
         ):
             return ColumnType("digits", (mark, usual))
         return ColumnType("numbers_and_words" if others else "numbers", (mark, usual))
-    if not typed and 2 * len(moments := list(filter(dates.looks_like_date, words))) > len(words):
-        orders = set.intersection(*map(dates.possible_orders, moments))
-        if len(orders) == 1 or not any(map(dates.depends_on_order, moments)):
-            return ColumnType("dates", tuple(orders) if len(orders) == 1 else ())
+    if words and not numbers and all(text_term(cell) in ("true", "false") for cell in words):
+        return ColumnType("booleans")
     if is_reference(written.name):  # In an id, case matters.
         return ColumnType("words")
     counts = np.bincount(written.codes + 1, minlength=len(written.values) + 1)[1:]
     commonest_first = (written.values[place] for place in np.argsort(-counts, kind="stable").tolist())
     terms = (text_term(cell) for cell in commonest_first if isinstance(cell, str))
     return ColumnType("words", tuple(spellings(term for term in terms if isinstance(term, str)).values()))
+
+
+def _type_in_time(name: str, filled: Sequence[Term]) -> ColumnType | None:
+    """That of dates or of durations, if the cells are either."""
+    sample = texts_of(filled[:: len(filled) // _SAMPLED + 1])
+    if not any(map(dates.may_be_date, sample)) and not any(map(duration_seconds, sample)):
+        return None
+    cells = texts_of(filled)
+    if are_durations(cells):
+        return ColumnType("durations")
+    if is_reference(name) and not says_time(name) and all(map(str.isdecimal, sample)):
+        return None
+    style = dates.style_of(name, cells)
+    return ColumnType("dates", style.details()) if style else None
+
+
+def texts_of(cells: Iterable[Term]) -> list[str]:
+    """The cells as text, less those that say that there is no value."""
+    return [text for cell in cells if not says_no_number(text := str(cell).strip())]
+
+
+def _has_two_spellings_of_a_number(cells: Sequence[Term], mark: Mark) -> bool:
+    """Not 7 beside 7.0, as a frame with gaps is saved."""
+    if all_match(PLAIN_INTEGER, cells):
+        return False
+    numerals = {cell.strip().removesuffix(f"{mark}0") for cell in cells if isinstance(cell, str)}
+    numbers = [read_number(cell, mark) for cell in numerals if is_number(cell, mark)]
+    return len(set(numbers)) < len(numbers)
 
 
 def categories(values: Collection[object]) -> ColumnType:
@@ -99,27 +136,65 @@ def categories(values: Collection[object]) -> ColumnType:
 def read_column(written: Column, column_type: ColumnType) -> Column:
     read = _plain_reader(column_type, [cell for cell in written.values if cell != ""]) or _reader(column_type)
     terms = [(read(cell) if cell else None) if isinstance(cell, str) else cell for cell in written.values]
+    if column_type.holds == "booleans":
+        terms = [_TRUTHS.get(str(term).casefold(), term) if term is not None else None for term in terms]
+    elif column_type.holds == "numbers" and not {"true", "false"}.isdisjoint(terms):
+        terms = [int(term == "true") if term in ("true", "false") else term for term in terms]
     result = column(written.name, written.codes, [*terms, None])
     numeric = result.numeric and column_type.holds.startswith("numbers")
     return replace(result, numeric=numeric, type=column_type, written=written)
 
 
 def with_types(columns: Iterable[Column], types: Mapping[str, ColumnType]) -> list[Column]:
-    """Each that has a type among `types`, read again by it."""
-    return [
-        replace(read_column(each.written or each, _in_notation(types[each.name], each.type)), name=each.name)
-        if each.name in types
-        else each
-        for each in columns
-    ]
+    """The columns, with each that has a type among `types` read again by it."""
+
+    def read_again(own: Column, stored: ColumnType) -> Column:
+        written = own.written or own
+        try:
+            column_type = as_trained(written, _in_notation(stored, own.type))
+        except UnreadableCellError as error:
+            row = written.first_row(error.cell) + 1
+            raise InputError(f"{error.cell} in row {row} of column {own.name} {error.fault}") from None
+        return replace(read_column(written, column_type), name=own.name)
+
+    return [read_again(each, types[each.name]) if each.name in types else each for each in columns]
+
+
+class UnreadableCellError(Exception):
+    def __init__(self, cell: Term, fault: str) -> None:
+        self.cell, self.fault = cell, fault
+
+
+def as_trained(written: Column, stored: ColumnType) -> ColumnType:
+    """The type that reads a later column of dates or durations. It refuses a cell that would be guessed at.
+
+    Where the dates of training needed no order of day and month, the column must show its own.
+    """
+    if stored.holds not in ("dates", "durations"):
+        return stored
+    cells = {text: cell for cell in written.values for text in texts_of([cell])}
+    if stored.holds == "durations":
+        for text, cell in cells.items():
+            if duration_seconds(text) is None:
+                raise UnreadableCellError(cell, "is no duration, as training had: write it as HH:MM:SS")
+        return stored
+    if dates.iso_numbers(list(cells)) is not None:
+        return stored
+    style = dates.DateStyle.of_details(stored.details)
+    style = replace(style, order=dates.order_shown(cells, style.order))
+    for text, cell in cells.items():
+        if not style.order and dates.depends_on_order(text):
+            raise UnreadableCellError(cell, "could have its day or its month first: write it as YYYY-MM-DD")
+        if dates.date_number(text, style) is None and not style.allows(text):
+            fault = "cannot be read as a date: write it as YYYY-MM-DD, or leave it empty"
+            raise UnreadableCellError(cell, fault)
+    return replace(stored, details=style.details())
 
 
 def _in_notation(stored: ColumnType, own: ColumnType | None) -> ColumnType:
-    """A column keeps an order of day and month that it has shown, and another kind of file's decimal mark."""
+    """The stored type, with the decimal mark of the column's own if that is from another kind of file."""
     if own is None or not own.details:
         return stored
-    if stored.holds == own.holds == "dates":
-        return own
     are_numbers = stored.holds.startswith("numbers") and own.holds.startswith("numbers")
     if are_numbers and stored.details[1:] != own.details[1:]:
         return replace(stored, details=own.details)

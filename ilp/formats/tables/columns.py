@@ -43,14 +43,19 @@ class Sheet:
     """Its SQL, if it is a view."""
     dialect: str | None = None
     """That of the database which holds it."""
+    fault: InputError | None = None
+    """Why it cannot be read. It then has no columns."""
+    stored_name: str = ""
+    """What its source calls it, if the rules know it by another `name`."""
 
     def column(self, name: str) -> Column:
         return next(column for column in self.columns if column.name == name)
 
     def placed(self, table: Table) -> Table:
         """The table that was made of it, told where it came from."""
+        key = self.key if len(self.key) > 1 else ()
         return replace(
-            table, name=self.name, primary_key=self.key if len(self.key) > 1 else (), dialect=self.dialect
+            table, name=self.name, primary_key=key, dialect=self.dialect, stored_name=self.stored_name
         )
 
 
@@ -93,7 +98,7 @@ def id_columns(columns: Sequence[Column]) -> list[Column]:
         if not is_unique(column):
             return False
         if is_reference(column.name):
-            return True
+            return column.type is None or column.type.holds != "dates"
         if column is columns[0] and (_COUNTER.fullmatch(column.name) or _counts_rows(column)):
             return not any(isinstance(value, float) for value in column.values)
         is_words = column.type is None or column.type.holds in ("words", "declared_values")
@@ -125,7 +130,7 @@ def assemble(
     ids = [*(column for column in columns if column.name in index), *id_columns(columns)]
     ids = [column for column in ids if column is not label and column.name not in features]
     key = next((column for column in ids if is_unique(column)), None)
-    return with_roles(columns, label, key, {column.name for column in ids}, source)
+    return with_roles(columns, label, key, {column.name for column in ids})
 
 
 def with_roles(
@@ -133,7 +138,6 @@ def with_roles(
     label: Column | None,
     key: Column | None,
     ids: Collection[str],
-    source: str | Path | None,
     foreign_keys: Collection[str] = (),
 ) -> Table:
     """`key` names the rows, `ids` are left out, and `foreign_keys` are names and never quantities."""
@@ -142,14 +146,15 @@ def with_roles(
     kept = [column for column in columns if column.name not in ids and column is not label]
     taken, tested, others = {column.name for column in columns}, list[Column](), list[Column]()
     for column in (replace(each, heading=each.name) for each in kept):
-        is_date = column.type is not None and column.type.holds == "dates"
-        if is_reference(column.name) or (column.name in foreign_keys and not is_date):
+        is_time = column.type is not None and column.type.holds in ("dates", "durations")
+        if not is_time and (is_reference(column.name) or column.name in foreign_keys):
             tested.append(replace(column, numeric=False))
             continue
-        first, *rest = split_column(column, taken, source)
-        # Beside its number, text that seldom repeats could only be memorised.
+        first, *rest = split_column(column, taken)
+        # Beside its number, text that seldom repeats could only be memorised, and a time's spelling
+        # differs from one source to the next.
         is_rare = rest and rest[0].numeric and len(first.values) * _ROWS_A_CATEGORY > count
-        (others if is_rare else tested).append(first)
+        (others if is_time or is_rare else tested).append(first)
         tested += rest
     types = {column.name: column.type for column in (*kept, label) if column and column.type}
     label = label and replace(label, heading=label.name)

@@ -11,15 +11,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from ilp.errors import InputError
-from ilp.formats.names import is_reference
 from ilp.formats.relations import legal
 from ilp.formats.tables.cells import text_term
-from ilp.formats.tables.column_types import spellings, with_types
 from ilp.formats.tables.columns import Sheet, id_columns, with_roles
 from ilp.formats.tables.schema import Schema
 from ilp.logic.terms import Predicate
 from ilp.phrases import listing
-from ilp.task.column_type import ColumnType
 from ilp.task.database import Database, TableFacts
 from ilp.task.table import Column, Table, safe_names, with_safe_names
 
@@ -36,7 +33,7 @@ def database_of(
 
     The columns that are `stored`, as `table.column`, pick their names first.
     """
-    tables = {sheet.name: _table(sheet, schema, label if sheet.name == root else None) for sheet in sheets}
+    tables = {s.name: _table(s, schema, label if s.name == root else None, stored) for s in sheets}
     tables = _named(tables, root, stored)
     relations = {
         predicate: facts for table in tables.values() for predicate, facts in _by_column(table).items()
@@ -52,10 +49,12 @@ def database_of(
     return Database(tables, relations, root, schema.references, aliases, views, tuple(programs))
 
 
-def _table(sheet: Sheet, schema: Schema, label: str | None) -> Table:
+def _table(sheet: Sheet, schema: Schema, label: str | None, stored: Collection[str]) -> Table:
     """Columns that only tell rows apart stay as facts, since rules may join on them."""
     key, foreign_keys = schema.row_key(sheet.name), schema.foreign_keys(sheet.name)
-    ids = {*(column.name for column in id_columns(sheet.columns)), *sheet.index} - {label}
+    ids = {column.name for column in id_columns(sheet.columns) if f"{sheet.name}.{column.name}" not in stored}
+    ids |= {column.name for column in sheet.columns if column.name in sheet.index and _is_name(column)}
+    ids -= {label}
     if key and key != label and _is_name(sheet.column(key)):
         ids.add(key)
     table = with_roles(
@@ -63,7 +62,6 @@ def _table(sheet: Sheet, schema: Schema, label: str | None) -> Table:
         sheet.column(label) if label else None,
         sheet.column(key) if key and key != label else None,
         ids,
-        sheet.source,
         foreign_keys,
     )
     hidden = (replace(sheet.column(name), heading=name) for name in sorted(ids - {key}))
@@ -134,41 +132,6 @@ def _aliases(tables: Mapping[str, Table]) -> Iterator[tuple[Predicate, TableFact
         key = replace(table.column(table.key or ""), heading=table.key or "")
         for name in (f"{table.name}_{key.name}", key.name):
             yield legal(name, 2), TableFacts(table.name, (table.names, key))
-
-
-def spelled_alike(sheets: Sequence[Sheet]) -> list[Sheet]:
-    """A word is spelled one way in all the tables, so that they join on it."""
-    worded = [column for sheet in sheets for column in sheet.columns if _holds_words(column)]
-    preferred = (word for column in worded if column.type for word in column.type.details)
-    others = (value for column in worded for value in column.values if isinstance(value, str))
-    common = ColumnType("words", tuple(spellings([*preferred, *others]).values()))
-    usual = set(common.details)
-
-    def respelled(sheet: Sheet) -> Sheet:
-        differing = (c for c in sheet.columns if _holds_words(c) and not usual.issuperset(c.values))
-        return replace(
-            sheet, columns=with_types(sheet.columns, {column.name: common for column in differing})
-        )
-
-    return list(map(respelled, sheets))
-
-
-def _holds_words(column: Column) -> bool:
-    """Ids are left out, since their case matters."""
-    return column.type is not None and column.type.holds == "words" and not is_reference(column.name)
-
-
-def with_whole_keys(sheets: Sequence[Sheet], schema: Schema) -> list[Sheet]:
-    """A column that is joined on keeps its words beside its numbers."""
-    joined = {(each.child, name) for each in schema.references for name in each.columns}
-    joined |= {(each.parent, name) for each in schema.references for name in each.parent_columns}
-
-    def whole(sheet: Sheet) -> Sheet:
-        mixed = (c.name for c in sheet.columns if c.type and c.type.holds == "numbers_and_words")
-        types = {name: ColumnType("words") for name in mixed if (sheet.name, name) in joined}
-        return replace(sheet, columns=with_types(sheet.columns, types))
-
-    return list(map(whole, sheets))
 
 
 def check_headers(sheets: Sequence[Sheet]) -> None:

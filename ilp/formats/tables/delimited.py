@@ -5,13 +5,15 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import count, islice
+from dataclasses import replace
+from itertools import count, islice, zip_longest
 from pathlib import Path
 
 from ilp.errors import InputError
-from ilp.formats.tables.cells import Mark
+from ilp.formats.tables.cells import PLAIN_DECIMAL, Mark
 from ilp.formats.tables.columns import Expected, Sheet
-from ilp.formats.tables.grid import Grid, grid_sheet
+from ilp.formats.tables.grid import Grid, grid_sheet, lacks_header
+from ilp.formats.tables.orange import is_orange, orange_sheet
 from ilp.formats.text import read_text
 
 # Each delimiter, the least likely to occur inside cells first, with the decimal mark that goes with it.
@@ -45,8 +47,44 @@ def read_sheet(path: Path, expected: Expected, header: bool | None = True) -> Sh
             yield rows
 
     rest = batches()
-    grid = Grid(next(rest, []), path, line, _MARKS.get(delimiter, "."), delimiter == ",", rest)
+    mark, quoted = _MARKS.get(delimiter, "."), _quoted_numerals(text, delimiter)
+    grid = Grid(next(rest, []), path, line, mark, delimiter == ",", rest, quoted)
+    if is_orange(grid.rows):
+        return orange_sheet(path.stem, grid, expected)
+    if header and lacks_header(grid.rows, expected.names):
+        return numbered_sheet(grid_sheet(path.stem, grid, expected, header=False), "no header")
     return grid_sheet(path.stem, grid, expected, header)
+
+
+def numbered_sheet(sheet: Sheet, lack: str) -> Sheet:
+    """The sheet of a file that does not say what its columns are, with the last as its class."""
+    naming = "the first line is the header" if sheet.is_text else "the columns are numbered"
+    notice = f"With {lack}, {naming} and the last is the class."
+    return replace(sheet, label=sheet.columns[-1].name, notices=(*sheet.notices, notice))
+
+
+def _quoted_numerals(text: str, delimiter: str) -> frozenset[int]:
+    """The places of the columns whose quotes mark them as text.
+
+    They do where the file leaves other numbers bare, and where they keep two spellings of a number apart.
+    """
+    sample = text[: text.rfind("\n", 0, _SAMPLE) if len(text) > _SAMPLE else None]
+    if '"' not in sample:
+        return frozenset()
+    marked = re.sub(r'"((?:[^"]|"")*)"', lambda found: f'"\x01{found[1]}"', sample)
+    rows = list(csv.reader(io.StringIO(marked), delimiter=delimiter, skipinitialspace=True))[1:]
+    quoted, has_bare_numbers = {}, False
+    for place, cells in enumerate(zip_longest(*rows, fillvalue="")):
+        numerals = {cell for cell in cells if PLAIN_DECIMAL.fullmatch(cell.removeprefix("\x01"))}
+        if all(cell.startswith("\x01") for cell in numerals):
+            quoted[place] = [float(cell[1:]) for cell in numerals]
+        else:
+            has_bare_numbers = True
+    return frozenset(
+        place
+        for place, numbers in quoted.items()
+        if numbers and (has_bare_numbers or len(set(numbers)) < len(numbers))
+    )
 
 
 def _lines(text: str) -> Iterator[str]:

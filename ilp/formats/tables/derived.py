@@ -1,26 +1,23 @@
-"""A column that is both numbers and text gives a relation for each, so that rules may test either."""
+"""A column that is both numbers and text gives a relation for each."""
 
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 
-from ilp.errors import InputError
 from ilp.formats.tables.cells import column
 from ilp.formats.tables.column_types import mark_of, number_or_word
-from ilp.formats.tables.dates import date_number, depends_on_order, iso_numbers
+from ilp.formats.tables.dates import DateStyle, date_number, iso_numbers
+from ilp.formats.tables.durations import duration_seconds
 from ilp.logic.terms import Term
+from ilp.task.column_type import ColumnType
 from ilp.task.table import Column
 
-NUMBER, TEXT = "_number", "_text"
-_LAST_YEAR = 9999
 
-
-def split_column(source: Column, taken: Collection[str], file: str | Path | None) -> list[Column]:
-    """`x` and `x_text` for numbers with a few words, `x` and `x_number` for text that has an order."""
+def split_column(source: Column, taken: Collection[str]) -> list[Column]:
+    """`x` and `x_text` for numbers with a few words; `x` and `x_number` or `x_seconds` for ordered text."""
     kind = source.type
     if kind is None or not (kind.has_order or kind.holds == "numbers_and_words"):
         return [source]
@@ -36,34 +33,25 @@ def split_column(source: Column, taken: Collection[str], file: str | Path | None
     def part(suffix: str, terms: Sequence[Term | None], numeric: bool) -> Column:
         return named(suffix, column("", source.codes, [*terms, None], numeric))
 
-    def number(value: Term) -> Term | None:
-        if kind.holds == "dates":
-            return _date(value, kind.details, source, file)
-        found = number_or_word(value, mark_of(kind)) if isinstance(value, str) else value
-        return found if isinstance(found, int | float) else None
-
     if kind.holds == "dates" and (moments := iso_numbers(source.values)) is not None:
-        return [source, named(NUMBER, Column.of_numbers("", np.append(moments, np.nan)[source.codes]))]
-    numbers = list(map(number, source.values))
+        return [source, named("_number", Column.of_numbers("", np.append(moments, np.nan)[source.codes]))]
+    numbers = _numbers(source.values, kind)
     if kind.has_order:
-        return [replace(source, numeric=False), part(NUMBER, numbers, True)]
+        suffix = "_seconds" if kind.holds == "durations" else "_number"
+        return [replace(source, numeric=False), part(suffix, numbers, True)]
     pairs = zip(source.values, numbers, strict=True)
     words = [
         (value.casefold() if isinstance(value, str) else value) if n is None else None for value, n in pairs
     ]
-    return [part("", numbers, True), part(TEXT, words, False)]
+    return [part("", numbers, True), part("_text", words, False)]
 
 
-def _date(value: Term, order: Collection[str], source: Column, file: str | Path | None) -> Term | None:
-    if isinstance(value, int | float) and value > _LAST_YEAR:  # A spreadsheet's count of days, perhaps.
-        fault = f"the number {value}"
-    elif not isinstance(value, str):
-        return None
-    elif not order and depends_on_order(value):
-        fault = f"{value}, which could have its day or its month first"
-    else:
-        return date_number(value, day_first="day_first" in order)
-    row = source.first_row(value) + 1
-    raise InputError(
-        f"column {source.name} holds dates, but row {row} has {fault}: write it as YYYY-MM-DD", file
-    )
+def _numbers(values: Sequence[Term], kind: ColumnType) -> list[Term | None]:
+    """The number that each stands for, or None."""
+    if kind.holds == "dates":
+        style = DateStyle.of_details(kind.details)
+        return [date_number(str(value), style) for value in values]
+    if kind.holds == "durations":
+        return [duration_seconds(str(value)) for value in values]
+    found = (number_or_word(value, mark_of(kind)) if isinstance(value, str) else value for value in values)
+    return [each if isinstance(each, int | float) else None for each in found]

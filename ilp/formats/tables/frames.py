@@ -7,13 +7,23 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ilp.errors import InputError
-from ilp.formats.tables.cells import column, float_term
-from ilp.formats.tables.column_types import categories, value_column
-from ilp.formats.tables.columns import column_names
+from ilp.formats.tables.cells import column, float_term, value_term
+from ilp.formats.tables.column_types import categories, infer_type, read_column, value_column
+from ilp.formats.tables.columns import Sheet, column_names
+from ilp.formats.tables.dates import may_be_date
 from ilp.task.column_type import NUMBERS
 from ilp.task.table import Column
+
+
+def frame_sheet(name: str, frame: Any) -> Sheet:
+    """The frame as a table. The named levels of a pandas index come first among its columns."""
+    index = getattr(frame, "index", None)
+    levels = [each for each in getattr(index, "names", ()) if each is not None and each not in frame.columns]
+    columns = frame_columns(frame.reset_index(level=levels) if levels else frame)
+    return Sheet(name, columns, index=[each.name for each in columns[: len(levels)]])
 
 
 def frame_columns(frame: Any) -> list[Column]:
@@ -46,12 +56,27 @@ def _split(frame: Any) -> tuple[Sequence[object], Sequence[Any]]:
 
 
 def _column(name: str, cells: Any) -> Column:
-    dtype = getattr(cells, "dtype", None)
-    if isinstance(dtype, np.dtype) and dtype.kind in "iuf":
-        distinct, codes = np.unique(np.asarray(cells), return_inverse=True)
-        terms = list(map(float_term, distinct.tolist())) if dtype.kind == "f" else distinct.tolist()
-        return replace(column(name, codes.astype(np.int32), terms), type=NUMBERS)
+    kind = str(getattr(cells, "dtype", getattr(cells, "type", ""))).lower()
+    if isinstance(getattr(cells, "dtype", None), np.dtype) and cells.dtype.kind in "iuf":
+        return _number_column(name, np.asarray(cells))
+    if isinstance(cells, np.ndarray) and cells.dtype.kind in "mM":
+        return value_column(name, cells.astype(f"{cells.dtype.char}8[us]").tolist())
     convert = next((how for how in ("to_pylist", "to_list", "tolist") if hasattr(cells, how)), None)
     values = getattr(cells, convert)() if convert else list(cells)
-    is_declared = str(dtype).lower().startswith(("categor", "enum", "dictionary"))
-    return value_column(name, values, categories(set(values)) if is_declared else None)
+    if kind in ("float32", "float", "float[pyarrow]"):
+        singles = [value if isinstance(value, float) else np.nan for value in values]
+        return _number_column(name, np.array(singles, np.float32))
+    if kind.startswith(("categor", "enum", "dictionary")):
+        return value_column(name, values, categories({v for v in values if value_term(v) is not None}))
+    return value_column(name, values)
+
+
+def _number_column(name: str, numbers: NDArray[Any]) -> Column:
+    distinct, codes = np.unique(numbers, return_inverse=True)
+    if numbers.dtype.kind == "f" and numbers.dtype.itemsize < 8:  # 0.1, and not 0.10000000149
+        distinct = distinct.astype(str).astype(np.float64)
+    terms = list(map(float_term, distinct.tolist())) if numbers.dtype.kind == "f" else distinct.tolist()
+    read = replace(column(name, codes.astype(np.int32), terms), type=NUMBERS)
+    if read.values and may_be_date(str(read.values[len(read.values) // 2])):
+        return read_column(read, infer_type(read, ".", ".", keep_text=True))
+    return read

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice, zip_longest
+from itertools import islice, pairwise, zip_longest
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +16,7 @@ from ilp.formats.names import fold
 from ilp.formats.tables.cells import Factorized, Mark, is_number, says_no_number
 from ilp.formats.tables.column_types import written_column
 from ilp.formats.tables.columns import Expected, Sheet, column_names
-from ilp.formats.tables.notation import Notation, doubts_about
+from ilp.formats.tables.notation import Notation
 from ilp.task.table import Column
 
 _TOP = 50  # rows among which the header is looked for
@@ -40,6 +40,8 @@ class Grid:
     sure_of_mark: bool
     more: Iterable[Sequence[Sequence[str]]] = ()
     """Further batches of rows. A large file's cells would not fit in memory all together."""
+    text_places: Collection[int] = ()
+    """Of the columns that the file marks as text."""
 
 
 def grid_sheet(name: str, grid: Grid, expected: Expected, header: bool | None = True) -> Sheet:
@@ -58,8 +60,9 @@ def grid_sheet(name: str, grid: Grid, expected: Expected, header: bool | None = 
     body.read(filled[top] + 1 if header else 0)
     written = body.columns()
     notation = Notation(written, grid.mark, grid.sure_of_mark, grid.source, body.line)
-    columns = [notation.read(each, expected.type_of(each.name)) for each in written]
-    notices = [notice for each in columns for notice in doubts_about(each)]
+    texts = {" ".join(names[place].split()) for place in grid.text_places if place < len(names)}
+    columns = [notation.read(c, expected.type_of(c.name), is_text=c.name in texts) for c in written]
+    notices = []
     if skipped := [*body.skipped, *filled[: max(top, 0)]]:
         lines = ", ".join(str(grid.line(index)) for index in sorted(skipped))
         notices.append(
@@ -143,6 +146,29 @@ def _looks_like_header(rows: Sequence[Sequence[str]], expected: Collection[str])
     return "?" not in first and (
         are_numbers or (bool(below) and all(len(set(c)) ** 2 < len(c) for c in below))
     )
+
+
+def lacks_header(rows: Sequence[Sequence[str]], expected: Collection[str]) -> bool:
+    """Whether the first line is plainly data: each cell is a number above numbers, or comes again below."""
+    first, *others = [[cell.strip() for cell in row] for row in rows if _count(row)] or [[]]
+    others = [row for row in others if row != first]  # Joined files repeat their header.
+    if len(first) < 2 or not others or any(len(row) != len(first) for row in others[:_TOP]):
+        return False
+    below = [set(cells) for cells in zip(*others, strict=False)]
+    recurs = [cell in cells for cell, cells in zip(first, below, strict=False)]
+    numerals = [is_number(cell, ".") for cell in first]
+    if all(numerals) and _are_consecutive(first):
+        return False  # Columns that are numbered, or years.
+    if not set(map(fold, expected)).isdisjoint(map(fold, first)):
+        return False
+    return (
+        all(again or is_numeral for again, is_numeral in zip(recurs, numerals, strict=False))
+        and "" not in first
+    )
+
+
+def _are_consecutive(cells: Sequence[str]) -> bool:
+    return all(map(str.isdecimal, cells)) and all(int(b) == int(a) + 1 for a, b in pairwise(cells))
 
 
 def _count(row: Sequence[str]) -> int:

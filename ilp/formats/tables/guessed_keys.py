@@ -9,7 +9,7 @@ from itertools import combinations, permutations
 
 import numpy as np
 
-from ilp.formats.names import ALWAYS_ID, fold, is_reference, mentions
+from ilp.formats.names import ALWAYS_ID, fold, is_reference, mentions, words_of
 from ilp.formats.tables.columns import FEW_ROWS, Sheet, id_columns, is_unique
 from ilp.logic.rows import distinct_rows
 from ilp.task.database import Reference
@@ -18,6 +18,10 @@ from ilp.task.table import Column
 
 _ID_WORDS = frozenset({"id", "key", "code", "no", "nr", "num", "number", "fk", "pk", "ref"})
 _GENERIC = _ID_WORDS | {"name", "index", "row", "title", "type", "value"}
+_QUANTITIES = frozenset({"n", "num", "count", "max", "min", "is", "has"})
+_ROW_WORDS = frozenset(
+    {"row", "record", "rec", "entry", "line", "item", "event", "log", "seq", "serial", "sl"}
+)
 _OWN_KIND = re.compile(r"parent|manager|mgr|boss|supervisor|reports to|referred by|referrer|mother|father")
 _NAMED_SHARE, _UNNAMED_SHARE = 0.5, 0.8
 """Of a column's different values, those that the parent must have. Real tables lack some parents."""
@@ -29,8 +33,9 @@ _MOST_SHARED, _WIDEST_KEY = 8, 3
 
 class _Sign(IntEnum):
     VALUES = 1
-    SAME_NAME = 2
-    TABLE_NAME = 3
+    ROLE = 2
+    SAME_NAME = 3
+    TABLE_NAME = 4
 
 
 def guessed_key(sheet: Sheet, label: str | None) -> str | None:
@@ -39,7 +44,8 @@ def guessed_key(sheet: Sheet, label: str | None) -> str | None:
     named = (c for c in unique if ALWAYS_ID.fullmatch(c.name) or _is_own_id(c.name, sheet.name))
     ids = {column.name for column in id_columns(sheet.columns)}
     first = [column for column in unique if column is sheet.columns[0] and _holds_words(column)]
-    return next((c.name for c in (*named, *first, *(c for c in unique if c.name in ids))), None)
+    index = [column for column in unique if list(sheet.index) == [column.name]]
+    return next((c.name for c in (*index, *named, *first, *(c for c in unique if c.name in ids))), None)
 
 
 def guessed_references(
@@ -82,7 +88,9 @@ def _likeliest(
     ranked = []
     for parent, target in targets:
         is_key = keys.get(parent.name) == (target.name,)
-        if target is not column and (sign := _sign(child, column, parent, target, is_key)):
+        sign = _sign(child, column, parent, target, is_key) if target is not column else None
+        is_own_key = keys.get(child.name) == (column.name,)
+        if sign and not _is_coincidence(child, column, parent, target, sign, is_own_key):
             share = len(sample.intersection(target.values)) / len(sample)
             if share >= (_UNNAMED_SHARE if sign is _Sign.VALUES else _NAMED_SHARE):
                 is_alike = is_key or fold(target.name) == fold(column.name)
@@ -94,7 +102,7 @@ def _likeliest(
 
 def _sign(child: Sheet, column: Column, parent: Sheet, target: Column, is_key: bool) -> _Sign | None:
     """What suggests that `column` refers to `target`, beyond their having values in common."""
-    words, target_words = _words(column.name), _words(target.name)
+    words, target_words = words_of(column.name), words_of(target.name)
     leads = is_key or target is parent.columns[0]
     is_id = leads or is_reference(target.name) or not _ID_WORDS.isdisjoint(target_words)
     names_it = _names_table(words, parent.name, target_words, is_sure=_holds_words(column))
@@ -103,7 +111,7 @@ def _sign(child: Sheet, column: Column, parent: Sheet, target: Column, is_key: b
         if is_key and is_own_kind:
             return _Sign.SAME_NAME
     elif names_it:
-        is_count = words == _words(parent.name) and words[-1].endswith("s") and column.numeric
+        is_count = words == words_of(parent.name) and words[-1].endswith("s") and column.numeric
         if (is_id or _holds_words(target)) and not is_count:
             return _Sign.TABLE_NAME
     elif _unprefixed(words) == _unprefixed(target_words):
@@ -111,10 +119,52 @@ def _sign(child: Sheet, column: Column, parent: Sheet, target: Column, is_key: b
         selects_it = child.view is not None and mentions(child.view, parent.name)
         if is_id and (selects_it or not is_generic):
             return _Sign.SAME_NAME
+    if is_id and _has_role(words, target_words) and (parent is not child or is_key):
+        return _Sign.ROLE
     is_surely_unique = leads or len(target.values) >= FEW_ROWS
     if is_surely_unique and len(column.values) > 1 and _is_distinctive(target) and _is_distinctive(column):
         return _Sign.VALUES
     return None
+
+
+def _has_role(words: Sequence[str], target: Sequence[str]) -> bool:
+    """Whether a name is a key's with a role beside it, as `home_team_api_id` and `team_api_id_2` are."""
+    if set(target) <= _GENERIC or len(words) <= len(target) or words[0] in _QUANTITIES:
+        return False
+    return words[-len(target) :] == target or (words[: len(target)] == target and target[-1] in _ID_WORDS)
+
+
+def _is_coincidence(
+    child: Sheet, column: Column, parent: Sheet, target: Column, sign: _Sign, is_own_key: bool
+) -> bool:
+    """Whether two columns share values only because each numbers its own rows, or names its own row."""
+    if parent is child:
+        in_own_row = column.places_in(target)[column.codes] == target.codes
+        return sign is _Sign.VALUES and bool(in_own_row[column.codes >= 0].mean() > _NAMED_SHARE)
+    if child.view is not None or not (is_own_key and _numbers_rows(column) and _numbers_rows(target)):
+        return False
+    own = {fold(each.name): each for each in child.columns if each is not column and is_reference(each.name)}
+    shared = [(own[fold(each.name)], each) for each in parent.columns if fold(each.name) in own]
+    if shared:
+        row_of = np.append(np.argsort(target.codes), -1)[column.places_in(target)[column.codes]]
+        agree = (one.places_in(other)[one.codes] == other.codes[row_of] for one, other in shared)
+        return any(each[row_of >= 0].mean() < _UNNAMED_SHARE for each in agree if (row_of >= 0).any())
+    if len(column.values) == len(target.values):
+        return False
+    is_kind_of_parent = _is_own_id(column.name, words_of(child.name)[-1]) if words_of(child.name) else False
+    return is_kind_of_parent or (sign is not _Sign.TABLE_NAME and _is_counter(column.name))
+
+
+def _numbers_rows(column: Column) -> bool:
+    """Whether it counts the rows, from 0 or 1."""
+    if not column.numeric or not is_unique(column) or len(column.values) < FEW_ROWS:
+        return False
+    numbers = column.value_numbers[:-1]
+    return bool(numbers.min() in (0, 1) and np.ptp(numbers) == len(numbers) - 1)
+
+
+def _is_counter(name: str) -> bool:
+    return set(_stem(words_of(name))) <= _ROW_WORDS
 
 
 def _composite(child: Sheet, parent: Sheet) -> Reference | None:
@@ -159,10 +209,6 @@ def _is_distinctive(column: Column) -> bool:
     return is_sparse and bool(np.gcd.reduce(numbers[:_SAMPLED].astype(np.int64)) == 1)  # Prices are round.
 
 
-def _words(name: str) -> list[str]:
-    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
-
-
 def _unprefixed(words: Sequence[str]) -> Sequence[str]:
     """`o_custkey` and `c_custkey` are one name."""
     has_prefix = len(words) == 2 and len(words[0]) <= 2 and not _GENERIC.intersection(words)
@@ -170,8 +216,8 @@ def _unprefixed(words: Sequence[str]) -> Sequence[str]:
 
 
 def _is_own_id(column: str, table: str) -> bool:
-    words = _words(column)
-    return not _ID_WORDS.isdisjoint(words) and _is_singular("".join(_stem(words)), "".join(_words(table)))
+    words = words_of(column)
+    return not _ID_WORDS.isdisjoint(words) and _is_singular("".join(_stem(words)), "".join(words_of(table)))
 
 
 def _names_table(words: Sequence[str], table: str, target: Sequence[str], *, is_sure: bool) -> bool:
@@ -180,7 +226,7 @@ def _names_table(words: Sequence[str], table: str, target: Sequence[str], *, is_
     `is_company` and `num_companies` are not: unless it `is_sure` that they hold no numbers, more words need
     an id's.
     """
-    whole = "".join(_words(table))
+    whole = "".join(words_of(table))
     if _is_singular("".join(words).removesuffix("".join(target)), whole):  # as `company_email`
         return True
     says_id = bool(words) and (words[-1] in _ID_WORDS or words[0] in ("id", "fk"))

@@ -1,15 +1,31 @@
 """What a cell of a text file means where it reads two ways, as 1,234 and 01/02/2024 do."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import NoReturn
 
 from ilp.errors import InputError
 from ilp.formats.tables import dates
 from ilp.formats.tables.cells import PLAIN_DECIMAL, Mark, all_match, is_number, read_number
-from ilp.formats.tables.column_types import infer_type, mark_of, other_mark, read_column
+from ilp.formats.tables.column_types import (
+    UnreadableCellError,
+    as_trained,
+    infer_type,
+    mark_of,
+    other_mark,
+    read_column,
+    texts_of,
+)
+from ilp.formats.tables.columns import Sheet
+from ilp.logic.terms import Term
+from ilp.phrases import listing
 from ilp.task.column_type import ColumnType
 from ilp.task.table import Column
+
+_DAY_COUNT = re.compile(r"[1-9]\d{4}(?:[.,]\d+)?")
+_SAMPLED = 200
 
 
 class Notation:
@@ -25,18 +41,22 @@ class Notation:
         self._is_sure = is_sure or len(marks) == 1
         self._mark = marks.pop() if len(marks) == 1 else usual
 
-    def read(self, written: Column, stored: ColumnType | None) -> Column:
+    def read(self, written: Column, stored: ColumnType | None, *, is_text: bool) -> Column:
         """By the type that was `stored` in training. Without one, the column decides, then the others."""
         shown = self._shown[written.name]
         if stored is None:
             shown = shown or self._disputed_mark(written)
-            column_type = infer_type(written, shown or self._mark, self._usual)
+            column_type = infer_type(written, shown or self._mark, self._usual, keep_text=is_text)
             if column_type.holds.startswith("numbers") and not shown and not self._is_sure:
                 self._refuse_numbers(written, other_mark(self._usual))
+            if column_type.holds == "dates":
+                self._refuse_day_counts(written, column_type)
             return read_column(written, column_type)
-        if stored.holds == "dates":
-            stored = self._date_order(written, stored)
-        elif stored.holds.startswith("numbers"):
+        try:
+            stored = as_trained(written, stored)
+        except UnreadableCellError as error:
+            self._refuse(written, error.cell, error.fault)
+        if stored.holds.startswith("numbers"):
             if stored.details[1:] != (self._usual,) and shown:  # Another kind of file, in its own notation.
                 stored = replace(stored, details=(shown, self._usual))
             elif shown == other_mark(mark_of(stored)) or (
@@ -63,30 +83,33 @@ class Notation:
                     advice = "without a thousands separator, and with one decimal mark in the whole file"
                     self._refuse(written, cell, f"could be {point} or {comma}: write it {advice}")
 
-    def _date_order(self, written: Column, stored: ColumnType) -> ColumnType:
-        """That of training. If its dates needed none, the column must show its own."""
-        if all_match(dates.ISO, [cell for cell in written.values if cell != ""]):
-            return stored
-        cells = [cell.strip() for cell in written.values if isinstance(cell, str)]
-        orders = set(stored.details or dates.ORDERS).intersection(*map(dates.possible_orders, cells))
-        if len(orders) == 1:
-            return replace(stored, details=tuple(orders))
-        for cell in written.values:
-            if isinstance(cell, str) and dates.depends_on_order(cell.strip()):
-                self._refuse(written, cell, "could have its day or its month first: write it as YYYY-MM-DD")
-        return stored
+    def _refuse_day_counts(self, written: Column, column_type: ColumnType) -> None:
+        """A spreadsheet that lost a cell's format shows its date as a count of days."""
+        style = dates.DateStyle.of_details(column_type.details)
+        if style.odd_forms & {"9", "9.9"}:
+            for cell in written.values:
+                if _DAY_COUNT.fullmatch(str(cell).strip()):
+                    self._refuse(written, cell, "is a number among dates: write it as YYYY-MM-DD")
 
-    def _refuse(self, written: Column, cell: str, fault: str) -> None:
+    def _refuse(self, written: Column, cell: Term, fault: str) -> NoReturn:
         line = self._line(written.first_row(cell))
-        raise InputError(f"{cell.strip()} in column {written.name} {fault}", self._source, line)
+        raise InputError(f"{str(cell).strip()} in column {written.name} {fault}", self._source, line)
 
 
-def doubts_about(column: Column) -> Iterator[str]:
-    words = [value for value in column.values if isinstance(value, str)]
+def notices_about(sheet: Sheet, *, is_alone: bool) -> list[str]:
+    """Its reader's notices, and those on cells that may not have been read as they were meant."""
+    columns = (c if is_alone else replace(c, name=f"{sheet.name}.{c.name}") for c in sheet.columns)
+    return [*sheet.notices, *(doubt for column in columns for doubt in _doubts_about(column))]
+
+
+def _doubts_about(column: Column) -> Iterator[str]:
+    if column.type is not None and column.type.holds == "dates":
+        yield from _doubts_about_dates(column, dates.DateStyle.of_details(column.type.details))
     if column.type is None or column.type.holds != "words":
         return
-    if words and all(map(dates.looks_like_date, words)):
-        example = next(filter(dates.depends_on_order, words), words[0])
+    words = [value for value in column.values if isinstance(value, str)]
+    if words and all(map(dates.looks_like_date, words)) and any(map(dates.depends_on_order, words)):
+        example = next(filter(dates.depends_on_order, words))
         yield (
             f"Column {column.name} has no order, since {example} could have its day or its month first. "
             "Write its dates as YYYY-MM-DD."
@@ -94,6 +117,15 @@ def doubts_about(column: Column) -> Iterator[str]:
     elif dotted := {word for word in words if word.endswith(".")} & {f"{word}." for word in words}:
         word = min(dotted)
         yield f"Column {column.name} has both {word[:-1]!r} and {word!r}, which count as different values."
+
+
+def _doubts_about_dates(column: Column, style: dates.DateStyle) -> Iterator[str]:
+    cells = texts_of(column.values if style.odd_forms else column.values[:_SAMPLED])
+    if style.odd_forms and (odd := [cell for cell in cells if dates.date_number(cell, style) is None]):
+        yield f"Column {column.name} holds dates, and these cells are taken to have none: {listing(odd, 3)}."
+    if style.century and any(dates.short_year(cell, style.order) is not None for cell in cells):
+        span = f"{style.century} to {style.century + 99}"
+        yield f"The two-digit years of column {column.name} are read as those from {span}."
 
 
 def _marked(written: Column) -> list[str]:

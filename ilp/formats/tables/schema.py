@@ -10,6 +10,7 @@ from ilp.formats.names import choose, fold
 from ilp.formats.tables.columns import Sheet, is_unique
 from ilp.formats.tables.guessed_keys import guessed_key, guessed_references
 from ilp.task.database import Reference
+from ilp.task.expectations import Expectations
 
 
 @dataclass(frozen=True)
@@ -69,9 +70,9 @@ def completed(declared: Schema, sheets: Sequence[Sheet], labels: Mapping[str, st
     return Schema(keys, (*declared.references, *guessed_references(sheets, keys, declared.references)))
 
 
-def with_keys(schema: Schema, sheets: Sequence[Sheet], keys: Mapping[str, str]) -> Schema:
+def with_keys(schema: Schema, sheets: Sequence[Sheet], expected: Expectations) -> Schema:
     """With the rows named as they were in training, since rules follow a foreign key to a row's name."""
-    stored = {}
+    keys, stored = expected.keys, {}
     for sheet in (sheet for sheet in sheets if sheet.name in keys):
         name = choose(keys[sheet.name], (column.name for column in sheet.columns), "column", sheet.source)
         if not is_unique(sheet.column(name)):
@@ -80,4 +81,8 @@ def with_keys(schema: Schema, sheets: Sequence[Sheet], keys: Mapping[str, str]) 
             )
             raise InputError(message, sheet.source)
         stored[sheet.name] = (name,)
-    return replace(schema, keys={**schema.keys, **stored})
+    # A column that the rules test is no key, though the new rows may happen to differ in it.
+    others = {
+        t: key for t, key in schema.keys.items() if len(key) > 1 or f"{t}.{key[0]}" not in expected.types
+    }
+    return replace(schema, keys={**others, **stored})

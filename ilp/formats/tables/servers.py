@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import re
+import os
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
 
-from ilp.errors import InputError, without_password
+from ilp.errors import InputError
 from ilp.formats.sources import database_kind
+from ilp.formats.tables import postgres
 from ilp.formats.text import library
-
-_CONNECT_SECONDS = 10
-_POSTGRES = re.compile(r"[\w+]+://(?:(?P<user>[^:/]*?)(?::(?P<password>.*))?@)?(?P<rest>[^@]*)", re.S)
 
 
 @dataclass(frozen=True)
@@ -26,6 +24,8 @@ class Server:
     """From the driver and a path or URL."""
     tables: str
     """Gives each one's name, how a query names it, its SQL if it is a view, and whether it may be read."""
+    column_types: str
+    """Gives a table, a column and the name of its declared type."""
     primary_keys: str
     """Gives a table and a column, in the key's order."""
     foreign_keys: str
@@ -35,10 +35,9 @@ class Server:
 def server_of(place: str | Path) -> Server:
     if not isinstance(place, Path):
         return POSTGRES
-    try:
-        return DUCKDB if database_kind(place) == "duckdb" else SQLITE
-    except OSError as error:
-        raise InputError(error.strerror or str(error), place) from None
+    if not os.access(place, os.R_OK):
+        raise InputError("Permission denied", place)
+    return DUCKDB if database_kind(place) == "duckdb" else SQLITE
 
 
 def _sqlite_driver() -> Any:
@@ -47,26 +46,13 @@ def _sqlite_driver() -> Any:
     return sqlite3
 
 
-def _connect_to_postgres(psycopg: Any, url: str) -> Any:
-    """The password is handed over apart: as part of a URL that it misreads, the driver would quote it."""
-    found = _POSTGRES.fullmatch(url)
-    assert found
-    settings = {name: unquote(found[name]) for name in ("user", "password") if found[name]}
-    try:
-        given = psycopg.conninfo.conninfo_to_dict(f"postgresql://{found['rest']}")
-    except psycopg.Error:
-        raise InputError(
-            "is no URL like postgresql://user:password@host:5432/name", without_password(url)
-        ) from None
-    connection = psycopg.connect(**{"connect_timeout": _CONNECT_SECONDS, **given, **settings})
-    connection.read_only = True
-    connection.isolation_level = psycopg.IsolationLevel.REPEATABLE_READ  # All tables as of one moment.
-    connection.execute("SET TIME ZONE 'UTC'")
-    return connection
-
-
 def _connect_to_duckdb(duckdb: Any, path: Path) -> Any:
-    return duckdb.connect(str(path), read_only=True, config={"autoinstall_known_extensions": False})
+    """A process has one configuration for a file, so where the caller has it open, theirs is joined."""
+    with suppress(duckdb.ConnectionException):
+        return duckdb.connect(str(path), read_only=True, config={"autoinstall_known_extensions": False})
+    with suppress(duckdb.ConnectionException):
+        return duckdb.connect(str(path), read_only=True)
+    return duckdb.connect(str(path))
 
 
 SQLITE = Server(
@@ -83,6 +69,8 @@ SQLITE = Server(
            WHERE v.sql LIKE 'CREATE VIRTUAL%' AND substr(m.name, 1, length(v.name) + 1) = v.name || '_'
              AND substr(m.name, length(v.name) + 2) IN ('data', 'idx', 'config', 'content', 'docsize',
                                                  'segments', 'segdir', 'stat', 'node', 'rowid', 'parent'))""",
+    """SELECT m.name, c.name, c.type FROM sqlite_master AS m, pragma_table_info(m.name) AS c
+       WHERE m.type = 'table' AND m.sql NOT LIKE 'CREATE VIRTUAL%' """,
     """SELECT m.name, c.name FROM sqlite_master AS m, pragma_table_info(m.name) AS c
        WHERE m.type = 'table' AND m.sql NOT LIKE 'CREATE VIRTUAL%' AND c.pk ORDER BY m.name, c.pk""",
     """SELECT m.name, k.id, k."from", k."table", k."to"
@@ -100,6 +88,7 @@ DUCKDB = Server(
           SELECT table_name AS name, NULL AS sql FROM duckdb_tables() WHERE {_HERE}
           UNION ALL SELECT view_name, sql FROM duckdb_views() WHERE {_HERE} AND NOT internal)
         ORDER BY name""",
+    f"SELECT table_name, column_name, data_type FROM duckdb_columns() WHERE {_HERE}",
     f"""SELECT table_name, unnest(constraint_column_names) FROM duckdb_constraints()
         WHERE {_HERE} AND constraint_type = 'PRIMARY KEY'""",
     f"""SELECT table_name, constraint_index, unnest(constraint_column_names),
@@ -113,11 +102,23 @@ POSTGRES = Server(
     "PostgreSQL",
     "postgres",
     lambda: library("psycopg", "postgres"),
-    _connect_to_postgres,
-    f"""SELECT relname, oid::regclass::text, pg_get_viewdef(oid), has_table_privilege(oid, 'SELECT')
+    postgres.connect,
+    # A table that inherits is a selection of its parent's rows, as a view is.
+    f"""SELECT relname, oid::regclass::text,
+               coalesce(pg_get_viewdef(oid), (
+                 SELECT 'SELECT * FROM ' || string_agg(quote_ident(p.relname), ', ')
+                 FROM pg_inherits JOIN pg_class AS p ON p.oid = inhparent WHERE inhrelid = t.oid)),
+               has_table_privilege(oid, 'SELECT')
         FROM pg_class AS t
-        WHERE {_VISIBLE} AND relkind IN ('r', 'p', 'v', 'm') AND relispopulated AND NOT relispartition
+        WHERE {_VISIBLE} AND relkind IN ('r', 'p', 'v', 'm', 'f') AND NOT relispartition
         ORDER BY relname""",
+    f"""SELECT t.relname, a.attname, CASE
+                 WHEN y.typtype = 'e' THEN 'enum'
+                 WHEN y.typtype = 'd' THEN format_type(y.typbasetype, NULL)
+                 ELSE format_type(y.oid, NULL) END
+        FROM pg_class AS t JOIN pg_attribute AS a ON a.attrelid = t.oid
+             JOIN pg_type AS y ON y.oid = a.atttypid
+        WHERE {_VISIBLE} AND a.attnum > 0""",
     f"""SELECT t.relname, a.attname
         FROM pg_constraint AS k JOIN pg_class AS t ON t.oid = k.conrelid,
              unnest(k.conkey) WITH ORDINALITY AS c(number, place), pg_attribute AS a

@@ -5,21 +5,20 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import Path
 
 from ilp.errors import InputError
 from ilp.formats.names import choose, fold, is_reference, mentions
-from ilp.formats.sources import C45_SUFFIXES, GRAPH_PARTS, TABLE_SUFFIXES, Sources, suffix
-from ilp.formats.tables import stored
-from ilp.formats.tables.column_types import with_types
-from ilp.formats.tables.columns import Expected, Sheet
-from ilp.formats.tables.database import check_headers, database_of, spelled_alike, with_whole_keys
-from ilp.formats.tables.frames import frame_columns
+from ilp.formats.sources import Sources
+from ilp.formats.tables.columns import Sheet
+from ilp.formats.tables.database import check_headers, database_of
+from ilp.formats.tables.inventory import typed
+from ilp.formats.tables.key_cells import spelled_alike, with_keys_apart, with_whole_keys
+from ilp.formats.tables.label_copies import label_leaks
+from ilp.formats.tables.notation import notices_about
 from ilp.formats.tables.relation_task import as_relations, relation_task, relational_bias, row_type
 from ilp.formats.tables.schema import Schema, completed, declared_schema, with_keys
 from ilp.formats.tables.schema_text import read_schema, schema_lines
-from ilp.formats.tables.selection import views_of_label
-from ilp.formats.tables.sheets import read_sheets
+from ilp.formats.tables.selection import relations_named
 from ilp.formats.text import read_text
 from ilp.phrases import listing
 from ilp.task.bias import Mode
@@ -30,60 +29,22 @@ from ilp.task.table_task import classification_task
 from ilp.task.task import Task
 
 
-def sheets_in(sources: Sources) -> list[Sheet]:
-    """Every table, read by the types of training."""
-    expected = sources.expected
-    has_parts = any(file.stem.lower() == "train" for file in sources.files)
-    sheets = [Sheet(name, frame_columns(frame)) for name, frame in sources.frames.items()]
-    sheets += [sheet for url in sources.urls for sheet in stored.read_sheets(url)]
-    sheets = _typed(sheets, expected)
-    for file in sources.files:
-        sheets += _sheets_of(
-            file, "train" if has_parts and file.stem.lower() == "test" else file.stem, expected
-        )
-    return _one_part(sheets, sources.is_held_out)
-
-
-def _sheets_of(file: Path, table: str, expected: Expectations) -> list[Sheet]:
-    """If the file has only one table, that is `table` among those of training."""
-    if suffix(file) not in {*TABLE_SUFFIXES, *C45_SUFFIXES, ".txt"}:
-        return _typed(stored.read_sheets(file), expected)
-    sheets = read_sheets(file, Expected(types=expected.types_of(table)))
-    return (
-        [replace(sheets[0], name=file.stem)]
-        if len(sheets) == 1 and sheets[0].is_text
-        else _typed(sheets, expected)
-    )
-
-
-def _typed(sheets: Sequence[Sheet], expected: Expectations) -> list[Sheet]:
-    return [replace(s, columns=with_types(s.columns, expected.types_of(s.name))) for s in sheets]
-
-
-def _one_part(sheets: list[Sheet], is_held_out: bool) -> list[Sheet]:
-    """`train.csv` and `test.csv` are one table in parts, and only the first may be learned from."""
-    named = {sheet.name.lower(): sheet for sheet in sheets}
-    held_out = [sheet.name for name, sheet in named.items() if name in GRAPH_PARTS - {"facts", "train"}]
-    if not held_out or "train" not in named:
-        return sheets
-    kept = [sheet for sheet in sheets if sheet.name not in held_out]
-    if is_held_out and "test" in named:
-        return [replace(named["test"], name=each.name) if each is named["train"] else each for each in kept]
-    first, *others = kept
-    notice = f"Held out from learning: {listing(held_out)}."
-    return [replace(first, notices=(*first.notices, notice)), *others]
-
-
 @dataclass(frozen=True)
 class Tables:
     sheets: Sequence[Sheet]
     sources: Sources
     """For its programs and schemas, and what the rules expect."""
+    unread: Sequence[Sheet] = ()
 
     @classmethod
     def of(cls, sheets: Sequence[Sheet], sources: Sources) -> Tables:
-        check_headers(sheets)
-        return cls(spelled_alike(sheets), replace(sources, urls=(), frames={}))
+        read = [sheet for sheet in sheets if sheet.columns]
+        unread = [sheet for sheet in sheets if not sheet.columns]
+        for sheet in unread:
+            if sheet.fault and sheet.name in sources.expected.tables:
+                raise sheet.fault
+        check_headers(read)
+        return cls(spelled_alike(read), replace(sources, urls=(), frames={}), unread)
 
     def table_named(self, target: str) -> str | None:
         wanted = {fold(target), fold(target.rpartition("/")[0]), fold(target.removesuffix("_rel"))}
@@ -107,6 +68,15 @@ class Tables:
             if found:
                 return found[0][0].name, found[0][1]
         return None
+
+    def _check_read(self, target: str) -> None:
+        """A target that is nowhere may be in a table that could not be read."""
+        if self.table_named(target) is None and self.column_named(target) is None:
+            faulty = [sheet for sheet in self.unread if sheet.fault]
+            named = [sheet for sheet in faulty if fold(sheet.name) == fold(target.partition(".")[0])]
+            for sheet in named or (each for each in faulty if each.view is None):
+                assert sheet.fault
+                raise sheet.fault
 
     def to_classify(self, target: str, columns: Collection[str]) -> Database | None:
         """For rules about `target` that read those `columns` of a row. The label may be absent.
@@ -153,7 +123,7 @@ class Tables:
             schema = completed(declared, self.sheets, {root: label} if root and label else {})
         known = set(schema_lines(declared))
         guesses = [line for line in schema_lines(schema) if line not in known]
-        return with_keys(schema, self.sheets, self.sources.expected.keys), guesses
+        return with_keys(schema, self.sheets, self.sources.expected), guesses
 
     def database(self, root: str | None, label: str | None) -> tuple[Database, list[str]]:
         """With what the user should know of it."""
@@ -162,8 +132,10 @@ class Tables:
         database = database_of(sheets, schema, root, label, sources.programs, sources.expected.types)
         texts = list(map(read_text, sources.programs))
         called = frozenset(p for p in database.known if any(mentions(text, p.name) for text in texts))
-        database = replace(database, called=called)
-        notices = [notice for sheet in sheets for notice in sheet.notices]
+        unread = {sheet.name: sheet.fault if sheet.view is None else None for sheet in self.unread}
+        database = replace(database, called=called, unread=unread)
+        notices = [n for sheet in (*sheets, *self.unread) for n in notices_about(sheet, is_alone=False)]
+        notices += (f"Left out: {sheet.fault}" for sheet in self.unread if sheet.fault)
         if guesses and len(sheets) > 1:
             advice = (
                 "These keys were inferred. To change them, edit what `ilp schema` prints and add that file:"
@@ -181,6 +153,7 @@ class Tables:
         whole = {table for target in targets if (table := self.table_named(target))}
         tasks: list[Task] = []
         for target in targets:
+            self._check_read(target)
             is_table = self.table_named(target) is not None and self.sources.expected.table is None
             if is_table or not (place := self.column_named(target)):
                 self._check_qualified(target)
@@ -227,21 +200,18 @@ class Tables:
                 if head and is_computed
                 else task
             )
-        leaks = views_of_label(database)
-        if leaks:
-            notices.append(f"Left out, since they may repeat the label: the views {listing(leaks)}.")
+        leaks, said = label_leaks(database)
+        notices += said
         if not any(table in (each.child, each.parent) for each in database.references):
             notices.append(f"No key joins {table} to another table, so only its own columns are used.")
         task = classification_task(database, notices, self.sources.expected.calls)
-        excluded = frozenset(p for p, facts in database.relations.items() if facts.table in leaks)
         head = Mode(column.name, ("+", "#"), (row_type(database.root_table), f"{column.name}_value"))
         bias = relational_bias(database, task.background)
-        return task.replace(bias=replace(bias, head=head, recursion=False, excluded=bias.excluded | excluded))
+        return task.replace(bias=replace(bias, head=head, recursion=False, excluded=bias.excluded | leaks))
 
     def _reread(self, target: str, expected: Expectations) -> Task:
-        return Tables.of(_typed(self.sheets, expected), replace(self.sources, expected=expected)).tasks(
-            [target]
-        )[0]
+        sheets = [with_keys_apart(sheet, expected) for sheet in typed(self.sheets, expected)]
+        return Tables.of([*sheets, *self.unread], replace(self.sources, expected=expected)).tasks([target])[0]
 
 
 def _has_classes(database: Database) -> bool:
@@ -260,13 +230,13 @@ def _has_classes(database: Database) -> bool:
 
 def _without_each_other(tasks: Sequence[Task]) -> list[Task]:
     """No label is a feature of another: when one is unknown, so are the rest."""
-    labels = {
-        (task.table.name, task.table.label.heading) for task in tasks if task.table and task.table.label
-    }
+    labels = [f"{t.table.name}.{t.table.label.heading}" for t in tasks if t.table and t.table.label]
 
     def without(task: Task) -> Task:
-        relations = task.database.relations if task.database and task.table else {}
-        others = {p for p, facts in relations.items() if (facts.table, facts.columns[-1].heading) in labels}
+        if task.database is None or len(labels) < 2:
+            return task
+        others = {p for name in labels for p in relations_named(task.database, name, with_views=True)}
+        others &= task.database.relations.keys()
         return task.replace(bias=replace(task.bias, excluded=task.bias.excluded | others))
 
     return list(map(without, tasks))

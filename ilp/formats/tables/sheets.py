@@ -41,7 +41,9 @@ def read_sheet(path: str | Path, expected: Expected) -> Sheet:
 
 def as_expected(sheet: Sheet, expected: Expected) -> Sheet:
     present = {column.name for column in sheet.columns}
-    spelling = {fold(name): name for name in expected.names if name not in present}
+    # A name that ends in _ is of a relation that had to give way to a column.
+    absent = (name for name in expected.names if name not in present and not name.endswith("_"))
+    spelling = {fold(name): name for name in absent}
     columns = [replace(column, name=spelling.pop(fold(column.name), column.name)) for column in sheet.columns]
     return replace(sheet, columns=columns if sheet.is_text else with_types(columns, expected.types))
 
@@ -78,7 +80,14 @@ def _parquet(path: Path) -> Sheet:
             frame = file.read()
     except (OSError, library("pyarrow", "parquet").ArrowException) as error:
         raise InputError(f"cannot be read as Parquet: {error}", path) from None
-    index = (frame.schema.pandas_metadata or {}).get("index_columns", ())
-    return Sheet(
-        path.stem, frame_columns(frame), path, index=[name for name in index if isinstance(name, str)]
-    )
+    index = []
+    for level in (frame.schema.pandas_metadata or {}).get("index_columns", ()):
+        if isinstance(level, str):
+            index.append(level)
+        elif (
+            level["name"] is not None and level["name"] not in frame.column_names
+        ):  # Only its range is stored.
+            numbers = range(level["start"], level["stop"], level["step"])
+            frame = frame.add_column(0, str(level["name"]), [list(numbers)])
+            index.append(str(level["name"]))
+    return Sheet(path.stem, frame_columns(frame), path, index=index)

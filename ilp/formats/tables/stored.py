@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import closing
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -12,27 +13,44 @@ from typing import Any
 from ilp.errors import InputError, without_password
 from ilp.formats.names import sql_quoted
 from ilp.formats.tables.cells import Factorized
-from ilp.formats.tables.column_types import typed_column
+from ilp.formats.tables.column_types import categories, typed_column
 from ilp.formats.tables.columns import Sheet, column_names
-from ilp.formats.tables.servers import DUCKDB, POSTGRES, Server, server_of
+from ilp.formats.tables.servers import DUCKDB, POSTGRES, SQLITE, Server, server_of
 from ilp.formats.text import MAX_CELLS
+from ilp.task.column_type import ColumnType
 from ilp.task.database import Reference
-from ilp.task.table import Column
+from ilp.task.table import Column, Storage
 
 _ROWS_A_FETCH = 50_000
+_STORAGE: Mapping[Storage, str] = {
+    "nested": r".*\]|(struct|map|union)\(.*|jsonb?",
+    "integer": r"u?(tiny|small|big|huge)?int(eger)?",
+    "single": r"real|float",
+    "double": r"double( precision)?",
+    "decimal": r"(decimal|numeric).*",
+    "boolean": r"boolean",
+    "text": r"text|varchar|character varying",
+    "enum": r"enum.*",
+    "date": r"date",
+    "zoned": r"timestamp.* with time zone",
+    "timestamp": r"timestamp.*",
+    "interval": r"interval",
+    "bytes": r"blob|bytea",
+}
+"""By the name of a declared type."""
+_SQLITE_STORAGE: Mapping[type, Storage] = {int: "integer", float: "double", str: "text", bytes: "bytes"}
 
 
 def read_sheets(place: str | Path) -> list[Sheet]:
-    """`place` is a file, or the URL of a PostgreSQL database."""
+    """Every table of a file, or of the URL of a PostgreSQL database. One that is unreadable has a `fault`."""
     server = server_of(place)
     driver, source = server.driver(), place if isinstance(place, Path) else without_password(place)
     try:
         with closing(server.connect(driver, place)) as connection:
             sheets = _CatalogReader(server, connection, driver.Error, source).sheets()
     except driver.Error as error:
-        cause = " ".join(str(error).split())
-        raise InputError(f"cannot be read as {server.name}: {cause}", source) from None
-    if not sheets:
+        raise InputError(f"cannot be read as {server.name}: {_cause(error)}", source) from None
+    if not any(sheet.columns or sheet.fault for sheet in sheets):
         raise InputError("the database has no tables that may be read", source)
     return sheets
 
@@ -40,23 +58,25 @@ def read_sheets(place: str | Path) -> list[Sheet]:
 class _CatalogReader:
     def __init__(self, server: Server, connection: Any, error: type[Exception], source: str | Path) -> None:
         self._server, self._connection, self._error, self._source = server, connection, error, source
+        self._types = {(table, column): kind for table, column, kind in self._ask(server.column_types)}
 
     def sheets(self) -> list[Sheet]:
         keys = defaultdict(list)
         for table, column in self._ask(self._server.primary_keys):
             keys[table].append(" ".join(column.split()))
-        references, sheets, notices = list(self._references()), [], []
+        references, sheets = list(self._references()), []
         for name, quoted, view, may_read in self._ask(self._server.tables):
-            if not may_read:
-                notices.append(f"Left out, since this user may not read it: {name}.")
-            elif view and (fault := self._fault_of_view(quoted)):
-                notices.append(f"The view {name} is left out: {fault}")
+            key = tuple(keys[name])
+            own = tuple(each for each in references if each.child == name)
+            if may_read:
+                sheet = self._sheet_or_fault(name, quoted, view)
             else:
-                own = tuple(each for each in references if each.child == name)
-                key = tuple(keys[name])
-                sheet = replace(self._sheet(name, quoted), key=key, references=own, view=view)
-                sheets.append(replace(sheet, index=key) if len(key) == 1 else sheet)
-        return [replace(sheet, notices=tuple(notices)) for sheet in sheets]
+                notice = f"Left out, since this user may not read it: {name}."
+                sheet = Sheet(name, (), self._source, notices=(notice,))
+            sheets.append(
+                replace(sheet, key=key, references=own, view=view, index=key if len(key) == 1 else ())
+            )
+        return sheets
 
     def _ask(self, query: str) -> list[Any]:
         return list(self._connection.execute(query).fetchall())
@@ -69,58 +89,103 @@ class _CatalogReader:
             own, theirs = zip(*columns, strict=True)
             yield Reference(child, own, parent, tuple(filter(None, theirs)))
 
-    def _fault_of_view(self, quoted: str) -> str | None:
-        """SQLite and DuckDB keep a view whose tables are gone."""
+    def _sheet_or_fault(self, name: str, quoted: str, view: str | None) -> Sheet:
+        """A table that fails leaves the connection fit to read the others."""
         try:
-            if self._server is not POSTGRES:
-                self._ask(f"SELECT * FROM {quoted} LIMIT 0")
+            with self._connection.transaction() if self._server is POSTGRES else nullcontext():
+                return self._sheet(name, quoted)
         except self._error as error:
-            return str(error).partition("\n")[0]
-        return None
+            cause = _cause(error)
+        except InputError as error:
+            cause = error.message
+        fault = InputError(f"the {'view' if view else 'table'} {name} cannot be read: {cause}", self._source)
+        return Sheet(name, (), self._source, fault=fault)
 
     def _sheet(self, table: str, quoted: str) -> Sheet:
         description = self._connection.execute(f"SELECT * FROM {quoted} LIMIT 0").description
         headings = [each[0] for each in description]
-        names = column_names(headings, self._source)
+        names = column_names(headings)
         [(count,)] = self._ask(f"SELECT count(*) FROM {quoted}")
         if count * len(names) > MAX_CELLS:
-            raise InputError(f"table {table} has more than the limit of {MAX_CELLS:,} cells", self._source)
-        gathered = [Factorized() for _ in names]
-        for rows in self._batches(quoted, description):
-            for column, cells in zip(gathered, zip(*rows, strict=True), strict=True):
-                column.extend(cells)
+            raise InputError(f"it has more than the limit of {MAX_CELLS:,} cells")
+        declared = [self._types.get((table, heading), "") for heading in headings]
+        selected = ", ".join(map(self._selected, headings, declared))
+        gathered = self._cells(f"SELECT {selected} FROM {quoted}", len(names))
         columns = [
-            _column(name, heading, gathered.pop(0)) for name, heading in zip(names, headings, strict=True)
+            self._column(name, heading, kind, gathered.pop(0))
+            for name, heading, kind in zip(names, headings, declared, strict=True)
         ]
         return Sheet(table, columns, self._source, dialect=self._server.dialect)
 
-    def _batches(self, quoted: str, description: Sequence[Any]) -> Iterator[list[Any]]:
-        selected = ", ".join(map(_in_utc, description)) if self._server is DUCKDB else "*"
+    def _selected(self, heading: str, declared: str) -> str:
+        """A column as it is selected. DuckDB's driver changes some values, or needs another package."""
+        quoted = sql_quoted(heading)
+        if self._server is not DUCKDB:
+            return quoted
+        zone = f"CASE WHEN isfinite({quoted}) THEN '+00:00' ELSE '' END"
+        return {
+            "zoned": f"timezone('UTC', {quoted})::VARCHAR || {zone}",
+            "single": f"{quoted}::VARCHAR::DOUBLE",
+            "interval": f"{quoted}::VARCHAR",
+        }.get(_storage(declared), quoted)
+
+    def _cells(self, query: str, width: int) -> list[Factorized]:
+        try:
+            return self._fetched(query, width)
+        except self._error as error:
+            if self._server is not SQLITE or "decode" not in str(error):
+                raise
+        self._connection.text_factory = bytes  # SQLite lets text be any bytes. They are decoded cell by cell.
+        try:
+            return self._fetched(query, width)
+        finally:
+            self._connection.text_factory = str
+
+    def _fetched(self, query: str, width: int) -> list[Factorized]:
+        gathered = [Factorized() for _ in range(width)]
         # A named cursor leaves the rows with the server until they are fetched.
         with closing(self._connection.cursor(*(["rows"] if self._server is POSTGRES else []))) as cursor:
-            cursor.execute(f"SELECT {selected} FROM {quoted}")
+            cursor.execute(query)
             while rows := cursor.fetchmany(_ROWS_A_FETCH):
-                yield rows
+                for column, cells in zip(gathered, zip(*rows, strict=True), strict=True):
+                    column.extend(cells)
+        return gathered
+
+    def _column(self, name: str, heading: str, declared: str, gathered: Factorized) -> Column:
+        """The column, with what SQL will need: its name as the database spells it, and how it is stored."""
+        codes, cells = gathered.result()
+        if self._server is SQLITE:
+            storage = _sqlite_storage(declared, cells)
+        else:
+            storage = _storage(declared)
+        column = typed_column(name, codes, cells, _declared_type(storage, cells))
+        assert column.written
+        return replace(column, written=replace(column.written, heading=heading, storage=storage))
 
 
-def _column(name: str, heading: str, gathered: Factorized) -> Column:
-    """It remembers what SQL will need: its name as the database spells it, and how its cells are stored."""
-    codes, cells = gathered.result()
-    kinds = {each.__name__ for each in set(map(type, cells))} - {"NoneType"}
-    if kinds & {"float", "Decimal"} and any(cell != cell for cell in cells):
-        kinds.add("nan")
-    if "datetime" in kinds and any(getattr(cell, "tzinfo", None) for cell in cells):
-        kinds.add("zoned")
-    column = typed_column(name, codes, cells)
-    assert column.written
-    return replace(column, written=replace(column.written, heading=heading, stored_as=frozenset(kinds)))
-
-
-def _in_utc(described: Sequence[Any]) -> str:
-    """DuckDB's driver gives a time with a zone only if another package is installed."""
-    quoted = sql_quoted(described[0])
-    return (
-        f"timezone('UTC', {quoted})::VARCHAR || '+00:00'"
-        if str(described[1]) == "TIMESTAMP WITH TIME ZONE"
-        else quoted
+def _storage(declared: str) -> Storage:
+    return next(
+        (kind for kind, names in _STORAGE.items() if re.fullmatch(names, declared, re.I | re.S)), "other"
     )
+
+
+def _sqlite_storage(declared: str, cells: Sequence[object]) -> Storage:
+    """SQLite lets a column hold anything, so its declared type counts only where it has no values."""
+    kinds = {_SQLITE_STORAGE[kind] for kind in set(map(type, cells)) if kind in _SQLITE_STORAGE}
+    if not kinds:
+        return "double" if re.search("int|real|floa|doub|num|dec", declared, re.I) else "text"
+    if kinds == {"integer", "double"}:
+        return "double"
+    if "bytes" in kinds:
+        return "bytes"
+    return kinds.pop() if len(kinds) == 1 else "other"
+
+
+def _declared_type(storage: Storage, cells: Sequence[object]) -> ColumnType | None:
+    if storage == "enum":
+        return categories([cell for cell in cells if cell is not None])
+    return ColumnType("durations") if storage == "interval" else None
+
+
+def _cause(error: Exception) -> str:
+    return " ".join(str(error).partition("\n\n")[0].split())

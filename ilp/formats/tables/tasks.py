@@ -12,8 +12,11 @@ from ilp.formats.names import LABELS, fold
 from ilp.formats.sources import Sources, suffix
 from ilp.formats.tables.column_types import with_types
 from ilp.formats.tables.columns import Expected, Sheet, assemble
-from ilp.formats.tables.derived import NUMBER, TEXT
-from ilp.formats.tables.several import Tables, sheets_in
+from ilp.formats.tables.inventory import only_table, sheets_in
+from ilp.formats.tables.key_cells import with_keys_apart
+from ilp.formats.tables.label_copies import predictions_of_label
+from ilp.formats.tables.notation import notices_about
+from ilp.formats.tables.several import Tables
 from ilp.formats.tables.sheets import main_sheet, read_sheets
 from ilp.phrases import listing
 from ilp.task.expectations import Expectations
@@ -24,11 +27,12 @@ from ilp.task.task import Task
 
 def read(sources: Sources, targets: Sequence[str]) -> list[Task]:
     if sources.format == "database":
-        sheets = sheets_in(sources)
-        if len(sheets) == 1 and not sources.programs and not sources.expected.table:
-            own = [_own_column(sheets[0], target) for target in targets]
-            if not _names_a_sheet(sheets, own):
-                return sheet_tasks(sheets[0], own)
+        sheets = sheets_in(sources, targets)
+        alone = only_table(sheets)
+        if alone and not sources.programs and not sources.expected.table:
+            own = [_own_column(alone, target) for target in targets]
+            if not _names_a_sheet([alone], own):
+                return sheet_tasks(alone, own)
         return Tables.of(sheets, sources).tasks(targets)
     if sources.frames:
         return sheet_tasks(sheets_in(sources)[0], targets)
@@ -54,23 +58,27 @@ def _own_column(sheet: Sheet, target: str) -> str:
 
 def sheet_tasks(sheet: Sheet, targets: Sequence[str]) -> list[Task]:
     """No target is a feature of another: when one is unknown, so are the rest."""
+    sheet = with_keys_apart(sheet, Expectations())
     wanted = targets or [sheet.label or _evident_label(sheet)]
     tables = [assemble(sheet.columns, target, source=sheet.source, index=sheet.index) for target in wanted]
     if any(_has_too_many_words(table) for table in tables):
         return Tables.of([sheet], Sources("database", (), ())).tasks(wanted)
     labels = {table.label.name for table in tables if table.label}
-    tasks, present = [], {column.name for column in sheet.columns}
+    tasks = []
     for target, table in zip(wanted, tables, strict=True):
-        unknown = {name + suffix for name in labels for suffix in ("", NUMBER, TEXT)} - present | labels
+        answers = predictions_of_label(table)
+        unknown = labels | answers
         features, others = (
-            tuple(c for c in part if c.name not in unknown) for part in (table.features, table.others)
+            tuple(c for c in part if c.heading not in unknown) for part in (table.features, table.others)
         )
         table = sheet.placed(replace(table, features=features, others=others))
-        kept = labels | {column.name for column in (*features, *others)}
+        kept = unknown | {column.heading for column in (*features, *others)}
         ids = [column.name for column in sheet.columns if column.name not in kept]
         notices = [f"Not a feature, since it only tells rows apart: {listing(ids)}"] if ids else []
+        if answers:
+            notices.append(f"Not a feature, since it predicts the label: {listing(sorted(answers))}")
         try:
-            task = table_task(table, (*sheet.notices, *notices))
+            task = table_task(table, (*notices_about(sheet, is_alone=True), *notices))
         except InputError as error:
             raise InputError(error.message, sheet.source) from None
         tasks.append(task.replace(reread=partial(_reread, sheet, target)))

@@ -28,14 +28,16 @@ def learn_classifier(
         from ilp.learners.attributes.features import learn_over_features
 
         return learn_over_features(task, options, run, classifier)
-    honoured = {name: getattr(options, name) for name in ("use", "exclude", "settings", "balanced", "before")}
+    honoured = {
+        name: getattr(options, name) for name in ("use", "exclude", "settings", "balanced", "timeline")
+    }
     if options != Options(options.seed, **honoured):
         raise InputError(
             "on a table this learner has no clause search to limit or steer; "
             "choose its columns with --use or --exclude, or use --learner foil"
         )
     table, wording = training_table(task), RowWording.of(task)
-    if not wording.is_related:
+    if not wording.is_related and options.timeline is None:
         allowed = task.bias.predicates or frozenset()
         kept = tuple(c for c in table.features if c.predicate in allowed - task.bias.excluded)
         return classifier(replace(table, features=kept), wording)
@@ -54,7 +56,7 @@ def learn_classifier(
 def flattening(
     task: Task, options: Options, rows: NDArray[np.intp], classes: Ids, rng: np.random.Generator, run: Run
 ) -> Flattening:
-    return Flattening.of(table_viewpoint(task, options.use, options.before), rows, classes, rng, run)
+    return Flattening.of(table_viewpoint(task, options.use, options.timeline), rows, classes, rng, run)
 
 
 def training_rows(task: Task) -> NDArray[np.intp]:

@@ -11,6 +11,8 @@ from ilp.logic.rows import Mask
 from ilp.logic.terms import Term
 
 TRUE, FALSE = "true", "false"
+_DECIMALS_OF_DAYS = 5
+"""About a second."""
 PRESENCE = "presence"
 """The part of a column that is `TRUE` in every row, so that a rule can ask only whether there is one."""
 
@@ -105,18 +107,21 @@ class Viewpoint:
     root: Entity
     clock: Cell | None = None
 
-    def row_date(self, route: Route) -> Cell | None:
+    def row_dates(self, route: Route) -> list[Cell]:
         """What must lie before the clock for a row at the end of this route to be seen."""
-        field = route[-1].target.dated_by if self._is_guarded(route) else None
-        return Cell(route, field) if field else None
+        if not route or not self._is_guarded(route):
+            return []
+        dates = []
+        for onward, field in route[-1].dated_by:
+            comes_back = bool(onward) and onward[0].undoes(route[-1])
+            dates.append(Cell((*route[:-1], *onward[1:]) if comes_back else (*route, *onward), field))
+        return dates
 
     def must_precede(self, cell: Cell) -> bool:
-        """A row that is seen may still hold later dates, such as when a loan was repaid.
-
-        They are not seen.
-        """
-        is_other = self._is_guarded(cell.route) and cell.field is not cell.route[-1].target.dated_by
-        return is_other and cell.field.column.is_date
+        """Whether it is a date that is seen only if it is earlier, such as when a loan was repaid."""
+        if self.clock is None or cell.field.margin is None or Cell(cell.route, cell.field) == self.clock:
+            return False
+        return self._is_guarded(cell.route) or not cell.field.is_known_ahead
 
     def _is_guarded(self, route: Route) -> bool:
         return self.clock is not None and route != self.clock.route[: len(route)]
@@ -136,6 +141,14 @@ def is_date(attribute: Attribute | None) -> bool:
     if isinstance(attribute, Aggregate):
         return is_date(attribute.value)
     return isinstance(attribute, Cell) and not attribute.part and attribute.field.column.is_date
+
+
+def decimals_summed(value: Cell | Difference) -> int:
+    """The decimal places that its sums are rounded to, so that the order of the rows cannot change them."""
+    if isinstance(value, Cell):
+        return value.field.column.decimals
+    has_times = any(cell.field.column.decimals for cell in (value.later, value.earlier))
+    return _DECIMALS_OF_DAYS if has_times else 0
 
 
 def cells_in(attribute: Attribute | None) -> list[Cell]:

@@ -29,7 +29,7 @@ from ilp.logic.terms import Term
 from ilp.search import tuning
 from ilp.search.thresholds import threshold
 from ilp.search.window import spread
-from ilp.task.calendar import PARTS, date_between
+from ilp.task.calendar import CALENDAR_PARTS, date_between
 from ilp.task.table import number_term
 
 _FUNCTIONS: tuple[Function, ...] = ("sum", "min", "max", "mean")
@@ -54,19 +54,16 @@ class Candidates:
             [cell for cell in outer.cells if not cell.route or cell == scope.viewpoint.clock] if outer else []
         )
         dates = list(filter(is_date, self.cells))
-        self.parts = [Cell(c.route, c.field, part) for c in dates for part in PARTS if part != "days"]
+        self.parts = [Cell(c.route, c.field, part) for c in dates for part in CALENDAR_PARTS]
         pairs = (*product(filter(is_date, self._outer), dates), *combinations(reversed(dates), 2))
         self.differences = [Difference(*pair) for pair in pairs[: tuning.MOST_ROUTES]]
 
     def _is_given(self, cell: Cell) -> bool:
-        """The column that a row was found by only repeats what led to it, and a date's text its number."""
+        """The column that a row was found by only repeats what led to it."""
         column = cell.field.column
         if column.part == PRESENCE:
             return not cell.route or not cell.route[-1].is_single or len(cell.route[-1].target.fields) > 2
-        is_date_text = not column.numeric and column.type is not None and column.type.holds == "dates"
-        return bool(cell.route) and (
-            is_date_text or any(cell.field is theirs for _, theirs in cell.route[-1].pairs)
-        )
+        return bool(cell.route) and any(cell.field is theirs for _, theirs in cell.route[-1].pairs)
 
     def _is_known(self, cell: Cell) -> bool:
         return not np.isnan(self._scope.values(cell)).all()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TypeAlias
@@ -18,6 +19,12 @@ class Field:
     column: Column
     reader: str | None = None
     """The relation `reader(Row, Value)`. Without one, it is the row itself or an argument of its fact."""
+    parts: Mapping[str, str] = field(default_factory=dict)
+    """Of a date, the relation that gives each part."""
+    margin: float | None = None
+    """Set if it is seen only where it is before the example's own date, by at least so many days."""
+    is_known_ahead: bool = False
+    """In the example's own row, it is seen all the same."""
 
 
 @dataclass(eq=False)
@@ -50,6 +57,8 @@ class Join:
     """Equal where rows agree, and -1 for a row that is linked to none."""
     is_single: bool = False
     """It leads to at most one row."""
+    dated_by: tuple[tuple[Route, Field], ...] = field(default=(), repr=False)
+    """The dates that must be earlier for a row to be seen: its own, or those of rows that it refers to."""
 
     def reversed(self, *, is_single: bool) -> Join:
         pairs = tuple((theirs, own) for own, theirs in self.pairs)

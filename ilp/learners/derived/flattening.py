@@ -21,7 +21,6 @@ from ilp.learners.derived.offer import derive
 from ilp.learners.derived.routes import many_routes
 from ilp.learners.derived.scope import Scope, passes
 from ilp.logic.rows import Floats, Ids, Mask
-from ilp.phrases import listing
 from ilp.search import tuning
 from ilp.search.events import Progress, Run
 from ilp.search.meter import Meter
@@ -112,13 +111,13 @@ class Flattening:
         root, clock = self.viewpoint.root, self.viewpoint.clock
         routes = list(dict.fromkeys(route for attribute in used for route in routes_in(attribute)))
         dates = {route: Cell(route, field) for route in routes if (field := route[-1].target.dated_by)}
+        if any(route[-1].target is root for route in routes):
+            yield f"The rules read other rows of {root.name}: keep them in the tables that you predict on."
         if clock:
-            hidden = [self._name(date) for route, date in dates.items() if self.viewpoint.row_date(route)]
-            undated = [route[-1].target.name for route in routes if route not in dates]
-            if hidden:
-                yield f"The rules see only rows whose {_or(hidden)} is before {self._name(clock)}."
-            if undated:
-                yield f"With no date to go by, rules see all rows of {listing(dict.fromkeys(undated))}."
+            guards = [self._name(date) for route in routes for date in self.viewpoint.row_dates(route)]
+            if guards:
+                names = " and ".join(dict.fromkeys(guards))
+                yield f"The rules see only rows whose {names} is before {self._name(clock)}."
         elif root.dated_by:
             scope, own = (
                 Scope(self.viewpoint, self.rows[spread(len(self.rows), self.capacity)]),
@@ -141,8 +140,10 @@ class Flattening:
 
 
 def is_plain(attribute: Attribute) -> bool:
-    """Whether it is a column of the examples' own table."""
-    return isinstance(attribute, Cell) and not attribute.route and not attribute.part
+    """Whether it is a column of the examples' own table, which is seen whole."""
+    if not isinstance(attribute, Cell) or attribute.route or attribute.part:
+        return False
+    return attribute.field.margin is None or attribute.field.is_known_ahead
 
 
 def _or(names: Sequence[str]) -> str:

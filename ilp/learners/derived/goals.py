@@ -19,6 +19,7 @@ from ilp.learners.derived.attributes import (
     Finding,
     Match,
     Viewpoint,
+    decimals_summed,
     routes_in,
 )
 from ilp.learners.derived.entities import Field, Route
@@ -26,7 +27,7 @@ from ilp.logic.builtins import EQUALITIES
 from ilp.logic.clauses import Clause, rename
 from ilp.logic.goals import conjunction, negation
 from ilp.logic.terms import Struct, Term, Var, substitute, variables
-from ilp.task.database import part_name
+from ilp.task.table import number_term
 
 _OPPOSITES = {">": "=<", "==": "\\=="}
 
@@ -82,6 +83,7 @@ class _Body:
         self.subject: tuple[Var, ...] = outer.subject if outer else ()
         self._terms: dict[Attribute, Term] = dict(outer._terms) if outer else {}
         self._entered: set[Route] = set(outer._entered) if outer else {()}
+        self._earlier: set[Cell] = set(outer._earlier) if outer else set()
         self._own: set[Var] = set()
 
     @classmethod
@@ -189,27 +191,40 @@ class _Body:
         raise AssertionError("a comparison or a match is only ever tested")
 
     def _cell(self, route: Route, field: Field, part: str) -> Term:
-        whole, clock = Cell(route, field), self._viewpoint.clock
-        if part and self._viewpoint.must_precede(whole):
-            self.value(whole)
-        value = self.fresh()
-        self._read(route, field, part, value)
-        if clock and not part and self._viewpoint.must_precede(whole):
-            self.goals.append(Struct("<", (value, self.value(clock))))
+        if self._viewpoint.must_precede(Cell(route, field)):
+            self._require_earlier(Cell(route, field))
+        if Cell(route, field, part) in self._terms:  # It was read to be compared with the clock.
+            return self._terms[Cell(route, field, part)]
+        self._read(route, field, part, value := self.fresh())
         return value
+
+    def _require_earlier(self, date: Cell) -> None:
+        if date in self._earlier:
+            return
+        self._earlier.add(date)
+        clock, field = self._viewpoint.clock, date.field
+        assert clock
+        if field.margin:
+            self.goals.append(
+                Struct(">=", (self.value(Difference(clock, date)), number_term(float(field.margin))))
+            )
+        else:
+            now, part = self.value(clock), "end" if field.column.is_date else ""
+            self.goals.append(Struct("<", (self.value(Cell(date.route, field, part)), now)))
 
     def _read(self, route: Route, field: Field, part: str, value: Term) -> None:
         entity = route[-1].target if route else self._viewpoint.root
         assert field.reader and entity.row
-        name = part_name(field.reader, part) if part else field.reader
+        name = field.parts[part] if part else field.reader
         self.goals.append(Struct(name, (self._terms[Cell(route, entity.row)], value)))
 
     def _enter(self, route: Route) -> None:
         """Bind the row at its end."""
         if route in self._entered:
             return
-        link, date, clock = route[-1], self._viewpoint.row_date(route), self._viewpoint.clock
-        now = self.value(clock) if date and clock else None
+        link, dates, clock = route[-1], self._viewpoint.row_dates(route), self._viewpoint.clock
+        if dates and clock:
+            self.value(clock)
         given = {theirs: self.value(Cell(route[:-1], own)) for own, theirs in link.pairs}
         target = link.target
         for field in (target.row,) if target.row else target.arguments:
@@ -223,8 +238,8 @@ class _Body:
             self._read(route, field, "", given[field])
             self._terms[Cell(route, field)] = given[field]
         self._entered.add(route)
-        if date and now is not None:
-            self.goals.append(Struct("<", (self.value(date), now)))
+        for date in dates:
+            self._require_earlier(date)
 
     def _rows_of(self, aggregate: Aggregate) -> _Body:
         inner = self._inner()
@@ -243,14 +258,16 @@ class _Body:
         if value is None:
             self.goals.append(Struct("aggregate_all", ("count", rows, result)))
             return result
-        if aggregate.function != "mean":
-            template = Struct(aggregate.function, (value,))
-            self.goals.append(Struct("aggregate_all", (template, rows, result)))
+        if aggregate.function in ("min", "max"):
+            self.goals.append(Struct("aggregate_all", (Struct(aggregate.function, (value,)), rows, result)))
             return result
-        template, mean = (
-            Struct("/", (Struct("sum", (value,)), "count")),
-            Struct("/", (result, self.fresh())),
-        )
-        self.goals.append(Struct("aggregate_all", (template, rows, mean)))
-        self.goals.append(Struct(">", (mean.args[1], 0)))
-        return mean
+        assert aggregate.value
+        scale, total = 10 ** decimals_summed(aggregate.value), Struct("sum", (value,))
+        units: Term = Struct("round", (Struct("*", (result, scale)),)) if scale > 1 else result
+        if aggregate.function == "sum":
+            self.goals.append(Struct("aggregate_all", (total, rows, result)))
+            return Struct("/", (units, scale)) if scale > 1 else result
+        number = self.fresh()
+        both = (Struct("/", (total, "count")), rows, Struct("/", (result, number)))
+        self.goals += [Struct("aggregate_all", both), Struct(">", (number, 0))]
+        return Struct("/", (units, Struct("*", (scale, number)) if scale > 1 else number))

@@ -18,13 +18,11 @@ from ilp.learners.derived.attributes import (
     Viewpoint,
     aggregates_in,
     categories,
+    decimals_summed,
 )
 from ilp.learners.derived.entities import Route, many_part
 from ilp.logic.rows import Floats, Ids, Mask
 from ilp.task.calendar import part_of
-
-_DIGITS = 11
-"""Sums that differ only beyond so many digits differ by the order in which they were added up."""
 
 
 class Scope:
@@ -82,10 +80,28 @@ class Scope:
         return self._rows[route]
 
     def _are_seen(self, route: Route, rows: Ids, bindings: NDArray[np.intp]) -> Mask:
-        date, clock = self.viewpoint.row_date(route), self.viewpoint.clock
-        if date is None or clock is None:
-            return np.ones(len(rows), np.bool_)
-        return _cells(date, rows) < self.values(clock)[bindings]
+        """Which rows at the end of a route are seen. Each was reached from one of `bindings`."""
+        is_seen = np.ones(len(rows), np.bool_)
+        for date in self.viewpoint.row_dates(route):
+            if date.route[: len(route)] == route:
+                dated = rows
+                for link in date.route[len(route) :]:
+                    dated = link.only(dated)
+            else:
+                dated = self.rows(date.route)[bindings]
+            is_seen &= self._are_earlier(date, dated, bindings)
+        return is_seen
+
+    def _are_earlier(self, date: Cell, rows: Ids, bindings: NDArray[np.intp]) -> Mask:
+        assert self.viewpoint.clock
+        now, column = self.values(self.viewpoint.clock), date.field.column
+        if not column.is_date:
+            return _cells(date, rows) < now[bindings]
+        codes = _codes(date, rows)
+        if date.field.margin:
+            days = part_of(now, "days")[bindings] - part_of(column.value_numbers, "days")[codes]
+            return days >= date.field.margin
+        return np.asarray(column.value_ends[codes] < now[bindings])
 
     def values(self, attribute: Attribute) -> Floats:
         if aggregates_in(attribute):  # There are too many of these to keep.
@@ -108,13 +124,13 @@ class Scope:
             case Cell(route, field, part) if part:
                 return part_of(self.values(Cell(route, field)), part)
             case Cell(route):
-                values, clock = _cells(attribute, self.rows(route)), self.viewpoint.clock
-                if clock and self.viewpoint.must_precede(attribute):
-                    return np.where(values < self.values(clock), values, np.nan)
-                return values
+                rows = self.rows(route)
+                if self.viewpoint.must_precede(attribute):
+                    rows = np.where(self._are_earlier(attribute, rows, np.arange(len(rows))), rows, -1)
+                return _cells(attribute, rows)
             case Difference(later, earlier):
                 days = (self.values(Cell(each.route, each.field, "days")) for each in (later, earlier))
-                return _rounded(next(days) - next(days))
+                return next(days) - next(days)
             case Comparison(left, operator, right):
                 one, other = self.values(left), self.values(right)
                 is_missing = np.isnan(one) | np.isnan(other)
@@ -147,10 +163,10 @@ class Scope:
                 extremes[owner[starts]] = extreme.reduceat(values, starts)
             return extremes
         sums = np.bincount(owner, values, self.examples).astype(np.float64)
-        if aggregate.function == "mean":
-            counts = np.bincount(owner, minlength=self.examples)
-            sums = np.divide(sums, counts, out=np.full(self.examples, np.nan), where=counts > 0)
-        return sums if aggregate.function == "count" else _rounded(sums)
+        scale = 10.0 ** decimals_summed(aggregate.value) if aggregate.value else 1
+        divisors = np.bincount(owner, minlength=self.examples) if aggregate.function == "mean" else 1
+        with np.errstate(invalid="ignore"):  # A mean over no rows is missing.
+            return np.asarray(np.round(sums * scale) / (scale * divisors))
 
 
 def passes(test: Condition, values: Floats) -> Mask:
@@ -179,10 +195,3 @@ def _codes(cell: Cell, rows: Ids) -> NDArray[np.int64]:
 def _cells(cell: Cell, rows: Ids) -> Floats:
     column, codes = cell.field.column, _codes(cell, rows)
     return column.value_numbers[codes] if column.numeric else np.where(codes < 0, np.nan, codes)
-
-
-def _rounded(values: Floats) -> Floats:
-    largest = np.fmax.reduce(np.abs(values), initial=0)
-    if not 0 < largest < np.inf:
-        return values
-    return np.round(values, max(0, min(15, _DIGITS - int(np.log10(largest)))))

@@ -34,9 +34,6 @@ class SqlValue:
     rests_on: frozenset[str] = frozenset()
     """The keys in `SqlBranch.needed` of all that cannot be NULL unless it is."""
     is_outer: bool = True
-    mean: SqlValue | None = None
-    """Of a sum or a count that were gathered together: the one over the other."""
-    is_count: bool = False
 
 
 @dataclass(frozen=True)
@@ -106,7 +103,6 @@ class SqlBranch:
 
 
 def source(row: SqlRow) -> exp.Table:
-    alias = exp.to_identifier(row.alias, quoted=True) if row.alias != row.table.name else None
-    return exp.Table(
-        this=exp.to_identifier(row.table.name, quoted=True), alias=alias and exp.TableAlias(this=alias)
-    )
+    name = row.table.stored_name or row.table.name
+    alias = exp.TableAlias(this=exp.to_identifier(row.alias, quoted=True)) if row.alias != name else None
+    return exp.Table(this=exp.to_identifier(name, quoted=True), alias=alias)

@@ -1,7 +1,7 @@
 """A table's cells in SQL, such that they compare as the terms that Prolog gets from them do.
 
-A database is taken as it is: its spellings and its marks for a missing value go into the query. A file is
-taken to be loaded with its numbers as numbers and its empty cells as NULL.
+A database is taken as it is: its declared types, its spellings and its marks for a missing value go into
+the query. A file is taken to be loaded with its numbers as numbers and its empty cells as NULL.
 """
 
 from __future__ import annotations
@@ -23,7 +23,9 @@ _ISO = re.compile(
     r"\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?P<fraction>\.\d+)?)?(?P<zone>Z|[-+]\d\d:\d\d)?)?"
 )
 _PLAIN_NUMBER = re.compile(r" *[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)? *")
-_NUMBER_TYPES = frozenset({"int", "float", "Decimal", "nan"})
+_COMPACT = re.compile(r"\d{8}")
+_NUMBER_TYPES = ("integer", "single", "double", "decimal")
+_DATE_TYPES = ("date", "timestamp", "zoned")
 _MOST_MARKS = 20
 
 
@@ -60,7 +62,7 @@ class SqlColumn:
     @cached_property
     def _is_stored_as_number(self) -> bool:
         if self.table.dialect:
-            return self._written.stored_as <= _NUMBER_TYPES
+            return self._written.storage in _NUMBER_TYPES
         own = self.table.column(self.column.heading).type
         return bool(own and own.holds == "numbers") and all(
             term is not None and _PLAIN_NUMBER.fullmatch(plain_text(cell)) for cell, term in self._readings
@@ -70,8 +72,20 @@ class SqlColumn:
         return exp.column(self._written.heading or self._written.name, alias, quoted=True)
 
     def _text(self, alias: str) -> exp.Expr:
-        is_text = self._written.stored_as == {"str"} or (not self.table.dialect and not self.is_number)
-        return self._raw(alias) if is_text else exp.cast(self._raw(alias), "text")
+        is_text = self._written.storage == "text" or (not self.table.dialect and not self.is_number)
+        text = self._raw(alias) if is_text else exp.cast(self._raw(alias), "text")
+        return self.dialect.with_case(text) if self._case_matters else text
+
+    @cached_property
+    def _case_matters(self) -> bool:
+        """Whether it has values that a database's own collation may take for one."""
+        terms = {term for _, term in self._readings if isinstance(term, str)}
+        return self.table.dialect is not None and len({term.lower() for term in terms}) < len(terms)
+
+    @cached_property
+    def _holds(self) -> str:
+        source = self.table.column(self.column.heading).type
+        return source.holds if source else ""
 
     def _known(self, text: exp.Expr) -> exp.Expr:
         """NULL in place of each mark that stands for no value."""
@@ -84,16 +98,25 @@ class SqlColumn:
 
     def value(self, alias: str) -> exp.Expr:
         """NULL where Prolog has no fact. A date's number is its moment."""
-        if self.column.part == "number" and self.column.type and self.column.type.holds == "dates":
+        if self.column.part == "number" and self._holds == "dates":
             return self._moment(alias)
-        if self._is_stored_as_number:
-            raw = self._raw(alias)
-            return (
-                exp.Nullif(this=raw, expression=literal("NaN")) if "nan" in self._written.stored_as else raw
+        if self.column.part == "number" and self._holds == "durations":
+            if self._written.storage != "interval":
+                raise NoSqlError(
+                    f"how long the times in {self._name} are: store them as intervals or numbers"
+                )
+            return self.dialect.seconds(self._raw(alias))
+        if self._written.storage == "boolean" and self.is_number:
+            return exp.cast(self._raw(alias), "int")
+        if self._is_stored_as_number and self._holds != "booleans":
+            return self.dialect.number(
+                self._raw(alias), self._written.storage if self.table.dialect else None
             )
         if not self.is_number:
             has_marks = any(term is None for _, term in self._readings)
-            return self._known(self._text(alias)) if has_marks else self._raw(alias)
+            if has_marks or self._case_matters or self._written.storage in ("enum", "other"):
+                return self._known(self._text(alias))
+            return self._raw(alias)
         for cell, term in self._readings:
             if (
                 isinstance(cell, str)
@@ -108,41 +131,55 @@ class SqlColumn:
 
     def _moment(self, alias: str) -> exp.Expr:
         cells = [plain_text(cell) for cell, term in self._readings if term is not None]
-        found = [_ISO.fullmatch(cell) for cell in cells]
-        if not all(found):
-            raise NoSqlError(
-                f"what date {cells[found.index(None)]!r} in {self._name} is: store it as YYYY-MM-DD"
+        storage = self._written.storage
+        if not self.column.is_date:
+            raise NoSqlError(f"the times of day in {self._name}: store them as numbers")
+        if storage in _DATE_TYPES:
+            has_extremes = any(
+                cell.startswith(("9999-12-31", "0001-01-01")) or "inf" in cell for cell in cells
             )
+            moment = self.dialect.moment(
+                self._raw(alias), is_zoned=storage == "zoned", has_fractions=storage != "date"
+            )
+            return self.dialect.within_calendar(moment) if has_extremes else moment
         has_marks = any(term is None for _, term in self._readings)
-        return self.dialect.moment(
-            self._known(self._text(alias)) if has_marks else self._raw(alias),
-            is_zoned="zoned" in self._written.stored_as or any(each["zone"] for each in found if each),
-            has_fractions=any(float(each["fraction"] or 0) for each in found if each),
-        )
+        stored = self._known(self._text(alias)) if has_marks else self._raw(alias)
+        if cells and all(map(_COMPACT.fullmatch, cells)):
+            return self.dialect.moment(self.dialect.with_dashes(stored), is_zoned=False, has_fractions=False)
+        found = [_ISO.fullmatch(cell) for cell in cells]
+        zones = {bool(each["zone"]) for each in found if each}
+        if not all(found) or (len(zones) > 1 and self.dialect.name != "sqlite"):
+            odd = cells[found.index(None) if None in found else 0]
+            raise NoSqlError(f"what date {odd!r} in {self._name} is: store them all as YYYY-MM-DD HH:MM:SS")
+        has_fractions = any(float(each["fraction"] or 0) for each in found if each)
+        return self.dialect.moment(stored, is_zoned=any(zones), has_fractions=has_fractions)
 
     def equals(self, alias: str, constant: Term) -> exp.Expr | bool:
         """For a column that is no date's number."""
-        if self.is_number or (self._is_stored_as_number and self._readings):
+        if self.is_number or (self._is_stored_as_number and self._holds != "booleans"):
             return self.value(alias).eq(literal(constant)) if isinstance(constant, int | float) else False
-        kinds = self._written.stored_as
-        is_boolean = bool(self.column.values) and set(self.column.values) <= {"true", "false"}
-        if "bool" in kinds:
-            return (
-                self._raw(alias).eq(exp.Boolean(this=constant == "true"))
-                if constant in ("true", "false")
-                else False
-            )
+        storage, is_boolean = self._written.storage, self._holds == "booleans"
+        if storage == "boolean":
+            is_truth = constant in ("true", "false")
+            return is_truth and self._raw(alias).eq(exp.Boolean(this=constant == "true"))
         if (
             is_boolean and not self.table.dialect and constant in ("true", "false")
         ):  # Loaders differ on these.
             lower = exp.Lower(this=exp.cast(self._raw(alias), "text"))
-            return lower.isin(literal(constant), literal("1" if constant == "true" else "0"))
-        if kinds & {"bytes", "list", "dict", "tuple"} or not isinstance(constant, str | int | float):
+            written = (plain_text(cell).lower() for cell, term in self._readings if term == constant)
+            return lower.isin(
+                *map(literal, dict.fromkeys([constant, str(int(constant == "true")), *written]))
+            )
+        if storage in ("bytes", "nested", "interval") or not isinstance(constant, str | int | float):
             raise NoSqlError(f"that {self._name} equals {format_term(constant)}")
         cells = [plain_text(cell) for cell, term in self._readings if term == constant] or [
             plain_text(constant)
         ]
-        text = self._raw(alias) if kinds and kinds <= {"date", "datetime", "zoned"} else self._text(alias)
+        if is_boolean and storage in _NUMBER_TYPES:
+            return constant in ("true", "false") and self._raw(alias).eq(literal(int(constant == "true")))
+        if storage in _DATE_TYPES and constant not in self.column.values:
+            raise NoSqlError(f"that {self._name} is written {format_term(constant)}: test its number instead")
+        text = self._raw(alias) if storage in _DATE_TYPES else self._text(alias)
         return text.eq(literal(cells[0])) if len(cells) == 1 else text.isin(*map(literal, cells))
 
     def joins(self, alias: str, other: SqlColumn, other_alias: str) -> exp.Expr:
@@ -150,11 +187,13 @@ class SqlColumn:
         sides = (self, alias), (other, other_alias)
         if self.is_number and other.is_number:
             return self.value(alias).eq(other.value(other_alias))
+        if "bytes" in (self._written.storage, other._written.storage):
+            if self._written.storage != other._written.storage:
+                raise NoSqlError(f"which values of {self._name} and {other._name} are the same")
+            return self._raw(alias).eq(other._raw(other_alias))
         texts = [exp.cast(side.value(name), "text") for side, name in sides]
         if self._agrees_with(other, plain_text):
-            is_alike = (
-                self.is_number == other.is_number and self._written.stored_as == other._written.stored_as
-            )
+            is_alike = self.is_number == other.is_number and self._written.storage == other._written.storage
             return self.value(alias).eq(other.value(other_alias)) if is_alike else texts[0].eq(texts[1])
         if self._agrees_with(
             other, lambda cell: re.sub("[A-Z]", lambda c: c[0].lower(), plain_text(cell).strip(" "))

@@ -11,6 +11,7 @@ from sqlglot import exp, parse_one
 from ilp.logic.printer import format_term
 from ilp.logic.terms import Term
 from ilp.task.calendar import FIRST_DATE, moments_of, numbers_of
+from ilp.task.table import Storage
 
 NAMES = ("sqlite", "duckdb", "postgres")
 
@@ -18,11 +19,13 @@ _STRFTIME = {"year": "%Y", "month": "%m", "day": "%d", "hour": "%H"}
 _SQLITE_PARTS = {part: f"CAST(STRFTIME('{code}', x) AS INTEGER)" for part, code in _STRFTIME.items()} | {
     "days": "(STRFTIME('%s', x) / 86400.0)",
     "weekday": "((STRFTIME('%w', x) + 6) % 7 + 1)",
+    "end": "(REPLACE(x, ' 00:00:00', ' 23:59:59'))",
     "number": "(STRFTIME('%Y%m%d%H%M%S', x) / 1000000.0)",
 }
 _STANDARD_PARTS = {part: f"EXTRACT({part.upper()} FROM x)" for part in _STRFTIME} | {
     "days": "(CAST(EXTRACT(EPOCH FROM x) AS DOUBLE PRECISION) / 86400)",
     "weekday": "EXTRACT(ISODOW FROM x)",
+    "end": "CASE WHEN x = CAST(x AS DATE) THEN x + INTERVAL '86399 seconds' ELSE x END",
     "number": "(CAST(((((EXTRACT(YEAR FROM x) * 100 + EXTRACT(MONTH FROM x)) * 100"
     " + EXTRACT(DAY FROM x)) * 100 + EXTRACT(HOUR FROM x)) * 100 + EXTRACT(MINUTE FROM x)) * 100"
     " + EXTRACT(SECOND FROM x) AS DOUBLE PRECISION) / 1000000)",
@@ -45,6 +48,46 @@ class Dialect:
             "(CAST(x AS TIMESTAMPTZ) AT TIME ZONE 'UTC')" if is_zoned else "CAST(x AS TIMESTAMP)", stored
         )
         return self._filled("DATE_TRUNC('second', x)", moment) if has_fractions else moment
+
+    def within_calendar(self, moment: exp.Expr) -> exp.Expr:
+        """The moment, with infinity as the last date, as it is read."""
+        first, last = "CAST('0001-01-01' AS TIMESTAMP)", "CAST('9999-12-31 23:59:59' AS TIMESTAMP)"
+        return self._filled(
+            f"CASE WHEN x > {last} THEN {last} WHEN x < {first} THEN {first} ELSE x END", moment
+        )
+
+    def with_dashes(self, compact: exp.Expr) -> exp.Expr:
+        """2024-03-05 for 20240305."""
+        template = "SUBSTR(x, 1, 4) || '-' || SUBSTR(x, 5, 2) || '-' || SUBSTR(x, 7, 2)"
+        return self._filled(template, exp.cast(compact, "text"))
+
+    def seconds(self, interval: exp.Expr) -> exp.Expr:
+        if self.name == "sqlite":
+            raise NoSqlError("the length of an interval in SQLite")
+        return self._filled("CAST(EXTRACT(EPOCH FROM x) AS DOUBLE PRECISION)", interval)
+
+    def number(self, stored: exp.Expr, storage: Storage | None) -> exp.Expr:
+        """The number as it is read. A short float is what it prints as, and NaN is missing."""
+        if (
+            self.name == "sqlite"
+            or storage in (None, "integer")
+            or (storage, self.name) == ("decimal", "duckdb")
+        ):
+            return stored
+        number = exp.cast(exp.cast(stored, "text"), "double") if storage == "single" else stored
+        return exp.Nullif(this=number, expression=literal("NaN"))
+
+    def as_float(self, number: exp.Expr) -> exp.Expr:
+        """The number, such that arithmetic on it neither overflows nor is more exact than Prolog's."""
+        return number if self.name == "sqlite" else exp.cast(number, "double")
+
+    def rounded(self, number: exp.Expr) -> exp.Expr:
+        """The nearest whole number, with halves away from zero."""
+        return self._filled("ROUND(CAST(x AS NUMERIC))" if self.name == "postgres" else "ROUND(x)", number)
+
+    def with_case(self, text: exp.Expr) -> exp.Expr:
+        """The text, compared letter by letter whatever its column's collation."""
+        return exp.Collate(this=text, expression=exp.var("BINARY" if self.name == "sqlite" else '"C"'))
 
     def part(self, moment: exp.Expr, part: str) -> exp.Expr:
         """One of the calendar's parts, or the `number` that reads like the date."""

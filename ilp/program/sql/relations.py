@@ -28,6 +28,8 @@ ORDERS = {
 }
 _MOST_JOINS = 50
 """SQLite allows 64."""
+_LONGEST_NAME = 56
+"""Bytes of an alias before its number. PostgreSQL cuts names at 63."""
 _FUNCTIONS = {"-": exp.Neg, "abs": exp.Abs, "exp": exp.Exp}
 _OPERATORS = {"+": exp.Add, "-": exp.Sub, "*": exp.Mul}
 
@@ -108,8 +110,9 @@ class SqlRelations:
 
     def _alias(self, name: str, branch: SqlBranch) -> str:
         taken = branch.visible | {alias.lower() for alias in (*self._outer_aliases(), *self.summaries)}
-        numbered = (f"{name}_{number}" for number in count(2))
-        return next(each for each in chain([name], numbered) if each.lower() not in taken)
+        stem = name.encode()[:_LONGEST_NAME].decode(errors="ignore")
+        numbered = (f"{stem}_{number}" for number in count(2))
+        return next(each for each in chain([stem], numbered) if each.lower() not in taken)
 
     def _outer_aliases(self) -> set[str]:
         return {self.root.alias, *(row.alias for row, _ in self.joins.values())}
@@ -178,7 +181,7 @@ class SqlRelations:
         own = self._columns.setdefault(id(column), SqlColumn(row.table, column, self._dialect))
         expression, rests_on = own.value(row.alias), frozenset({_key(row, column), row.alias})
         if part:
-            return SqlValue(self._dialect.part(expression, part), rests_on=rests_on, is_outer=row.is_outer)
+            return SqlValue(self._dialect.part(expression, part), part == "end", None, rests_on, row.is_outer)
         return SqlValue(expression, column.is_date, (row, own), rests_on, row.is_outer)
 
     def _name_of(self, row: SqlRow) -> SqlValue:
@@ -240,10 +243,7 @@ class SqlRelations:
     def compare(self, name: str, one: Any, other: Any, branch: SqlBranch) -> Iterator[SqlBranch]:
         left, right = self.computed(branch.resolved(one)), self.computed(branch.resolved(other))
         if values := [each for each in (left, right) if isinstance(each, SqlValue)]:
-            if isinstance(left, SqlValue) and left.mean and (name, right) == (">", 0) and left.is_count:
-                yield branch.needing(min(left.mean.rests_on), left.mean.expression)
-            else:
-                yield branch.where(self._ordered(name, left, right), *values)
+            yield branch.where(self._ordered(name, left, right), *values)
         elif ORDERS[name][1](float(left), float(right)):
             yield branch
 
@@ -274,21 +274,22 @@ class SqlRelations:
             return term
         if not isinstance(term, Struct) or term.predicate not in {
             *((name, 2) for name in "+-*/"),
-            *((name, 1) for name in _FUNCTIONS),
+            *((name, 1) for name in (*_FUNCTIONS, "round")),
         }:
             what = f"{term.predicate}" if isinstance(term, Struct) else "text or an unbound variable"
             raise NoSqlError(f"arithmetic with {what}")
         args = [self.computed(arg) for arg in term.args]
         values = [arg for arg in args if isinstance(arg, SqlValue)]
-        if term.name == "/" and len(values) == 2 and values[0].mean and values[0].mean is values[1].mean:
-            return values[0].mean
         sides = [_grouped(self.number(arg)) for arg in args]
-        if len(sides) == 1:
-            expression: exp.Expr = _FUNCTIONS[term.name](this=sides[0])
-        elif term.name == "/":
-            expression = exp.Div(this=exp.cast(sides[0], "double"), expression=sides[1], typed=True)
+        if term.name == "round":
+            expression = self._dialect.rounded(sides[0])
+        elif len(sides) == 1:
+            expression = _FUNCTIONS[term.name](this=sides[0])
+        elif term.name == "/":  # SQL may work it out before it has seen that the divisor is not 0.
+            divisor = exp.Nullif(this=sides[1], expression=literal(0)) if args[1] in values else sides[1]
+            expression = exp.Div(this=exp.cast(sides[0], "double"), expression=divisor, typed=True)
         else:
-            expression = _OPERATORS[term.name](this=sides[0], expression=sides[1])
+            expression = _OPERATORS[term.name](this=self._dialect.as_float(sides[0]), expression=sides[1])
         rests_on = frozenset[str]().union(*(value.rests_on for value in values))
         return SqlValue(expression, rests_on=rests_on, is_outer=all(value.is_outer for value in values))
 

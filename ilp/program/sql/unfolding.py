@@ -14,7 +14,7 @@ from ilp.logic.goals import CUT, conjuncts
 from ilp.logic.terms import Predicate, Struct, Var
 from ilp.program.program import Program
 from ilp.program.sql.branch import SqlBranch, SqlRow, SqlValue
-from ilp.program.sql.dialects import NoSqlError, literal
+from ilp.program.sql.dialects import NoSqlError
 from ilp.program.sql.relations import ORDERS, SqlRelations
 from ilp.task.database import Database
 
@@ -136,27 +136,12 @@ class Unfolder:
             case Struct("min" | "max" as name, (value,)) if len(found) == 1 and found[0].rows:
                 extreme = self._over(exp.Min if name == "min" else exp.Max, value, found[0])
                 return [(extreme, plain.needing(min(extreme.rests_on), extreme.expression))]
-            case Struct("/", (Struct("sum", (value,)), "count" | Struct("count", ()))) if (
-                len(found) == 1 and found[0].rows
-            ):
-                mean = self._over(exp.Avg, value, found[0])
-                total = SqlValue(
-                    exp.Coalesce(this=self._plain(exp.Sum, value, found[0]), expressions=[literal(0)]),
-                    mean=mean,
-                )
-                number = SqlValue(
-                    found[0].select(exp.Count(this=exp.Star())).subquery(), mean=mean, is_count=True
-                )
-                return [(Struct("/", (total, number)), plain)]  # type: ignore[arg-type]
+            case Struct("/", (Struct("sum", (value,)), "count" | Struct("count", ()))):
+                both = (self._total(value, found), self._total(1, found))
+                return [(Struct("/", both), plain)]  # type: ignore[arg-type]
             case Struct("max", (value, witness)) if all(each.is_certain for each in found):
                 return list(self._winners(value, witness, found, plain))
         raise NoSqlError("this aggregate: only a count, sum, least, greatest or mean over rows")
-
-    def _plain(self, function: type[exp.Expr], term: Any, rows: SqlBranch) -> exp.Expr:
-        """As a subquery, which leaves no trace in the query unless it is used."""
-        return rows.select(
-            function(this=self._relations.number(self._relations.computed(rows.resolved(term))))
-        ).subquery()
 
     def _over(self, function: type[exp.Expr], term: Any, rows: SqlBranch) -> SqlValue:
         """NULL over no rows. These functions pass over NULL by themselves."""
