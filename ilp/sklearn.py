@@ -263,6 +263,7 @@ class FoilClassifier(_WeightedClassifier):
     """A decision list of FOIL's rules. The parameters are those of `ilp learn`.
 
     `predict_proba` gives the classes' shares of the training rows that the same rule answered.
+    `predict` must name a class, so where `min_precision` leaves a row unanswered it gives the commonest.
     """
 
     def __init__(
@@ -286,9 +287,16 @@ class FoilClassifier(_WeightedClassifier):
         assert table.label
         self._run(learn, table, weights, min_precision=self.min_precision)
         answers = self.model_.answers
+        if self.model_.default is None:
+            answers[-1] = np.bincount(table.label.codes).argmax()
+        self.answers_ = answers
         self.counts_ = np.zeros((len(answers), len(self.places_)))
         self.counts_[np.arange(len(answers)), answers] = 1e-9  # A tie goes to the rule's own class.
         np.add.at(self.counts_, (self.model_.deciding(table), table.label.codes), weights)
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        table = self._table(X)
+        return np.asarray(self.classes_[self.places_[self.answers_[self.model_.deciding(table)]]])
 
     def _probabilities(self, table: Table) -> Floats:
         return np.asarray(smoothed_shares(self.counts_)[self.model_.deciding(table)])

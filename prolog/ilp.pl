@@ -9,6 +9,9 @@
 :- use_module(library(lists), [append/2, append/3, member/2]).
 :- use_module(library(process), [process_create/3, process_wait/2]).
 :- use_module(library(readutil), [read_file_to_string/3]).
+:- use_module(ilp_aleph, [aleph_directive/2, mode_operators/1]).
+:- use_module(ilp_flags, [with_our_flags/1]).
+:- use_module(ilp_state).
 
 /** <module> Learn rules at the swipl prompt
 
@@ -22,6 +25,10 @@ consulted or asserted. It is the Python named by `ILP_PYTHON`, or else `ilp` on 
 
 % replaced(Name/Arity, Clauses): the definition that learned rules now stand in for.
 :- dynamic replaced/2.
+
+% declared(Declaration): one of Aleph's, from a file that was consulted.
+:- multifile declared/1.
+:- dynamic declared/1, section/2.
 
 %!  learn(+Indicator) is semidet.
 %!  learn(+Indicator, +Options:list) is semidet.
@@ -40,11 +47,12 @@ learn(Indicator, Options) :-
     must_be(list, Options),
     maplist(flags, Options, Flags),
     append(Flags, Arguments),
+    findall(set_prolog_flag(Flag, Value), ( lasting_flag(Flag), current_prolog_flag(user:Flag, Value) ), Settings),
     setup_call_cleanup(
         ( scratch_file(Task), scratch_file(Rules) ),
-        learned(Indicator, Arguments, Task, Rules, Text),
+        with_our_flags(( write_task(Task, Indicator, Settings), learned(Indicator, Arguments, Task, Rules, Text) )),
         ( delete_file(Task), delete_file(Rules) )),
-    define(Indicator, Text),
+    with_our_flags(define(Indicator, Text)),
     format("~s~n", [Text]).
 
 %!  unlearn(+Indicator) is det.
@@ -57,7 +65,7 @@ unlearn(Indicator) :-
     ->  retract(replaced(Indicator, Clauses)),
         source_name(Indicator, Source),
         unload_file(Source),
-        undefine(Indicator),
+        with_our_flags(undefine(Indicator)),
         forall(member(Clause, Clauses), assertz(user:Clause))
     ;   true
     ).
@@ -86,7 +94,6 @@ scratch_file(File) :-
     close(Stream).
 
 learned(Name/Arity, Arguments, Task, Rules, Text) :-
-    setup_call_cleanup(open(Task, write, Out, [encoding(utf8)]), write_database(Out, Name/Arity), close(Out)),
     format(atom(Target), '--target=~w/~d', [Name, Arity]),
     run_ilp([learn, Task, Target, '-o', Rules|Arguments], Status, Said),
     atomic_list_concat(Pieces, Task, Said),
@@ -118,6 +125,15 @@ run_ilp(Arguments, Status, Said) :-
         ( close(Errors), process_wait(Pid, Status) )),
     split_string(Output, "", "\n", [Said]).
 
+% The flags come last, so that they do not change how the clauses are read.
+write_task(File, Target, Settings) :-
+    findall(Directive, ( declared(Directive) ; stored(Directive), is_writable(Directive) ), State),
+    append(State, Settings, Directives),
+    setup_call_cleanup(
+        open(File, write, Out, [encoding(utf8)]),
+        ( write_database(Out, Target), forall(member(Each, Directives), write_clause(Out, (:- Each))) ),
+        close(Out)).
+
 write_database(Out, Target) :-
     forall(imported_file(File), write_clause(Out, (:- use_module(File)))),
     forall(( current_predicate(Name, user:Head), \+ foreign_to_user(Name, Head), functor(Head, _, Arity) ),
@@ -132,8 +148,9 @@ imported_file(File) :-
 foreign_to_user(Name, _) :-
     ( sub_atom(Name, 0, _, _, $) ; sub_atom(Name, _, _, 0, ' tabled') ).
 foreign_to_user(_, Head) :-
-    member(Property, [imported_from(_), foreign, (thread_local)]),
+    member(Property, [imported_from(_), foreign]),
     predicate_property(user:Head, Property).
+foreign_to_user(thread_message_hook, _).
 foreign_to_user(_, Head) :-
     predicate_property(user:Head, multifile),
     current_prolog_flag(home, Home),
@@ -145,9 +162,7 @@ write_predicate(Out, Target, Target) :-
     forall(( replaced(Target, Clauses), member(Clause, Clauses) ), write_clause(Out, Clause)).
 write_predicate(Out, Name/Arity, _) :-
     functor(Head, Name, Arity),
-    forall(( member(Property-Directive, [(dynamic)-dynamic(Name/Arity), tabled-table(Name/Arity)]),
-             predicate_property(user:Head, Property) ),
-           write_clause(Out, (:- Directive))),
+    forall(declaration_for(user:Head, Directive), write_clause(Out, (:- Directive))),
     forall(user_clause(Name/Arity, Clause), write_clause(Out, Clause)).
 
 user_clause(Name/Arity, Clause) :-
@@ -190,6 +205,37 @@ is_learned(Name/Arity) :-
 source_name(Indicator, Source) :-
     format(atom(Source), 'learned ~q', [Indicator]).
 
+% Aleph's directives are kept for learn/2, and the facts in its sections become examples.
+aleph_term(begin_of_file, Source, _) :-
+    retractall(section(Source, _)),
+    exists_file(Source),
+    read_file_to_string(Source, Text, [encoding(octet)]),
+    once(( member(Mode, ["modeh(", "modeb("]), sub_string(Text, _, _, _, Mode) )),
+    mode_operators(_),
+    fail.
+aleph_term((:- Directive), Source, Clauses) :-
+    \+ current_module(aleph),
+    aleph_directive(Directive, Declarations),
+    findall(ilp:declared(Each), ( member(Each, Declarations), \+ marks_section(Each, Source) ), Clauses).
+aleph_term(Fact, Source, [(:- multifile(user:Sign/1)), Example]) :-
+    section(Source, Sign),
+    Fact \= (:- _),
+    Fact \== end_of_file,
+    Example =.. [Sign, Fact].
+
+marks_section(begin_in_pos, Source) :- assertz(section(Source, pos)).
+marks_section(begin_in_neg, Source) :- assertz(section(Source, neg)).
+marks_section(end_in_pos, Source) :- retractall(section(Source, _)).
+marks_section(end_in_neg, Source) :- retractall(section(Source, _)).
+
 :- multifile prolog:message//1.
 
 prolog:message(ilp(Text)) --> ['~w'-[Text]].
+
+:- multifile system:term_expansion/2.
+
+system:term_expansion(Term, Clauses) :-
+    nonvar(Term),
+    prolog_load_context(module, user),
+    prolog_load_context(source, Source),
+    ilp:aleph_term(Term, Source, Clauses).

@@ -15,6 +15,7 @@
 :- set_module(base(system)).
 :- use_module(library(lists), [member/2]).
 :- autoload(library(prolog_code), [comma_list/2]).
+:- autoload(library(readutil), [read_file_to_string/3]).
 :- autoload(library(solution_sequences), [limit/2]).
 :- use_module(ilp_kb).
 :- use_module(ilp_bounded).
@@ -44,9 +45,10 @@ aleph_directive((First, Second), [First|Rest]) :-
     !,
     aleph_directive(First, [_]),
     aleph_directive(Second, Rest).
-aleph_directive(use_module(library(Name)), []) :-
+aleph_directive(Directive, []) :-
+    loads(Directive, File),
     !,
-    Name == aleph.
+    is_aleph(File).
 aleph_directive(Directive, [Directive]) :-
     functor(Directive, Name, Arity),
     (   memberchk(Name/Arity, [modeh/2, modeb/2, determination/2])
@@ -57,6 +59,35 @@ aleph_directive(Directive, [Directive]) :-
                     lazy_evaluate/1, positive_only/1, aleph_read_all/0
                   ]),
         \+ ( user_predicate(user:Directive), \+ predicate_property(user:Directive, number_of_rules(0)) )
+    ).
+
+loads([File], File).
+loads(Directive, File) :-
+    compound(Directive),
+    compound_name_arguments(Directive, Name, [Given|_]),
+    memberchk(Name, [use_module, ensure_loaded, consult, load_files, reexport]),
+    (   subsumes_term([_], Given) -> Given = [File] ; File = Given ).
+
+% A file that is called so and is absent, or that is a copy of Aleph and not the user's own.
+is_aleph(File) :-
+    ground(File),
+    last_name(File, Name),
+    file_name_extension(Stem, _, Name),
+    downcase_atom(Stem, Lower),
+    memberchk(Lower, [aleph, aleph5, aleph6, aleph_orig, aleph_swi]),
+    (   File \= library(_),
+        absolute_file_name(File, Path, [file_type(prolog), access(read), file_errors(fail)])
+    ->  read_file_to_string(Path, Text, [encoding(octet)]),
+        once(( member(Sign, ["module(aleph", "\ninduce", "\nread_all("]), sub_string(Text, _, _, _, Sign) ))
+    ;   true
+    ).
+
+last_name(File, Name) :-
+    (   atomic(File)
+    ->  file_base_name(File, Name)
+    ;   functor(File, _, Arity),
+        arg(Arity, File, Last),
+        last_name(Last, Name)
     ).
 
 %!  declare(+Declaration, +File, +Line) is det.
@@ -104,19 +135,35 @@ holds_examples(Head) :-
     ).
 
 setting(Key, Value) :-
-    (   memberchk(Key, [clauselength, i, noise, minpos, minacc, nodes, depth, verbosity, max_vars, max_clauses])
-    ->  number(Value)
+    (   numeric_setting(Key)
+    ->  worked_out(set(Key, Value), set(_, Number)),
+        number(Number)
     ;   memberchk(Key, [constants, numeric, keys, orders, partial])
     ->  is_list(Value)
     ;   memberchk(Key, [evalfn, search, strict, negation, tree_type, classes, dependent])
     ).
+
+numeric_setting(Key) :-
+    memberchk(Key, [clauselength, i, noise, minpos, minacc, nodes, depth, verbosity, max_vars, max_clauses]).
 
 %!  declarations(-Declarations) is det.
 %
 %   [Term, File, Line] for each of Aleph's declarations, be it a directive or a clause.
 
 declarations(Declarations) :-
-    findall([Term, File, Line], declared(Term, File, Line), Declarations).
+    findall([Term, File, Line], ( declared(Given, File, Line), worked_out(Given, Term) ), Declarations).
+
+% Aleph does arithmetic with its numbers, so one may be written as 2+1.
+worked_out(Given, Term) :-
+    (   Given =.. [Set, Key, Sum],
+        memberchk(Set, [set, aleph_set]),
+        compound(Sum),
+        atom(Key),
+        numeric_setting(Key),
+        catch(Value is Sum, error(_, _), fail)
+    ->  Term =.. [Set, Key, Value]
+    ;   Term = Given
+    ).
 
 declared(Term, File, Line) :-
     declaration(Term, File, Line).

@@ -8,6 +8,7 @@
             watchdog/3                  % +Control, +Patience, :Report
           ]).
 :- set_module(base(system)).
+:- use_module(ilp_flags).
 
 /** <module> Running goals that may loop, throw or hang
 
@@ -37,7 +38,7 @@ bounded(Goal, Inferences, Outcome) :-
     ;   get_flag(ilp_watched, Outer),
         set_flag(ilp_watched, Serial),
         set_flag(ilp_allowed, Inferences),
-        limited(in_progress(Serial, Goal), Inferences, Found),
+        with_users_flags(limited(in_progress(Serial, Goal), Inferences, Found)),
         set_flag(ilp_watched, Outer),
         Outcome = Found
     ).

@@ -7,6 +7,7 @@
 :- use_module(library(solution_sequences), [limit/2]).
 :- use_module(ilp_bounded, [bounded/3]).
 :- use_module(ilp_failure, [attempts/3]).
+:- use_module(ilp_flags, [open_clause/2, open_clause/3]).
 :- use_module(ilp_proof, [gathers/2, proof/2, user_defined/2]).
 :- use_module(ilp_server, [describe/2]).
 
@@ -62,7 +63,7 @@ explain(Rules, Goal, explanation(Verdict, Answer, Lines)) :-
 fired(Rules, Goal, Clauses) :-
     inferences(Inferences),
     findall(fired(Number, Goal, Body),
-            (   clause(Rules:Goal, Body, Reference),
+            (   open_clause(Rules:Goal, Body, Reference),
                 nth_clause(_, Number, Reference),
                 bounded(Rules:Body, Inferences, true)
             ),
@@ -180,4 +181,4 @@ similar_fact(Home, Goal, Fact) :-
     functor(Goal, Name, Arity),
     functor(Fact, Name, Arity),
     arg(Place, Fact, Value),
-    clause(Home:Fact, true).
+    open_clause(Home:Fact, true).

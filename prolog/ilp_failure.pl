@@ -4,6 +4,7 @@
 :- set_module(base(system)).
 :- use_module(library(apply), [foldl/5]).
 :- use_module(ilp_bounded, [bounded/3]).
+:- use_module(ilp_flags, [open_clause/2]).
 
 /** <module> How far each clause gets with a goal that has no proof
 
@@ -29,7 +30,7 @@ A clause's body runs natively, with a probe before each literal that notes the f
 attempts(Home:Goal, Inferences, Attempts) :-
     functor(Goal, Name, Arity),
     functor(Head, Name, Arity),
-    findall(Head-Literals, (clause(Home:Head, Body), phrase(literals(Body), Literals)), Clauses),
+    findall(Head-Literals, (open_clause(Home:Head, Body), phrase(literals(Body), Literals)), Clauses),
     foldl(attempt(Home:Goal, Inferences), Clauses, Attempts, 1-open, _).
 
 literals(true) --> !.

@@ -2,18 +2,20 @@
           [ predicates/1,               % -Descriptions
             loaded_files/1,             % -Files
             plain_prolog/1,             % -Boolean
-            defined/3,                  % +Name, +Arity, -Boolean
+            defined/4,                  % +Module, +Name, +Arity, -Boolean
             caller/3,                   % +Name, +Arity, -Head
-            table_spec/2                % +Module:Head, -Spec
+            definition/3                % +Name, +Arity, -Clauses
           ]).
 :- set_module(base(system)).
 :- use_module(library(lists), [member/2, nth1/3]).
+:- autoload(library(prolog_code), [comma_list/2]).
 :- autoload(library(occurs), [sub_term/2]).
 :- use_module(ilp_aleph).
 :- use_module(ilp_kb).
 :- use_module(ilp_load).
 :- use_module(ilp_merge).
 :- use_module(ilp_open).
+:- use_module(ilp_state, [table_spec/2]).
 
 /** <module> What the background defines and calls
 */
@@ -175,17 +177,15 @@ caller(Name, Arity, Head) :-
     ),
     known_caller(Name, Arity, Head).
 
-%!  table_spec(+Predicate, -Spec) is det.
+%!  definition(+Name, +Arity, -Clauses) is det.
 %
-%   Spec is the argument of table/1 for a tabled Module:Head, with its modes if it has any.
+%   Clauses has [Head|Goals] for each clause of the background's predicate.
 
-table_spec(Module:Head, Spec) :-
+definition(Name, Arity, Clauses) :-
     functor(Head, Name, Arity),
-    (   directive(Module, table(Spec)),
-        functor(Spec, Name, Arity)
-    ->  true
-    ;   Spec = Name/Arity
-    ).
+    findall([Head|Goals],
+            ( clause(user:Head, Body), ( Body == true -> Goals = [] ; comma_list(Body, Goals) ) ),
+            Clauses).
 
 %!  loaded_files(-Files) is det.
 %
@@ -217,10 +217,10 @@ needs_help :-
     memberchk(Marker, [#, ?]),
     \+ directive(_, op(_, _, Marker)).
 
-%!  defined(+Name, +Arity, -Boolean) is det.
+%!  defined(+Module, +Name, +Arity, -Boolean) is det.
 %
-%   Whether a body can call the predicate, be it the user's, a library's or built in.
+%   Whether a body in Module can call the predicate, be it the user's, a library's or built in.
 
-defined(Name, Arity, Boolean) :-
+defined(Module, Name, Arity, Boolean) :-
     functor(Head, Name, Arity),
-    (   predicate_property(user:Head, visible) -> Boolean = true ; Boolean = false ).
+    (   predicate_property(Module:Head, visible) -> Boolean = true ; Boolean = false ).

@@ -9,6 +9,7 @@
 :- use_module(ilp_aleph).
 :- use_module(ilp_kb).
 :- use_module(ilp_bounded).
+:- use_module(ilp_flags).
 :- use_module(ilp_merge).
 :- use_module(ilp_problems).
 
@@ -40,7 +41,7 @@ consult_background(Files, Program, Claimed, Notices) :-
     watching(background,
              (   forall(member(File, Files), consult_file(File)),
                  load_text(user, program, Program),
-                 join_imports
+                 with_our_flags(join_imports)
              )),
     notices(Notices).
 
@@ -68,12 +69,12 @@ load_stream(Open, In, Source) :-
     setup_call_cleanup(Open, load_files(Source, [stream(In)]), close(In)).
 
 watching(What, Goal) :-
-    Hook = (user:term_expansion(Term, Clauses) :- ilp_load:expand(What, Term, Clauses)),
+    Hook = (user:term_expansion(Term, Clauses) :- ilp_load:with_our_flags(expand(What, Term, Clauses))),
     setup_call_cleanup(
         asserta(Hook, Reference),
         (   expansion_rules(user, Count),
             nb_setval(ilp_expansion_rules, Count),
-            checking(Goal)
+            checking(keeping_flags(Goal))
         ),
         erase(Reference)).
 
@@ -81,6 +82,14 @@ expand(_, Term, []) :-
     subsumes_term((:- encoding(_)), Term),      % Text from Python is decoded already.
     prolog_load_context(stream, In),
     \+ stream_property(In, file_no(_)),
+    !.
+expand(_, Term, []) :-
+    subsumes_term((:- set_prolog_flag(_, _)), Term),
+    Term = (:- set_prolog_flag(Flag, _)),
+    atom(Flag),
+    memberchk(Flag, [protect_static_code, autoload, sandboxed_load, xref]),   % They would lock us out.
+    source_location(File, _),
+    \+ library_file(File),
     !.
 expand(What, Term, Clauses) :-
     nonvar(Term),
@@ -157,10 +166,7 @@ loads_files(Directive) :-
 
 step(Goals, Step) :-
     nonvar(Goals),
-    (   Goals = (First, Second) -> ( step(First, Step) ; step(Second, Step) )
-    ;   Goals = table(Specs) -> step(Specs, Spec), Step = table(Spec)
-    ;   Step = Goals
-    ).
+    (   Goals = (First, Second) -> ( step(First, Step) ; step(Second, Step) ) ; Step = Goals ).
 
 expansion_rules(Module, Count) :-
     findall(Rules,

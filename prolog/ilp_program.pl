@@ -10,6 +10,7 @@
 :- use_module(ilp_bounded).
 :- use_module(ilp_inspect).
 :- use_module(ilp_load).
+:- use_module(ilp_state, [table_spec/2]).
 
 /** <module> Scratch modules for the programs under test
 

@@ -4,6 +4,7 @@
             user_defined/2              % :Goal, -Home
           ]).
 :- set_module(base(system)).
+:- use_module(ilp_flags, [open_clause/3]).
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [append/2, append/3]).
 :- use_module(library(solution_sequences), [limit/2]).
@@ -93,7 +94,7 @@ resolved(Goal, Tree) :-
 
 by_clause(Home:Goal, step(Goal, Ref, Children)) :-
     prolog_current_choice(Cut),
-    clause(Home:Goal, Body, Ref),
+    open_clause(Home:Goal, Body, Ref),
     solve(Body, Home, Cut, Children, []).
 
 % Failures keeps, for each tabled goal, the greatest depth at which it had no proof.

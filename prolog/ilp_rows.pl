@@ -10,6 +10,7 @@
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module(ilp_kb).
 :- use_module(ilp_bounded).
+:- use_module(ilp_flags).
 :- use_module(ilp_server).
 
 /** <module> Many rows from Python, and running a goal on each
@@ -134,8 +135,8 @@ share(Key, Job) :-
     Helpers is min(Cores, 8)-1,
     message_queue_create(Queue),
     forall(kept(Key, Start, Record), thread_send_message(Queue, Start-Record)),
-    findall(Thread, ( between(1, Helpers, _), thread_create(work(Queue, Job), Thread, []) ), Threads),
-    work(Queue, Job),
+    findall(Thread, ( between(1, Helpers, _), thread_create(with_users_flags(work(Queue, Job)), Thread, []) ), Threads),
+    with_users_flags(work(Queue, Job)),
     forall(member(Thread, Threads), thread_join(Thread, _)),
     message_queue_destroy(Queue).
 

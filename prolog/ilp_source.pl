@@ -4,11 +4,11 @@
 :- set_module(base(system)).
 :- use_module(library(lists), [member/2]).
 :- use_module(library(listing), [portray_clause/3]).
-:- use_module(library(occurs), [sub_term/2]).
 :- use_module(ilp_kb).
 :- use_module(ilp_load).
 :- use_module(ilp_inspect).
 :- use_module(ilp_server).
+:- use_module(ilp_state).
 
 /** <module> The loaded background as one Prolog text
 
@@ -34,8 +34,7 @@ source_text(Without, Text) :-
                        forall(stored(Directive), write_stored(Directive))
                    )).
 
-% Directives whose effect is not in the database. Flags for reading are not among them:
-% the terms are written as they were read.
+% Directives whose effect is not in the database.
 setting(Qualified) :-
     directive(Module, Directive),
     lasting(Directive),
@@ -47,28 +46,10 @@ lasting(ensure_loaded(library(_))).
 lasting([library(_)]).
 lasting(op(_, _, _)).
 lasting(set_prolog_flag(Flag, _)) :-
-    memberchk(Flag, [occurs_check, prefer_rationals, iso, unknown, float_zero_div, float_overflow, float_undefined]).
-
-% What the background keeps outside its clauses, each as the directive that stores it again.
-stored(recordz(Key, Term)) :-
-    recorded(Key, Term),
-    users_key(Key).
-stored(nb_setval(Key, Value)) :-
-    nb_current(Key, Value),
-    users_key(Key).
-stored(flag(Key, _, Value)) :-
-    current_flag(Key),
-    users_key(Key),
-    get_flag(Key, Value).
-
-users_key(Key) :-
-    functor(Key, Name, _),
-    \+ ( member(Prefix, ['$', ilp_, prolog_, '__']), sub_atom(Name, 0, _, _, Prefix) ).
+    lasting_flag(Flag).
 
 write_stored(Directive) :-
-    (   acyclic_term(Directive),
-        term_attvars(Directive, []),
-        \+ ( sub_term(Part, Directive), blob(Part, Type), \+ memberchk(Type, [text, ucs_text, reserved_symbol]) )
+    (   is_writable(Directive)
     ->  \+ \+ ( numbervars(Directive, 0, _, [singletons(true)]), write_directive(Directive) )
     ;   arg(1, Directive, Key),
         format(string(Message), "what the background stores under ~q cannot be written as text, \c
@@ -94,21 +75,6 @@ write_declarations(p(Module, Name, Arity, Visible, _)) :-
     ->  write_directive((Module:export(Name/Arity), import(Module:Name/Arity)))
     ;   true
     ).
-
-declaration_for(_:Head, redefine_system_predicate(Head)) :-
-    current_predicate(_, system:Head),
-    predicate_property(system:Head, iso).
-declaration_for(Module:Head, dynamic(Name/Arity)) :-
-    functor(Head, Name, Arity),
-    (   predicate_property(Module:Head, number_of_clauses(0))
-    ->  true
-    ;   predicate_property(Module:Head, dynamic)
-    ).
-declaration_for(Predicate, meta_predicate(Spec)) :-
-    predicate_property(Predicate, meta_predicate(Spec)).
-declaration_for(Module:Head, table(Spec)) :-
-    predicate_property(Module:Head, tabled),
-    table_spec(Module:Head, Spec).
 
 write_clauses(p(user, Name, Arity, _, facts)) :-
     !,

@@ -60,7 +60,7 @@ def score_graph(
         ):
             scores[relation] += score
             stuck += more
-    return GraphScores(scores, tuple(score_notes(graph, stuck)))
+    return GraphScores(scores, (*score_notes(graph, stuck), *program.notes))
 
 
 def _outline(program: Program) -> Program:

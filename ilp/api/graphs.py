@@ -110,7 +110,7 @@ def _learn_relation(plan: _Plan, relation: Predicate) -> _Learned:
 
 
 def _graph_notes(graph: Graph, learned: Mapping[Predicate, _Learned]) -> Iterator[str]:
-    yield from (*graph.background.notices(), *renamings(graph.known))
+    yield from (*graph.notices, *graph.background.notices(), *renamings(graph.known))
     if others := [p for p in graph.background.predicates() if p not in graph.known]:
         yield f"Only facts with two arguments are part of the graph, so not {listing(others)}."
     if bare := [

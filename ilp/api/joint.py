@@ -57,6 +57,7 @@ def learn_jointly(
         tuple(theory.target for theory in parts),
         tuple(clause for theory in parts for clause in theory.clauses),
         tabled=frozenset[Predicate]().union(*(theory.tabled for theory in parts)),
+        relies_on=frozenset[Predicate]().union(*(theory.relies_on for theory in parts)),
         covered_by_clause=tuple(counts for theory in parts for counts in theory.covered_by_clause),
         text=text,
         notes=(note,) if facts else (),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numbers
 from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,7 @@ from ilp.formats.tables.dating import timeline_of
 from ilp.formats.tables.selection import relations_named
 from ilp.logic.clauses import Clause
 from ilp.logic.terms import Predicate
-from ilp.phrases import flag
+from ilp.phrases import flag, quantity
 from ilp.program.theory import Theory
 from ilp.search.options import Options
 from ilp.task.bias import Limits
@@ -96,6 +97,20 @@ def _texts(names: object) -> list[str]:
 def _check_read(database: Database, given: Mapping[str, Any]) -> None:
     excluded, used = ({fold(name) for name in _texts(given.get(option, ()))} for option in ("exclude", "use"))
     database.check_read([t for t in database.unread if fold(t) in excluded or (used and fold(t) not in used)])
+
+
+def with_base_cases(task: Task, learner: str, options: Options) -> tuple[Options, list[str]]:
+    """The options with the target's own clauses among the rules to start from, and a notice of that."""
+    base = task.base.clauses
+    if not base:
+        return options, []
+    subject = f"the background's {quantity(len(base), 'clause')} for {task.target}"
+    if "start" not in LEARNERS[learner].honours:
+        raise InputError(
+            f"the {learner} learner cannot keep {subject}: use foil, or rename the predicate there"
+        )
+    start = (*(clause for clause in base if clause not in options.start), *options.start)
+    return replace(options, start=start), [f"The rules keep {subject}."]
 
 
 def _accepted(learner: str) -> frozenset[str]:

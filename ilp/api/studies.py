@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from ilp.api.keywords import check_keywords, configure
+from ilp.api.keywords import check_keywords, configure, with_base_cases
 from ilp.api.learning import learn
 from ilp.api.parallel import run_all
 from ilp.api.registry import LEARNERS
@@ -88,6 +88,7 @@ def why_not(
 ) -> Diagnosis:
     """Why `ilp.learn`, with the same arguments, does not learn `expected`: clauses as text or in a file."""
     options = configure(task, seed, _check(task, learner, time_limit=time_limit, seed=seed, **keywords))
+    options, _ = with_base_cases(task, learner, options)
     text, file = rules_text(expected)
     try:
         clauses = task.background.engine.parse(text if file or text.rstrip().endswith(".") else text + "\n.")

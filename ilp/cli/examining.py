@@ -70,7 +70,7 @@ def loaded(args: argparse.Namespace, *, need_examples: bool) -> Iterator[Task | 
     elif not sources.files and not sources.examples:
         source = _prolog(args, sources, need_examples)
     else:
-        source = _other(args, sources)
+        source = _other(args, sources, need_examples)
     with source.background if isinstance(source, Task) else source:
         yield source
 
@@ -124,8 +124,9 @@ def _tables(args: argparse.Namespace, sources: Sources, need_examples: bool) -> 
     return database.background(expected.calls)
 
 
-def _other(args: argparse.Namespace, sources: Sources) -> Task:
+def _other(args: argparse.Namespace, sources: Sources, need_examples: bool) -> Task | Background:
     from ilp.formats import read
+    from ilp.formats.triples import read_graph
     from ilp.program.reading import read_program
     from ilp.task.background import Background
 
@@ -136,4 +137,8 @@ def _other(args: argparse.Namespace, sources: Sources) -> Task:
     try:
         return read(sources, [rules.target.name])[0]
     except InputError:
-        return read(sources, [])[0]
+        if sources.format != "triples":
+            return read(sources, [])[0]
+        if need_examples:
+            raise
+        return read_graph(sources.files).background(sources.programs)

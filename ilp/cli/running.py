@@ -53,11 +53,19 @@ def how_to_run(args: argparse.Namespace, tasks: Sequence[Task]) -> Iterator[str]
 def _swipl(files: Sequence[Path]) -> str:
     """swipl takes an argument for a file to load only if it looks like one."""
     names = [os.path.join(".", file) if str(file).startswith("-") else str(file) for file in files]
-    if all(name.endswith(_PROLOG_SUFFIXES) for name in names):
+    needs_encoding = any(map(_depends_on_locale, files))
+    if not needs_encoding and all(name.endswith(_PROLOG_SUFFIXES) for name in names):
         return shlex.join(["swipl", *names])
     from ilp.logic.printer import format_term
 
-    return shlex.join(["swipl", "-g", f"consult({format_term(tuple(names))})"])
+    setting = "set_prolog_flag(encoding,utf8)," if needs_encoding else ""
+    return shlex.join(["swipl", "-g", f"{setting}consult({format_term(tuple(names))})"])
+
+
+def _depends_on_locale(file: Path) -> bool:
+    """Whether `swipl` would read it otherwise than we do, in a locale that is not UTF-8."""
+    text = file.read_bytes() if file.is_file() else b""
+    return not text.isascii() and not re.match(rb"(?:\xef\xbb\xbf|\s*:-\s*encoding\()", text)
 
 
 def _program() -> list[str]:

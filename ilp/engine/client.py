@@ -159,6 +159,14 @@ class Engine(Connection):
         """The clauses of a file, which is read with the background's operators but not run."""
         return _clauses(self.ask("ilp_read", "file_clauses", self._file(path)).result)
 
+    def sees(self, module: str, predicate: Predicate) -> bool:
+        """Whether a body in the module can call it. `system` sees only the built-ins and the libraries."""
+        return self.call("ilp_inspect", "defined", module, *predicate) == "true"
+
+    def clauses_of(self, predicate: Predicate) -> list[Clause]:
+        """The background's clauses for it, in order."""
+        return _clauses(self.ask("ilp_inspect", "definition", *predicate).result)
+
     def parse(self, text: str) -> list[Clause]:
         return _clauses(self.ask("ilp_read", "text_clauses", String(text)).result)
 

@@ -17,6 +17,7 @@ from ilp.evaluation.first_answers import FirstAnswers
 from ilp.logic.rows import Ids, Mask, Rows, among
 from ilp.program.columns import with_layout
 from ilp.program.emit import call_pattern, declare_encoding, emit, emitted_name
+from ilp.program.needs import with_hidden_needs
 from ilp.program.program import Counts, Program, Reading
 from ilp.program.scorecard import points_predicate
 from ilp.program.theory import Theory
@@ -51,6 +52,7 @@ def finish(
         world, context = closed_world(task) if is_closed else None, background
         if not program.scorer:  # A scorecard lists its own candidates.
             program, needs = Arranger(task, program, options, world).arranged()
+        program = with_hidden_needs(program, background, background)
         with consult(background.engine, emit(program, background), program.target) as rules:
             theory = _counted(task, program, rules, world, frozenset().union(*needs), options.seed)
 
@@ -72,7 +74,8 @@ def finish(
 
 
 def _as_emitted(task: Task, program: Program) -> Program:
-    clauses = tuple(unflattened(clause, task.bias.modes) for clause in program.clauses)
+    hidden = [mode for mode in task.bias.modes if mode.meaning]
+    clauses = tuple(unflattened(clause, hidden) for clause in program.clauses)
     program = replace(program, clauses=clauses)
     if (name := emitted_name(task)) != task.target:
         program = replace(program.renaming_target(name.name), learned_for=task.target)

@@ -22,7 +22,8 @@
 
 'ilp precise'(Rules, Id, Least, A, B, Body) :-
     Head =.. [Rules,Id,A,B,Precision,Points],
-    clause(Head, Body, _),
+    context_module(Module),
+    ilp_flags:open_clause(Module:Head, Body),
     Precision >= Least,
     Points > 0.
 
@@ -32,6 +33,7 @@
 
 'ilp surest clause'(Scorer, A, B, Number) :-
     Head =.. [Scorer,A,B,Confidence],
-    findall(Confidence-Clause, ( clause(Head, Body, Clause), call(Body) ), Found),
+    context_module(Module),
+    findall(Confidence-Clause, ( ilp_flags:open_clause(Module:Head, Body, Clause), call(Body) ), Found),
     sort(1, @>=, Found, [_-Surest|_]),
     nth_clause(_, Number, Surest).

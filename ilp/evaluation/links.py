@@ -24,6 +24,7 @@ from ilp.phrases import quantity
 from ilp.program.program import SCORE_PREFIX, Program, score_predicate, scored_relation
 from ilp.program.ranker import rules_predicate
 from ilp.program.reading import RulesLike, check_calls, read_program
+from ilp.program.spelling import read_spelled_goal
 from ilp.task.graph import Graph, check_graph
 
 CONFIDENT = 0.5
@@ -72,6 +73,10 @@ class GraphRules:
     def relations(self) -> list[Predicate]:
         """Those that it predicts."""
         return predicted_relations(self.program)
+
+    def read_term(self, goal: str) -> Term:
+        """The goal, in Prolog's spelling or in that of the graph's file."""
+        return read_spelled_goal(goal, self.graph.background, [*self.graph.known, *self.relations])
 
     def is_weighted(self, relation: Predicate) -> bool:
         return rules_predicate(relation) in self.program.calls

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from unicodedata import normalize
 
 import numpy as np
 
@@ -52,7 +51,7 @@ def predict_graph(
         ]
     facts.sort(key=lambda prediction: -(prediction.confidence or 0))
     said = f"The rules derive {quantity(len(facts), 'fact')} beyond the known ones."
-    return Predictions(tuple(facts[:top]), (said, *stuck_note(loaded.stuck)))
+    return Predictions(tuple(facts[:top]), (said, *stuck_note(loaded.stuck), *loaded.program.notes))
 
 
 def _predictions(rules: GraphRules, relation: Predicate, links: Links) -> Iterator[Prediction]:
@@ -67,7 +66,7 @@ def _predictions(rules: GraphRules, relation: Predicate, links: Links) -> Iterat
 def read_goal(rules: GraphRules, goal: str | Struct) -> Struct:
     """`r(A,B)`, with names spelled as in the graph. It may be given as `predicted_r(A,B,C)`."""
     graph = rules.graph
-    term = graph.background.engine.read_term(normalize("NFC", goal)) if isinstance(goal, str) else goal
+    term = rules.read_term(goal) if isinstance(goal, str) else goal
     if isinstance(term, Struct) and term.name.startswith(SCORE_PREFIX) and len(term.args) == 3:
         term = Struct(term.name.removeprefix(SCORE_PREFIX), term.args[:2])
     if not isinstance(term, Struct) or len(term.args) != 2 or len(conjuncts(term)) > 1:
@@ -85,11 +84,9 @@ def _entity(graph: Graph, given: Term) -> Term:
     entities: dict[str, Term] = {
         plain_text(symbols.terms[number]): symbols.terms[number] for number in graph.entities.tolist()
     }
-    if (
-        len(iris := [name for name in entities if "//" in name and local_name(name) == plain_text(given)])
-        == 1
-    ):
-        return entities[iris[0]]
+    iris = [name for name in entities if "/" in name or "#" in name]
+    if len(alike := [name for name in iris if local_name(name) == plain_text(given)]) == 1:
+        return entities[alike[0]]
     return entities[choose(plain_text(given), entities, "entity")]
 
 
@@ -108,7 +105,7 @@ def _answers(rules: GraphRules, goal: Struct, top: int, least: float | None) -> 
     said = f"The rules give {quantity(len(links.pairs), 'new answer')} to {shown}."
     if known := int(np.count_nonzero(among(rules.graph.facts_of(relation)[:, bound], given))):
         said += f" Left out for being known already: {known:,}."
-    return Predictions(facts, (said, *stuck_note(rules.stuck)))
+    return Predictions(facts, (said, *stuck_note(rules.stuck), *rules.program.notes))
 
 
 def _with_reason(rules: GraphRules, prediction: Prediction) -> Prediction:

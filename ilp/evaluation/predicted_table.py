@@ -45,7 +45,8 @@ def predicted_columns(program: Program, database: Database, *, probabilities: bo
 def _probabilities(program: Program, database: Database, found: Classified) -> Iterator[Column]:
     rows = np.arange(len(database.root_table))
     for label, shares in class_probabilities(program, database, rows, found).items():
-        yield Column.of_numbers(f"probability_{plain_text(label)}", np.round(shares, _DIGITS))
+        answered = np.where(found.clause >= 0, np.round(shares, _DIGITS), np.nan)
+        yield Column.of_numbers(f"probability_{plain_text(label)}", answered)
 
 
 def as_csv(columns: Sequence[Column]) -> str:

@@ -18,9 +18,11 @@ from ilp.logic.rows import Rows
 from ilp.logic.subsumption import match
 from ilp.logic.terms import Predicate, Real, Struct, Term, Var, to_term, variables
 from ilp.program.columns import read_as_expected
+from ilp.program.needs import check_needs
 from ilp.program.program import Program
 from ilp.program.reading import RulesLike, read_program
 from ilp.program.scorecard import points_predicate, subject_size, without_once
+from ilp.program.spelling import read_spelled_goal
 from ilp.task.background import Background
 from ilp.task.slices import Slicer
 from ilp.task.task import Task
@@ -83,6 +85,12 @@ def explain(
     source = read_as_expected(source, program) if isinstance(source, Task) else source
     background = source.background if isinstance(source, Task) else source
     is_table = isinstance(source, Task) and source.table is not None and not background.has_text
+    if not (isinstance(source, Task) and source.table is not None):
+        check_needs(program, background)
+    if isinstance(goal, str) and background.is_untyped:
+        goal = _single_call(
+            read_spelled_goal(goal, background, [*program.calls, *background.predicates()]), program
+        )
     if isinstance(goal, tuple):
         goal = Struct(program.target.name, tuple(map(to_term, goal)))
     with Background() if is_table else nullcontext(background) as reader:

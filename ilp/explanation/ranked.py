@@ -23,7 +23,7 @@ _MOST_RULES = 20
 def explain_graph(rules: RulesLike, graph: Graph, goal: str) -> Explanation:
     """A fact that is not known is explained as a prediction. Any other goal is proved as it stands."""
     with running(read_graph_rules(rules, graph), graph) as loaded:
-        term = graph.background.engine.read_term(goal)
+        term = loaded.read_term(goal)
         if isinstance(term, Struct) and term.predicate in loaded.relations and not any(variables(term)):
             term = _as_asked(graph, read_goal(loaded, goal))
         if isinstance(term, Struct) and _is_weighted_goal(loaded, term):

@@ -28,7 +28,7 @@ _FORMATS = (
     | dict.fromkeys(TABLE_SUFFIXES | C45_SUFFIXES, "tables")
     | dict.fromkeys(DATABASE_SUFFIXES, "database")
     | dict.fromkeys(RDF_SUFFIXES, "triples")
-    | dict.fromkeys(_SOUFFLE, "souffle")
+    | dict.fromkeys((*_SOUFFLE, ".dl"), "souffle")
 )
 _UNREAD = {".xls": "xlsx", ".ods": "xlsx", ".numbers": "xlsx", ".json": "CSV", ".jsonl": "CSV"}
 _UNREAD |= dict.fromkeys((".rdf", ".owl", ".n3", ".nq", ".trig", ".jsonld"), "Turtle or N-Triples")

@@ -26,5 +26,4 @@ def load_graph(*inputs: str | os.PathLike[str]) -> Graph:
     if not sources.files:
         return Graph(Background(files=sources.programs))
     triples = read_graph(sources.files)
-    background = Background({**triples.facts}, files=sources.programs, symbols=triples.symbols)
-    return Graph(background, triples.test, triples.valid)
+    return Graph(triples.background(sources.programs), triples.test, triples.valid, notices=triples.notices)

@@ -5,9 +5,10 @@ import re
 import subprocess
 import sys
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from importlib.util import find_spec
+from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
@@ -18,6 +19,7 @@ from ilp.formats.text import MAX_NESTING, library, read_text
 from ilp.logic.terms import Predicate
 from ilp.phrases import listing
 from ilp.task.bias import Bias, Limits, Marker, Mode
+from ilp.task.inference.declared import undeclared
 from ilp.task.task import Task
 
 _Value: TypeAlias = "str | tuple[_Value, ...]"
@@ -25,6 +27,7 @@ _MARKERS: dict[_Value, Marker] = {"in": "+", "out": "-"}
 _DECLARATIONS = (
     *("head_pred/2", "body_pred/2", "type/2", "direction/2", "enable_recursion/0", "enable_negation/0"),
     *("enable_pi/0", "max_body/1", "max_vars/1", "max_clauses/1"),
+    *("magic_value/2", "magic_value_type/1", "magic_type/1", "magic_value_all/0"),
 )
 _GROUNDING_SECONDS = 20
 _ONE_VARIABLE = re.compile(
@@ -38,6 +41,7 @@ class _BiasFacts(NamedTuple):
     facts: Mapping[str, list[tuple[_Value, ...]]]
     keys: frozenset[str]
     unused: tuple[str, ...]
+    is_higher_order: bool
 
 
 def read(sources: Sources, targets: Sequence[str]) -> list[Task]:
@@ -71,12 +75,14 @@ def _ground(path: Path, seconds: float) -> _BiasFacts:
     atoms = _atoms(program, path, seconds)
     unused = [f"the constraints on lines {listing(lines)}"] if lines else []
     facts = {name.partition("/")[0]: atoms.pop(name, []) for name in _DECLARATIONS}
+    is_higher_order = atoms.pop("body_pred/3", None) is not None
     # What the bias's own rules read has had its effect. A rule that needs Popper's atoms derives none.
     heads = re.findall(r"(?:^|\.\s)\s*([a-z]\w*)[^.]*?:-", program, re.M)
     read = set(re.findall(r"[a-z]\w*", " ".join(re.findall(r":-(.*?)(?<!\.)\.(?!\.)", program, re.S))))
     stated = dict.fromkeys([*(name.partition("/")[0] for name in atoms), *heads])
     unused += [name for name in stated if name not in read and name not in facts]
-    return _BiasFacts(facts, frozenset(keys), tuple(unused))
+    unused += [name for name in atoms if name.partition("/")[0] in facts]
+    return _BiasFacts(facts, frozenset(keys), tuple(unused), is_higher_order)
 
 
 def _check_nesting(text: str, path: Path) -> None:
@@ -144,28 +150,80 @@ def _with_bias(task: Task, declared: _BiasFacts, path: Path, *, chosen: bool) ->
     recursion = bool(declared.facts["enable_recursion"]) or task.target in listed
     types, directions = _by_predicate(declared.facts["type"]), _by_predicate(declared.facts["direction"])
     head = _modes(task.target, types, directions)
+    invention = bool(declared.facts["enable_pi"])
+    counts_clauses = recursion or invention
     bias = Bias(
         head=head[0] if head else None,
         modes=tuple(mode for predicate in body for mode in _modes(predicate, types, directions)),
         predicates=frozenset(body) or None,
         recursion=recursion,
-        invention=bool(declared.facts["enable_pi"]) or None,
-        limits=Limits(limit("max_body"), limit("max_vars"), limit("max_clauses") if recursion else None),
+        invention=invention or None,
+        limits=Limits(limit("max_body"), limit("max_vars"), limit("max_clauses") if counts_clauses else None),
         keys=declared.keys,
     )
     if body:
         negation = bool(declared.facts["enable_negation"]) or None
         bias = replace(bias, strict=True, negation=negation, constants={}, numeric=frozenset())
+        bias = _with_magic_values(bias, task.target, body, declared, path)
     notices = list(task.notices)
-    if declared.facts["max_clauses"] and not recursion:
+    if declared.is_higher_order:
+        bias = replace(bias, strict=False, recursion=True, negation=bool(declared.facts["enable_negation"]))
         notices.append(
-            f"In {path.name}, max_clauses is not applied: as in Popper, it bounds only recursions."
+            f"In {path.name}, higher-order calls are not supported. "
+            "In their place, rules may recurse and take terms apart."
+        )
+    if declared.facts["max_clauses"] and not counts_clauses:
+        notices.append(
+            f"In {path.name}, max_clauses is not applied: as in Popper, it needs recursion or invention."
         )
     if undefined := [predicate for predicate in body if not task.background.defines(predicate)]:
         notices.append(f"Declared but not defined, so not used: {listing(undefined)}.")
     if declared.unused:
-        notices.append(f"In {path.name}, these steer only Popper's own search: {listing(declared.unused)}.")
+        notices.append(
+            f"In {path.name}, these are not supported, and have no effect: {listing(declared.unused)}."
+        )
     return task.replace(bias=bias, notices=notices)
+
+
+def _with_magic_values(
+    bias: Bias, target: Predicate, body: Sequence[Predicate], declared: _BiasFacts, path: Path
+) -> Bias:
+    """The bias with constants allowed where MagicPopper's declarations offer them."""
+    facts = declared.facts
+    kinds = {str(kind) for (kind,) in (*facts["magic_value_type"], *facts["magic_type"])}
+    places = {(str(name), str(place)) for name, place in facts["magic_value"]}
+    arguments = [(each.name, str(place)) for each in (target, *body) for place in range(each.arity)]
+    if strays := sorted(places.difference(arguments)):
+        raise InputError(f"magic_value({','.join(strays[0])}) names no argument; they count from 0", path)
+    if facts["magic_value_all"]:
+        places = set(arguments)
+    if not places and not kinds:
+        return bias
+
+    def is_magic(mode: Mode, place: int) -> bool:
+        return (mode.name, str(place)) in places or mode.types[place] in kinds
+
+    def with_constants(mode: Mode) -> Iterator[Mode]:
+        choices: list[tuple[Marker, ...]] = [
+            (marker, "#") if is_magic(mode, place) else (marker,) for place, marker in enumerate(mode.markers)
+        ]
+        return (replace(mode, markers=markers) for markers in product(*choices) if set(markers) != {"#"})
+
+    # A head names a constant by its type, so an argument with no declared type gets one.
+    head = bias.head or undeclared(target)
+    magic = [place for place in range(target.arity) if is_magic(head, place)]
+    types = tuple(
+        kind or (f"{target.name}_{place}" if place in magic else None)
+        for place, kind in enumerate(head.types)
+    )
+    with_modes = {mode.predicate for mode in bias.modes}
+    modes = (*bias.modes, *(undeclared(each) for each in body if each not in with_modes))
+    return replace(
+        bias,
+        head=replace(head, types=types),
+        modes=tuple(variant for mode in modes for variant in with_constants(mode)),
+        constants=dict.fromkeys(str(types[place]) for place in magic),
+    )
 
 
 _Tuples: TypeAlias = Mapping[Predicate, list[tuple[_Value, ...]]]

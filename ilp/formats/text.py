@@ -1,5 +1,6 @@
 """What the readers share: the text of a file, the limits on input, and optional libraries."""
 
+import re
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,12 @@ MAX_CELLS = 200_000_000
 MAX_COLUMNS = 20_000
 MAX_ARITY = 1_000
 MAX_NESTING = 200
+_ENCODINGS = ["utf-8", "windows-1252", "latin-1"]
+"""The last reads any bytes, so the library never asks a detector that happens to be installed."""
+_UTF8_CHARACTERS = re.compile(
+    rb"[\xc2-\xc5][\x80-\xbf]|(?:[\xc6-\xdf][\x80-\xbf]){2}|[\xe0-\xf4](?!\xa0)[\x80-\xbf]{2}"
+)
+"""Those that no writer of Windows-1252 would mean, as `Ã¼` for `ü`."""
 _PACKAGES = {
     "arff": "liac-arff",
     "duckdb": "duckdb",
@@ -46,10 +53,16 @@ def decode(data: bytes, source: str | Path) -> str:
 
     if not data:  # The library would complain.
         return ""
-    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
-    text = decoded.unicode_markup
-    if text is None or (text and decoded.contains_replacement_characters):
-        raise InputError("is not text in UTF-8, UTF-16 or Windows-1252", source)
+    decoded = UnicodeDammit(data, user_encodings=_ENCODINGS)
+    text, encoding = decoded.unicode_markup or "", decoded.original_encoding
+    if encoding == "latin-1" or (encoding == "windows-1252" and _UTF8_CHARACTERS.search(data)):
+        before = data.decode(errors="replace").partition("\ufffd")[0]
+        raise InputError(
+            "has a byte that is not UTF-8, and the file is not text in UTF-16 or Windows-1252 either: "
+            "mend this line, and save it as UTF-8",
+            source,
+            len(re.split(r"\r\n?|\n", before)),
+        )
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise InputError(

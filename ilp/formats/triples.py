@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import csv
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
@@ -14,11 +13,20 @@ import numpy as np
 
 from ilp.errors import InputError
 from ilp.formats.names import LABELS, fold
-from ilp.formats.rdf import rdf_fields, short_names
+from ilp.formats.rdf import BlankNodes, rdf_fields, short_names
 from ilp.formats.relations import choose_predicate, legal, renamings
 from ilp.formats.sources import GRAPH_PARTS, RDF_SUFFIXES, Sources, suffix
 from ilp.formats.tables.cells import factorize
 from ilp.formats.text import read_text
+from ilp.formats.triple_lines import SAMPLE, end_in_stops, lines_of, rows_of, text_fields
+from ilp.formats.triple_order import (
+    USUAL,
+    Order,
+    check_usual_order,
+    order_in_header,
+    order_in_values,
+    reordered,
+)
 from ilp.logic.rows import Ids, Rows, Symbols
 from ilp.logic.terms import Predicate
 from ilp.phrases import listing
@@ -26,15 +34,13 @@ from ilp.task.background import Background
 from ilp.task.bias import Bias
 from ilp.task.task import Task
 
-_HEADER = re.compile(
-    r"(head|subject|source|h|s) (relation|predicate|label|type|r|p) (tail|object|target|t|o)"
-)
-_INTEGERS = re.compile(r"(?:(?:0|[1-9][0-9]{0,17})\n)*+")
-_REGULAR = re.compile(r'(?!")(?:\S++\t\S++\t\S++\n?)*+')
-_QUOTED = re.compile(r'".*"[\t ]+".*"[\t ]+.*')
+_INTEGER = re.compile(r"0|[1-9][0-9]{0,17}")
 _BRACKETED = re.compile(r"(?:<\S*>\s+){2}\S.*")
-_SAMPLE = 1 << 16
-_HELD_OUT = re.compile(r"(?:.*[-_.])?(test|valid|dev)")
+_UNNAMED_COLUMNS = ["0", "1", "2"]
+"""The header that pandas writes for them."""
+_FEW_LINES = 4
+"""Fewer cannot show that they are triples, so `--target all` is taken at its word."""
+_PART = re.compile(r"(?:(.*)[-_. ])?(train|facts|test|valid|dev)")
 
 
 @dataclass(frozen=True)
@@ -45,16 +51,20 @@ class Triples:
     test: Mapping[Predicate, Rows]
     valid: Mapping[Predicate, Rows]
     symbols: Symbols
+    notices: tuple[str, ...]
+
+    def background(self, programs: Sequence[Path]) -> Background:
+        return Background({**self.facts}, files=programs, symbols=self.symbols, is_untyped=True)
 
 
 def read(sources: Sources, targets: Sequence[str]) -> list[Task]:
-    graph = read_graph(sources.files)
+    graph = read_graph(sources.files, targets)
     if not targets:
         names = listing(predicate.name for predicate in graph.facts)
         raise InputError(
             f"name the relation to learn with --target, or use `ilp learn --target all`; there are: {names}"
         )
-    background = Background({**graph.facts}, files=sources.programs, symbols=graph.symbols)
+    background = graph.background(sources.programs)
     known = background.predicates() if sources.programs else graph.facts
     nothing = Rows(np.empty((0, 2), np.int32), graph.symbols)
     tasks = []
@@ -68,108 +78,115 @@ def read(sources: Sources, targets: Sequence[str]) -> list[Task]:
                 graph.facts.get(target),
                 bias=Bias(numeric=frozenset()),
                 test=test,
-                notices=renamings(graph.facts),
+                notices=(*graph.notices, *renamings(graph.facts)),
             )
         )
     return tasks
 
 
-def read_graph(files: Sequence[Path]) -> Triples:
-    """Beside other files, those named test, valid or dev are held out."""
-    parts = {file: found[1] if (found := _HELD_OUT.fullmatch(file.stem.lower())) else "" for file in files}
-    if all(parts.values()):
-        parts = dict.fromkeys(files, "")
+def read_graph(files: Sequence[Path], targets: Collection[str] = ()) -> Triples:
+    """The triples of some files. The `targets` are names of relations, and so show which column has those."""
+    parts = _held_out(files)
+    in_file, notices = _fields(files, {target.removesuffix("/2") for target in targets} - {"all"})
     fields, bounds = list[str](), [0]
-    has_stops = all(_ends_in_stops(read_text(file)) for file in files)
-    for wanted in (("",), ("test",), ("valid", "dev")):
-        fields += [field for file in files if parts[file] in wanted for field in _fields(file, has_stops)]
+    for wanted in ((None,), ("test",), ("valid", "dev")):
+        fields += [field for file in files if parts.get(file) in wanted for field in in_file[file]]
         bounds.append(len(fields) // 3)
     relations, names = factorize(fields[1::3])
     del fields[1::3]
     if any(suffix(file) in RDF_SUFFIXES for file in files):
         names = short_names(names)
     codes, entities = factorize(fields)
-    # Entities are names. They become integers only if all can, without losing a leading zero.
-    symbols = Symbols(map(int, entities) if _INTEGERS.fullmatch("\n".join(entities) + "\n") else entities)
+    symbols = Symbols(int(name) if _INTEGER.fullmatch(name) else name for name in entities)
     pairs = codes.reshape(-1, 2)
     pieces = (slice(*each) for each in pairwise(bounds))
     facts, test, valid = (_by_relation(pairs[piece], relations[piece], names, symbols) for piece in pieces)
-    return Triples(facts, test, valid, symbols)
+    return Triples(facts, test, valid, symbols, (*notices, *_held_out_notice(files, parts)))
+
+
+def _held_out(files: Sequence[Path]) -> dict[Path, str]:
+    """The files that are not learned from, each with its part: test, valid or dev.
+
+    A name such as `blood_test` is a part only beside `blood` or a file that is named for training.
+    """
+    stems = {file: file.stem.lower() for file in files}
+    named = {file: found for file in files if (found := _PART.fullmatch(stems[file]))}
+    training = {found[1] for found in named.values() if found[2] in ("train", "facts")}
+    parts = {
+        file: found[2]
+        for file, found in named.items()
+        if found[2] in ("test", "valid", "dev")
+        if found[1] is None or None in training or found[1] in {*training, *stems.values()}
+    }
+    return parts if len(parts) < len(files) else {}
+
+
+def _held_out_notice(files: Sequence[Path], parts: Collection[Path]) -> Iterator[str]:
+    if parts and not all(file.stem.lower() in GRAPH_PARTS for file in files):
+        yield f"Held out by name, and not learned from: {listing(file.name for file in parts)}."
+
+
+def _fields(files: Sequence[Path], targets: Collection[str]) -> tuple[dict[Path, list[str]], list[str]]:
+    """For each file the head, relation and tail of each triple, and notices of how they were read."""
+    texts = {file: normalize("NFC", read_text(file)) for file in files}
+    has_stops = end_in_stops(text for file, text in texts.items() if suffix(file) not in RDF_SUFFIXES)
+    fields, unordered, blanks = dict[Path, list[str]](), [], BlankNodes()
+    for file, text in texts.items():
+        if suffix(file) in RDF_SUFFIXES:  # An escape may hide an accent.
+            fields[file] = [normalize("NFC", field) for field in rdf_fields(text, file, blanks)]
+        else:
+            fields[file], has_header = text_fields(text, file, has_stops)
+            if not has_header:
+                unordered.append(file)
+    # A file that shows no order of its own has that of the largest which does.
+    unordered.sort(key=lambda file: -len(fields[file]))
+    shown = {file: order for file in unordered if (order := order_in_values(fields[file], targets))}
+    notices = []
+    for file in unordered:
+        if not shown:
+            check_usual_order(fields[file], file)
+        order = shown.get(file) or next(iter(shown.values()), USUAL)
+        fields[file] = reordered(fields[file], order)
+        if order != USUAL:
+            notices.append(f"In {file.name}, the relations are read from column {order.relation + 1}.")
+    return fields, notices
 
 
 def holds_triples(file: Path, targets: Sequence[str]) -> bool:
     """Whether a text file is a graph rather than a table with a header."""
     text = read_text(file)
-    lines = _lines(text[:_SAMPLE])
+    lines = lines_of(normalize("NFC", text[:SAMPLE]))
     if lines and _BRACKETED.fullmatch(lines[0]):
         return True
-    rows = _split(_without_stops(lines) if _ends_in_stops(text) else lines)
-    if len(first := list(map(fold, next(rows, [])))) != 3:
+    opening, *rows = list(rows_of(lines, end_in_stops([text]))) or [[]]
+    rows = [row for row in rows if row != opening]  # A table may repeat its header.
+    first, wanted = list(map(fold, opening)), {fold(target.removesuffix("/2")) for target in targets}
+    if order := order_in_header(first):
+        place = order.relation - len(first)  # From the end, since an index may have no heading.
+        relations = {fold(row[place]) for row in rows if len(row) >= len(first)}
+        if wanted & set(first) - relations:
+            return False
+        is_plain = len(first) == 3 and (suffix(file) == ".txt" or first[order.relation] in relations)
+        return is_plain or bool(wanted & {"all", *relations})
+    if len(first) != 3:
         return "all" in targets and all(len(row) == 3 for row in rows) and len(lines) > 1  # a bad first line
-    relations = set(map(fold, {row[1] for row in rows if len(row) == 3}))
-    wanted = {fold(target.removesuffix("/2")) for target in targets}
-    if suffix(file) == ".txt" and file.stem.lower() in GRAPH_PARTS:
-        relations.add(first[1])
-    if not wanted and not _HEADER.fullmatch(" ".join(first)):
-        wanted = set(LABELS) & set(first) - relations
-    if wanted & set(first) - relations:
+    fields = [fold(field) for row in rows if len(row) == 3 for field in row]
+    is_part = suffix(file) == ".txt" and file.stem.lower() in GRAPH_PARTS
+    order = order_in_values(fields, wanted)
+    if order and order != USUAL and not is_part and not _is_triple(first, order, fields):
+        order = None
+    place = (order or USUAL).relation
+    relations = {*fields[place::3], *([first[place]] if is_part else [])}
+    if (wanted or set(LABELS)) & set(first) - relations:
         return False
-    return bool(wanted & relations) or first[1] in relations or suffix(file) == ".txt"
+    is_named = bool(wanted & relations) or ("all" in wanted and (order is not None or len(rows) < _FEW_LINES))
+    is_repeated = first[place] in relations and (place == USUAL.relation or bool(wanted))
+    return is_named or is_repeated or suffix(file) == ".txt"
 
 
-def _lines(text: str) -> list[str]:
-    return [line for line in map(str.strip, text.split("\n")) if line and not line.startswith("# ")]
-
-
-def _ends_in_stops(text: str) -> bool:
-    """Whether every line of a sample does, so that they are no part of the names."""
-    sample = text if len(text) <= _SAMPLE else text[:_SAMPLE].rpartition("\n")[0]
-    return all(line.endswith(".") or _HEADER.fullmatch(fold(line)) for line in _lines(sample))
-
-
-def _without_stops(lines: Sequence[str]) -> list[str]:
-    return [line[:-1].rstrip("\t ,;") if line.endswith(".") else line for line in lines]
-
-
-def _split(lines: Sequence[str]) -> Iterator[list[str]]:
-    """On the separator that the first line uses."""
-    first = lines[0] if lines else ""
-    outside_quotes = re.sub(r'"[^"]*"', "", first) if _QUOTED.fullmatch(first) else first
-    delimiter = next((mark for mark in "\t,;" if outside_quotes.count(mark) >= 2), None)
-    if delimiter in (None, "\t") and not _QUOTED.fullmatch(first):
-        return (line.split(delimiter) for line in lines)
-    return (
-        next(csv.reader([line[:_SAMPLE]], delimiter=delimiter or " ", skipinitialspace=True))
-        for line in lines
-    )
-
-
-def _fields(file: Path, has_stops: bool) -> list[str]:
-    """Three for each triple."""
-    text = normalize("NFC", read_text(file))
-    if suffix(file) in RDF_SUFFIXES:
-        return [normalize("NFC", field) for field in rdf_fields(text, file)]  # An escape may hide an accent.
-    is_regular = not has_stops and _REGULAR.fullmatch(text)
-    fields = text.split() if is_regular else _fields_by_line(text, file, has_stops)
-    return fields[3:] if _HEADER.fullmatch(" ".join(fields[:3]).lower()) else fields
-
-
-def _fields_by_line(text: str, file: Path, has_stops: bool) -> list[str]:
-    lines, fields = _lines(text), list[str]()
-    for line, row in zip(lines, _split(_without_stops(lines) if has_stops else lines), strict=True):
-        if len(row) != 3 or "" in row:
-            number = list(map(str.strip, text.split("\n"))).index(line) + 1
-            raise InputError(f"expected a head, a relation and a tail{_advice(line, row)}", file, number)
-        fields += row
-    return list(map(str.strip, fields))
-
-
-def _advice(line: str, row: Sequence[str]) -> str:
-    if len(row) <= 3:
-        return ""
-    if line.startswith("<") and line.endswith("."):
-        return "; if this is N-Triples, end the file's name in .nt"
-    return f", not {len(row)} fields; leave out any column of ids, weights or sources"
+def _is_triple(first: Sequence[str], order: Order, others: Sequence[str]) -> bool:
+    """Whether the first line is no header: its head or its tail occurs in the other lines."""
+    return list(first) != _UNNAMED_COLUMNS and (first[order.head] in others or first[order.tail] in others)
 
 
 def _by_relation(pairs: Ids, relations: Ids, names: Sequence[str], symbols: Symbols) -> dict[Predicate, Rows]:

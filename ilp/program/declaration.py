@@ -69,6 +69,8 @@ def declared(program: Program, declaration: Struct) -> Program:
                 program = replace(program, learned_for=_predicate(term))
             case Struct("optional", (term,)) if predicate := _predicate(term):
                 program = replace(program, optional=program.optional | {predicate})
+            case Struct("relies_on", (term,)) if predicate := _predicate(term):
+                program = replace(program, relies_on=program.relies_on | {predicate})
             case Struct("invented", (term, str(meaning))) if predicate := _predicate(term):
                 program = replace(program, invented={**program.invented, predicate: meaning})
             case Struct("table", (str(name),)) if is_first:
@@ -112,6 +114,7 @@ def _properties(program: Program, standalone: bool) -> Iterator[str]:
     if program.learned_for:
         yield f"learned_for({format_predicate(program.learned_for)})"
     yield from (f"optional({format_predicate(each)})" for each in sorted(program.optional))
+    yield from (f"relies_on({format_predicate(each)})" for each in sorted(program.relies_on))
     for predicate, meaning in program.invented.items():
         yield f"invented({format_predicate(predicate)}, {format_term(meaning)})"
     if standalone:

@@ -78,6 +78,8 @@ class Program:
     """Comments for the helpers' clauses, where a learner has its own."""
     optional: frozenset[Predicate] = frozenset()
     """Tables of so few facts that other data may have none. They are then taken as empty."""
+    relies_on: frozenset[Predicate] = frozenset()
+    """What the data must define though no clause shows it: see `with_hidden_needs`."""
     covered_by_clause: tuple[Counts | None, ...] = ()
     """Beside `clauses`, once they have been counted on the training examples; None for a helper."""
     estimate: Estimate | None = field(default=None, compare=False)
@@ -152,10 +154,10 @@ class Program:
     @cached_property
     def calls(self) -> Mapping[Predicate, frozenset[Predicate]]:
         """The call graph: each predicate that it defines, in order, with those that its clauses call."""
-        graph: dict[Predicate, frozenset[Predicate]] = {}
+        graph: dict[Predicate, set[Predicate]] = {}
         for clause in self.clauses:
-            graph[clause.head.predicate] = graph.get(clause.head.predicate, frozenset()) | clause.calls
-        return graph
+            graph.setdefault(clause.head.predicate, set()).update(clause.calls)
+        return {predicate: frozenset(called) for predicate, called in graph.items()}
 
     @property
     def needs(self) -> list[Predicate]:
@@ -179,8 +181,8 @@ class Program:
 
     def grouped(self) -> Self:
         """Each predicate's clauses together, as `swipl` wants them, and otherwise in their order."""
-        order = list(self.calls)
-        return replace(self, clauses=tuple(sorted(self.clauses, key=lambda c: order.index(c.head.predicate))))
+        order = {predicate: place for place, predicate in enumerate(self.calls)}
+        return replace(self, clauses=tuple(sorted(self.clauses, key=lambda c: order[c.head.predicate])))
 
     def renaming_target(self, name: str) -> Self:
         old, new = self.target, Predicate(name, self.target.arity)

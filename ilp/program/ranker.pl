@@ -11,7 +11,7 @@ ranked_answer(Rules, Subjects, Objects, Ceiling, A, B, Confidence) :-
     ranked_member(Ranked, A, B, Confidence).
 
 ranked_rule(Rules, N, A, B, Points) :-
-    (   var(A), nonvar(B)
+    (   var(A), nonvar(B), current_prolog_flag(iso, false)
     ->  Head =.. [Rules,path(N),A,B,_,Points],
         clause(Head, Body, _),
         ranked_backwards(Body, true, Goal),

@@ -17,7 +17,9 @@ from ilp.logic.clauses import Clause
 from ilp.logic.terms import Predicate, Real, Struct, Term, Var
 from ilp.phrases import figure, quantity
 from ilp.program.emit import declare_encoding, emit
+from ilp.program.needs import with_hidden_needs
 from ilp.program.program import RULE_PREFIX, SCORE_PREFIX, Counts, Program, score_predicate
+from ilp.task.background import Background
 from ilp.task.graph import Graph
 from ilp.task.kind import Kind
 
@@ -95,15 +97,24 @@ def graph_program(graph: Graph, rankers: Sequence[Ranker], *, standalone: bool) 
         Kind.GRAPH,
         covered_by_clause=tuple(counts for _, counts in counted),
     )
-    few = _RARE * sum(map(len, graph.known.values()))
-    rare = (each for each in program.needs if each in graph.known and len(graph.known[each]) < few)
-    program = replace(program, optional=frozenset(rare))
+    with Background() as bare:
+        program = with_hidden_needs(replace(program, optional=_rare(program, graph)), graph.background, bare)
     text = emit(program, remarks=_EXPLANATION, comments=list(_comments(counted)), standalone=standalone)
     if rankers:
         text += "\n" + _HELPERS.read_text(encoding="utf-8")
     if standalone:
         text = f"{graph.background.source()}\n{text}"
     return replace(program, text=declare_encoding(text))
+
+
+def _rare(program: Program, graph: Graph) -> frozenset[Predicate]:
+    """The relations that have few facts, and from which no precise rule derives many."""
+    few = _RARE * sum(map(len, graph.known.values()))
+    rare = {each for each in program.needs if each in graph.known and len(graph.known[each]) < few}
+    for clause, counts in zip(program.clauses, program.covered_by_clause, strict=True):
+        if counts and counts.pos >= max(few, counts.neg):
+            rare -= clause.calls
+    return frozenset(rare)
 
 
 def _comments(counted: Sequence[tuple[Clause, Counts | None]]) -> Iterator[str]:

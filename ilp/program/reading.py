@@ -18,7 +18,9 @@ from ilp.phrases import listing
 from ilp.program.declaration import STANDALONE, as_declaration, declared, properties_of
 from ilp.program.emit import declare_encoding, emitted_name
 from ilp.program.migration import declaration_in_comments
+from ilp.program.needs import check_needs, optional_notes
 from ilp.program.program import SCORE_PREFIX, Program
+from ilp.program.spelling import with_numbers_unquoted
 from ilp.program.standalone import helpers_in
 from ilp.task.background import Background
 from ilp.task.kind import Kind
@@ -26,8 +28,6 @@ from ilp.task.task import EXAMPLE_SIGNS, Task
 
 RulesLike: TypeAlias = "Program | str | os.PathLike[str]"
 """A `str` is Prolog text if it has a bracket or a line break and is no file's name."""
-
-_MAY_DEFINE = {"dynamic", "use_module", "consult", "ensure_loaded", "include"}
 
 
 def read_program(rules: RulesLike, source: Task | Background) -> Program:
@@ -38,7 +38,7 @@ def read_program(rules: RulesLike, source: Task | Background) -> Program:
     if isinstance(source, Task) and source.table is not None and not background.has_text:
         program = _read(rules, None)  # Its own worker would first load every table.
     else:
-        program = _read(rules, background)
+        program = with_numbers_unquoted(_read(rules, background), background)
     file = program.file
     if isinstance(source, Task):
         target = source.target if source.target in program.calls else emitted_name(source)
@@ -54,7 +54,7 @@ def read_program(rules: RulesLike, source: Task | Background) -> Program:
         raise InputError(f"the rules have no clause for {program.target}{found}", file)
     hidden = [p for p in program.calls if p != program.target and p in background.predicates()]
     notes = [f"The rules' own {listing(hidden)} is used in place of the input's."] if hidden else []
-    return replace(program, notes=tuple(notes))
+    return replace(program, notes=(*notes, *optional_notes(program, background)))
 
 
 def read_for_tables(rules: RulesLike) -> Program:
@@ -108,10 +108,7 @@ def rules_text(rules: RulesLike) -> tuple[str, Path | None]:
 def check_calls(program: Program, background: Background) -> None:
     """Refuse rules that would only throw, or that could read the answers from the background."""
     known = background.predicates()
-    if missing := [p for p in program.needs if not background.defines(p) and p not in program.optional]:
-        goals = [directive.goal for directive in background.engine.directives(program.text)]
-        if not any(isinstance(g, tuple) or (isinstance(g, Struct) and g.name in _MAY_DEFINE) for g in goals):
-            raise InputError(f"the rules call {listing(missing)}, which no input defines", program.file)
+    check_needs(program, background)
     answers = {program.target} & known.keys() | set(EXAMPLE_SIGNS) - known.keys()
     if leaks := [p for p in program.needs if p in answers or (p in known and known[p].calls & answers)]:
         raise InputError(

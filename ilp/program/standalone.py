@@ -44,6 +44,8 @@ def _hold_data(clauses: Sequence[Clause]) -> bool:
 
 def _applies(directive: object, kept: Collection[Predicate]) -> bool:
     match directive:
+        case Struct("table", (Struct("as", (spec, _)),)):
+            return _applies(Struct("table", (spec,)), kept)
         case Struct("table" | "meta_predicate", (Struct("/", (str(name), int(arity))),)):
             return Predicate(name, arity) in kept
         case Struct("table" | "meta_predicate", (Struct() as head,)):

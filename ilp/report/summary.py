@@ -1,5 +1,6 @@
 """What `ilp learn` says when it is done."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from ilp.evaluation import wording
@@ -22,7 +23,7 @@ def summary_lines(task: Task, theory: Theory) -> Iterator[str]:
         yield from (f"Invented {each}: {meaning}." for each, meaning in theory.invented.items())
         yield from wording.coverage(theory)
         if theory.classes_met:
-            yield from _training_matrix(theory).lines(2 * _SHOWN)
+            yield from _training_matrix(task, theory).lines(2 * _SHOWN)
         yield from wording.outlook(theory)
         if theory.tested:
             yield _test_line(*theory.tested, by_answer=theory.kind is not Kind.RELATION)
@@ -53,12 +54,13 @@ def _size(theory: Theory) -> str:
     return f"{quantity(len(theory.clauses) - helpers, 'clause')} for {theory.target}{besides}"
 
 
-def _training_matrix(theory: Theory) -> ClassMatrix:
-    return ClassMatrix.of(
-        (plain_text(label), plain_text(answer), count)
-        for (_, answer), counts in theory.classes_met.items()
-        for label, count in counts.items()
-    )
+def _training_matrix(task: Task, theory: Theory) -> ClassMatrix:
+    cases: list[tuple[str, str | int, int]] = []
+    unanswered = Counter(label for _, label in task.pos)
+    for (_, answer), counts in theory.classes_met.items():
+        cases += [(plain_text(label), plain_text(answer), count) for label, count in counts.items()]
+        unanswered -= Counter(counts)
+    return ClassMatrix.of([*cases, *((plain_text(label), -2, count) for label, count in unanswered.items())])
 
 
 def _test_line(cases: Counts, covered: Counts, *, by_answer: bool) -> str:

@@ -31,6 +31,7 @@ class Background:
 
     `facts` maps a name, or `name/arity`, to rows. They are loaded first, then `files`, then `program`.
     `redefines` names the built-ins, such as `length/2`, that the files may define.
+    `is_untyped` says that the facts come from a text in which `12` and `'12'` would be one name.
     """
 
     def __init__(
@@ -41,6 +42,7 @@ class Background:
         *,
         symbols: Symbols | None = None,
         redefines: Collection[Predicate] = (),
+        is_untyped: bool = False,
     ) -> None:
         if not (facts is None or hasattr(facts, "items")):
             raise InputError(
@@ -52,7 +54,7 @@ class Background:
                 f"program must be Prolog text, not a {type(program).__name__}: give paths as files="
             )
         self.symbols = Symbols() if symbols is None else symbols
-        self.program = program
+        self.program, self.is_untyped = program, is_untyped
         self.files = (files,) if isinstance(files, str | os.PathLike) else tuple(files)
         self._given = FactTables((facts or {}).items(), self.symbols)
         self._fetched: dict[Predicate, Ids] = {}
@@ -96,9 +98,7 @@ class Background:
 
     def defines(self, predicate: Predicate) -> bool:
         """Whether a rule can call it, be it the user's, a library's or built in."""
-        return (
-            predicate in self.predicates() or self.engine.call("ilp_inspect", "defined", *predicate) == "true"
-        )
+        return predicate in self.predicates() or self.engine.sees("user", predicate)
 
     def is_table(self, predicate: Predicate) -> bool:
         """Whether every call of it can be answered from `table`: it is facts, or pure rules that list."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import TypeAlias
 
@@ -25,11 +25,16 @@ class Graph:
     """
 
     def __init__(
-        self, background: Background, test: _Facts | None = None, valid: _Facts | None = None
+        self,
+        background: Background,
+        test: _Facts | None = None,
+        valid: _Facts | None = None,
+        *,
+        notices: Sequence[str] = (),
     ) -> None:
         if not isinstance(background, Background):
             raise InputError(f"the background must be an ilp.Background, not a {type(background).__name__}")
-        self.background = background
+        self.background, self.notices = background, tuple(notices)
         self.known: dict[Predicate, Ids] = {
             predicate: background.table(predicate)
             for predicate, info in background.predicates().items()

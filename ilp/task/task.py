@@ -17,6 +17,7 @@ from ilp.logic.rows import Ids, Rows, distinct_rows, row_keys
 from ilp.logic.terms import Predicate, Struct
 from ilp.phrases import listing
 from ilp.task.background import Background
+from ilp.task.base_cases import BaseCases, base_cases
 from ilp.task.bias import Bias
 from ilp.task.database import Database
 from ilp.task.expectations import Expectations
@@ -46,6 +47,7 @@ class Task:
         notices: Sequence[str] = (),
         known_false: Ids | None = None,
         reread: Callable[[Expectations], Task] | None = None,
+        base: BaseCases | None = None,
     ) -> None:
         if not isinstance(background, Background):
             raise InputError(f"the background must be an ilp.Background, not a {type(background).__name__}")
@@ -57,6 +59,11 @@ class Task:
             positives = _own_answers(self.target, background)
         else:
             self.target, positives = ground_rows(target, pos, background.symbols)
+        if base is None and pos is not None:
+            signs = frozenset(EXAMPLE_SIGNS).difference(background.predicates())
+            base = base_cases(self.target, background, positives, signs)
+        self.base = base or BaseCases()
+        """Chosen once, with all the positives at hand, so that no fold keeps a held-out one."""
         self.pos = Rows(positives, background.symbols)
         self.neg = None if neg is None else self._rows(neg)
         self.known_false = known_false
@@ -64,7 +71,13 @@ class Task:
         self.reread = reread
         """Gives the task that its tables pose when they are read as some rules expect."""
         self.test = test and (test[0].renumbered(background.symbols), test[1].renumbered(background.symbols))
-        found = (*background.notices(), *notices, *self._left_out(), *self._contradictions())
+        found = (
+            *background.notices(),
+            *notices,
+            *self.base.notices,
+            *self._left_out(),
+            *self._contradictions(),
+        )
         self.notices = tuple(dict.fromkeys(found))
 
     def _rows(self, rows: Rows | Iterable[object]) -> Rows:
@@ -148,6 +161,8 @@ class Task:
             raise TypeError(f"a task has no field {min(unknown)!r}")
         if changes.keys() & {"target", "background", "pos", "neg", "database", "test"}:
             changes = {"reread": None} | changes
+        if changes.get("target", self.target) != self.target:
+            changes = {"base": None} | changes
         if changes.keys() & {"target", "background"}:
             return Task(**vars(self) | changes)
         task = copy.copy(self)

@@ -235,3 +235,11 @@ def test_a_broken_prolog_gives_no_traceback(cli, kb, tmp_path):
     assert (done.returncode, done.stdout) == (2, "")
     assert "ilp doctor" in done.stderr
     assert "Traceback" not in done.stderr
+
+
+def test_the_printed_command_reads_the_background_alike_in_any_locale(cli, write, tmp_path):
+    facts = "".join(f"town(p{n},'{'Zürich' if n < 6 else f'Bern{n % 2}'}').\n" for n in range(12))
+    examples = "".join(f"{'pos' if n < 6 else 'neg'}(near(p{n})).\n" for n in range(12))
+    done = cli("learn", write("task.pl", facts + examples), "-o", tmp_path / "rules.pl")
+    command = f"LC_ALL=C {done.stderr.splitlines()[-1]} -g 'near(p0)' -t halt"
+    assert subprocess.run(command, shell=True, stdin=subprocess.DEVNULL, check=False).returncode == 0

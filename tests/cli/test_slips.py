@@ -97,7 +97,7 @@ def test_a_word_among_numbers_leaves_them_their_thresholds(stray, swipl):
 
 def test_an_unknown_procedure_is_named_without_our_module():
     with ilp.Background({"parent": PARENTS}) as background:
-        told = str(ilp.explain("child(X,Y) :- parnt(Y,X).", background, "child(bob,ann)"))
+        told = str(ilp.explain("child(X,Y) :- G =.. [parnt,Y,X], G.", background, "child(bob,ann)"))
     assert "Unknown procedure: parnt/2" in told
 
 

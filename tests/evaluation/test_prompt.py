@@ -1,5 +1,7 @@
 """`learn/1` at a real swipl prompt."""
 
+import pytest
+
 FACTS = "edge(a,'Zoë'). edge('Zoë',c). edge(c,d). edge(d,e).\n"
 FACTS += "back('Zoë',a). back(c,'Zoë'). back(d,c). back(e,d).\n"
 
@@ -24,3 +26,37 @@ def test_facts_are_replaced_and_brought_back_and_mistakes_lose_nothing(cli, tmp_
     assert "did you mean back/2" in done.stderr
     assert "Second = edge(" in done.stdout and "Facts = 4" in done.stdout
     assert "back(A,B) :- link(B,A)" in done.stdout
+
+
+@pytest.mark.parametrize(
+    "definition",
+    [
+        ":- table size(_,max).\nsize(X,N) :- weight(X,N).\nsize(_,-1).",
+        ":- table size(_,lattice(most/3)).\nmost(A,B,C) :- C is max(A,B).\n"
+        "size(_,-1).\nsize(X,N) :- weight(X,N).",
+        ":- table size(_,po('>'/2)).\nsize(_,-1).\nsize(X,N) :- weight(X,N).",
+        ":- nb_setval(unit,1), recordz(base,0).\n"
+        "size(X,N) :- weight(X,W), nb_getval(unit,U), recorded(base,B), N is W*U+B.",
+        ":- set_prolog_flag(prefer_rationals,true).\nsize(X,N) :- weight(X,W), N is W/7*7, integer(N).",
+        ":- thread_local unit/1.\n:- assertz(unit(1)).\nsize(X,N) :- weight(X,W), unit(U), N is W*U.",
+    ],
+)
+def test_the_learner_gets_what_was_declared(cli, write, definition):
+    facts = "".join(f"weight(e{n},{n}).\n" for n in range(12))
+    examples = "".join(f"{'pos' if n < 6 else 'neg'}(small(e{n})).\n" for n in range(12))
+    queries = "learn(small/1, [use([size])]).\nfindall(W, (weight(X,W), once(small(X))), Ws).\n"
+    done = cli("swipl", write("task.pl", f"{facts}{examples}{definition}\n"), stdin=queries)
+    assert "Ws = [0, 1, 2, 3, 4, 5]" in done.stdout, done.stdout + done.stderr
+
+
+def test_alephs_declarations_are_the_bias(cli, write):
+    text = """:- use_module(library(aleph)).
+        :- modeh(1, ripe(+fruit)), modeb(1, colour(+fruit, #hue)).
+        :- determination(ripe/1, colour/2).
+        :- begin_bg. soft(a). soft(b). soft(c).
+        colour(a,red). colour(b,red). colour(c,red). colour(d,green). colour(e,green). :- end_bg.
+        :- begin_in_pos. ripe(a). ripe(b). ripe(c). :- end_in_pos.
+        :- begin_in_neg. ripe(d). ripe(e). :- end_in_neg.
+    """
+    done = cli("swipl", write("task.pl", text), stdin="learn(ripe/1).\n")
+    assert "ripe(A) :- colour(A,red)." in done.stdout and "ERROR" not in done.stderr, done.stderr

@@ -106,11 +106,9 @@ def test_test_triples_are_never_background(write, facts):
     write("g/valid.txt", "9\tparent\t10\n")
     folder = write("g/test.txt", "9\tparent\t11").parent
     parent, other = load_all(folder, targets=["parent", "/a/b"])
-    assert facts(parent) == {"parent": {("007", "8"), ("8", "9")}, "/a/b": {("8", "New York")}}
-    assert (list(parent.test[0]), other.test) == ([("9", "11")], None)
-    assert facts(load(folder / "test.txt", folder / "facts.txt", target="parent")) == {
-        "parent": {("007", "8")}
-    }
+    assert facts(parent) == {"parent": {("007", 8), (8, 9)}, "/a/b": {(8, "New York")}}
+    assert (list(parent.test[0]), other.test) == ([(9, 11)], None)
+    assert facts(load(folder / "test.txt", folder / "facts.txt", target="parent")) == {"parent": {("007", 8)}}
 
 
 @pytest.mark.parametrize(

@@ -61,7 +61,7 @@ def test_rdf(write, name, text):
 
 def test_rdf_relations_that_share_a_local_name_stay_apart(write):
     graph = ilp.load_graph(write("kg.ttl", "<a> <x:/one#r> [ <x:/two#r> 1 ] ."))
-    assert facts_of(graph) == {"x:/two#r": [("_:kg1", "1")], "x:/one#r": [("a", "_:kg1")]}
+    assert facts_of(graph) == {"x:/two#r": [("_:kg1", 1)], "x:/one#r": [("a", "_:kg1")]}
 
 
 def test_a_goal_may_give_an_iri_by_its_local_name(write):

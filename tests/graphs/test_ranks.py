@@ -96,7 +96,8 @@ def test_rules_run_on_a_graph_that_lacks_a_rare_relation():
     assert ("rare", 2) in rules.needs
     other = ilp.Graph(ilp.Background({"r": pairs[:2], "s": pairs[:3]}))
     found = ilp.predict_graph(rules, other, goal="r(2,_)")
-    assert [each.fact.args for each in found] == [(2, 1002)] and len(found.notes) == 1
+    assert [each.fact.args for each in found] == [(2, 1002)]
+    assert found.notes[1:] == ("The input lacks these rare relations, so they are taken as empty: rare/2.",)
 
 
 @pytest.mark.parametrize("seed", range(12))

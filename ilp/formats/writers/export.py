@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ilp.logic.printer import format_term
+from ilp.logic.printer import format_clause, format_term
 from ilp.logic.rows import Rows, distinct_rows
 from ilp.logic.terms import Predicate, Struct, Term
 from ilp.phrases import listing
@@ -34,9 +34,10 @@ class Export:
         return [mode for mode in self.language.modes if mode.predicate != ("=", 2)]
 
     def background(self) -> str:
-        """As Prolog, less the target and what depends on it."""
+        """As Prolog, less what depends on the target, and of the target only its base cases."""
         usable, background = self.task.usable(), self.task.background
-        return background.source(without=[p for p in background.predicates() if p not in usable])
+        text = background.source(without=[p for p in background.predicates() if p not in usable])
+        return text + "".join(f"{format_clause(clause)}\n" for clause in self.task.base.clauses)
 
     def negatives(self) -> Rows:
         """Listed one by one, for a system that does not close the world."""

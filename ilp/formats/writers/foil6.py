@@ -23,6 +23,8 @@ def write(export: Export) -> dict[str, str]:
     task, language = export.task, export.language
     if not task.target.arity:
         raise InputError(f"FOIL6 has no relations without arguments, such as {task.target}")
+    if export.task.base.clauses:
+        export.notices.append("Not written, since FOIL6 cannot say them: the target's own clauses.")
     export.lacks("a .d file", tests=True, thresholds=True)
     modes: dict[Predicate, list[Mode]] = {}
     for mode in export.modes:

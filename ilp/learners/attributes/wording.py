@@ -21,6 +21,7 @@ from ilp.task.task import Task
 
 _SUBJECT = 1_000_000
 """Above the id of any other variable in a clause."""
+_LONGEST_CHAIN = 32
 
 
 @dataclass(frozen=True)
@@ -128,10 +129,10 @@ class RowWording(Wording):
 
     def _naming_every_row(self, columns: Sequence[str]) -> list[str]:
         """`columns`, and as many more as it takes for each row to have a cell in one of them."""
-        naming, named = [], np.zeros(len(self.table), bool)
-        for column in sorted(self.table.features, key=lambda column: column.name not in columns):
+        read, naming, named = set(columns), [], np.zeros(len(self.table), bool)
+        for column in sorted(self.table.features, key=lambda column: column.name not in read):
             known = column.codes >= 0
-            if column.name in columns or (known & ~named).any():
+            if column.name in read or (known & ~named).any():
                 naming.append(column.name)
                 named |= known
         return naming
@@ -162,9 +163,15 @@ class TupleWording(Wording):
 
 def any_of(goals: Sequence[Struct], witness: Term) -> Struct:
     """Each value that any of them gives the witness, once."""
-    return Struct(
-        "distinct", (witness, reduce(lambda rest, goal: Struct(";", (goal, rest)), reversed(goals)))
-    )
+    return Struct("distinct", (witness, _disjunction(goals)))
+
+
+def _disjunction(goals: Sequence[Struct]) -> Struct:
+    """`A ; B ; ...`. Many goals are bracketed in halves, so that the term stays shallow."""
+    if len(goals) > _LONGEST_CHAIN:
+        half = len(goals) // 2
+        return Struct(";", (_disjunction(goals[:half]), _disjunction(goals[half:])))
+    return reduce(lambda rest, goal: Struct(";", (goal, rest)), reversed(goals))
 
 
 def _binds_its_head(clause: Clause) -> bool:

@@ -37,6 +37,9 @@ from ilp.task.task import Task
 
 _NO_SIGNAL = "No clause told the held-out examples apart better than chance."
 
+_RARE_SHARE = 0.1
+"""A table with more of the background's facts than this is not one that new data may lack."""
+
 
 def learn(task: Task, options: Options, run: Run) -> Program:
     scorer = score_predicate(emitted_name(task))
@@ -63,11 +66,13 @@ def _for_relation(task: Task, scorer: Predicate, options: Options, run: Run) -> 
 def _rare_tables(problem: Problem) -> Iterator[Predicate]:
     """Those with a few facts about the examples' own things. So many clauses are likely to call some."""
     background, own = problem.task.background, set(problem.language.head.types)
+    facts = sum(info.clauses for info in background.predicates().values())
+    few = min(tuning.FEW_EXAMPLES, _RARE_SHARE * facts)
     for mode in problem.language.modes:
         is_about_them = (
             not mode.meaning and not own.isdisjoint(mode.types) and background.is_table(mode.predicate)
         )
-        if is_about_them and len(background.table(mode.predicate)) < tuning.FEW_EXAMPLES:
+        if is_about_them and len(background.table(mode.predicate)) < few:
             yield mode.predicate
 
 

@@ -49,7 +49,7 @@ class ClauseSearch(ABC):
 class ListBuilder:
     def __init__(self, function: Function, options: Options, run: Run) -> None:
         self.function, self.run, self.limits = function, run, function.language.limits
-        self.clauses = options.start
+        self.clauses = self._given = options.start
         self.wrong: Mask = np.array([bool(examples) for examples in function.examples])
         if options.start:
             self.wrong = function.wrong_after(options.start, self.wrong)
@@ -63,6 +63,7 @@ class ListBuilder:
             pass
         notes = [] if self.run.over else self._add_exceptions()
         if self.wrong.any():
+            self._drop_beyond_limits()
             notes += self._check.notes()
         return Program.of(
             self.function.task.target,
@@ -135,6 +136,19 @@ class ListBuilder:
     def _benefit_with_next(self, trial: Trial, search: ClauseSearch) -> int:
         wrong = self.function.wrong_after((self.function.clause(trial.body),), self.wrong)
         return benefit(trial, self.wrong) + max((benefit(t, wrong) for t in search(wrong)), default=0)
+
+    def _drop_beyond_limits(self) -> None:
+        """Drop each clause that answers wrongly more than the limits allow, for want of exceptions."""
+        if self.limits.min_precision is None and self.limits.max_negatives is None:
+            return
+        is_open, kept = np.ones_like(self.wrong), []
+        for clause in self.clauses:
+            right = is_open & ~self.function.wrong_after((clause,), np.ones_like(is_open))
+            wrong = is_open & self.function.wrong_after((clause,), np.zeros_like(is_open))
+            if clause in self._given or self._check.allows_coverage(right.sum(), wrong.sum()):
+                kept.append(clause)
+                is_open &= ~(right | wrong)
+        self.clauses = tuple(kept)
 
     def _add_exceptions(self) -> list[str]:
         """List the inputs that no rule explains at the top, one clause each."""

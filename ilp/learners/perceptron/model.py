@@ -64,7 +64,8 @@ def perceptron_clauses(model: Perceptron, wording: Wording) -> tuple[Clause, ...
     margin = about_subject("margin", UNIT, MARGIN)
     net = total if weights else Struct("=", (NET, 0))
     excess = Struct("is", (MARGIN, Struct("-", (NET, THRESHOLD))))
-    inputs = (_input(encoder, wording) for encoder in model.encoders if encoder.column in columns)
+    read = set(columns)
+    inputs = (_input(encoder, wording) for encoder in model.encoders if encoder.column in read)
     return (
         *_decisions(model, wording, each, margin),
         Clause(margin, (fact("threshold", UNIT, THRESHOLD), net, excess)),

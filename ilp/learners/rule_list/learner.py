@@ -12,6 +12,7 @@ from dataclasses import dataclass, field, replace
 from math import log2
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ilp.errors import InputError
 from ilp.learners.attributes.clause_table import holding_rows
@@ -23,7 +24,7 @@ from ilp.learners.derived.goals import clause_for
 from ilp.learners.rule_list.model import DecisionList, Rule, list_clauses
 from ilp.learners.rule_list.searching import ListSearch
 from ilp.learners.weighted.lists import ListFitter
-from ilp.learners.weighted.sample import Allowance, WeightedSample
+from ilp.learners.weighted.sample import NO_CLASS, Allowance, WeightedSample
 from ilp.learners.weighted.story import story
 from ilp.logic.clauses import Clause, unfolded
 from ilp.logic.goals import CUT, called_goals, is_test
@@ -46,7 +47,7 @@ from ilp.task.task import Task
 @dataclass(frozen=True)
 class _Proposal:
     rules: Sequence[Rule]
-    default: Term
+    default: Term | None
     answers: Ids
     attributes: Sequence[Attribute]
     """Those that it tests."""
@@ -76,9 +77,24 @@ def learn(task: Task, options: Options, run: Run) -> Program:
         best, notes = _Proposal((), (*table.label.values, *classes)[0], table.label.codes, (), 0), []
     for event in best.events:
         run.emit(event)
-    model = DecisionList(classes, (*given, *best.rules), best.default)
+    model = DecisionList(classes, (*given, *best.rules), _allowed_default(best, task, table, rows))
+    if model.default is None:
+        if not model.rules:
+            return wording.program((), model, [*notes, "No rule for any class keeps within the limits."])
+        notes.append("No default class keeps within the limits, so a row that no rule answers gets no class.")
     program = wording.program(list_clauses(model, wording), model, [*notes, *_lacking(model, task)])
     return replace(program, estimate=None if given else best.estimate)
+
+
+def _allowed_default(proposal: _Proposal, task: Task, table: Table, rows: NDArray[np.intp]) -> Term | None:
+    """Its default, unless that breaks a limit on the rows that reach it. A search may see only some."""
+    assert table.label and task.database
+    allowance = Allowance(LimitWatch(task.bias.limits), negation=True)
+    if allowance.is_free or proposal.default not in table.label.values:
+        return proposal.default
+    is_open = ~holding_rows([rule.clause for rule in proposal.rules], task.database, rows).any(axis=0)
+    is_right = table.label.codes[is_open] == table.label.values.index(proposal.default)
+    return proposal.default if allowance.lets_default(is_right) else None
 
 
 class _Contest:
@@ -107,7 +123,12 @@ class _Contest:
         searched = self._searched(
             validated.attributes, 1 if is_few or is_nearly_exact else tuning.SECOND_OPINION, run
         )
+        if searched.default is None and validated.rules:  # Its rules are precise only where they were fitted.
+            return validated
         return searched if self._is_better(searched, validated, price) else validated
+
+    def _class(self, code: int) -> Term | None:
+        return None if code == NO_CLASS else self._label.values[code]
 
     def _is_better(self, one: _Proposal, other: _Proposal, price: float) -> bool:
         """Exact rules win if their tests are too few to have fitted by chance."""
@@ -130,8 +151,8 @@ class _Contest:
     def _errors(self, proposal: _Proposal | None) -> float:
         """Their weight. Without a proposal, that of always giving the heaviest class."""
         classes = self._flat.classes
-        answers = proposal.answers if proposal else np.bincount(classes, self._weights).argmax()
-        return float(self._weights[answers != classes].sum())
+        heaviest = np.full_like(classes, np.bincount(classes, self._weights).argmax())
+        return self._allowance.errors(proposal.answers if proposal else heaviest, classes, self._weights)
 
     def _validated(self, rng: np.random.Generator, run: Run) -> tuple[_Proposal, float]:
         run.emit(Progress("validating rules"))
@@ -154,7 +175,7 @@ class _Contest:
         attributes = [test.attribute for _, tests in tested for test in tests]
         return _Proposal(
             rules,
-            labels[default],
+            self._class(default),
             answers,
             attributes,
             len(attributes),
@@ -170,7 +191,7 @@ class _Contest:
         )
         columns = tuple(flat.columns(wording.attributes, np.arange(len(flat.rows))))
         table = replace(self._table, features=columns, others=())
-        search = ListSearch(table, self._bias, replace(self._options, patience=patience))
+        search = ListSearch(table, self._bias, replace(self._options, patience=patience), self._allowance)
         with withholding(run) as events:
             search.search(run)
         definitions = [clause for name in wording.attributes for clause in wording.derived(name)]
@@ -181,7 +202,7 @@ class _Contest:
         used = [wording.attributes[name] for name in reads if name in wording.attributes]
         allowed = [rule for rule in rules if self._allowance.fits(rule.clause)]
         answers = search.answers if allowed == rules else np.full_like(search.answers, search.default)
-        default = self._label.values[search.default]
+        default = self._class(search.default)
         sizes, right = (
             np.bincount(flat.classes, each) for each in (np.ones(len(answers)), answers == flat.classes)
         )

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from ilp.learners.attributes.clause_table import holding_rows
 from ilp.learners.attributes.wording import RowWording
+from ilp.learners.weighted.sample import NO_CLASS
 from ilp.logic.clauses import Clause
 from ilp.logic.goals import CUT, called_goals
 from ilp.logic.rows import Ids
@@ -31,17 +32,18 @@ class DecisionList:
 
     classes: tuple[Term, ...]
     rules: tuple[Rule, ...]
-    default: Term
+    default: Term | None
+    """None if the limits allow no default."""
 
     def predict(self, table: Table) -> Ids:
-        """Each row's place in `classes`."""
+        """Each row's place in `classes`, or `NO_CLASS`."""
         return self.answers[self.deciding(table)]
 
     @property
     def answers(self) -> Ids:
         """Of each rule and then the default, as places in `classes`."""
         labels = (*(rule.label for rule in self.rules), self.default)
-        return np.array(list(map(self.classes.index, labels)), np.int32)
+        return np.array([NO_CLASS if each is None else self.classes.index(each) for each in labels], np.int32)
 
     def deciding(self, table: Table) -> NDArray[np.intp]:
         """For each row, the number of the first rule that holds. The default comes after them all."""
@@ -62,5 +64,6 @@ def list_clauses(model: DecisionList, wording: RowWording) -> Iterator[Clause]:
         yield Clause(
             Struct(head.name, (*rule.head.args, answer)), (*rule.body, CUT, Struct("=", (answer, label)))
         )
-    yield Clause(wording.answer(model.default))
+    if model.default is not None:
+        yield Clause(wording.answer(model.default))
     yield from generator

@@ -11,6 +11,7 @@ from ilp.learners.attributes.clause_table import covered
 from ilp.learners.foil import portfolio
 from ilp.learners.greedy import learner as greedy
 from ilp.learners.rule_list.model import Rule
+from ilp.learners.weighted.sample import NO_CLASS, Allowance
 from ilp.logic.clauses import Clause
 from ilp.logic.rows import Mask, Rows
 from ilp.logic.terms import Predicate, Term
@@ -28,8 +29,9 @@ from ilp.task.task import Task
 class ListSearch:
     """Adds rules to the list, and keeps track of the rows that none of them has answered."""
 
-    def __init__(self, table: Table, bias: Bias, options: Options) -> None:
+    def __init__(self, table: Table, bias: Bias, options: Options, allowance: Allowance) -> None:
         assert table.label
+        self._allowance = allowance
         self._background, self._label = Database.of(table).background(), table.label
         own = table_bias(table, table.label)
         self._bias = replace(own, limits=bias.limits, negation=bias.negation)
@@ -55,6 +57,9 @@ class ListSearch:
                     run.emit(Progress(f"class {self._label.values[code]}"))
                     with share_of_time(run, 1 / (len(self._order) - done)):
                         self._cover(code, run)
+            if not self._allowance.lets_default(self._label.codes[self._open] == self.default):
+                self._cover(self.default, run)
+                self.answers[self._open] = self.default = NO_CLASS
 
     def _cover(self, code: int, run: Run) -> None:
         label, mine = self._label.values[code], self._label.codes == code
@@ -70,7 +75,8 @@ class ListSearch:
             taken = self._holds(clause) & self._open
             # A rule answers for every row that reaches it, so its class must be their commonest.
             counts = np.bincount(self._label.codes[taken], minlength=len(self._label.values))
-            if counts[code] > np.delete(counts, code).max():
+            is_allowed = self._allowance.watch.allows_coverage(counts[code], counts.sum() - counts[code])
+            if is_allowed and counts[code] > np.delete(counts, code).max():
                 self.rules.append(Rule(label, clause))
                 self.answers[taken] = code
                 self._open &= ~taken

@@ -23,6 +23,7 @@ from ilp.search import tuning
 from ilp.task.bias import Limits
 
 _LEAST_GAIN = 1e-6
+_STARTS_FOR_A_PURE_RULE = 3
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,10 @@ class Coverer:
         return [best] if self._merit(best, rows) > 1e-9 else []
 
     def _grown(self, rows: Ids) -> Conjunction:
-        """Each step notes the test that would end the rule best, and adds the one with most gain."""
+        return max(self._growth(rows)[1], key=lambda each: self._merit(each, rows))
+
+    def _growth(self, rows: Ids) -> tuple[Conjunction, list[Conjunction]]:
+        """The tests with most gain, one after another, and the rules that could end at each step."""
         splitter, covered = self.splitter, rows
         rule: Conjunction = ()
         ends = [rule]
@@ -97,7 +101,7 @@ class Coverer:
                 break
             rule, covered = (*rule, split), splitter.passing([split], covered)
             ends.append(rule)
-        return max(ends, key=lambda each: self._merit(each, rows))
+        return rule, ends
 
     def _closing(self, pos: Floats, neg: Floats, rows: Ids) -> Split:
         is_possible = (pos > 1e-9) & self._allows_coverage(pos, neg)
@@ -155,6 +159,19 @@ class LimitedCoverer(Coverer):
     def _allows(self, rule: Conjunction, pos: int, neg: int) -> bool:
         return self.sample.allows(rule, pos, neg)
 
+    def _grown(self, rows: Ids) -> Conjunction:
+        """The best rule of several starts if it must be pure: gain leads to a large, impure region."""
+        if not _wants_pure(self.sample.allowance.watch.limits):
+            return super()._grown(rows)
+        ends, left = list[Conjunction](), rows
+        for _ in range(_STARTS_FOR_A_PURE_RULE):
+            tests, found = self._growth(left)
+            ends += found
+            if not tests:
+                break
+            left = self.uncovered([tests[:1]], left)
+        return max(ends, key=lambda each: self._merit(each, rows))
+
     @cached_property
     def _examples_a_weight(self) -> Floats:
         """Of each sign, on average."""
@@ -185,8 +202,11 @@ def cost(splitter: Splitter, rule: Conjunction) -> float:
 
 def is_readable(clauses: Iterable[Clause], limits: Limits) -> bool:
     """A user who asks for nearly pure clauses has accepted that there will be many."""
-    wants_pure = limits.max_negatives is not None or limits.min_precision is not None
-    return wants_pure or _goals_in(clauses) <= tuning.MOST_NOISY_GOALS
+    return _wants_pure(limits) or _goals_in(clauses) <= tuning.MOST_NOISY_GOALS
+
+
+def _wants_pure(limits: Limits) -> bool:
+    return limits.max_negatives is not None or limits.min_precision is not None
 
 
 def _goals_in(clauses: Iterable[Clause]) -> int:

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import inf
 
 import numpy as np
 
 from ilp.learners.weighted.covering import LimitedCoverer, cost
-from ilp.learners.weighted.sample import WeightedSample
+from ilp.learners.weighted.sample import NO_CLASS, WeightedSample
 from ilp.learners.weighted.splits import Conjunction
 from ilp.logic.rows import Ids
 from ilp.search import tuning
@@ -34,9 +34,11 @@ class Validated:
 
 
 class ListFitter:
-    def __init__(self, sample: WeightedSample, favoured: int | None = None) -> None:
+    def __init__(
+        self, sample: WeightedSample, favoured: int | None = None, *, has_default: bool = True
+    ) -> None:
         """`favoured` is the class that gets the rules where another would do as well."""
-        self._sample, self._favoured = sample, favoured
+        self._sample, self._favoured, self._has_default = sample, favoured, has_default
         self.splitter, self.classes, self.weights = sample.splitter, sample.classes, sample.weights
         self._earlier: dict[tuple[int, int], list[Conjunction]] = {}
         """By fold and class, the rules at the last price, which the next price starts from."""
@@ -44,7 +46,10 @@ class ListFitter:
         """Folds and classes that had rules of their own, and lost. They stay the default at lower prices."""
 
     def validated(self) -> Validated:
-        """Prices fall until the held-out errors stop falling. The dearest that is about as good wins."""
+        """Prices fall until the held-out errors stop falling. The dearest that is about as good wins.
+
+        If its default breaks a limit, every class gets rules instead.
+        """
         everything, meter = self._sample.rows, self.splitter.meter
         meter.allow(tuning.VALIDATING)
         tried: list[tuple[float, Validated]] = []
@@ -60,11 +65,15 @@ class ListFitter:
                 break
             tried.append((self._errors(answers, self._sample.held_out), Validated(rules, price, answers)))
             errors = [each for each, _ in tried]
-            has_begun = any(True for _ in tried[max(0, len(tried) - 3)][1].rules)
+            earlier = tried[max(0, len(tried) - 3)][1].rules.rules.values()
+            has_begun = any(earlier) if self._has_default else all(earlier)
             is_stale = has_begun and len(errors) - 1 - int(np.argmin(errors)) >= tuning.MOST_IDLE - 1
             if is_stale or meter.over or not self._errors(self.answers(rules, everything), everything):
                 break
-        return self._chosen(tried)
+        best = self._chosen(tried)
+        if self._has_default and not self._lets_default(best.rules, everything):
+            return ListFitter(self._sample, self._favoured, has_default=False).validated()
+        return best
 
     def _prices(self) -> Iterator[float]:
         """They start near the standard error of an accuracy, and end where one example pays for a rule."""
@@ -77,7 +86,8 @@ class ListFitter:
         everything, held_out = self._sample.rows, self._sample.held_out
         with_rules = [pair for pair in tried if any(pair[1].rules)] or tried
         least, best = min(with_rules, key=lambda pair: pair[0])
-        noise = float(np.sqrt((self.weights[held_out][best.answers != self.classes[held_out]] ** 2).sum()))
+        is_wrong = (best.answers != self.classes[held_out]) & (best.answers != NO_CLASS)
+        noise = float(np.sqrt((self.weights[held_out][is_wrong] ** 2).sum()))
         last_errors, last = tried[-1]
         is_exact = not self._errors(self.answers(last.rules, everything), everything)
         if is_exact and last_errors <= least + noise / 2:
@@ -87,6 +97,8 @@ class ListFitter:
         default = (
             0 if self._sample.is_relation else int(np.bincount(self.classes, self.weights).round(6).argmax())
         )
+        if not self._has_default:
+            default = NO_CLASS
         plain = Validated(SplitList({}, default), tried[0][1].price, np.full_like(held_out, default))
         splits = (split for _, rule in best.rules for split in rule)
         return best if self._beats(best, plain) or self._sample.is_telling(splits) else plain
@@ -97,7 +109,7 @@ class ListFitter:
         if self._errors(one.answers, held_out) >= self._errors(other.answers, held_out):
             return False
         classes, weights = self.classes[held_out], self.weights[held_out]
-        by_chance = np.bincount(one.answers, minlength=self.classes.max() + 1)[classes] / len(classes)
+        by_chance = np.bincount(one.answers + 1, minlength=self.classes.max() + 2)[classes + 1] / len(classes)
         excess = weights @ ((one.answers == classes) - by_chance)
         return bool(excess > tuning.SIGNIFICANCE * np.sqrt(weights**2 @ (by_chance * (1 - by_chance))))
 
@@ -114,15 +126,28 @@ class ListFitter:
         left = rows
         for label in order:
             rules[label], left = self._cover(label, left, price, fold, rules)
+        if not self._has_default:
+            for label in (last, default):
+                rules[label], left = self._cover(label, left, price, fold, rules)
+            return SplitList(rules, NO_CLASS)
         lists = [
             SplitList({**rules, label: self._cover(label, left, price, fold, rules)[0]}, other)
             for label, other in ((last, default), (default, last))
             if (fold, label) not in self._outdone and not (self._sample.is_relation and label == 0)
         ]
+        lists = [each for each in lists if self._lets_default(each, rows)] or lists
         losses = [self.loss(each, rows, price) for each in lists]
         if len(lists) > 1 and min(map(len, (list(each) for each in lists))) > 1:
             self._outdone.add((fold, default if losses[0] <= losses[1] else last))
         return lists[int(np.argmin(np.round(losses, 6)))]
+
+    def _lets_default(self, rules: SplitList, rows: Ids) -> bool:
+        """Whether its default keeps within the limits, on those rows that no rule answers."""
+        sample = self._sample
+        if sample.is_relation or sample.allowance.is_free:
+            return True
+        rows = rows[self.answers(replace(rules, default=NO_CLASS), rows) == NO_CLASS]
+        return sample.allowance.lets_default(self.classes[rows] == rules.default, sample.stands_for[rows])
 
     def _cover(
         self, label: int, rows: Ids, price: float, fold: int, earlier: Mapping[int, list[Conjunction]]
@@ -149,4 +174,4 @@ class ListFitter:
         )
 
     def _errors(self, answers: Ids, rows: Ids) -> float:
-        return float(self.weights[rows][answers != self.classes[rows]].sum())
+        return self._sample.allowance.errors(answers, self.classes[rows], self.weights[rows])

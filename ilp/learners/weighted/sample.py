@@ -26,6 +26,10 @@ from ilp.search.meter import Meter
 from ilp.search.sampling import deal, even_sample
 from ilp.task.table import number_term
 
+NO_CLASS = -1
+"""The answer of a list whose default would break a limit on precision or coverage."""
+_LEAST_COST_OF_SILENCE = 0.1
+
 
 @dataclass(frozen=True)
 class Allowance:
@@ -37,6 +41,17 @@ class Allowance:
     @property
     def is_free(self) -> bool:
         return self.negation and not self.watch.may_refuse
+
+    def lets_default(self, is_right: Mask, counts: Floats | None = None) -> bool:
+        """Whether a default class may answer some rows, of which each stands for its count."""
+        wrong, right = np.bincount(is_right, counts, minlength=2).round()
+        return not len(is_right) or bool(self.watch.allows_coverage(right, wrong))
+
+    def errors(self, answers: Ids, classes: Ids, weights: Floats) -> float:
+        """The weight of the wrong answers. No answer costs as much as one that is just precise enough."""
+        is_silent = answers == NO_CLASS
+        silence = max(1 - (self.watch.limits.min_precision or 1), _LEAST_COST_OF_SILENCE)
+        return float(weights[(answers != classes) & ~is_silent].sum() + silence * weights[is_silent].sum())
 
     def fits(self, clause: Clause) -> bool:
         return (self.negation or not has_negation(clause.body)) and self.watch.allows(clause)
