@@ -19,18 +19,18 @@ from ilp.learners import id3, perceptron
 from ilp.learners.attributes.tables import learnable
 from ilp.learners.attributes.wording import RowWording
 from ilp.logic.rows import Floats
+from ilp.models.estimates import smoothed_shares
 from ilp.program.columns import with_column_types
 from ilp.program.emit import emit
 from ilp.program.program import Program
 from ilp.report.tree import tree_dot, tree_text
-from ilp.search.estimates import smoothed_shares
-from ilp.search.events import Run
 from ilp.search.options import Options
 from ilp.task.bias import Limits
 from ilp.task.database import Database
 from ilp.task.table import Column, Table, check_numbers, safe_names, with_safe_names
 from ilp.task.table_task import table_task
 from ilp.task.task import Task
+from ilp.work.events import Run
 
 try:
     from sklearn.base import BaseEstimator, ClassifierMixin

@@ -19,12 +19,12 @@ from ilp.logic.terms import Predicate
 from ilp.phrases import flag, listing
 from ilp.program.program import Program
 from ilp.program.ranker import HELPER_PREFIX, Ranker, defined_for, graph_program
-from ilp.search.events import Event, Progress, Run
 from ilp.search.options import Options
 from ilp.task.graph import Graph, check_graph
 from ilp.task.task import Task
+from ilp.work.events import Event, Progress, Run
 
-_GRAPH_OPTIONS = ("max_body", "max_clauses", "min_precision", "min_positives", "use", "exclude")
+_GRAPH_OPTIONS = ("max_body", "max_clauses", "min_precision", "min_positives", "use", "exclude", "effort")
 
 
 @dataclass(frozen=True)
@@ -104,7 +104,7 @@ def _learn_relation(plan: _Plan, relation: Predicate) -> _Learned:
     run = Run(plan.deadline - time.time())
     if run.over:
         return _Learned()
-    effort, options = Effort.of(plan.graph, relation, plan.time_limit), plan.options
+    effort, options = Effort.of(plan.graph, relation, plan.time_limit, plan.options.effort), plan.options
     ranker = learn_ranker(plan.graph, relation, plan.edges, options.limits, effort, options.seed, run)
     return _Learned(ranker, finished=ranker is not None or not run.over)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import numbers
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
@@ -57,12 +58,23 @@ def check_keywords(learner: str, *, time_limit: float, seed: int, **keywords: An
     for name, value in keywords.items():
         if value is None or (name in SEARCH | TABLES and value == getattr(Options(), name, ())):
             continue
+        if name == "effort":
+            given[name] = _effort(value)
+            continue
         if name not in _accepted(learner):
             raise InputError(_refusal(learner, name))
         if name in settings:
             _check_value(settings[name], value)
         given[name] = value
     return given
+
+
+def _effort(value: object) -> float:
+    if value == "max":
+        return math.inf
+    if isinstance(value, bool) or not isinstance(value, numbers.Real) or not float(value) >= 1:
+        raise InputError(f"--effort must be a number from 1 up, or max, not {value!r}")
+    return float(value)
 
 
 def configure(task: Task, seed: int, given: Mapping[str, Any]) -> Options:
@@ -85,7 +97,8 @@ def configure(task: Task, seed: int, given: Mapping[str, Any]) -> Options:
         search["start"] = _clauses(task, search["start"])
     limits = Limits(**{name: value for name, value in given.items() if name in LIMITS})
     settings = {name: value for name, value in given.items() if name not in LIMITS | SEARCH | TABLES}
-    return Options(seed, limits=limits, settings=settings, **search)
+    effort = settings.pop("effort", 1)
+    return Options(seed, effort=effort, limits=limits, settings=settings, **search)
 
 
 def _texts(names: object) -> list[str]:

@@ -19,14 +19,13 @@ from ilp.evaluation.finishing import finish
 from ilp.evaluation.wording import BEFORE_A_RULE
 from ilp.explanation.hints import hints
 from ilp.logic.terms import Predicate
-from ilp.program.program import Program
 from ilp.program.theory import Theory
 from ilp.report.notebook import DisplayedTheory
-from ilp.search.events import Event, Notice, Progress, Run, share_of_time
 from ilp.search.options import Options
 from ilp.task.kind import Kind
 from ilp.task.table import check_classes
 from ilp.task.task import Task
+from ilp.work.events import Event, Notice, Progress, Run
 
 _LEAST_COUNTING_SECONDS = 25
 _COUNT_CUT_SHORT = "The final count was cut short, so its figures may be too low. `ilp test` counts in full."
@@ -71,16 +70,15 @@ def learn(
 
     if task.table is None:  # A classifier's rules run beside only the facts that they read.
         task.background.start([rows.ids for rows in (task.pos, task.neg) if rows is not None])
-    search = Run(time_limit, record, tracing=trace)
+    search = Run(time_limit, record, tracing=trace, effort=options.effort)
     with _stoppable(task, search):
-        programs = _candidates(task, learner, options, search)
-    stopped = list(_why_stopped(search, any(programs)))
+        program = import_module(module_for(learner, task, options)).learn(task, options, search)
+    stopped = list(_why_stopped(search, bool(program)))
 
     count = Run(max(time_limit, _LEAST_COUNTING_SECONDS), listener)
     with _stoppable(task, count):
         count.emit(Progress("Running the rules in Prolog"))
-        theories = [finish(task, each, options, standalone=standalone, remarks=stopped) for each in programs]
-    theory = min(theories, key=_errors_and_size)
+        theory = finish(task, program, options, standalone=standalone, remarks=stopped)
     if count.over and theory.covered.stuck:
         notes = (*theory.notes, _COUNT_CUT_SHORT)
         theory = replace(theory, text=f"{theory.text}\n% {_COUNT_CUT_SHORT}\n", notes=notes)
@@ -97,30 +95,6 @@ def learn(
         events=tuple(events),
         interrupted=search.interrupted or count.interrupted,
     )
-
-
-def _candidates(task: Task, learner: str, options: Options, run: Run) -> list[Program]:
-    """The learner's program. With base cases there is a second: they and what is learned without them.
-
-    Several searches build only whole programs, and so do not run where there are rules to start from.
-    """
-    search, base = import_module(module_for(learner, task, options)).learn, task.base.clauses
-    if not base or options.start != base or LEARNERS[learner].learns_functions:
-        return [search(task, options, run)]
-    with share_of_time(run, 0.5):
-        continued = search(task, options, run)
-    whole = search(task, replace(options, start=()), run)
-    if not whole:
-        return [continued]
-    added = (clause for clause in whole.clauses if clause.canonical() not in base)
-    tabled = whole.tabled | {task.target} if any(clause.is_recursive for clause in base) else whole.tabled
-    return [continued, replace(whole, clauses=(*base, *added), tabled=tabled)]
-
-
-def _errors_and_size(theory: Theory) -> tuple[int, int]:
-    wrong = 0 if theory.reading == "positives only" else theory.covered.neg
-    missed = theory.examples.pos - theory.covered.pos
-    return missed + wrong + theory.covered.stuck, sum(clause.size for clause in theory.clauses)
 
 
 def module_for(learner: str, task: Task, options: Options) -> str:

@@ -60,7 +60,7 @@ _FEATURE_SEARCH = frozenset(
 )
 
 LEARNERS: Mapping[str, Learner] = {
-    "foil": Learner("ilp.learners.foil.portfolio", LIMITS | SEARCH | TABLES),
+    "foil": Learner("ilp.learners.foil", LIMITS | SEARCH | TABLES),
     # Each entry stands apart, and lists only what its learner really honours.
     "boost": Learner(
         "ilp.learners.boost.learner",

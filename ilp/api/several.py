@@ -13,8 +13,8 @@ from ilp.api.learning import learn
 from ilp.api.parallel import run_all
 from ilp.errors import InputError
 from ilp.program.theory import JointTheory, Theory
-from ilp.search.events import Event, Progress
 from ilp.task.task import Task
+from ilp.work.events import Event, Progress
 
 
 def learn_several(

@@ -21,9 +21,9 @@ from ilp.explanation.why_not import Diagnosis, diagnose
 from ilp.logic.clauses import Clause
 from ilp.program.reading import rules_text
 from ilp.program.theory import Theory
-from ilp.search.events import Event, Progress
 from ilp.task.kind import Kind
 from ilp.task.task import Task
+from ilp.work.events import Event, Progress
 
 
 def cross_validate(

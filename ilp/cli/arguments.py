@@ -33,6 +33,7 @@ def add_learning(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("learning").add_argument
     add("--learner", choices=LEARNERS, default="foil", help="default: foil")
     add("--time-limit", type=float, default=600, metavar="SECONDS", help="for the search (default: 600)")
+    add("--effort", type=_effort, metavar="N|max", help="N times the usual work, or until the time limit")
     add("--seed", type=int, default=0, metavar="N", help="for sampling and ties (default: 0)")
     add("--search", choices=("auto", "greedy"), help="greedy is textbook FOIL")
     add("--coverage", choices=("auto", "prolog"), help="prolog counts every candidate by query")
@@ -59,8 +60,16 @@ def add_learning(parser: argparse.ArgumentParser) -> None:
 
 def learning_keywords(args: argparse.Namespace) -> dict[str, Any]:
     """Keywords for `ilp.learn`. They pickle."""
-    names = ("learner", "time_limit", "seed", *sorted(LIMITS | SEARCH | TABLES), *_SETTINGS)
+    names = ("learner", "time_limit", "effort", "seed", *sorted(LIMITS | SEARCH | TABLES), *_SETTINGS)
     return {name: value for name in names if (value := getattr(args, name)) is not None}
+
+
+def _effort(text: str) -> float | str:
+    """A number, or else the text, which the API takes or refuses."""
+    try:
+        return float(text)
+    except ValueError:
+        return text
 
 
 def _add_limits(parser: argparse.ArgumentParser) -> None:

@@ -31,6 +31,15 @@ def add_function(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_confidence(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--min-confidence",
+        type=float,
+        metavar="P",
+        help="for a graph's rules: drop less sure predictions (default: 0.5, or 0 with --goal)",
+    )
+
+
 def one_target(args: argparse.Namespace) -> str | None:
     if len(args.targets) > 1:
         raise InputError(f"`ilp {args.command}` takes one --target at a time")

@@ -3,8 +3,8 @@
 import argparse
 import sys
 
-from ilp.cli import graphs
-from ilp.cli.examining import add_rules, loaded
+from ilp.cli.examining import add_rules
+from ilp.cli.kinds import kind_of_rules
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -13,13 +13,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from ilp.explanation.proofs import explain
-
-    if graphs.has_graph_rules(args):
-        explanation = graphs.explain(args)
-    else:
-        with loaded(args, need_examples=False) as source:
-            explanation = explain(args.rules, source, args.goal)
+    explanation = kind_of_rules(args).explain(args)
     print(explanation)
     sys.stderr.writelines(f"{note}\n" for note in explanation.notes)
     return 0

@@ -12,8 +12,8 @@ from ilp.errors import InputError
 
 if TYPE_CHECKING:
     from ilp.program.theory import JointTheory
-    from ilp.search.events import Event
     from ilp.task.task import Task
+    from ilp.work.events import Event
 
 _SOURCE = "<stdin>"
 _WITHOUT_MEANING = {

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import argparse
 import os
 import shutil
 import sys
@@ -73,3 +74,8 @@ def _replace(path: Path, text: str) -> None:
         if path.exists():
             shutil.copymode(path, draft)
         draft.replace(path)
+
+
+def outputs_of(args: argparse.Namespace) -> list[Path]:
+    """The files that `ilp learn` is asked to write."""
+    return [path for path in (args.output, args.report, args.tree) if path]

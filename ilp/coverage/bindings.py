@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from math import inf
 
 import numpy as np
 from numpy.typing import NDArray
@@ -57,9 +58,11 @@ class Bindings:
 class Solver:
     """Runs goals on bindings. `doubtful` gathers the owners for which a call was neither true nor false."""
 
-    def __init__(self, relations: Relations) -> None:
-        self.relations = relations
+    def __init__(self, relations: Relations, most_rows: float = inf) -> None:
+        self.relations, self._most_rows = relations, most_rows
         self.doubtful: list[Ids] = []
+        self.cells = 0
+        """The values that its joins have read and written, as a measure of their work."""
 
     def match(self, head: Struct, examples: Ids) -> Bindings:
         """The bindings of a clause's head."""
@@ -77,7 +80,7 @@ class Solver:
             bindings = kept.distinct() if shrinks and later else kept
         return bindings
 
-    def step(self, bindings: Bindings, literal: Struct, needed: Collection[Var]) -> Bindings:
+    def step(self, bindings: Bindings, literal: Struct, needed: Collection[Term]) -> Bindings:
         if is_negation(literal):
             return bindings.take(~self._holds(bindings, conjuncts(literal.args[0])))
         if literal.predicate == DIFFERENT:
@@ -100,7 +103,7 @@ class Solver:
         return self._call(bindings, literal, columns, needed)
 
     def _call(
-        self, bindings: Bindings, literal: Struct, columns: list[Ids | None], needed: Collection[Var]
+        self, bindings: Bindings, literal: Struct, columns: list[Ids | None], needed: Collection[Term]
     ) -> Bindings:
         bound = tuple(place for place, column in enumerate(columns) if column is not None)
         keys = np.empty((len(bindings), len(bound)), np.int32)
@@ -119,11 +122,13 @@ class Solver:
         groups = relation.groups(keys)
         self._doubt(bindings, relation.doubtful[groups])
         counts = relation.counts[groups]
+        self.cells += len(bindings) * len(columns)
         if only_tests:
             return bindings.take(counts > 0)
-        if counts.sum() * (1 + len(bindings.values) + len(new)) > MAX_CELLS:
+        if counts.sum() > min(self._most_rows, MAX_CELLS / (1 + len(bindings.values) + len(new))):
             raise TooLargeError
         rows, outputs = relation.join(groups)
+        self.cells += len(rows) * (1 + len(bindings.values) + len(new))
         return self._unify(bindings.take(rows), new, outputs)
 
     def _holds(self, bindings: Bindings, body: Sequence[Struct]) -> Mask:
@@ -132,6 +137,7 @@ class Solver:
         rows = Bindings(np.arange(len(bindings), dtype=np.int32), bindings.values)
         holds = np.zeros(len(bindings), np.bool_)
         holds[inner.solve(rows.keeping(set(variables(tuple(body)))), body, ()).owner] = True
+        self.cells += inner.cells
         self.doubtful += [bindings.owner[each] for each in inner.doubtful]
         return holds
 

@@ -60,13 +60,14 @@ class QueryCoverage:
         goals = self._call(
             "last_calls", program, examples[:SUSPECTS], lookup, tuple(map(tuple, sorted(suspects)))
         )
-        for goal in goals if isinstance(goals, tuple) else ():
-            if isinstance(goal, Struct) and goal.predicate not in background.engine.troubles():
-                bound = tuple(place for place, arg in enumerate(goal.args) if not any(variables(arg)))
-                inputs = np.array(
-                    [[background.symbols.intern(goal.args[place]) for place in bound]], np.int32
-                )
-                background.engine.answers(goal.predicate, bound, inputs)
+        if isinstance(goals, tuple):
+            for goal in goals:
+                if isinstance(goal, Struct) and goal.predicate not in background.engine.troubles():
+                    bound = tuple(place for place, arg in enumerate(goal.args) if not any(variables(arg)))
+                    inputs = np.array(
+                        [[background.symbols.intern(goal.args[place]) for place in bound]], np.int32
+                    )
+                    background.engine.answers(goal.predicate, bound, inputs)
 
     def _positives(self) -> Term:
         return Struct("rows", (self._key, self._task.target.arity, Verbatim(pack_rows(self._task.pos.ids))))

@@ -37,6 +37,13 @@ class Relation:
             outputs = outputs[np.argsort(groups, kind="stable")]
         return cls(index, np.bincount(groups).astype(np.int32), outputs)
 
+    @classmethod
+    def of_grouped_rows(cls, groups: Ids, count: int) -> "Relation":
+        """The numbers of the rows in each of so many groups. It has no keys, so `join` takes the groups."""
+        rows = np.argsort(groups, kind="stable")[np.count_nonzero(groups == NULL) :]
+        counts = np.bincount(groups[rows], minlength=count)
+        return cls(KeyIndex(1), counts.astype(np.int32), rows.astype(np.int32)[:, None])
+
     def groups(self, keys: Ids) -> Ids:
         return self.index.find(keys)
 
@@ -105,12 +112,17 @@ class Relations:
         self._relations: dict[tuple[Predicate, tuple[int, ...]], Relation] = {}
         self._existence: dict[tuple[Predicate, tuple[int, ...], tuple[int, ...]], Relation] = {}
         self._numbers = np.full(1, np.nan)
+        self._added = {task.target: task.pos.ids}
+
+    def add_table(self, predicate: Predicate, rows: Ids) -> None:
+        """Add the facts of an invented predicate."""
+        self._added[predicate] = rows
 
     def is_table(self, predicate: Predicate) -> bool:
-        return predicate == self.task.target or self.task.background.is_table(predicate)
+        return predicate in self._added or self.task.background.is_table(predicate)
 
     def table(self, predicate: Predicate) -> Ids:
-        return self.task.pos.ids if predicate == self.task.target else self.task.background.table(predicate)
+        return self._added[predicate] if predicate in self._added else self.task.background.table(predicate)
 
     def get(self, predicate: Predicate, bound: tuple[int, ...]) -> Relation:
         if (predicate, bound) not in self._relations:

@@ -15,8 +15,8 @@ from ilp.evaluation.counting import Consulted, consult
 from ilp.logic.printer import plain_text
 from ilp.logic.rows import Floats, Ids
 from ilp.logic.terms import Term
+from ilp.models.estimates import smoothed_shares
 from ilp.program.program import Program
-from ilp.search.estimates import smoothed_shares
 from ilp.task.database import Database
 from ilp.task.slices import slices
 

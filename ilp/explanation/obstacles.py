@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ilp.evaluation.confusion import Confusion
+from ilp.language.limits import LimitCheck, broken_by_coverage, size_of_clause
 from ilp.logic.builtins import COMMITTING, COMPARISONS, EQUALITIES, INEQUALITIES, NUMBER
 from ilp.logic.clauses import Clause
 from ilp.logic.goals import called_goals, conjuncts, is_negation
@@ -13,7 +14,6 @@ from ilp.logic.printer import format_term, variable_names
 from ilp.logic.scheduling import Goal, schedule
 from ilp.logic.terms import Predicate, Struct, Term, Var, variables
 from ilp.phrases import flag
-from ilp.search.limits import LimitCheck, broken_by_coverage, size_of_clause
 from ilp.search.options import Options
 from ilp.task.bias import Language, Mode
 from ilp.task.inference.declared import undeclared

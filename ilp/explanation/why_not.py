@@ -11,24 +11,24 @@ from ilp.evaluation.layout import aligned
 from ilp.evaluation.results import Evaluation
 from ilp.evaluation.scoring import score
 from ilp.explanation.obstacles import coverage_obstacles, obstacles
+from ilp.language.prices import Prices
 from ilp.logic.clauses import Clause, folded
 from ilp.logic.printer import format_clause
 from ilp.logic.subsumption import is_variant, subsumes
 from ilp.logic.terms import Predicate
+from ilp.objective.score import Fit, Objective
 from ilp.phrases import quantity
 from ilp.program.emit import emit
 from ilp.program.program import Program
 from ilp.program.theory import Theory
-from ilp.search.description import Code, Fit
-from ilp.search.events import Candidate, Step
 from ilp.search.options import Options
-from ilp.search.prices import Prices
 from ilp.task.bias import Language
 from ilp.task.closed_world import closed_world
 from ilp.task.flat_modes import flattened
 from ilp.task.inference import infer_language
 from ilp.task.kind import Kind
 from ilp.task.task import Task
+from ilp.work.events import Candidate, Step
 
 Cause = Literal["learned", "excluded", "useless", "subsumed", "outscored", "tied", "missed", "other learner"]
 _EXAMPLES_SHOWN = 5
@@ -203,7 +203,7 @@ class _Judge:
         scores = self.run(theory.clauses, theory.text)
         cells = scores.confusion
         negatives = cells.positives if scores.outputs else cells.negatives
-        self._code = Code.of(
+        self._objective = Objective.of(
             language, cells.positives, negatives, unlabelled=task.neg is None and not task.is_closed
         )
         self._prices = Prices(task, language)
@@ -239,26 +239,26 @@ class _Judge:
             droppable = [clause for clause in others if clause.head.predicate == self._task.target]
             for clause in reversed(droppable if len(droppable) <= _MOST_DROPPED else ()):
                 shorter = self._weighed([kept for kept in rival.clauses if kept is not clause])
-                rival = shorter if self._code.better(shorter.fit, rival.fit) else rival
-            best = rival if best is None or self._code.better(rival.fit, best.fit) else best
+                rival = shorter if self._objective.prefers(shorter.fit, rival.fit) else rival
+            best = rival if best is None or self._objective.prefers(rival.fit, best.fit) else best
         assert best
         return best
 
     def winner(self, alternative: Rival) -> Cause:
-        if self._code.better(alternative.fit, self.learned.fit):
+        if self._objective.prefers(alternative.fit, self.learned.fit):
             return "missed"
-        return "outscored" if self._code.better(self.learned.fit, alternative.fit) else "tied"
+        return "outscored" if self._objective.prefers(self.learned.fit, alternative.fit) else "tied"
 
     def _weighed(self, clauses: Sequence[Clause]) -> Rival:
         return self._rival(clauses, self.run(clauses))
 
     def _rival(self, clauses: Sequence[Clause], scores: Evaluation) -> Rival:
-        cells, code = scores.confusion, self._code
+        cells, objective = scores.confusion, self._objective
         missed, wrong = cells.fn + cells.stuck_pos, cells.fp + cells.stuck_neg
         hidden = Program((), tuple(clauses)).listing_clauses()
         fit = Fit(
             sum(self._prices.clause(c) for c in clauses if c not in hidden),
             *((scores.wrong, 0) if scores.outputs else (missed, wrong)),
         )
-        error_bits = round(float(code.error_bits(fit.missed, fit.wrong)), 6)
-        return Rival(tuple(clauses), fit, code.literal_bits * fit.cost, error_bits)
+        error_bits = round(float(objective.data_bits(fit.missed, fit.wrong)), 6)
+        return Rival(tuple(clauses), fit, float(objective.program_bits(fit.cost, fit.exact)), error_bits)

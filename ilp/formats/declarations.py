@@ -30,13 +30,12 @@ _HINTS = {"commutative", "symmetric", "positive_only"}
 def declarations(background: Background, target: Predicate) -> tuple[Bias, list[str]]:
     """What the background declares for `target`, and notices of the declarations that have no effect."""
     found = _Declared(target)
-    for term, file, line in (
-        background.engine.ask("ilp_aleph", "declarations").result if background.has_text else ()
-    ):
-        try:
-            found.add(term)
-        except InputError as error:
-            raise InputError(error.message, *background.engine.place(file, line)) from None
+    if background.has_text:
+        for term, file, line in background.engine.ask("ilp_aleph", "declarations").result:
+            try:
+                found.add(term)
+            except InputError as error:
+                raise InputError(error.message, *background.engine.place(file, line)) from None
     named = dict.fromkeys([*(p for mode in found.modes for p in sorted(mode.calls)), *found.determined])
     undefined = [
         predicate for predicate in named if predicate != target and not background.defines(predicate)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
 
@@ -130,3 +130,10 @@ def _fold(head: Struct, body: tuple[Struct, ...], outer: frozenset[Var]) -> tupl
         return negation(*inner) if inner else literal
 
     return head, tuple(inside(literal) if is_negation(literal) else literal for literal in body)
+
+
+def called_by(clauses: Sequence[Clause]) -> set[Predicate]:
+    """The predicates that the clauses call and do not define."""
+    return {predicate for clause in clauses for predicate in clause.calls} - {
+        c.head.predicate for c in clauses
+    }

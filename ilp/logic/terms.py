@@ -119,3 +119,11 @@ def substitute(term: Term, bindings: Mapping[Var, Term]) -> Term:
         args = tuple(substitute(part, bindings) for part in term.args)
         return cons(*args) if term.name == CONS and len(args) == 2 else Struct(term.name, args)
     return term
+
+
+def weight(term: Term) -> int:
+    """The words of memory that a term takes."""
+    if isinstance(term, int):
+        return 1 + term.bit_length() // 64
+    parts = term.args if isinstance(term, Struct) else term if isinstance(term, tuple) else ()
+    return 1 + sum([1 if type(part) in (int, str) else weight(part) for part in parts])

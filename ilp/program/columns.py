@@ -42,7 +42,7 @@ def _adds_up(goal: Struct) -> bool:
 
 
 def heading(name: str) -> str:
-    """Of the column that has this predicate."""
+    """The heading of the column that has this predicate."""
     plain = name.removesuffix(RENAMED)
     return plain if safe_names([plain]) == [name] else name
 
@@ -54,8 +54,9 @@ def label_heading(program: Program) -> str:
 def with_column_types(program: Program, types: Mapping[str, ColumnType]) -> Program:
     """A classifier keeps the types of its label and of the columns that it reads."""
     used = [label_heading(program), *(predicate.name for predicate in columns_read(program))]
-    kept = {name: each for name, each in types.items() if any(own.startswith(name) for own in used)}
-    return _storing(program, kept)
+    # A column's predicate may have a suffix after its heading.
+    headings = {name[:end] for name in used for end in range(len(name) + 1)}
+    return _storing(program, {name: each for name, each in types.items() if name in headings})
 
 
 def with_layout(program: Program, task: Task) -> Program:
@@ -78,7 +79,7 @@ def with_layout(program: Program, task: Task) -> Program:
 
 
 def _storing(program: Program, types: Mapping[str, ColumnType]) -> Program:
-    """Of a column's words, only those that the rules name."""
+    """The program with these types. Of a column's words, only those that the rules name are kept."""
     terms = (goal for clause in program.clauses for goal in (clause.head, *called_goals(clause.body)))
     named = {arg for goal in terms for arg in goal.args if isinstance(arg, str)}
     kept = dict(types)

@@ -30,8 +30,9 @@ def emit(
     """
     lines = [f"{HEADING}{_subject(program)}, learned by ilp.", *map(_comment, remarks), ""]
     lines.append(format_declaration(program, standalone=standalone))
-    for target in program.targets if program.kind is not Kind.GRAPH else ():
-        lines += [f":- {directive}." for directive in _directives(program, target, background)]
+    if program.kind is not Kind.GRAPH:
+        for target in program.targets:
+            lines += [f":- {directive}." for directive in _directives(program, target, background)]
     lines += [f":- table {format_predicate(each)}." for each in sorted(program.tabled - set(program.targets))]
     if program.optional:
         lines += ["", "% These have so few facts that other data may have none."]

@@ -19,13 +19,14 @@ class WeightedClause(NamedTuple):
 def points_predicate(program: Program) -> Predicate | None:
     """The helper whose last arguments are summed, if its every clause has a number there."""
     goals = (goal for clause in program.clauses for goal in called_goals(clause.body))
-    for goal in goals if program.scorer and program.kind is not Kind.GRAPH else ():
-        match goal:
-            case Struct("aggregate_all", (Struct("sum", (Var() as value,)), Struct() as inner, _)):
-                heads = [each.head for each in program.clauses if each.head.predicate == inner.predicate]
-                are_numbers = all(isinstance(head.args[-1], int | float) for head in heads)
-                if inner.args[-1:] == (value,) and heads and are_numbers:
-                    return inner.predicate
+    if program.scorer and program.kind is not Kind.GRAPH:
+        for goal in goals:
+            match goal:
+                case Struct("aggregate_all", (Struct("sum", (Var() as value,)), Struct() as inner, _)):
+                    heads = [each.head for each in program.clauses if each.head.predicate == inner.predicate]
+                    are_numbers = all(isinstance(head.args[-1], int | float) for head in heads)
+                    if inner.args[-1:] == (value,) and heads and are_numbers:
+                        return inner.predicate
     return None
 
 

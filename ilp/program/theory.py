@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Self
 
 from ilp.logic.terms import Predicate, Row
 from ilp.program.program import Counts, Program, Reading
@@ -25,11 +24,6 @@ class Theory(Program):
     events: tuple[object, ...] = field(default=(), repr=False, compare=False)
     interrupted: bool = False
     """Ctrl-C ended the search."""
-
-    @property
-    def hypothesis(self) -> Self:
-        """The theory is its own hypothesis: `reading` and `model` can be had from either."""
-        return self
 
     @property
     def is_exact(self) -> bool:

@@ -58,16 +58,17 @@ def cards(
             None,
             None,
         )
-    for clause in program.clauses if not weighted else ():
-        if clause.head.predicate != program.target and clause.body and clause not in hidden:
-            meaning = program.invented.get(clause.head.predicate)
-            yield Card(
-                f"Invented: {meaning}" if meaning else "Helper",
-                format_clause(clause, _NARROW),
-                read_clause(clause, columns),
-                None,
-                None,
-            )
+    if not weighted:
+        for clause in program.clauses:
+            if clause.head.predicate != program.target and clause.body and clause not in hidden:
+                meaning = program.invented.get(clause.head.predicate)
+                yield Card(
+                    f"Invented: {meaning}" if meaning else "Helper",
+                    format_clause(clause, _NARROW),
+                    read_clause(clause, columns),
+                    None,
+                    None,
+                )
 
 
 def highlight(prolog: str) -> Markup:

@@ -8,7 +8,7 @@ import time
 from typing import TextIO
 
 from ilp.report.trace import trace_lines
-from ilp.search.events import ClauseFound, Event, Progress
+from ilp.work.events import ClauseFound, Event, Progress
 
 _QUIET_SECONDS = 1.0  # short runs show nothing
 _REDRAW_SECONDS = 0.2

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from math import isclose
 
-from ilp.search.events import Candidate, ClauseFound, Step
 from ilp.search.gain import foil_gain
+from ilp.work.events import Candidate, ClauseFound, Step
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from ilp.logic.clauses import Clause
 from ilp.logic.goals import is_negation
 from ilp.logic.printer import format_clause, format_term
 from ilp.logic.terms import Var, variables
-from ilp.search.events import ClauseFound, Event, Notice, Progress, Step
+from ilp.work.events import ClauseFound, Event, Notice, Progress, Step
 
 
 def trace_lines(event: Event) -> Iterator[str]:

@@ -1,1 +1,1 @@
-"""What the searches share: examples, covering, gain, the cost of a clause, limits and the count of work."""
+"""The searches that propose programs, the standings that rank them, and the schedule of their turns."""

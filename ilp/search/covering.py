@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from ilp.logic.rows import Mask
-from ilp.search.events import Run
+from ilp.work.events import Run
 
 Rule = TypeVar("Rule")
 

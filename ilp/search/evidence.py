@@ -10,32 +10,47 @@ import numpy as np
 from ilp.coverage.bits import pack
 from ilp.coverage.extension import extension
 from ilp.coverage.kernel import KeyIndex
+from ilp.coverage.window import FIRST_WINDOW, LARGEST_WINDOW, Window
 from ilp.engine.client import FAILED, PROVED
 from ilp.logic.builtins import GATHERING
 from ilp.logic.clauses import Clause, independent_parts
 from ilp.logic.rows import Floats, Ids, Mask, among, distinct_rows
-from ilp.search import tuning
+from ilp.objective.score import RARE
 from ilp.search.pool import Found
 from ilp.search.problem import Problem
-from ilp.search.window import Window
+
+WHOLE_IF_WITHIN = 1.5
+"""Examples up to so many times a window are not sampled."""
+FEWEST_WEIGHED = 2_000
+"""Of a vast closed world, in a weighed window."""
+SPARSE = 10
+"""Tuples for each example, or examples for each literal, at which the second is negligible."""
+COUNTEREXAMPLES = 100
+"""Of each sign, added to a window when its theory fails outside it."""
+POSITIVE_SHARE = 0.35
+"""Of a window, at least, so that rare positives are seen."""
+JUDGED = 50_000
+"""Theories are compared on so many. One that is exact on them is checked on the rest."""
+MOST_BINDINGS = 200_000
+"""Of the first literals of a clause that is to be finished exhaustively."""
 
 
 class Evidence:
     def __init__(self, problem: Problem) -> None:
         self._problem = problem
         task, world = problem.task, problem.world
-        self.implicit = world is not None and world.size > tuning.LARGEST_WINDOW
+        self.implicit = world is not None and world.size > LARGEST_WINDOW
         self._all_pos = task.pos.ids
         if task.neg is not None:
             self._all_neg = task.neg.ids
         else:
             assert world is not None
-            self._all_neg = world.sample(tuning.LARGEST_WINDOW, problem.rng)
-        self.sample = (
-            Window(self._all_pos, self._all_neg[:0]) if self.implicit else self.window(tuning.JUDGED)
-        )
-        self.code = (
-            problem.code if self.implicit else problem.code.on(len(self.sample.pos), len(self.sample.neg))
+            self._all_neg = world.sample(LARGEST_WINDOW, problem.rng)
+        self.sample = Window(self._all_pos, self._all_neg[:0]) if self.implicit else self.window(JUDGED)
+        self.objective = (
+            problem.objective
+            if self.implicit
+            else problem.objective.on(len(self.sample.pos), len(self.sample.neg))
         )
         self._outside = KeyIndex(task.target.arity)
         """The negatives of an implicit world that some clause covers."""
@@ -45,26 +60,26 @@ class Evidence:
     def window(self, size: int) -> Window:
         """About `size` examples: each class in proportion, but a rare one as a third if it can be."""
         pos, neg, world = self._all_pos, self._all_neg, self._problem.world
-        if len(pos) + len(neg) <= tuning.SLACK * size and not self.implicit:
+        if len(pos) + len(neg) <= WHOLE_IF_WITHIN * size and not self.implicit:
             return Window(pos, neg)
         share = len(pos) / (len(pos) + len(neg))
-        if size < tuning.JUDGED:
-            share = tuning.POSITIVE_SHARE if self._problem.code.rare else min(share, 1 - tuning.RARE)
+        if size < JUDGED:
+            share = POSITIVE_SHARE if self._problem.objective.rare else min(share, 1 - RARE)
         pos = self.some(pos, max(round(share * size), size // 25))
-        if world is None or size >= tuning.JUDGED:
+        if world is None or size >= JUDGED:
             return Window(pos, self.some(neg, size - len(pos)))
         near = world.near_misses((size - len(pos)) * 2 // 3, self._problem.rng)
         return Window(pos, distinct_rows(near, self.some(neg, size - len(pos) - len(near))))
 
     def weighed_window(self) -> tuple[Window, Floats]:
-        """As many examples as a window may have, and for each, how many of all the examples it stands for.
+        """The largest window, and for each of its examples, how many of all the examples it stands for.
 
         The near misses of a vast closed world are not drawn evenly, so they stand only for themselves.
         """
-        problem, most = self._problem, tuning.LARGEST_WINDOW
+        problem, most = self._problem, LARGEST_WINDOW
         near = self._all_neg[:0]
         if self.implicit and problem.world:
-            most = min(most, max(tuning.SCREENED, tuning.SPARSE * problem.pos))
+            most = min(most, max(FEWEST_WEIGHED, SPARSE * problem.pos))
             near = problem.world.near_misses(most // 3, problem.rng)
         pos = self.some(self._all_pos, max((most - len(near)) // 2, most - len(near) - len(self._all_neg)))
         drawn = self.some(self._all_neg, most - len(near) - len(pos))
@@ -75,6 +90,14 @@ class Evidence:
     @property
     def uniform_negatives(self) -> Ids:
         return self._all_neg
+
+    def is_swamped(self, clause: Clause) -> bool:
+        """Whether a sample shows it to cover so much of a vast closed world that a count is not worth it."""
+        if not self.implicit:
+            return False
+        problem = self._problem
+        share = np.mean(problem.outcomes(clause, self._all_neg) != FAILED)
+        return bool(share * problem.neg > max(MOST_BINDINGS, SPARSE * problem.pos))
 
     def some(self, rows: Ids, most: int) -> Ids:
         return (
@@ -91,14 +114,14 @@ class Evidence:
         for each, (proved, outside, counted) in zip(found, covers, strict=True):
             mask = np.zeros(len(window), np.bool_)
             mask[: len(proved)], mask[len(proved) + outside] = proved, True
-            cost = self._problem.prices.in_theory(each.clause, int(proved[: len(window.pos)].sum()))
+            cost = self._problem.cost(each.clause, int(proved[: len(window.pos)].sum()))
             if counted:
                 measured.append(replace(each, cover=pack(mask), cost=cost))
         return window, measured
 
     def with_errors(self, window: Window, clauses: Sequence[Clause]) -> Window:
         """The window, and some of the examples that the clauses get wrong."""
-        missed, wrong = (self.some(rows, tuning.COUNTEREXAMPLES) for rows in self.errors(clauses))
+        missed, wrong = (self.some(rows, COUNTEREXAMPLES) for rows in self.errors(clauses))
         return Window(distinct_rows(window.pos, missed), distinct_rows(window.neg, wrong))
 
     def errors(self, clauses: Sequence[Clause]) -> tuple[Ids, Ids]:
@@ -128,7 +151,7 @@ class Evidence:
             self.sample = Window(
                 distinct_rows(self.sample.pos, missed), distinct_rows(self.sample.neg, wrong)
             )
-            self.code = self.code.on(len(self.sample.pos), len(self.sample.neg))
+            self.objective = self.objective.on(len(self.sample.pos), len(self.sample.neg))
             self._covers.clear()
         else:
             self._exact.add(theory)
@@ -141,21 +164,21 @@ class Evidence:
             proved = np.where(self.sample.is_positive, outcomes == PROVED, outcomes != FAILED)
             outside, counted = np.empty(0, np.int32), True
             if self.implicit and problem.world:
-                most = tuning.SPARSE * max(tuning.MOST_BINDINGS, problem.pos)
+                most = SPARSE * max(MOST_BINDINGS, problem.pos)
                 plain = _without_aggregates(clause)
                 rows, counted = extension(
                     plain, problem.world.domains, problem.relations, problem.language.modes, most
                 )
                 rows = rows[problem.world.is_negative(rows)]
                 if plain != clause:
-                    counted = counted and len(rows) <= tuning.MOST_BINDINGS
+                    counted = counted and len(rows) <= MOST_BINDINGS
                     rows = rows[problem.outcomes(clause, rows) != FAILED] if counted else rows[:0]
                 if not counted and not len(rows):  # It cannot be run backwards, so samples must do.
                     rows = distinct_rows(
-                        self._all_neg, problem.world.near_misses(tuning.LARGEST_WINDOW, problem.rng)
+                        self._all_neg, problem.world.near_misses(LARGEST_WINDOW, problem.rng)
                     )
                     rows, counted = rows[problem.outcomes(clause, rows) != FAILED], True
-                outside = self._outside.add(rows if counted else self.some(rows, tuning.FIRST_WINDOW))
+                outside = self._outside.add(rows if counted else self.some(rows, FIRST_WINDOW))
             self._covers[key] = proved, outside, counted
         return self._covers[key]
 

@@ -1,7 +1,5 @@
 """Measures of information, in bits."""
 
-from math import log2
-
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -15,7 +13,14 @@ def entropy(counts: ArrayLike) -> NDArray[np.float64]:
 
 
 def foil_gain(pos: int, neg: int, pos_before: int, neg_before: int) -> float:
+    return float(foil_gains(pos, neg, pos_before, neg_before))
+
+
+def foil_gains(
+    pos: ArrayLike, neg: ArrayLike, pos_before: ArrayLike, neg_before: ArrayLike
+) -> NDArray[np.float64]:
     """p * (log2(p/(p+n)) - log2(P/(P+N))), where a literal leaves p of P positives and n of N negatives."""
-    if pos == 0:
-        return 0.0
-    return pos * (log2(pos / (pos + neg)) - log2(pos_before / (pos_before + neg_before)))
+    with np.errstate(divide="ignore", invalid="ignore"):
+        before = np.log2(np.divide(pos_before, np.add(pos_before, neg_before)))
+        after = np.log2(np.divide(pos, np.add(pos, neg)))
+        return np.where(np.greater(pos, 0), np.multiply(pos, after - before), 0.0)

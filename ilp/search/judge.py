@@ -7,22 +7,32 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ilp.coverage.window import FIRST_WINDOW, Window, spread
 from ilp.engine.client import FAILED, PROVED, STUCK
+from ilp.language.directions import forwards
 from ilp.logic.clauses import Clause, is_fact
-from ilp.logic.rows import among, distinct_rows
+from ilp.logic.rows import Ids, among, distinct_rows
 from ilp.logic.terms import Predicate
+from ilp.objective.score import Fit
 from ilp.program.emit import trial_text
 from ilp.program.invention import Invention
 from ilp.program.program import Program
-from ilp.search import tuning
 from ilp.search.covering import without_idle
-from ilp.search.description import Fit
-from ilp.search.directions import forwards
 from ilp.search.evidence import Evidence
 from ilp.search.pool import Found
 from ilp.search.problem import Problem
-from ilp.search.selection import Selector, fewest_bits, fewest_errors, fit_of, union
-from ilp.search.window import Window, spread
+from ilp.search.selection import Selector, fewest_errors, fit_of, union
+
+ASKED = 16
+"""The positives whose outputs are asked for."""
+FIRST_RUN = 16
+"""The examples that show whether a program loops."""
+MOST_TRIMMED = 10
+"""An inexact recursive theory of more clauses is not run without each in turn."""
+SPARE_BASES = 4
+"""The cheapest consistent clauses, which a recursion may turn out to need."""
+RUN_ON = 200
+"""Of each sign, when Prolog has to run a recursive program."""
 
 
 @dataclass(frozen=True)
@@ -46,14 +56,19 @@ class Verdict:
 
 class Judge:
     def __init__(self, problem: Problem, evidence: Evidence) -> None:
-        self._problem, self._evidence = problem, evidence
+        self._problem, self.evidence = problem, evidence
+        self.window = evidence.window(FIRST_WINDOW)
+        """The examples that every search starts from."""
+        self.asked = problem.task.pos.ids[spread(problem.pos, ASKED)]
+        """The positives whose outputs a function is asked to compute."""
         self._verdicts: dict[object, Verdict | None] = {}
+        self._trials: dict[Window, Window] = {}
 
     def choose(
         self, theories: Sequence[Sequence[Found]], spare: Sequence[Found], searched: Window
     ) -> Verdict:
         """The best theory from these clauses. The limits on coverage are applied here, to true counts."""
-        problem, evidence = self._problem, self._evidence
+        problem, evidence = self._problem, self.evidence
         offered = {each.clause: each for theory in (*theories, spare) for each in theory}
         window, measured = evidence.measure(list(offered.values()))
         given = [each for each in measured if each.clause in problem.given]
@@ -68,7 +83,7 @@ class Judge:
         if not any(each.clause.is_recursive for each in promised.theory):
             return plain
         bases = [each for each in usable if not each.clause.is_recursive and not window.counts(each.cover)[1]]
-        cheapest = sorted(bases, key=lambda each: each.cost)[: tuning.SPARE]
+        cheapest = sorted(bases, key=lambda each: each.cost)[:SPARE_BASES]
         run = self._run_best(promised, plain.fit, cheapest, given, searched)
         suspects = [each for each in promised.theory if each.clause.is_recursive and each not in given]
         if suspects and (run is None or (promised.fit.exact and not run.fit.exact)):
@@ -77,11 +92,11 @@ class Judge:
             )
         if any(each.clause.is_recursive for each in given):
             return run or replace(plain, tabled=True)
-        return run if run and evidence.code.better(run.fit, plain.fit) else plain
+        return run if run and evidence.objective.prefers(run.fit, plain.fit) else plain
 
     def as_it_is(self, theory: Sequence[Found]) -> Verdict:
         """These clauses on the evidence, less any that break a limit or prove no positive of their own."""
-        window, measured = self._evidence.measure(theory)
+        window, measured = self.evidence.measure(theory)
         kept = without_idle(
             [each for each in measured if self._usable(each, window)],
             lambda each, others: not window.counts(each.cover & ~union(others, window))[0],
@@ -92,84 +107,114 @@ class Judge:
         """A theory that is exact on the judged examples, with its errors on all of them."""
         if not verdict.fit.exact or verdict.tabled:
             return verdict
-        missed, wrong = self._evidence.errors(verdict.clauses)
+        missed, wrong = self.evidence.errors(verdict.clauses)
         return replace(verdict, fit=Fit(verdict.fit.cost, len(missed), len(wrong)))
 
     def run(
         self, clauses: Sequence[Clause], tabled: bool, examples: Window, inventions: Sequence[Invention] = ()
     ) -> Fit | None:
         """The fit when Prolog runs the program, scaled up to the evidence; None if a goal sticks."""
-        task, code = self._problem.task, self._evidence.code
+        task, objective = self._problem.task, self.evidence.objective
         text, trial = self._trial(clauses, tabled, inventions)
         engine = task.background.engine
         # A program that loops is slow to refute, so it gets a few examples first.
-        for rows in (examples.examples[:: max(1, len(examples) // tuning.SAMPLE)], examples.examples):
+        for rows in (examples.examples[:: max(1, len(examples) // FIRST_RUN)], examples.examples):
             outcomes = engine.prove(text, trial, rows)
             if (outcomes == STUCK).any():
                 return None
-        missed = np.count_nonzero(outcomes[examples.is_positive] != PROVED) * code.pos / len(examples.pos)
+        missed = (
+            np.count_nonzero(outcomes[examples.is_positive] != PROVED) * objective.pos / len(examples.pos)
+        )
         wrong = float(np.count_nonzero(outcomes[~examples.is_positive] != FAILED))
-        if not self._evidence.implicit:
-            wrong *= code.neg / max(1, len(examples.neg))
+        if not self.evidence.implicit:
+            wrong *= objective.neg / max(1, len(examples.neg))
         elif wrong:
             # Near misses say that it goes beyond the positives; only a uniform sample says how far.
-            uniform = self._evidence.uniform_negatives
+            uniform = self.evidence.uniform_negatives
             wrong += (
-                int(np.count_nonzero(engine.prove(text, trial, uniform) != FAILED)) * code.neg / len(uniform)
+                int(np.count_nonzero(engine.prove(text, trial, uniform) != FAILED))
+                * objective.neg
+                / len(uniform)
             )
         written = (*clauses, *(clause for each in inventions for clause in each.clauses))
-        return Fit(sum(map(self._problem.prices.clause, written)), round(missed), round(wrong))
+        cost = sum(self._problem.cost(clause, objective.pos / len(clauses)) for clause in written)
+        return Fit(cost, round(missed), round(wrong))
 
     def whole_program(
         self,
         clauses: Sequence[Clause],
         tabled: bool,
-        searched: Window,
         inventions: Sequence[Invention] = (),
         *,
         as_function: bool = False,
     ) -> Verdict | None:
-        """For clauses that only Prolog can count. A function is judged on the positives' inputs alone."""
-        problem, examples = self._problem, self.trial_examples(searched)
+        """The verdict on clauses that only Prolog can count; for a function, on the positives' inputs."""
+        problem, examples = self._problem, self.trial_examples(self.window)
+        learned = [clause for clause in clauses if clause not in problem.given]
         written = len(clauses) + sum(len(each.clauses) for each in inventions)
-        if not problem.limits.within(max_clauses=written) or not all(map(problem.limits.allows, clauses)):
+        if not problem.limits.within(max_clauses=written) or not all(map(problem.limits.allows, learned)):
             return None
         fit = self.run(
             clauses, tabled, Window(examples.pos, examples.neg[:0]) if as_function else examples, inventions
         )
-        if fit is None or not problem.limits.allows_coverage(self._evidence.code.pos - fit.missed, fit.wrong):
+        if fit is None or not problem.limits.allows_coverage(
+            self.evidence.objective.pos - fit.missed, fit.wrong
+        ):
             return None
         theory = (Found(each, np.empty(0, np.uint64), problem.prices.clause(each)) for each in clauses)
         return Verdict(tuple(theory), fit, tabled, as_function=as_function, inventions=tuple(inventions))
 
-    def unexplained(self, verdict: Verdict, outputs: tuple[int, ...]) -> int:
-        """Of a few positives, those whose inputs the theory does not take to just the listed outputs."""
+    def with_given(self, verdict: Verdict) -> Verdict | None:
+        """The theory together with the user's own clauses, which every theory keeps."""
+        given = self._problem.given
+        if set(given) <= set(verdict.clauses):
+            return verdict
+        known = {clause.canonical() for clause in given}
+        clauses = (*given, *(clause for clause in verdict.clauses if clause.canonical() not in known))
+        tabled = verdict.tabled or any(clause.is_recursive for clause in given)
+        whole = self.whole_program(clauses, tabled, verdict.inventions, as_function=verdict.as_function)
+        return whole and replace(whole, outputs=verdict.outputs)
+
+    def computed_share(self, verdict: Verdict, outputs: tuple[int, ...]) -> float:
+        """The share of some positives whose inputs the theory takes to just the listed outputs."""
         if verdict.is_formula:
+            return 1
+        problem, examples = self._problem, self.asked
+        inputs = tuple(place for place in range(examples.shape[1]) if place not in outputs)
+        clauses = list(verdict.clauses)
+        if not verdict.outputs and not verdict.inventions:
+            head = problem.language.head.with_inputs(inputs)
+            clauses = list(filter(None, (forwards(clause, problem.language, head) for clause in clauses)))
+        if not clauses:
             return 0
-        problem = self._problem
-        positives = problem.task.pos.ids
-        examples = positives[spread(len(positives), tuning.SAMPLE)]
-        inputs = tuple(place for place in range(positives.shape[1]) if place not in outputs)
-        head = problem.language.head.with_inputs(inputs)
-        clauses = [
-            c if verdict.outputs or verdict.inventions else forwards(c, problem.language, head)
-            for c in verdict.clauses
-        ]
-        if not clauses or None in clauses:
-            return len(examples)
-        text, trial = self._trial(filter(None, clauses), verdict.tabled, verdict.inventions)
+        text, trial = self._trial(clauses, verdict.tabled, verdict.inventions)
         engine = problem.task.background.engine
         with engine.probing():
             answers = engine.answers(trial, inputs, examples[:, inputs], text)
         derived = examples[answers.owner]
         derived[:, outputs] = answers.outputs
-        is_listed = among(derived, positives)
-        return len(examples) - len(np.setdiff1d(answers.owner[is_listed], answers.owner[~is_listed]))
+        is_listed = among(derived, problem.task.pos.ids)
+        return len(np.setdiff1d(answers.owner[is_listed], answers.owner[~is_listed])) / len(examples)
+
+    def covered_share(self, verdict: Verdict, rows: Ids) -> float:
+        """The share of the tuples that the theory does not refute."""
+        if not verdict.theory or not len(rows):
+            return 0
+        if all(len(each.cover) and not each.clause.is_recursive for each in verdict.theory):
+            outcomes = [self._problem.outcomes(clause, rows) for clause in verdict.clauses]
+        else:
+            text, trial = self._trial(verdict.clauses, verdict.tabled, verdict.inventions)
+            outcomes = [self._problem.task.background.engine.prove(text, trial, rows)]
+        return float(np.any(np.not_equal(outcomes, FAILED), axis=0).mean())
 
     def trial_examples(self, searched: Window) -> Window:
-        some, sample = self._evidence.some, self._evidence.sample
-        pos = distinct_rows(some(searched.pos, tuning.RUN_ON), some(sample.pos, tuning.RUN_ON))
-        return Window(pos, distinct_rows(some(searched.neg, tuning.RUN_ON), some(sample.neg, tuning.RUN_ON)))
+        """The examples that Prolog runs programs on. They stay the same, so that the counts compare."""
+        if searched not in self._trials:
+            some, sample = self.evidence.some, self.evidence.sample
+            pos = distinct_rows(some(searched.pos, RUN_ON), some(sample.pos, RUN_ON))
+            neg = distinct_rows(some(searched.neg, RUN_ON), some(sample.neg, RUN_ON))
+            self._trials[searched] = Window(pos, neg)
+        return self._trials[searched]
 
     def _trial(
         self, clauses: Iterable[Clause], tabled: bool, inventions: Sequence[Invention]
@@ -180,23 +225,18 @@ class Judge:
 
     def _usable(self, found: Found, window: Window) -> bool:
         pos, neg = window.counts(found.cover)
-        problem, code = self._problem, self._evidence.code
-        pos_in_all, neg_in_all = pos * problem.pos / code.pos, neg * problem.neg / max(1, code.neg)
+        problem, objective = self._problem, self.evidence.objective
+        pos_in_all, neg_in_all = pos * problem.pos / objective.pos, neg * problem.neg / max(1, objective.neg)
         return pos > 0 and bool(problem.limits.allows_coverage(pos_in_all, neg_in_all))
 
     def _best(
         self, usable: list[Found], given: list[Found], starts: list[list[Found]], window: Window
     ) -> Verdict:
-        code, most = self._evidence.code, self._problem.language.limits.max_clauses
+        objective, most = self.evidence.objective, self._problem.language.limits.max_clauses
         selector = Selector(usable, window, given, most)
-        short, exact = (selector.best(loss, starts) for loss in (fewest_bits(code), fewest_errors))
-        if code.pos + code.neg >= tuning.FEW_EXAMPLES and not selector.best(code.sceptical_bits, [short]):
-            short = []
-        theory = short
-        plain = selector.best(code.strict_bits, [short])
-        for rival in (plain, exact) if fit_of(exact, window).exact else (plain,):
-            if short or rival is exact:
-                theory = rival if code.better(fit_of(rival, window), fit_of(theory, window)) else theory
+        # The score is hard to descend, so its search also starts from the theories of easier losses.
+        rough = [selector.best(loss, starts) for loss in (objective.lenient_scores, fewest_errors)]
+        theory = selector.best(objective.scores, [*starts, *rough])
         if most is not None and len(theory) >= most:
             self._problem.limits.met.add("max_clauses")
         return Verdict(tuple(theory), fit_of(theory, window))
@@ -211,7 +251,7 @@ class Judge:
         key = (frozenset(clause.canonical() for clause in promised.clauses), promised.fit, searched)
         if key in self._verdicts:
             return self._verdicts[key]
-        examples, code = self.trial_examples(searched), self._evidence.code
+        examples, objective = self.trial_examples(searched), self.evidence.objective
 
         def verdict(theory: Iterable[Found]) -> Verdict | None:
             ordered = tuple(sorted(dict.fromkeys(theory), key=lambda each: each.clause.is_recursive))
@@ -226,15 +266,17 @@ class Judge:
         best = verdict(promised.theory)
         if best is None or not best.fit.exact or len(best.theory) > 2:
             best = verdict((*promised.theory, *bases))
-            errs_less = best is not None and code.better(replace(best.fit, cost=rival.cost), rival)
-            is_short = best is not None and len(best.theory) <= tuning.MOST_CLAUSES + tuning.SPARE
+            errs_less = best is not None and objective.prefers(replace(best.fit, cost=rival.cost), rival)
+            is_short = best is not None and len(best.theory) <= MOST_TRIMMED
             spared = best.theory if best and ((errs_less and is_short) or promised.fit.exact or given) else ()
             for clause in sorted(spared, key=lambda c: (c in promised.theory, -c.cost)):
                 assert best is not None
                 shorter = (
                     None if clause in given else verdict(each for each in best.theory if each is not clause)
                 )
-                if shorter and (shorter.fit.missed <= best.fit.missed or code.better(shorter.fit, best.fit)):
+                if shorter and (
+                    shorter.fit.missed <= best.fit.missed or objective.prefers(shorter.fit, best.fit)
+                ):
                     best = shorter
         most = self._problem.language.limits.max_clauses
         if best and most is not None and len(best.theory) > most:

@@ -38,6 +38,8 @@ class Options:
     exclude: frozenset[Predicate] = frozenset()
     start: tuple[Clause, ...] = ()
     """Rules that the user already has. They are kept, and learning covers the rest."""
+    effort: float = 1
+    """How many times the usual work the search may do."""
     patience: float = 1
     """The share of the usual work that may go into improving on a first theory."""
     is_auxiliary: bool = False

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from ilp.coverage.bits import Bits
 from ilp.logic.clauses import Clause
-from ilp.search.description import TIE
-from ilp.search.events import Step
+from ilp.objective.score import TIE
+from ilp.work.events import Step
 
 
 @dataclass(frozen=True, eq=False)

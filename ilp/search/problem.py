@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import cached_property
 from math import prod
 from typing import Any
 
@@ -13,18 +14,24 @@ from numpy.typing import NDArray
 
 from ilp.coverage.columns import ColumnCoverage
 from ilp.coverage.query import QueryCoverage
+from ilp.coverage.window import spread
+from ilp.language.coincidence import Coincidences
+from ilp.language.limits import LimitCheck
+from ilp.language.prices import Prices
 from ilp.logic.clauses import Clause
 from ilp.logic.rows import Ids
-from ilp.logic.terms import Predicate
+from ilp.logic.terms import Predicate, Struct
+from ilp.objective.score import Objective
 from ilp.program.invention import unused
-from ilp.search.coincidence import Coincidences
-from ilp.search.description import Code
-from ilp.search.limits import LimitCheck
 from ilp.search.options import Options
-from ilp.search.prices import Prices
 from ilp.task.bias import Language
 from ilp.task.closed_world import closed_world
+from ilp.task.flat_modes import unflattened
 from ilp.task.task import Task
+
+_HANDFUL = 40
+_LOOKED_AT = 16
+"""The positives that show what kinds of term the examples have."""
 
 
 class Problem:
@@ -42,9 +49,13 @@ class Problem:
         self.world = closed_world(task) if task.neg is None else None
         self.pos = len(task.pos)
         self.neg = self.world.size - self.pos if self.world else len(task.neg or ())
-        self.code = Code.of(language, self.pos, self.neg, unlabelled=task.neg is None and not task.is_closed)
+        self.objective = Objective.of(
+            language, self.pos, self.neg, unlabelled=task.neg is None and not task.is_closed
+        )
         self.prices = Prices(task, language)
-        self.coincidences = Coincidences(task, language)
+        self.coincidences = Coincidences(
+            task, language, self.domains, 1 if self.has_every_label else self.sparseness
+        )
         self.limits = LimitCheck(task, language)
         self.banned: set[Clause] = set()
         """Recursive clauses that did not do in Prolog what looking up promised."""
@@ -56,7 +67,32 @@ class Problem:
         outcomes: NDArray[np.int8] = self.coverage.outcomes([clause], examples)[0]
         return outcomes
 
+    def cost(self, clause: Clause, positives: float) -> float:
+        """What a clause that covers so many positives adds to a program's cost, in literals."""
+        clause = unflattened(clause, self.language.views)
+        return self.prices.in_theory(clause, positives) + self.coincidences.price(clause)
+
+    @cached_property
+    def has_endless_values(self) -> bool:
+        """Whether the examples are terms or computed numbers, so that their table is never complete."""
+        kinds = {type(term) for row in self.task.pos.take(spread(self.pos, _LOOKED_AT)) for term in row}
+        modes = set(self.language.modes).difference(self.language.views)
+        has_rules = not all(self.relations.is_table(mode.predicate) for mode in modes)
+        return not kinds.isdisjoint((Struct, tuple)) or (has_rules and kinds == {int})
+
     @property
+    def sparseness(self) -> float:
+        """How far the examples are a handful of tuples over a fixed world of things, from 0 to 1.
+
+        Numbers and terms come from no fixed world, and many examples are guide enough themselves.
+        """
+        types = self.language.head.types
+        is_fixed = not self.has_endless_values and self.language.numeric.isdisjoint(types)
+        if len(types) < 2 or not is_fixed or self.has_every_label:
+            return 0
+        return 1 / (1 + (max(self.pos, self.neg) / _HANDFUL) ** 4)
+
+    @cached_property
     def has_every_label(self) -> bool:
         """Whether the world is closed, or the examples list each tuple over their arguments' values."""
         if self.world:
@@ -64,7 +100,7 @@ class Problem:
         sizes = list(map(len, self.domains))
         return len(sizes) > 1 and self.pos + self.neg >= prod(sizes)
 
-    @property
+    @cached_property
     def domains(self) -> Sequence[Ids]:
         """Each argument's values, in the closed world or else in the examples."""
         return self.world.domains if self.world else [np.unique(column) for column in self.task.mentioned().T]

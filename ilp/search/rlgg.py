@@ -9,13 +9,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, product
 
+from ilp.language.ground_calls import Calls, group
 from ilp.logic.clauses import Clause
 from ilp.logic.lgg import Generaliser, arguments, parts
 from ilp.logic.printer import format_clause
 from ilp.logic.terms import Row, Struct, Term, variables
-from ilp.search.events import Event
-from ilp.search.ground_calls import Calls, group
 from ilp.task.bias import Mode
+from ilp.work.events import Event
 
 MAX_LITERALS = 600
 MAX_CALLS = 2000

@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 
 from ilp.coverage.bits import Bits
 from ilp.coverage.kernel import count
-from ilp.search import tuning
-from ilp.search.description import TIE, Code, Fit
+from ilp.coverage.window import Window
+from ilp.objective.score import TIE, Fit
 from ilp.search.pool import Found
-from ilp.search.window import Window
+from ilp.work.meter import ROW, STEP
 
 _ABOVE_ANY_COST, _ABOVE_ANY_COVER = 1e3, 1e9
 
@@ -22,14 +22,13 @@ Numbers = NDArray[np.float64]
 Loss = Callable[[Numbers, NDArray[np.int32], NDArray[np.int32]], Numbers]
 """Of theories, from their costs, missed positives and covered negatives."""
 
+SMALL_THEORY = 16
+"""Of up to so many clauses, each pair is tried as a trade."""
+
 
 def fewest_errors(costs: Numbers, missed: NDArray[np.int32], wrong: NDArray[np.int32]) -> Numbers:
     """Exactness first, then size."""
     return np.asarray(costs + _ABOVE_ANY_COST * missed + _ABOVE_ANY_COVER * wrong)
-
-
-def fewest_bits(code: Code) -> Loss:
-    return lambda costs, missed, wrong: code.literal_bits * costs + code.error_bits(missed, wrong)
 
 
 def fit_of(theory: Sequence[Found], window: Window) -> Fit:
@@ -102,7 +101,7 @@ class Selector:
         return float(values[best]), [self._clauses[rows[best - 1]]] if best else []
 
     def _added(self, covered: Bits) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
-        self.work += 2 * tuning.STEP + self._covers.size + tuning.ROW * len(self._covers)
+        self.work += 2 * STEP + self._covers.size + ROW * len(self._covers)
         return count(self._covers, self._window.positives & ~covered), count(
             self._covers, self._window.negatives & ~covered
         )
@@ -112,5 +111,5 @@ def _drops(theory: list[Found]) -> Iterator[tuple[Found, ...]]:
     """No clause, then each clause, then each pair of a theory that is small."""
     yield ()
     yield from combinations(theory[::-1], 1)
-    if len(theory) <= tuning.SAMPLE:
+    if len(theory) <= SMALL_THEORY:
         yield from combinations(theory[::-1], 2)

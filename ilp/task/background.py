@@ -16,6 +16,7 @@ from ilp.engine.knowledge import Knowledge, absolute
 from ilp.engine.wire import decode_ids
 from ilp.errors import InputError
 from ilp.logic.builtins import PROTECTED
+from ilp.logic.clauses import Clause
 from ilp.logic.printer import format_atom, format_predicate, format_term
 from ilp.logic.rows import Ids, Symbols, distinct_rows
 from ilp.logic.terms import Predicate, Struct, Var
@@ -58,6 +59,7 @@ class Background:
         self.files = (files,) if isinstance(files, str | os.PathLike) else tuple(files)
         self._given = FactTables((facts or {}).items(), self.symbols)
         self._fetched: dict[Predicate, Ids] = {}
+        self._views: dict[Predicate, Ids] = {}
         paths = {absolute(file): os.fspath(file) for file in self.files}
         self._knowledge = Knowledge(self._given, paths, program, tuple(redefines))
         self._predicates: Mapping[Predicate, PredicateInfo] | None = None
@@ -100,11 +102,16 @@ class Background:
         """Whether a rule can call it, be it the user's, a library's or built in."""
         return predicate in self.predicates() or self.engine.sees("user", predicate)
 
+    def add_view(self, definition: Clause, rows: Ids) -> None:
+        """Add a hidden table, with the rows that its definition gives."""
+        self.engine.define(definition)
+        self._views[definition.head.predicate] = rows
+
     def is_table(self, predicate: Predicate) -> bool:
         """Whether every call of it can be answered from `table`: it is facts, or pure rules that list."""
         info = self.predicates().get(predicate)
         if info is None:
-            return False
+            return predicate in self._views
         return info.kind == "facts" or (info.pure and self._is_static and self.listing(predicate) is not None)
 
     def table(self, predicate: Predicate) -> Ids:
@@ -116,6 +123,8 @@ class Background:
 
     def listing(self, predicate: Predicate) -> Ids | None:
         """Its answers with nothing bound, if they are ground and come within a budget that suits its data."""
+        if predicate in self._views:
+            return self._views[predicate]
         info = self.predicates()[predicate]
         if info.kind == "facts":
             if not self.has_text:  # Text may add to the facts that were given.

@@ -141,6 +141,10 @@ class Language:
     keys: frozenset[str]
     orders: Mapping[str, tuple[Term, ...]]
     partial: frozenset[Predicate]
+    views: tuple[Mode, ...] = ()
+    """Hidden predicates that take a term apart or read one attribute, for the learners that want them."""
+    subject: int = 0
+    """The place in the head of what the examples are about."""
     declared: Bias = field(default=Bias(), compare=False, repr=False)
     """The part that is no guess. Its modes include an open one for each other predicate on offer."""
     unlinked: tuple[Mode, ...] = field(default=(), compare=False, repr=False)
@@ -149,6 +153,17 @@ class Language:
     """The types for which `constants` and `numeric` are guesses, unless `declared` has them."""
     values: Mapping[str, Ids] = field(default_factory=dict, compare=False, repr=False)
     """By type, the sorted ids that it holds in the tables and the examples."""
+
+    @property
+    def subject_type(self) -> str | None:
+        return self.head.types[self.subject]
+
+    def with_views(self) -> "Language":
+        """The language with its views among the modes. A table that they split is then against the guess."""
+        split = {predicate for view in self.views for predicate in view.calls}
+        whole = tuple(mode for mode in self.modes if mode.predicate in split)
+        modes = (*(mode for mode in self.modes if mode not in whole), *self.views)
+        return replace(self, modes=modes, unlinked=(*self.unlinked, *whole))
 
     def may_name(self, kind: str) -> bool:
         """Whether any search may put a constant of this type in a rule, be it against the guess."""

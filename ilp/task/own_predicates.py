@@ -27,16 +27,18 @@ class OwnPredicates:
         self, predicate: Predicate, place: int = 0, callers: tuple[Predicate, ...] = ()
     ) -> str | None:
         """The table whose rows that argument names, if its clauses show it."""
-        for clause in self._clauses[predicate] if predicate not in callers else ():
-            subject = clause.head.args[place]
-            for goal in called_goals(clause.body) if isinstance(subject, Var) else ():
-                for inner in (n for n, arg in enumerate(goal.args) if arg == subject):
-                    if goal.predicate in self._database.known:
-                        table = self._table_named(goal, inner)
-                    else:
-                        table = self.table_of(goal.predicate, inner, (*callers, predicate))
-                    if table:
-                        return table
+        if predicate not in callers:
+            for clause in self._clauses[predicate]:
+                subject = clause.head.args[place]
+                if isinstance(subject, Var):
+                    for goal in called_goals(clause.body):
+                        for inner in (n for n, arg in enumerate(goal.args) if arg == subject):
+                            if goal.predicate in self._database.known:
+                                table = self._table_named(goal, inner)
+                            else:
+                                table = self.table_of(goal.predicate, inner, (*callers, predicate))
+                            if table:
+                                return table
         return None
 
     def _table_named(self, goal: Struct, place: int) -> str | None:

@@ -205,10 +205,11 @@ def with_safe_names(table: Table) -> Table:
 def check_numbers(table: Table, names: Collection[str]) -> None:
     """Refuse text in the columns that a classifier does arithmetic on."""
     for column in table.features:
-        for value in column.values if column.name in names and not column.numeric else ():
-            if not isinstance(value, int | float):
-                row = table.row_names[column.first_row(value)]
-                raise InputError(f"column {column.name} must hold numbers, but row {row} has {value!r}")
+        if column.name in names and not column.numeric:
+            for value in column.values:
+                if not isinstance(value, int | float):
+                    row = table.row_names[column.first_row(value)]
+                    raise InputError(f"column {column.name} must hold numbers, but row {row} has {value!r}")
 
 
 def are_classes(label: Column) -> bool:

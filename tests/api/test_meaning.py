@@ -7,8 +7,10 @@ from itertools import permutations
 import pytest
 
 import ilp
-from ilp.learners.foil import portfolio as foil
+from ilp.learners import foil
 from ilp.program.program import Program
+
+pytestmark = pytest.mark.slow
 
 PARENTS = [(f"p{child // 2}", f"p{child}") for child in range(2, 64)]
 GRANDPARENTS = [(a, c) for a, b in PARENTS for other, c in PARENTS if b == other]
@@ -32,7 +34,7 @@ def test_the_target_and_what_depends_on_it_are_not_background(swipl):
 
 def test_the_world_is_closed_first():
     theory = learned()
-    assert (theory.hypothesis.reading, theory.covered.neg) == ("closed world", 0)
+    assert (theory.reading, theory.covered.neg) == ("closed world", 0)
     assert "Closed world" in theory.text
 
 

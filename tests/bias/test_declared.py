@@ -7,6 +7,8 @@ from ilp.logic.printer import format_clause
 from ilp.task.declarations import format_language
 from ilp.task.inference import infer_language
 
+pytestmark = pytest.mark.slow
+
 
 def unary(name, things):
     return "".join(f"{name}({thing}).\n" for thing in things)

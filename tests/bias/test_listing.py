@@ -32,6 +32,7 @@ def test_which_rules_are_tables(rule, is_table):
         assert background.is_table(Predicate("p", 2)) == is_table
 
 
+@pytest.mark.slow
 def test_rules_that_scan_are_listed_once_and_still_explained():
     records = "".join(f"person(p{n},[p{n // 2}]).\n" for n in range(2, 6000))
     program = records + "parent(X,Y) :- person(Y,L), member(X,L).\n"

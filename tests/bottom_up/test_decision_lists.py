@@ -8,7 +8,7 @@ import ilp
 from ilp.errors import InputError
 from ilp.logic.goals import CUT
 from ilp.logic.printer import format_term
-from ilp.search.events import ClauseFound
+from ilp.work.events import ClauseFound
 
 ARITHMETIC = """
 even(N) :- 0 is N mod 2.
@@ -39,12 +39,13 @@ def past(kb, learner):
         yield task, ilp.learn(task, learner)
 
 
+@pytest.mark.slow
 def test_each_training_verb_gets_exactly_its_past_tense(past, kb, swipl):
     task, theory = past
     verbs = format_term(tuple(verb for verb, _ in task.pos))
     goal = f"forall((member(V, {verbs}), past(V, P)), (print([V,P]), nl))"
     assert swipl(goal, kb / "verbs" / "split.pl", theory).split() == list(map(format_term, task.pos))
-    assert theory.hypothesis.reading == "function"
+    assert theory.reading == "function"
     assert all(CUT in clause.body for clause in theory.clauses)
 
 

@@ -6,13 +6,14 @@ import pytest
 import ilp
 from ilp.logic.printer import format_clause
 from ilp.search import rlgg
-from ilp.search.events import ClauseFound
+from ilp.work.events import ClauseFound
 
 
 def texts(theory):
     return [format_clause(clause) for clause in theory.clauses]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "expected"),
     [

@@ -102,6 +102,7 @@ def test_nothing_learned_says_why_and_keeps_the_old_file(ilp, tmp_path):
     assert (tmp_path / "rules.pl").read_text() == "old.\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "text", "arguments"),
     [
@@ -152,6 +153,7 @@ def test_the_trace_shows_counts_and_gains(ilp, kb):
     assert "gain" not in out
 
 
+@pytest.mark.slow
 def test_the_output_does_not_depend_on_hashing(cli, kb):
     inputs = [kb / "family" / name for name in ("family.pl", "marriages.pl", "sibling_rules.pl", "uncle.pl")]
     first, second = (cli("learn", *inputs, "--trace", env={"PYTHONHASHSEED": seed}) for seed in "12")
@@ -162,8 +164,8 @@ def test_the_output_does_not_depend_on_hashing(cli, kb):
 PATIENT_LEARNER = """
 import sys, time
 from ilp.cli import main
-from ilp.learners.foil import portfolio as foil
-from ilp.search.events import Progress
+from ilp.learners import foil
+from ilp.work.events import Progress
 from ilp.program.program import Program
 
 def learn(task, options, run):
@@ -177,6 +179,7 @@ sys.exit(main())
 """
 
 
+@pytest.mark.slow
 def test_a_terminal_shows_progress_and_ctrl_c_gives_the_best_so_far(tmp_path, root):
     (tmp_path / "task.pl").write_text(EDGES + REVERSED)
     screen, terminal = pty.openpty()

@@ -10,6 +10,7 @@ sibling(A,B) :- parent(P,A), parent(P,B), A \\== B.
 CLOSURE = ":- table true_t/2.\ntrue_t(A,B) :- hypernym(A,B).\ntrue_t(A,B) :- hypernym(A,C), true_t(C,B)."
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("data", "program", "truth"),
     [

@@ -5,6 +5,8 @@ import pytest
 import ilp
 from ilp.report.summary import summary_lines
 
+pytestmark = pytest.mark.slow
+
 PARENTS = [("ann", "bob"), ("ann", "cat"), ("bob", "laura"), ("bob", "eve"), ("cat", 7), ("laura", "8")]
 CHILDREN = [(child, parent) for parent, child in PARENTS]
 TEXT = "parent(ann,bob).\npos(child(bob,ann)).\n"

@@ -8,17 +8,19 @@ import pytest
 
 import ilp
 from ilp.formats.tables.dating import timeline_of
+from ilp.language.derived.attributes import Aggregate, Condition, categories
+from ilp.language.derived.candidates import Candidates, cut_between
+from ilp.language.derived.goals import clause_for
+from ilp.language.derived.routes import many_routes
+from ilp.language.derived.scope import Scope
+from ilp.language.derived.tables import table_viewpoint
 from ilp.learners.attributes.wording import RowWording
-from ilp.learners.derived.attributes import Aggregate, Condition, categories
-from ilp.learners.derived.candidates import Candidates, cut_between
-from ilp.learners.derived.goals import clause_for
-from ilp.learners.derived.routes import many_routes
-from ilp.learners.derived.scope import Scope
-from ilp.learners.derived.tables import table_viewpoint
 from ilp.learners.rule_list.model import DecisionList, Rule, list_clauses
 from ilp.program.columns import with_layout
 from ilp.program.emit import emit
 from ilp.task import slices
+
+pytestmark = pytest.mark.slow
 
 WORDS = ["it's", 'say "hi"', "back\\slash", "%s; --", "naïve", "Plain", "plain "]
 TABLES = [

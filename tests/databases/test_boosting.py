@@ -7,6 +7,7 @@ import pytest
 import ilp
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("classes", [("no", "yes"), ("low", "it's mid", "top")], ids=["two", "three"])
 def test_sql_and_the_probabilities_agree_with_the_answers(store, classes):
     rng = random.Random(0)

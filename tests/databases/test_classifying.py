@@ -11,6 +11,8 @@ import pytest
 
 import ilp
 
+pytestmark = pytest.mark.slow
+
 BEFORE = {"before": "patient.assessed"}
 
 

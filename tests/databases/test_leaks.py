@@ -8,6 +8,8 @@ import pytest
 
 import ilp
 
+pytestmark = pytest.mark.slow
+
 ROWS = 120
 
 

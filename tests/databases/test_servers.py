@@ -41,6 +41,7 @@ def test_a_view_can_hold_the_label(staff):
     assert "emp_hours" in str(theory) and theory.is_exact
 
 
+@pytest.mark.slow
 def test_views_leak_neither_the_label_nor_what_is_excluded(staff):
     staff.run(
         "CREATE VIEW everything AS SELECT * FROM emp",
@@ -119,6 +120,7 @@ def test_times_with_a_zone_are_read_in_utc(store):
     assert store.run(ilp.to_sql(rules, store.place)) == [(1, "y"), (2, "n"), (3, "n")]
 
 
+@pytest.mark.slow
 @only_postgres
 def test_the_password_is_in_no_output(staff, cli, tmp_path):
     address, rules, page = staff.place.rpartition("@")[2], tmp_path / "rules.pl", tmp_path / "page.html"

@@ -7,6 +7,8 @@ import pytest
 
 import ilp
 
+pytestmark = pytest.mark.slow
+
 PEOPLE = 160
 WEST, EAST = timezone(timedelta(hours=-8)), timezone(timedelta(hours=9))
 SPELLINGS = {

@@ -124,6 +124,7 @@ def answers_agree(store, rules):
     return expected
 
 
+@pytest.mark.slow
 def test_rules_from_frames_hold_in_each_database(store):
     rng = random.Random(0)
     rows = [

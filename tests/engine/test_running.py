@@ -50,6 +50,7 @@ def test_library_and_built_in_predicates(background, ask):
     assert ask(background, "succ/2", (0,), [1, "a"]) == [(OK, [(2,)]), (ERROR, [])]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "inputs", "statuses", "trouble"),
     [

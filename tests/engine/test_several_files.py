@@ -21,6 +21,7 @@ LAYOUTS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_the_printed_command_gives_the_counted_result(layout, tmp_path, cli):
     first, second = LAYOUTS[layout]

@@ -61,6 +61,7 @@ def test_contradictions_are_kept_and_named(load):
     assert len(task.pos) == 2 and task.notices[0].startswith("f(b) is given as both")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "target", "message"),
     [

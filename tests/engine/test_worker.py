@@ -14,6 +14,8 @@ from ilp.engine.client import LIMIT, OK, PROVED, STUCK
 from ilp.logic.terms import Predicate
 from ilp.task.background import Background
 
+pytestmark = pytest.mark.slow
+
 
 def alive(pid):
     state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True).stdout

@@ -14,6 +14,7 @@ def folder(root, monkeypatch):
     return root / "scripts/experiments"
 
 
+@pytest.mark.slow
 def test_an_experiment_writes_its_table_and_plot(folder, tmp_path, monkeypatch):
     monkeypatch.setattr(
         sys, "argv", ["intensional.py", "--repeats", "1", "--at", "100", "--out", os.fspath(tmp_path)]

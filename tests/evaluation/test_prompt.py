@@ -28,6 +28,7 @@ def test_facts_are_replaced_and_brought_back_and_mistakes_lose_nothing(cli, tmp_
     assert "back(A,B) :- link(B,A)" in done.stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "definition",
     [

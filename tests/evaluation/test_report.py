@@ -115,6 +115,7 @@ def test_pages_load_nothing_and_keep_text_as_text(pages):
     assert "$x$" in "".join(re.findall(r"<text.*?</text>", pages["id3"]))
 
 
+@pytest.mark.slow
 def test_pages_fit_a_phone_and_a_desktop_in_chromium(pages, tmp_path):
     if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
         pytest.skip("Chromium is not installed")

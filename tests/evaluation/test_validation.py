@@ -53,6 +53,7 @@ def test_a_large_world_is_dealt_without_being_listed(siblings):
     assert (result.accuracy, result.confusion.tn) == (1, len(everything))
 
 
+@pytest.mark.slow
 def test_recursion_cannot_read_held_out_answers():
     """The target's facts are in the background, and are symmetric and otherwise random."""
     rng = random.Random(0)
@@ -62,6 +63,7 @@ def test_recursion_cannot_read_held_out_answers():
     assert result.mean("balanced_accuracy") < 0.65
 
 
+@pytest.mark.slow
 def test_results_depend_on_the_seed_and_not_on_jobs(path):
     serial = ilp.cross_validate(path, folds=3, seed=3)
     assert serial.as_dict() == ilp.cross_validate(path, folds=3, seed=3, jobs=2).as_dict()

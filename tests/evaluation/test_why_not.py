@@ -68,6 +68,7 @@ def test_a_recursive_clause_is_measured_with_its_base(path):
     assert diagnosis.coverage.clauses[-1].confusion.tp >= 4
 
 
+@pytest.mark.slow
 def test_a_better_theory_is_shown_with_its_bits(path):
     diagnosis = ilp.why_not("path(X,Y) :- edge(X,Z), edge(W,Z), edge(W,Y)", path)
     assert diagnosis.cause == "outscored"

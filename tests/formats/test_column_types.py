@@ -14,6 +14,8 @@ from ilp.formats import load
 from tests.formats.test_tables import cells
 from tests.tables.predicting import predict_table
 
+pytestmark = pytest.mark.slow
+
 
 def column(write, values, name="x"):
     """The relations that these cells give."""

@@ -20,6 +20,7 @@ def learned(path):
         return task, ilp.learn(task, standalone=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["member", "ackermann", "ncm", "qs44", "sort"])
 def test_definitions_are_exact(name, shared, swipl):
     task, theory = learned(shared / f"data/foil6/{name}.d")
@@ -28,6 +29,7 @@ def test_definitions_are_exact(name, shared, swipl):
     assert (proved(theory, task.pos, swipl), proved(theory, negatives, swipl)) == (len(task.pos), 0)
 
 
+@pytest.mark.slow
 def test_credit_approval(shared, swipl):
     task, theory = learned(shared / "data/foil6/crx.d")
     pos, neg = task.test

@@ -50,6 +50,7 @@ def test_magic_values_let_rules_name_constants(write, bias):
     assert "ripe(A) :- colour(A,red)." in str(ilp.learn(task)) and not task.notices
 
 
+@pytest.mark.slow
 def test_without_them_rules_name_none_and_other_lines_are_named(write):
     task = popper_task(write, "max_magic(2). type(colour,(a,b),ho). body_pred(map,3,ho).")
     assert not ilp.learn(task)

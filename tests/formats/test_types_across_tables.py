@@ -47,6 +47,7 @@ def test_a_few_words_leave_numbers_their_thresholds(cli, tmp_path):
     assert accuracy(cli, rules, clinic(tmp_path / "new", [(99, "red", "yes"), (0, "red", "no")])) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("code", ["None", "2.0"])
 def test_a_word_stays_a_word_among_new_numbers(cli, tmp_path, code):
     visits = [(1, each, "yes" if each == code else "no") for each in CODES * 6]
@@ -77,6 +78,7 @@ def test_rules_are_tested_on_the_test_part(cli, tmp_path):
     assert accuracy(cli, learned(cli, tables), tables) == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_one_table", [True, False])
 @pytest.mark.parametrize("code", ["None", "2.0"])
 def test_python_reads_a_loaded_task_again(tmp_path, code, is_one_table):

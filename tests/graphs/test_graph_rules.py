@@ -9,6 +9,8 @@ import pytest
 import ilp
 from ilp.logic.printer import format_atom, format_clause
 
+pytestmark = pytest.mark.slow
+
 NAMES = ("member", "clause", "sort", "limit", "predicate_property")
 
 

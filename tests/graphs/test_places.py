@@ -13,6 +13,8 @@ import pytest
 import ilp
 from ilp.api.parallel import run_all
 
+pytestmark = pytest.mark.slow
+
 distributed = pytest.importorskip("distributed")
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
 

@@ -100,6 +100,7 @@ def test_rules_run_on_a_graph_that_lacks_a_rare_relation():
     assert found.notes[1:] == ("The input lacks these rare relations, so they are taken as empty: rare/2.",)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(12))
 def test_tiny_graphs_of_any_shape_give_rules_that_run(seed):
     rng = random.Random(seed)

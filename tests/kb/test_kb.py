@@ -9,6 +9,8 @@ import pytest
 
 from ilp.program.emit import HEADING
 
+pytestmark = pytest.mark.slow
+
 KB = Path(__file__).resolve().parents[2] / "kb"
 RUNS = [
     pytest.param(expected, command, id=f"{expected.parent.name}: {command}")

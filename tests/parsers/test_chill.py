@@ -121,6 +121,7 @@ def test_helpers_keep_clear_of_the_background(swipl):
     assert swipl.holds("parse([a,b], f(a,b)), parse_step(1,2,3,4,5)", program, rules)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("example", "message"),
     [
@@ -135,6 +136,7 @@ def test_a_tree_that_is_not_of_its_words_is_refused_with_its_line(cli, write, ex
     assert done.returncode and "bad.pl:3: " in done.stderr and message in done.stderr
 
 
+@pytest.mark.slow
 def test_the_commands_treat_it_as_a_function(cli, parser):
     scores = json.loads(cli("test", parser, *CORPUS, "--json").stdout)
     assert (scores["scored_as"], scores["recall"]) == ("function", 1)

@@ -11,6 +11,8 @@ from ilp.program.program import Counts
 from ilp.program.reading import read_program
 from ilp.task.kind import Kind
 
+pytestmark = pytest.mark.slow
+
 FORMAT_1 = Path(__file__).parent / "format_1"
 VERBS = ["kb/verbs/split.pl", "kb/verbs/verbs.pl"]
 LEARNED = {

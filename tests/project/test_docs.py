@@ -13,6 +13,8 @@ from pathlib import Path
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 NEEDS_MORE = re.compile(r"scripts/|shared/|\.ci/|\bpip |\bgit |\bpytest\b")
@@ -47,6 +49,10 @@ def shell(tmp_path, monkeypatch):
     return lambda code: subprocess.run(["bash", "-ec", code], **pipes, encoding="utf-8", timeout=120)
 
 
+REFUSAL = r"(?i)\berror\b|nothing was learned"
+"""Only an example that shows such a message may fail."""
+
+
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda page: page.name)
 def test_examples_run(page, shell):
     namespace = {"__name__": "__main__"}
@@ -56,7 +62,7 @@ def test_examples_run(page, shell):
         elif kind == "console":
             for command, shown in re.findall(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", code, re.MULTILINE):
                 done = shell(command)
-                assert done.returncode == 0 or shown, done.stdout
+                assert done.returncode == 0 or re.search(REFUSAL, shown), done.stdout
                 assert appear_in_order(re.split(r"\n|\.\.\.", shown), done.stdout), (
                     f"{command} printed:\n{done.stdout}"
                 )

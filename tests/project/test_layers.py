@@ -3,7 +3,8 @@
 import ast
 import re
 
-LAYERS = ["errors", "phrases", "logic", "engine", "task", "formats", "coverage", "program", "search"]
+LAYERS = ["errors", "phrases", "logic", "work", "engine", "task", "formats", "coverage", "program"]
+LAYERS += ["objective", "language", "search", "models"]
 LAYERS += ["learners", "evaluation", "explanation", "report", "api", "sklearn", "cli", "__init__", "__main__"]
 
 

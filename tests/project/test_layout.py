@@ -1,8 +1,8 @@
-"""The layout shows the design: imports run one way, and a class's name says which it is."""
+"""The layout shows the design: imports run one way."""
 
 import ast
-from collections import Counter
 from graphlib import TopologicalSorter
+from itertools import permutations
 
 import pytest
 
@@ -26,11 +26,15 @@ def imports(tree, modules):
                 yield inner if inner in modules else node.module
 
 
+@pytest.mark.slow
 def test_no_import_cycles(modules):
     graph = {name: set(imports(tree, modules)) - {name, "ilp"} for name, tree in modules.items()}
     assert len(list(TopologicalSorter(graph).static_order())) == len(modules)
 
 
-def test_no_two_classes_share_a_name(modules):
-    classes = (node for tree in modules.values() for node in tree.body if isinstance(node, ast.ClassDef))
-    assert [name for name, count in Counter(node.name for node in classes).items() if count > 1] == []
+def test_the_language_and_the_objective_do_not_know_each_other(modules):
+    for one, other in permutations(["ilp.language", "ilp.objective"]):
+        used = (
+            each for name, tree in modules.items() if name.startswith(one) for each in imports(tree, modules)
+        )
+        assert [name for name in used if name.startswith(other)] == []

@@ -5,15 +5,16 @@ import random
 import pytest
 
 import ilp
-from ilp.learners.foil.recursion.induction import induce
 from ilp.logic.goals import is_negation
 from ilp.logic.printer import format_clause
 from ilp.program.emit import trial_text
-from ilp.search.events import Run
-from ilp.search.limits import LimitCheck
 from ilp.search.options import Options
+from ilp.search.problem import Problem
+from ilp.search.recursion.induction import induce
+from ilp.search.recursion.proposal import directions
 from ilp.task.bias import Limits
 from ilp.task.inference import infer_language
+from ilp.work.events import Run
 
 
 def induced(path, run=None, **settings):
@@ -22,8 +23,13 @@ def induced(path, run=None, **settings):
 
 def induced_for(task, run=None):
     with task.background:
-        language = infer_language(task)
-        return induce(task, language, LimitCheck(task, language), 0, run or Run())
+        problem = Problem(task, infer_language(task), Options())
+        for outputs in directions(problem):
+            found = []
+            induce(problem, outputs, found.append, run or Run(time_limit=20))
+            if found:
+                return found[-1]
+        return None
 
 
 def text(hypothesis):
@@ -91,6 +97,7 @@ def test_two_declared_outputs(write, swipl):
     assert swipl.answers("f([a,b,c,d,e], _, _)", text(found)) == {"f([a,b,c,d,e],[a,c,e],[b,d])"}
 
 
+@pytest.mark.slow
 def test_wrong_labels_do_not_change_the_program(write):
     right = [f"f({xs},{xs[-1]})" for xs in lists(50, least=2)]
     wrong = [f"f({xs},{xs[0]})" for xs in lists(50, seed=1, least=2)]
@@ -101,8 +108,7 @@ def test_wrong_labels_do_not_change_the_program(write):
 def test_without_negation(write):
     path = write("even(N) :- N mod 2 =:= 0.", [f"f({xs},{[x for x in xs if x % 2 == 0]})" for xs in lists(6)])
     assert any(is_negation(goal) for clause in induced(path).clauses for goal in clause.body)
-    found = induced(path, negation=False)
-    assert not found or "\\" not in text(found)
+    assert "\\" not in text(induced(path, negation=False))
 
 
 @pytest.mark.parametrize(
@@ -122,7 +128,7 @@ def test_limits_are_kept(kb, limits, measure):
 def test_patterns_without_recursion(kb):
     assert text(induced(kb / "patterns/second.pl", recursion=False)) == "second([_,A|_],A).\n"
     found = induced(kb / "patterns/member.pl", recursion=False)
-    assert not found or not any(clause.is_recursive for clause in found.clauses)
+    assert found and not any(clause.is_recursive for clause in found.clauses)
 
 
 def test_nothing_where_no_recursion_is_plausible(write):

@@ -6,18 +6,18 @@ import pytest
 
 import ilp
 from ilp.engine.client import PROVED
-from ilp.learners.foil.recursion.expressions import Budget
-from ilp.learners.foil.recursion.moves import Moves
-from ilp.learners.foil.recursion.probe import SkeletonProber
-from ilp.learners.foil.recursion.problem import Specification
-from ilp.learners.foil.recursion.programs import Guarded, to_clauses
-from ilp.learners.foil.recursion.proofs import ProofGraph
-from ilp.learners.foil.recursion.signature import Signature
-from ilp.learners.foil.recursion.skeletons import Skeletons
-from ilp.learners.foil.recursion.unrolling import Unroller
 from ilp.logic.printer import format_clause
-from ilp.search.events import Run
+from ilp.search.recursion.expressions import Budget
+from ilp.search.recursion.moves import Moves
+from ilp.search.recursion.probe import SkeletonProber
+from ilp.search.recursion.problem import Specification
+from ilp.search.recursion.programs import Guarded, to_clauses
+from ilp.search.recursion.proofs import ProofGraph
+from ilp.search.recursion.signature import Signature
+from ilp.search.recursion.skeletons import Skeletons
+from ilp.search.recursion.unrolling import Unroller
 from ilp.task.inference import infer_language
+from ilp.work.events import Run
 
 
 @pytest.mark.parametrize("name", ["recursion/evens", "patterns/member", "recursion/backwards"])

@@ -25,6 +25,7 @@ def falls(person):
     return [cost for who, _, reason, cost in VISITS if (who, reason) == (person, "fall")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("layout", LAYOUTS)
 @pytest.mark.parametrize(
     "concept", [lambda p: len(falls(p)) >= 3, lambda p: sum(falls(p)) > 200], ids=["count", "sum"]
@@ -38,6 +39,7 @@ def test_an_aggregate_under_a_condition(layout, concept, swipl):
     assert swipl.answers("frail(_)", theory) == {f"frail({person})" for person in pos}
 
 
+@pytest.mark.slow
 def test_a_fact_that_is_proved_twice_counts_once(swipl):
     ties = sorted({tuple(rng.sample(PEOPLE, 2)) for _ in range(200)})
     ties += [(b, a) for a, b in ties[::2]]

@@ -9,9 +9,9 @@ from ilp import Background, Task
 from ilp.learners.greedy.regress import Regress
 from ilp.logic.clauses import Clause
 from ilp.logic.printer import format_clause
-from ilp.search.events import Step
 from ilp.search.gain import entropy, foil_gain
 from ilp.task.inference import infer_language
+from ilp.work.events import Step
 
 ROUTES = pytest.mark.parametrize("coverage", ["auto", "prolog"])
 
@@ -72,7 +72,7 @@ def test_negation_leads_it_astray(path, coverage):
 @ROUTES
 def test_member_through_a_rule(kb, swipl, coverage):
     theory, _ = greedy(ilp.load(kb / "member" / "member.pl"), negation=False, coverage=coverage)
-    assert not theory.hypothesis.tabled
+    assert not theory.tabled
     found = swipl.answers("member(_,[x,y,z,w,v])", "components([H|T],H,T).", theory)
     assert found == {f"member({item},[x,y,z,w,v])" for item in "xyzwv"}
 
@@ -86,7 +86,7 @@ def test_recursion_on_a_graph_with_cycles_is_tabled_and_exact(seed, swipl):
         paths |= {(a, d) for a, b in paths for c, d in edges if b == c}
     theory, _ = greedy(Task("path/2", Background({"edge": sorted(edges)}), sorted(paths)), negation=False)
     facts = "".join(f"edge({a},{b}).\n" for a, b in edges)
-    assert theory.hypothesis.tabled
+    assert theory.tabled
     assert swipl.answers("path(_,_)", facts, theory) == {f"path({a},{b})" for a, b in paths}
 
 

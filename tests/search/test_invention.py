@@ -8,6 +8,8 @@ import pytest
 import ilp
 from ilp.report.summary import summary_lines
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def legs(kb):

@@ -9,8 +9,10 @@ import pytest
 import ilp
 from ilp.logic.clauses import Clause
 from ilp.logic.printer import format_clause
+from ilp.models.estimates import by_length
 from ilp.report.summary import summary_lines
-from ilp.search.estimates import by_length
+
+pytestmark = pytest.mark.slow
 
 
 def molecules(seed, count, label, **bias):

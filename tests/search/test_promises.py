@@ -9,6 +9,8 @@ import ilp
 from tests.search import worlds
 from tests.search.worlds import FORMS
 
+pytestmark = pytest.mark.slow
+
 
 def extension(swipl, rules, arity, people, *background):
     """The tuples of people that the rules prove, each asked with all its arguments bound."""

@@ -9,9 +9,11 @@ import pytest
 import ilp
 from ilp.coverage import bindings
 from ilp.coverage.columns import ColumnCoverage
+from ilp.language.thresholds import threshold
 from ilp.logic.clauses import folded, independent_parts
 from ilp.logic.printer import format_clause
-from ilp.search.thresholds import threshold
+
+pytestmark = pytest.mark.slow
 
 
 def family(size=240, seed=1):
@@ -73,7 +75,7 @@ def test_one_wrong_label_does_not_spoil_the_rule(kin, flipped):
 def test_a_fifth_of_the_positives_is_enough(kin):
     facts, pos, _ = kin
     theory = learn("t/2", facts, random.Random(2).sample(pos, len(pos) // 5))
-    assert (rules(theory), theory.hypothesis.reading) == (GRANDPARENT, "positives only")
+    assert (rules(theory), theory.reading) == (GRANDPARENT, "positives only")
 
 
 def test_rare_negatives_of_a_large_closed_world_decide_the_rule(swipl):
@@ -230,7 +232,7 @@ def test_one_odd_constant_does_not_turn_a_chain_into_a_recursion():
 def test_a_function_of_a_few_numbers_is_not_judged_on_a_closed_world(swipl):
     program = "dec(A,B) :- succ(B,A).\ntimes(A,B,C) :- C is A*B."
     theory = learn("t/2", {}, [(n, factorial(n)) for n in (2, 3, 4, 5, 7, 8, 9, 11)], program=program)
-    assert (theory.hypothesis.reading, swipl.answers("t(6,_)", theory)) == ("function", {"t(6,720)"})
+    assert (theory.reading, swipl.answers("t(6,_)", theory)) == ("function", {"t(6,720)"})
 
 
 def test_a_few_easy_negatives_do_not_license_a_sweeping_rule(kin):

@@ -8,6 +8,8 @@ import ilp
 from ilp.report.summary import summary_lines
 from ilp.sklearn import FoilClassifier
 
+pytestmark = pytest.mark.slow
+
 
 def frame(seed, rows=1500):
     """A small region is nearly all late, and a large one only mostly."""

@@ -41,6 +41,7 @@ def assert_prolog_agrees(swipl, estimator, frame, unbound):
         assert answers(swipl, f"member(C, [{classes}]), {goal}", *sources) == named
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("classes", [2, 4])
 @pytest.mark.parametrize("estimator", ESTIMATORS, ids=repr)
 def test_one_answer_a_row_and_the_same_as_pythons(swipl, messy, estimator, classes):
@@ -117,7 +118,7 @@ def test_a_limit_on_clauses_is_refused_for_a_tree(kb):
 
 def test_foil_keeps_to_max_clauses_over_all_classes(kb):
     theory = ilp.learn(ilp.load(kb / "loans/loans.csv", target="decision"), max_clauses=2)
-    assert len(theory.hypothesis.model.rules) == 1
+    assert len(theory.model.rules) == 1
     assert any("--max-clauses" in note for note in theory.notes)
 
 

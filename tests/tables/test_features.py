@@ -25,16 +25,17 @@ def test_a_closed_world_is_learned_exactly_and_answers_open_queries(swipl, learn
     background, parent, grand, female = family()
     wanted = parent | {(a, b) for a, b in grand if a in female}
     theory = ilp.learn(ilp.Task("carer/2", background, pos=wanted), learner, standalone=True)
-    assert theory.hypothesis.reading == "closed world"
+    assert theory.reading == "closed world"
     assert "carer_feature_1(" in str(theory) and "needs mode" not in str(theory)
     assert swipl.answers("carer(_,_)", theory) == goals("carer", wanted)
 
 
+@pytest.mark.slow
 def test_a_sample_of_the_positives_is_not_outvoted(swipl, learner):
     background, _, grand, _ = family(200)
     task = ilp.Task("grand/2", background, pos=sorted(grand)[::5])
     theory = ilp.learn(task, learner, standalone=True, max_body=2)
-    assert theory.hypothesis.reading == "positives only"
+    assert theory.reading == "positives only"
     assert swipl.answers("grand(_,_)", theory) == goals("grand", grand)
 
 
@@ -55,6 +56,7 @@ def test_no_feature_means_nothing_learned(learner):
     assert any("feature" in note for note in theory.notes)
 
 
+@pytest.mark.slow
 def test_trains(swipl, shared, learner):
     folder = shared / "bench/tasks/trains3"
     theory = ilp.learn(ilp.load(folder), learner, standalone=True)

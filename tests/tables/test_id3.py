@@ -11,8 +11,8 @@ from ilp.learners import id3
 from ilp.learners.id3.prune import LONE_ERRORS, TEST_COST, expected_errors
 from ilp.learners.id3.splits import between
 from ilp.report.tree import tree_dot, tree_text
-from ilp.search.events import Run
 from ilp.search.gain import entropy
+from ilp.work.events import Run
 from tests.frames import to_table
 
 
@@ -153,7 +153,7 @@ def test_thresholds_are_short_and_separate(low, high, cut):
 
 def test_a_depth_limit_is_kept_and_named(kb):
     theory = ilp.learn(ilp.load(kb / "office/office.csv"), "id3", tree_depth=1)
-    assert theory.hypothesis.model.max_depth == 1
+    assert theory.model.max_depth == 1
     assert any("--tree-depth 1" in note for note in theory.notes)
 
 

@@ -10,7 +10,7 @@ from ilp.learners import perceptron
 from ilp.learners.attributes.wording import RowWording
 from ilp.learners.perceptron import train, units
 from ilp.learners.perceptron.inputs import Inputs
-from ilp.search.events import Run
+from ilp.work.events import Run
 from tests.frames import to_table
 
 

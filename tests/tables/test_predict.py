@@ -22,6 +22,7 @@ def predict(tmp_path):
     return run
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("learner", ["id3", "perceptron", "foil"])
 def test_the_command_adds_a_column(cli, kb, tmp_path, learner):
     theory = ilp.learn(ilp.load(kb / "loans/loans.csv", target="decision"), learner)

@@ -18,6 +18,8 @@ from sklearn.utils.estimator_checks import (
 
 from ilp.sklearn import BoostClassifier, FoilClassifier, ID3Classifier, PerceptronClassifier
 
+pytestmark = pytest.mark.slow
+
 each = pytest.mark.parametrize("kind", [ID3Classifier, PerceptronClassifier, FoilClassifier, BoostClassifier])
 
 

@@ -4,11 +4,13 @@ import copy
 import pickle
 
 import numpy as np
+import pytest
 
 import ilp
 from ilp.sklearn import PerceptronClassifier
 
 
+@pytest.mark.slow
 def test_they_pickle_print_and_load(swipl):
     rows = np.random.default_rng(0).integers(1, 9, (8, 1200))
     model = PerceptronClassifier(epochs=3).fit(rows, ["a", "b"] * 4)

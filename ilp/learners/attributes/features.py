@@ -6,21 +6,21 @@ from dataclasses import replace
 import numpy as np
 
 from ilp.errors import InputError
+from ilp.language.derived.attributes import FALSE, TRUE
 from ilp.learners.attributes.clause_table import covered
 from ilp.learners.attributes.wording import TupleWording, Wording
-from ilp.learners.derived.attributes import FALSE, TRUE
-from ilp.learners.foil.portfolio import find_clauses
 from ilp.logic.builtins import TESTS, UNIFY
 from ilp.logic.clauses import Clause
 from ilp.logic.rows import Mask
+from ilp.models.portfolio import find_clauses
 from ilp.program.ordering import order
 from ilp.program.program import Program
-from ilp.search.events import Progress, Run, share_of_time
 from ilp.search.options import Options
 from ilp.task.closed_world import closed_world
 from ilp.task.kind import Kind
 from ilp.task.table import Column, Table
 from ilp.task.task import Task
+from ilp.work.events import Progress, Run, share_of_time
 
 NEGATIVES = 20_000
 """Drawn from a closed world: this many at random, and as many near misses."""

@@ -7,17 +7,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ilp.errors import InputError
+from ilp.language.derived.candidates import MOST_COMPARED
+from ilp.language.derived.flattening import Flattening
+from ilp.language.derived.routes import families
+from ilp.language.derived.tables import table_viewpoint
 from ilp.learners.attributes.wording import RowWording, Wording
-from ilp.learners.derived.flattening import Flattening
-from ilp.learners.derived.tables import table_viewpoint
 from ilp.logic.rows import Floats, Ids
 from ilp.logic.terms import Predicate
 from ilp.program.program import Program
-from ilp.search import tuning
-from ilp.search.events import Run
 from ilp.search.options import Options
 from ilp.task.table import Table
 from ilp.task.task import Task
+from ilp.work.events import Run
 
 
 def learn_classifier(
@@ -29,7 +30,8 @@ def learn_classifier(
 
         return learn_over_features(task, options, run, classifier)
     honoured = {
-        name: getattr(options, name) for name in ("use", "exclude", "settings", "balanced", "timeline")
+        name: getattr(options, name)
+        for name in ("use", "exclude", "settings", "balanced", "timeline", "effort")
     }
     if options != Options(options.seed, **honoured):
         raise InputError(
@@ -46,7 +48,7 @@ def learn_classifier(
     rng = np.random.default_rng(options.seed)
     flat = flattening(task, options, training_rows(task), table.label.codes, rng, run)
     places = np.sort(rng.permutation(len(table))[: flat.capacity])
-    wording = wording.deriving(flat.viewpoint, flat.best(tuning.MOST_COMPARED))
+    wording = wording.deriving(flat.viewpoint, flat.best(MOST_COMPARED))
     sample = replace(table.take(places), features=tuple(flat.columns(wording.attributes, places)))
     program = classifier(learnable(sample), wording)
     used = [each for name, each in wording.attributes.items() if Predicate(name, 2) in program.calls]
@@ -56,7 +58,8 @@ def learn_classifier(
 def flattening(
     task: Task, options: Options, rows: NDArray[np.intp], classes: Ids, rng: np.random.Generator, run: Run
 ) -> Flattening:
-    return Flattening.of(table_viewpoint(task, options.use, options.timeline), rows, classes, rng, run)
+    viewpoint = table_viewpoint(task, options.use, options.timeline)
+    return replace(Flattening.of(viewpoint, rows, classes, rng, run), groups=families(viewpoint.root, rows))
 
 
 def training_rows(task: Task) -> NDArray[np.intp]:

@@ -7,9 +7,9 @@ from itertools import count
 
 import numpy as np
 
-from ilp.learners.derived.attributes import FALSE, Attribute, Viewpoint, words
-from ilp.learners.derived.flattening import is_plain
-from ilp.learners.derived.goals import definition
+from ilp.language.derived.attributes import FALSE, Attribute, Viewpoint, words
+from ilp.language.derived.flattening import is_plain
+from ilp.language.derived.goals import definition
 from ilp.logic.clauses import Clause
 from ilp.logic.goals import CUT, is_test
 from ilp.logic.terms import Predicate, Struct, Term, Var, variables

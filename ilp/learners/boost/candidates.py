@@ -6,11 +6,11 @@ from itertools import count
 
 import numpy as np
 
+from ilp.language.calls import MOST_CATEGORIES
 from ilp.learners.attributes.wording import Wording, any_of
 from ilp.logic.clauses import Clause
 from ilp.logic.goals import CUT, conjunction
 from ilp.logic.terms import Struct, Var
-from ilp.search import tuning
 from ilp.search.problem import Problem
 
 
@@ -32,7 +32,7 @@ class TypedWording(Wording):
         yield Clause(head, (Struct("nonvar", (value,)), CUT))
         goals = list(self._columns(kind, value))
         values = self.problem.language.values.get(kind, np.empty(0, np.int32))
-        if not goals and len(values) <= tuning.MOST_CATEGORIES:
+        if not goals and len(values) <= MOST_CATEGORIES:
             terms = self.problem.relations.symbols.terms
             goals = [Struct("=", (value, terms[number])) for number in values.tolist()]
         yield Clause(head, (any_of(goals, value) if goals else Struct("instantiation_error", (value,)),))

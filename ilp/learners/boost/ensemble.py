@@ -13,10 +13,12 @@ import numpy as np
 
 from ilp.learners.boost.growing import RuleGrower, centred
 from ilp.learners.boost.logistic import log_loss, newton_step, softmax
-from ilp.learners.weighted.sample import WeightedSample
-from ilp.learners.weighted.splits import Conjunction
 from ilp.logic.rows import Floats, Ids
-from ilp.search import tuning
+from ilp.models.weighted.sample import WeightedSample
+from ilp.models.weighted.splits import Conjunction
+
+STAGE = 5
+"""Clauses between two fits of all the weights."""
 
 
 class WeightedRule(NamedTuple):
@@ -40,7 +42,7 @@ class Ensemble:
         self._ridge = ridge * len(rows) / len(sample.rows)
         # Each class starts with a rule that has no test.
         self._rules: list[tuple[int, Conjunction]] = [(label, ()) for label in range(count)]
-        self._covers = np.ones((self._most + tuning.STAGE, len(sample.rows)))
+        self._covers = np.ones((self._most + STAGE, len(sample.rows)))
         self._weights = np.log(self._targets.sum(axis=0) + 1 / count)
         self._seen: set[tuple[int, bytes]] = set()
         self._last_gains = np.array([-np.inf, np.inf] if count == 2 else [np.inf] * count)
@@ -53,7 +55,7 @@ class Ensemble:
 
     def extend(self) -> None:
         """By one stage. Each rule is for the class whose last one gained the most."""
-        for _ in range(tuning.STAGE if self._sample.splitter and len(self._rows) else 0):
+        for _ in range(STAGE if self._sample.splitter and len(self._rows) else 0):
             self._add_rule(int(self._last_gains.argmax()))
         hessian = self._refit()
         if len(self._rules) > self._most:

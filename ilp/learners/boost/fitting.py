@@ -8,14 +8,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ilp.learners.boost.ensemble import Ensemble, WeightedRule
+from ilp.coverage.sampling import FOLDS
+from ilp.learners.boost.ensemble import STAGE, Ensemble, WeightedRule
 from ilp.learners.boost.logistic import Calibration, softmax
-from ilp.learners.weighted.sample import WeightedSample
-from ilp.learners.weighted.splits import Conjunction, Split
 from ilp.logic.rows import Floats
-from ilp.search import tuning
+from ilp.models.weighted.sample import WeightedSample
+from ilp.models.weighted.splits import Conjunction, Split
 from ilp.search.covering import without_idle
-from ilp.search.events import Progress, share_of_time
+from ilp.work.events import Progress, share_of_time
+
+RIDGES = (15, 100)
+"""Penalties on each weight's square. Clean data wants the first and noisy data the second; both are tried."""
+IDLE_STAGES = 8
+"""The stages that may bring nothing when held out."""
+LEAST_EVIDENCE = 3.5
+"""In nats, of held-out scores over none. Random labels give so much about three times in a hundred."""
 
 
 @dataclass(frozen=True)
@@ -45,18 +52,18 @@ def fit_weights(sample: WeightedSample, importance: Floats, most: int, rng: np.r
     priors = np.bincount(sample.classes, weights) / weights.sum()
     trials: list[_Trial] = []
     with share_of_time(run, 0.6):
-        for ridge in tuning.RIDGES:
+        for ridge in RIDGES:
             if not (trials and run.over):
                 trials.append(_validated(sample, most, ridge, rng))
     chosen, stages, best, evidence, is_telling = max(trials, key=lambda trial: trial.evidence)
-    if evidence < tuning.LEAST_EVIDENCE and not is_telling:
+    if evidence < LEAST_EVIDENCE and not is_telling:
         return Boosted((), np.log(priors), np.tile(priors, (len(held_out), 1)), priors)
 
     # All the examples bear more clauses than a fold's did.
     ensemble, done = Ensemble(sample, sample.rows, most, chosen, rng), 0
-    wanted = min(best * tuning.FOLDS / (tuning.FOLDS - 1), len(stages))
+    wanted = min(best * FOLDS / (FOLDS - 1), len(stages))
     while done < wanted and not (done and run.over):
-        run.emit(Progress(f"boosting: {done * tuning.STAGE} clauses"))
+        run.emit(Progress(f"boosting: {done * STAGE} clauses"))
         ensemble.extend()
         done += 1
     scores = stages[done - 1]
@@ -75,13 +82,13 @@ def _validated(sample: WeightedSample, most: int, ridge: float, rng: np.random.G
     )
     folds = [(Ensemble(sample, training, most, ridge, rng), held) for training, held in sample.folds]
     stages, evidence = list[Floats](), list[float]()
-    for tried in range(0, 2 * most, tuning.STAGE):
+    for tried in range(0, 2 * most, STAGE):
         run.emit(Progress(f"validating: {tried} clauses"))
         for ensemble, _ in folds:
             ensemble.extend()
         stages.append(np.concatenate([ensemble.scores[held] for ensemble, held in folds]))
         evidence.append(Calibration.of(stages[-1], classes, weights).evidence)
-        is_stale = len(evidence) - 1 - np.argmax(evidence) >= tuning.IDLE_STAGES
+        is_stale = len(evidence) - 1 - np.argmax(evidence) >= IDLE_STAGES * run.effort
         if is_stale or run.over:
             break
     splits = (split for ensemble, _ in folds for rule in ensemble.rules for split in rule.tests)

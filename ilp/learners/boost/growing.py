@@ -4,10 +4,28 @@ from math import ceil
 
 import numpy as np
 
-from ilp.learners.weighted.sample import WeightedSample
-from ilp.learners.weighted.splits import Conjunction
 from ilp.logic.rows import Floats, Ids, Mask
-from ilp.search import tuning
+from ilp.models.weighted.sample import WeightedSample
+from ilp.models.weighted.splits import COST_POWER, Conjunction
+
+FEWEST_DRAWN = 40
+"""Examples for one clause."""
+FEWEST_MEASURES = 4
+"""On offer for one test."""
+NORMALISING_PASSES = 3
+"""Of the loop that evens out the chances of being drawn."""
+SMOOTHING = 30
+"""Added to the variance of a rule's gradient, so that a few examples do not lead the way."""
+MOST_TESTS = 5
+"""In one weighted clause."""
+MEASURE_SHARE = 0.3
+"""Of the attributes, on offer for each test. Variety averages out noise."""
+ROW_SHARE = 0.7
+"""Of the examples, drawn for each clause."""
+MOST_DRAWN = 1500
+"""Examples for one clause."""
+DRAWN_CELLS = 500_000
+"""With few attributes, more examples are drawn, up to so many values."""
 
 
 class RuleGrower:
@@ -35,10 +53,10 @@ class RuleGrower:
     def _chain(self, rows: Ids, derivatives: Floats) -> Conjunction:
         splitter, totals = self._splitter, derivatives[rows].sum(axis=0)
         tests: Conjunction = ()
-        while len(tests) < tuning.MOST_TESTS:
+        while len(tests) < MOST_TESTS:
             gradients, hessians = splitter.sums(rows, derivatives)
             divides = (hessians > 1e-9) & (hessians < derivatives[rows, 1].sum() - 1e-9)
-            gains = _gain(gradients, hessians, totals) / splitter.costs**tuning.COST_POWER
+            gains = _gain(gradients, hessians, totals) / splitter.costs**COST_POWER
             offered = self._some_of(divides if tests else divides & splitter.may_lead)
             if (test := self._sample.best_test(tests, np.where(offered, gains, 0), 0)) is None:
                 break
@@ -47,10 +65,10 @@ class RuleGrower:
 
     def _drawn(self, rows: Ids, derivatives: Floats) -> tuple[Ids, Floats]:
         """Some of the rows, the likelier the more they matter, with derivatives that make up for the rest."""
-        most = max(tuning.MOST_DRAWN, tuning.DRAWN_CELLS / self._splitter.width)
-        wanted = min(most, max(tuning.FEW_EXAMPLES, tuning.ROW_SHARE * len(rows)))
+        most = max(MOST_DRAWN, DRAWN_CELLS / self._splitter.width)
+        wanted = min(most, max(FEWEST_DRAWN, ROW_SHARE * len(rows)))
         chances = np.hypot(*derivatives[rows].T) + 1e-12
-        for _ in range(tuning.MOST_IDLE):
+        for _ in range(NORMALISING_PASSES):
             chances = np.minimum(1, chances * wanted / chances.sum())
         scaled = derivatives.copy()
         scaled[rows] /= chances[:, None]
@@ -61,14 +79,14 @@ class RuleGrower:
         owners = self._splitter.owners
         measures = np.flatnonzero(np.bincount(owners[tests]))
         is_drawn = np.zeros(len(self._splitter.measures), np.bool_)
-        count = max(tuning.SPARE, ceil(tuning.MEASURE_SHARE * len(measures)))
+        count = max(FEWEST_MEASURES, ceil(MEASURE_SHARE * len(measures)))
         is_drawn[self._rng.permutation(measures)[:count]] = True
         return tests & is_drawn[owners]
 
 
 def _gain(gradient: Floats, hessian: Floats, totals: Floats) -> Floats:
     gradient, variance = centred(gradient, hessian, totals)
-    return gradient**2 / (variance + tuning.SMOOTHING)
+    return gradient**2 / (variance + SMOOTHING)
 
 
 def centred(gradient: Floats, hessian: Floats, totals: Floats) -> tuple[Floats, Floats]:

@@ -8,6 +8,9 @@ from dataclasses import replace
 import numpy as np
 
 from ilp.errors import InputError
+from ilp.language.derived.attributes import FALSE, TRUE, Attribute
+from ilp.language.derived.flattening import Flattening
+from ilp.language.limits import LimitWatch
 from ilp.learners.attributes.tables import example_weights, flattening, training_rows, training_table
 from ilp.learners.attributes.wording import RowWording
 from ilp.learners.boost.candidates import TypedWording
@@ -15,30 +18,31 @@ from ilp.learners.boost.ensemble import WeightedRule
 from ilp.learners.boost.fitting import Boosted, fit_weights
 from ilp.learners.boost.program import ScorecardWriter
 from ilp.learners.boost.scorecard import DIGITS, Points, Scorecard
-from ilp.learners.derived.attributes import FALSE, TRUE, Attribute
-from ilp.learners.derived.flattening import Flattening
-from ilp.learners.foil.flattening import with_refinements
-from ilp.learners.weighted.sample import Allowance, WeightedSample
 from ilp.logic.rows import Floats
 from ilp.logic.terms import Predicate, Term
+from ilp.models.relational import with_refinements
+from ilp.models.weighted.sample import Allowance, WeightedSample
 from ilp.program.emit import emitted_name
 from ilp.program.estimate import Estimate
 from ilp.program.program import Program, score_predicate
-from ilp.search import tuning
 from ilp.search.curves import ranking_of
-from ilp.search.events import Run
 from ilp.search.evidence import Evidence
-from ilp.search.limits import LimitWatch
 from ilp.search.options import Options
 from ilp.search.problem import Problem
 from ilp.task.inference import infer_language
 from ilp.task.table import positive_class
 from ilp.task.task import Task
+from ilp.work.events import Run
 
 _NO_SIGNAL = "No clause told the held-out examples apart better than chance."
 
 _RARE_SHARE = 0.1
 """A table with more of the background's facts than this is not one that new data may lack."""
+
+RARE_FACTS = 40
+"""A table with fewer facts may be absent from new data by chance."""
+MOST_WEIGHTED = 190
+"""Clauses, so that a scorecard of two classes has at most 200 in all."""
 
 
 def learn(task: Task, options: Options, run: Run) -> Program:
@@ -67,7 +71,7 @@ def _rare_tables(problem: Problem) -> Iterator[Predicate]:
     """Those with a few facts about the examples' own things. So many clauses are likely to call some."""
     background, own = problem.task.background, set(problem.language.head.types)
     facts = sum(info.clauses for info in background.predicates().values())
-    few = min(tuning.FEW_EXAMPLES, _RARE_SHARE * facts)
+    few = min(RARE_FACTS, _RARE_SHARE * facts)
     for mode in problem.language.modes:
         is_about_them = (
             not mode.meaning and not own.isdisjoint(mode.types) and background.is_table(mode.predicate)
@@ -111,7 +115,7 @@ class _Scoring:
         flat, options, rng = self._flat, self._options, np.random.default_rng(self._options.seed)
         balanced, plain = (example_weights(flat, replace(options, balanced=each)) for each in (True, False))
         sample = WeightedSample(flat, balanced, allowance, rng, run)
-        most = allowance.watch.limits.max_clauses or tuning.MOST_WEIGHTED
+        most = allowance.watch.limits.max_clauses or MOST_WEIGHTED
         boosted = fit_weights(sample, plain[sample.places], most, rng)
         points = sorted(self._points(boosted, sample), key=lambda each: -abs(each.weight))
         card = Scorecard(self._classes, tuple(points), self._stakes(boosted.priors))

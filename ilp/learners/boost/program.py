@@ -70,8 +70,9 @@ class ScorecardWriter:
         yield Clause(self._predicted(CLASS, PROBABILITY), body)
         yield Clause(total, (known, _sum(POINTS, self._about("points", OTHER, POINTS), TOTAL)))
         yield from (Clause(Struct(known.name, (label,))) for label in card.classes)
-        for label, stake in zip(card.classes, card.stakes, strict=True) if not is_even else ():
-            yield Clause(Struct(handicap.name, (label, Real(round(log(stake), DIGITS)))))
+        if not is_even:
+            for label, stake in zip(card.classes, card.stakes, strict=True):
+                yield Clause(Struct(handicap.name, (label, Real(round(log(stake), DIGITS)))))
 
     def _weighted(self, points: Points) -> Clause:
         """A row has one cell in a column, so a table's clauses have one proof as they are."""

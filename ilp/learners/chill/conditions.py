@@ -11,11 +11,11 @@ import numpy as np
 
 from ilp.engine.client import OK
 from ilp.learners.chill.derivations import NOTHING, PHRASE, Situation, is_phrase
-from ilp.learners.weighted.splits import Flag, Measure, Split
 from ilp.logic.clauses import rename
 from ilp.logic.goals import conjunction, conjuncts, negation
 from ilp.logic.rows import Mask, Rows
 from ilp.logic.terms import Predicate, Struct, Term, Var
+from ilp.models.weighted.splits import Flag, Measure, Split
 from ilp.task.task import Task
 
 ITEMS = tuple(map(Var, range(8)))
@@ -51,14 +51,15 @@ def background_properties(task: Task, words: Sequence[Term]) -> tuple[list[Prope
     is_word, known = [Struct("\\=", (_ITEM, each)) for each in (_ANY_PHRASE, NOTHING)], set(words)
     for predicate, info in sorted(task.usable().items()):
         guard = () if info.kind == "facts" else is_word  # A rule might throw on anything else.
-        for place in range(predicate.arity) if task.bias.admits({predicate}) else ():
-            for word, others in _answers(task, predicate, place, words):
-                for named in (None, *range(len(others))):
-                    rest = [value if n == named else ANYTHING for n, value in enumerate(others)]
-                    goal = Struct(predicate.name, (*rest[:place], _ITEM, *rest[place:]))
-                    singles[conjunction(*guard, goal)].add(word)
-                if not guard and (place, predicate.arity) == (0, 2) and others[0] in known:
-                    pairs[Struct(predicate.name, (_ITEM, _OTHER))].add((word, others[0]))
+        if task.bias.admits({predicate}):
+            for place in range(predicate.arity):
+                for word, others in _answers(task, predicate, place, words):
+                    for named in (None, *range(len(others))):
+                        rest = [value if n == named else ANYTHING for n, value in enumerate(others)]
+                        goal = Struct(predicate.name, (*rest[:place], _ITEM, *rest[place:]))
+                        singles[conjunction(*guard, goal)].add(word)
+                    if not guard and (place, predicate.arity) == (0, 2) and others[0] in known:
+                        pairs[Struct(predicate.name, (_ITEM, _OTHER))].add((word, others[0]))
     telling = (each for each in singles.items() if each[1] != known)
     largest = sorted(telling, key=lambda each: -len(each[1]))[:_MOST_PROPERTIES]
     return [Property(*each) for each in largest], [Property(*each) for each in pairs.items()]

@@ -10,13 +10,13 @@ import numpy as np
 
 from ilp.learners.chill.conditions import Conditions, Property, arity_test
 from ilp.learners.chill.derivations import Reduction, Situation
-from ilp.learners.weighted.covering import Coverer
-from ilp.learners.weighted.splits import Conjunction, Splitter
 from ilp.logic.printer import format_term
 from ilp.logic.rows import Ids, Mask
 from ilp.logic.terms import Term
-from ilp.search.events import Progress, Run
-from ilp.search.meter import Meter
+from ilp.models.weighted.covering import Coverer
+from ilp.models.weighted.splits import Conjunction, Splitter
+from ilp.work.events import Progress, Run
+from ilp.work.meter import Meter
 
 
 class ControlRule(NamedTuple):

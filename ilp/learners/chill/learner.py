@@ -27,10 +27,10 @@ from ilp.logic.terms import Struct, Term
 from ilp.phrases import listing, quantity
 from ilp.program.invention import Invention
 from ilp.program.program import Program
-from ilp.search.events import Run, share_of_time
 from ilp.search.options import Options
 from ilp.task.kind import Kind
 from ilp.task.task import Task
+from ilp.work.events import Run, share_of_time
 
 _PRICE_A_ROOT = 0.008
 """What each test must win, in situations, for the square root of the sentences. A few are fitted exactly."""

@@ -17,10 +17,10 @@ from ilp.logic.clauses import Clause
 from ilp.logic.rows import Mask
 from ilp.logic.terms import Struct, Term, Var
 from ilp.program.program import Program
-from ilp.search.events import Notice, Run
 from ilp.search.options import Options
 from ilp.search.rlgg import BOUND_REACHED, Generalised, Rlgg
 from ilp.task.task import Task
+from ilp.work.events import Notice, Run
 
 DEPTH = 1
 """From the inputs or from the outputs: a computation can meet in the middle."""

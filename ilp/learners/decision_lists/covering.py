@@ -11,16 +11,16 @@ from random import Random
 
 import numpy as np
 
+from ilp.language.limits import LimitCheck
 from ilp.learners.decision_lists.function import Body, Function, Trial
 from ilp.logic.clauses import Clause, variable_depths
 from ilp.logic.rows import Mask
 from ilp.logic.terms import Struct, Var
 from ilp.program.program import Program
 from ilp.search.covering import cover
-from ilp.search.events import ClauseFound, Notice, Progress, Run
-from ilp.search.limits import LimitCheck
 from ilp.search.options import Options
 from ilp.task.kind import Kind
+from ilp.work.events import ClauseFound, Notice, Progress, Run
 
 
 def effect(trial: Trial, wrong: Mask) -> tuple[int, int]:

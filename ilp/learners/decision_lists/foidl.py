@@ -18,11 +18,11 @@ from ilp.logic.clauses import Clause
 from ilp.logic.rows import Mask
 from ilp.logic.terms import Row, Struct, Term, Var
 from ilp.program.program import Program
-from ilp.search.events import Candidate, Run, Step
 from ilp.search.gain import foil_gain
 from ilp.search.options import Options
 from ilp.task.bias import Mode
 from ilp.task.task import Task
+from ilp.work.events import Candidate, Run, Step
 
 UNBOUND = 1000
 """The paper's u: how many wrong answers an unbound output stands for."""
@@ -153,13 +153,14 @@ class _TopDownSearch(ClauseSearch):
         chosen = set(self.random.sample(cases, min(count, len(cases))))
         rows = []
         for case, values in state.trial.bindings:
-            for example in self.function.examples[case] if case in chosen else ():
-                row = dict(zip(state.trial.variables, values, strict=True))
-                if all(
-                    row.setdefault(Var(place), example[place]) == example[place]
-                    for place in self.function.outputs
-                ):
-                    rows.append((case, row))
+            if case in chosen:
+                for example in self.function.examples[case]:
+                    row = dict(zip(state.trial.variables, values, strict=True))
+                    if all(
+                        row.setdefault(Var(place), example[place]) == example[place]
+                        for place in self.function.outputs
+                    ):
+                        rows.append((case, row))
         return rows
 
     def _suggestions(

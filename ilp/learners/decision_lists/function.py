@@ -15,11 +15,11 @@ from numpy.typing import NDArray
 
 from ilp.engine.client import OK
 from ilp.errors import InputError
+from ilp.language.ground_calls import Calls, group
 from ilp.logic.clauses import Clause, folded
 from ilp.logic.goals import CUT
 from ilp.logic.rows import Mask, Rows
 from ilp.logic.terms import Row, Struct, Term, Var
-from ilp.search.ground_calls import Calls, group
 from ilp.task.bias import Language, Mode
 from ilp.task.inference import infer_language
 from ilp.task.inference.declared import undeclared

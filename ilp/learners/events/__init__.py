@@ -1,5 +1,5 @@
 """The events that a `listener` gets, under their public name."""
 
-from ilp.search.events import Candidate, ClauseFound, Event, Notice, Progress, Step
+from ilp.work.events import Candidate, ClauseFound, Event, Notice, Progress, Step
 
 __all__ = ["Candidate", "ClauseFound", "Event", "Notice", "Progress", "Step"]

@@ -9,21 +9,21 @@ from numpy.typing import NDArray
 
 from ilp.coverage.query import QueryCoverage
 from ilp.engine.client import FAILED, PROVED, STUCK
+from ilp.language.ground_calls import Calls
+from ilp.language.limits import LimitCheck
 from ilp.learners.golem.reduction import Reducer, reduce
 from ilp.logic.clauses import Clause
 from ilp.logic.rows import Ids, Mask
 from ilp.logic.terms import Struct, Var, variables
 from ilp.program.program import Program
 from ilp.search.covering import cover
-from ilp.search.events import ClauseFound, Notice, Progress, Run
-from ilp.search.ground_calls import Calls
-from ilp.search.limits import LimitCheck
 from ilp.search.options import Options
 from ilp.search.rlgg import BOUND_REACHED, Generalised, Rlgg
 from ilp.task.bias import Language, Mode
 from ilp.task.closed_world import closed_world
 from ilp.task.inference import infer_language
 from ilp.task.task import Task
+from ilp.work.events import ClauseFound, Notice, Progress, Run
 
 DEPTH = 2
 """The paper's i."""

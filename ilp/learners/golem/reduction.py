@@ -10,13 +10,13 @@ import numpy as np
 
 from ilp.coverage.query import QueryCoverage
 from ilp.engine.client import FAILED, PROVED
+from ilp.language.ground_calls import Calls
+from ilp.language.limits import LimitCheck
 from ilp.logic.clauses import Clause
 from ilp.logic.lgg import parts, rebuilt
 from ilp.logic.rows import Ids, Mask
 from ilp.logic.terms import Struct, Term, Var, variables
 from ilp.search.gain import foil_gain
-from ilp.search.ground_calls import Calls
-from ilp.search.limits import LimitCheck
 
 
 class Reducer:

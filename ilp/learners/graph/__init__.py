@@ -24,9 +24,9 @@ from ilp.learners.graph.rules import LabelPath, Pattern, edge_pattern, named_pat
 from ilp.logic.rows import Floats, Ids, Mask, Symbols
 from ilp.logic.terms import Predicate, Var
 from ilp.program.ranker import PointsRule, Ranker
-from ilp.search.events import Run
 from ilp.task.bias import Limits
 from ilp.task.graph import Graph
+from ilp.work.events import Run
 
 
 @dataclass(frozen=True)
@@ -37,11 +37,15 @@ class Effort:
     a_query: float
 
     @classmethod
-    def of(cls, graph: Graph, relation: Predicate, time_limit: float) -> Effort:
+    def of(cls, graph: Graph, relation: Predicate, time_limit: float, times: float = 1) -> Effort:
+        """So many `times` the usual work, as far as the time limit has room for it."""
         sizes = np.array([len(facts) for facts in graph.known.values()])
         share = len(graph.known[relation]) ** tuning.SHARE_OF_FACTS / (sizes**tuning.SHARE_OF_FACTS).sum()
         return cls(
-            min(tuning.MOST_PROOFS, share * tuning.PROOFS_A_SECOND * min(time_limit, tuning.MOST_SECONDS)),
+            min(
+                times * tuning.MOST_PROOFS,
+                share * tuning.PROOFS_A_SECOND * min(time_limit, times * tuning.MOST_SECONDS),
+            ),
             min(tuning.MOST_PROOFS_A_QUERY, tuning.PROOFS_FOR_ALL_FACTS / sizes.sum()),
         )
 

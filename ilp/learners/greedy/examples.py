@@ -9,16 +9,16 @@ from ilp.coverage.columns import ColumnCoverage
 from ilp.coverage.extension import extension
 from ilp.coverage.query import QueryCoverage
 from ilp.engine.client import FAILED, PROVED
+from ilp.language.limits import LimitCheck
 from ilp.logic.clauses import Clause
 from ilp.logic.rows import Ids, Mask, distinct_rows
 from ilp.program.emit import trial_text
 from ilp.program.program import Program
-from ilp.search.events import Run
-from ilp.search.limits import LimitCheck
 from ilp.search.options import Options
 from ilp.task.bias import Language
 from ilp.task.closed_world import ClosedWorld, closed_world
 from ilp.task.task import Task
+from ilp.work.events import Run
 
 WORLD_SAMPLE = 20_000
 """Negatives drawn from a closed world. A smaller world is used whole."""

@@ -5,6 +5,7 @@ from itertools import islice
 
 import numpy as np
 
+from ilp.language.limits import LimitCheck
 from ilp.learners.greedy.examples import Covered, Tally
 from ilp.learners.greedy.literals import (
     VariableTypes,
@@ -20,12 +21,11 @@ from ilp.logic.subsumption import subsumes
 from ilp.logic.terms import Struct, Term, Var
 from ilp.program.program import Program
 from ilp.search.covering import cover
-from ilp.search.events import Candidate, ClauseFound, Run, Step
 from ilp.search.gain import foil_gain
-from ilp.search.limits import LimitCheck
 from ilp.search.options import Options
 from ilp.task.inference import infer_language
 from ilp.task.task import Task
+from ilp.work.events import Candidate, ClauseFound, Run, Step
 
 MAX_BODY = 8
 """Unless a limit is given. Without one, literals of no gain could be added for ever."""

@@ -15,11 +15,11 @@ from ilp.learners.id3.splits import Attribute
 from ilp.learners.id3.tree import Branch, Node, Tree
 from ilp.logic.terms import Term
 from ilp.program.program import Program
-from ilp.search.events import Event, Run
 from ilp.search.gain import entropy
 from ilp.search.options import Options
 from ilp.task.table import Table
 from ilp.task.task import Task
+from ilp.work.events import Event, Run
 
 __all__ = ["Branch", "Node", "Tree", "TreeSettings", "classifier", "fit", "learn"]
 
@@ -78,8 +78,9 @@ def classifier(table: Table, wording: Wording, settings: TreeSettings, run: Run)
             settings, split="binary", textbook=False, prune=False if settings.textbook else settings.prune
         )
     tree = fit(table, settings, run)
-    for event in _gains(tree, tree.root, ()) if run.tracing else ():
-        run.emit(event)
+    if run.tracing:
+        for event in _gains(tree, tree.root, ()):
+            run.emit(event)
     return wording.program(tree_clauses(tree, wording), tree, _notes(tree, settings))
 
 

@@ -11,8 +11,8 @@ import numpy as np
 from ilp.learners.id3.splits import Attribute, Ints, Level, Splits
 from ilp.learners.id3.tree import Branch, Node, Tree
 from ilp.logic.rows import Floats
-from ilp.search.events import Run
 from ilp.task.table import Column
+from ilp.work.events import Run
 
 
 def _gain_ratio(splits: Splits) -> Floats:

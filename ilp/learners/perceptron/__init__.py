@@ -18,10 +18,10 @@ from ilp.learners.perceptron.train import Trained, Trainer
 from ilp.logic.terms import Term
 from ilp.phrases import listing, quantity
 from ilp.program.program import Program
-from ilp.search.events import Event, Run
 from ilp.search.options import Options
 from ilp.task.table import Table
 from ilp.task.task import Task
+from ilp.work.events import Event, Run
 
 __all__ = ["Perceptron", "PerceptronSettings", "Trained", "classifier", "fit", "learn"]
 
@@ -65,8 +65,9 @@ def learn(task: Task, options: Options, run: Run) -> Program:
 
 def classifier(table: Table, wording: Wording, settings: PerceptronSettings, run: Run, seed: int) -> Program:
     model = fit(table, settings, run, seed)
-    for unit in model.units if run.tracing else ():
-        run.emit(Epochs(unit.label, unit.errors))
+    if run.tracing:
+        for unit in model.units:
+            run.emit(Epochs(unit.label, unit.errors))
     return wording.program(perceptron_clauses(model, wording), model, _notes(model))
 
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ilp.learners.perceptron.inputs import Inputs
 from ilp.logic.rows import Floats, Ids, Mask
 from ilp.logic.terms import Term
-from ilp.search.events import Run
+from ilp.work.events import Run
 
 Outcome = Literal["converged", "cycled", "limit", "one pass"]
 

@@ -14,34 +14,41 @@ from math import log2
 import numpy as np
 from numpy.typing import NDArray
 
+from ilp.coverage.sampling import FEW_EXAMPLES
 from ilp.errors import InputError
+from ilp.language.derived.attributes import Attribute
+from ilp.language.derived.flattening import Flattening
+from ilp.language.derived.goals import clause_for
+from ilp.language.limits import LimitWatch
 from ilp.learners.attributes.clause_table import holding_rows
 from ilp.learners.attributes.tables import example_weights, flattening, training_rows, training_table
 from ilp.learners.attributes.wording import RowWording
-from ilp.learners.derived.attributes import Attribute
-from ilp.learners.derived.flattening import Flattening
-from ilp.learners.derived.goals import clause_for
 from ilp.learners.rule_list.model import DecisionList, Rule, list_clauses
 from ilp.learners.rule_list.searching import ListSearch
-from ilp.learners.weighted.lists import ListFitter
-from ilp.learners.weighted.sample import NO_CLASS, Allowance, WeightedSample
-from ilp.learners.weighted.story import story
 from ilp.logic.clauses import Clause, unfolded
 from ilp.logic.goals import CUT, called_goals, is_test
 from ilp.logic.printer import format_clause
 from ilp.logic.rows import Ids
 from ilp.logic.terms import Predicate, Struct, Term, variables
+from ilp.models.estimates import by_length
+from ilp.models.weighted.covering import MOST_NOISY_RULES
+from ilp.models.weighted.lists import ListFitter
+from ilp.models.weighted.sample import NO_CLASS, Allowance, WeightedSample
+from ilp.models.weighted.story import story
+from ilp.objective.score import ARGUMENT_BITS, CHANCE_BITS, NEARLY_EXACT, WRONG_LABELS
 from ilp.phrases import listing
 from ilp.program.estimate import Estimate
 from ilp.program.program import Program
-from ilp.search import tuning
-from ilp.search.estimates import by_length
-from ilp.search.events import Event, Progress, Run, share_of_time, withholding
-from ilp.search.limits import LimitWatch
 from ilp.search.options import Options
 from ilp.task.bias import Bias
 from ilp.task.table import Table, affirmative
 from ilp.task.task import Task
+from ilp.work.events import Event, Progress, Run, share_of_time, withholding
+
+SEARCHED_ATTRIBUTES = 16
+"""The best derived attributes, which the exact search gets beside the columns."""
+SECOND_OPINION = 0.1
+"""The share of its usual patience that the exact search gets, where validated rules are already at hand."""
 
 
 @dataclass(frozen=True)
@@ -112,16 +119,16 @@ class _Contest:
         is_steered = options.search == "greedy" or options.coverage == "prolog" or not options.constants
         if is_steered and options.balanced:
             raise InputError("--balanced does not go with --coverage prolog or --no-constants")
-        is_few = len(self._table) <= tuning.FEW_EXAMPLES
+        is_few = len(self._table) <= FEW_EXAMPLES
         if is_steered or (is_few and not options.balanced and options.row_weights is None):
             return self._searched((), 1, run)
         with share_of_time(run, 0.7):
             validated, price = self._validated(rng, run)
         if run.over or (not self._errors(validated) and validated.tests <= 1):
             return validated
-        is_nearly_exact = self._errors(validated) <= tuning.NEARLY_EXACT * self._errors(None)
+        is_nearly_exact = self._errors(validated) <= NEARLY_EXACT * self._errors(None)
         searched = self._searched(
-            validated.attributes, 1 if is_few or is_nearly_exact else tuning.SECOND_OPINION, run
+            validated.attributes, 1 if is_few or is_nearly_exact else SECOND_OPINION, run
         )
         if searched.default is None and validated.rules:  # Its rules are precise only where they were fitted.
             return validated
@@ -132,17 +139,20 @@ class _Contest:
 
     def _is_better(self, one: _Proposal, other: _Proposal, price: float) -> bool:
         """Exact rules win if their tests are too few to have fitted by chance."""
+        if self._flat.groups is not None and self._errors(other):
+            # The rows of one parent share its attributes, so they are fitted all at once.
+            is_rarer = self._flat.classes != np.bincount(self._flat.classes).argmax()
+            if len(np.unique(self._flat.groups[is_rarer])) <= 2 * (one.tests + len(one.rules)):
+                return False
         if not self._errors(one) and self._errors(other):
             rarer = len(self._table) - np.bincount(self._flat.classes).max()
             price = (
-                0
-                if len(self._table) <= tuning.FEW_EXAMPLES or rarer > 2 * (one.tests + len(one.rules))
-                else price
+                0 if len(self._table) <= FEW_EXAMPLES or rarer > 2 * (one.tests + len(one.rules)) else price
             )
         elif self._errors(one) and (
-            not other.rules or len(one.rules) > max(len(other.rules), tuning.MOST_NOISY_RULES)
+            not other.rules or len(one.rules) > max(len(other.rules), MOST_NOISY_RULES)
         ):
-            return self._errors(one) <= tuning.WRONG_LABELS * self._errors(other)
+            return self._errors(one) <= WRONG_LABELS * self._errors(other)
         loss, other_loss = (
             self._errors(each) + price * (each.tests + len(each.rules)) for each in (one, other)
         )
@@ -187,7 +197,7 @@ class _Contest:
     def _searched(self, attributes: Sequence[Attribute], patience: float, run: Run) -> _Proposal:
         flat = self._flat
         wording = self._wording.deriving(
-            flat.viewpoint, dict.fromkeys([*flat.best(tuning.SAMPLE), *attributes])
+            flat.viewpoint, dict.fromkeys([*flat.best(SEARCHED_ATTRIBUTES), *attributes])
         )
         columns = tuple(flat.columns(wording.attributes, np.arange(len(flat.rows))))
         table = replace(self._table, features=columns, others=())
@@ -206,7 +216,7 @@ class _Contest:
         sizes, right = (
             np.bincount(flat.classes, each) for each in (np.ones(len(answers)), answers == flat.classes)
         )
-        bits = len(used) * (log2(1 + len(columns)) + tuning.LITERAL_BITS + tuning.CHANCE_BITS)
+        bits = len(used) * (log2(1 + len(columns)) + ARGUMENT_BITS + CHANCE_BITS)
         estimate = by_length(sizes, right, bits)
         return _Proposal(allowed, default, answers, used, len(used), list(search.notes()), events, estimate)
 

@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 
 from ilp.learners.attributes.clause_table import holding_rows
 from ilp.learners.attributes.wording import RowWording
-from ilp.learners.weighted.sample import NO_CLASS
 from ilp.logic.clauses import Clause
 from ilp.logic.goals import CUT, called_goals
 from ilp.logic.rows import Ids
 from ilp.logic.terms import Struct, Term, Var
+from ilp.models.weighted.sample import NO_CLASS
 from ilp.task.database import Database
 from ilp.task.table import Table, with_safe_names
 

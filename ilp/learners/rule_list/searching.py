@@ -7,23 +7,25 @@ from dataclasses import replace
 
 import numpy as np
 
+from ilp.learners import foil
 from ilp.learners.attributes.clause_table import covered
-from ilp.learners.foil import portfolio
 from ilp.learners.greedy import learner as greedy
 from ilp.learners.rule_list.model import Rule
-from ilp.learners.weighted.sample import NO_CLASS, Allowance
 from ilp.logic.clauses import Clause
 from ilp.logic.rows import Mask, Rows
 from ilp.logic.terms import Predicate, Term
+from ilp.models.weighted.sample import NO_CLASS, Allowance
 from ilp.phrases import listing
-from ilp.search import tuning
-from ilp.search.events import Progress, Run, share_of_time
 from ilp.search.options import Options
 from ilp.task.bias import Bias, Mode
 from ilp.task.database import Database
 from ilp.task.table import ROW, Table
 from ilp.task.table_task import table_bias
 from ilp.task.task import Task
+from ilp.work.events import Progress, Run, share_of_time
+
+FEW_CLASSES = 6
+"""More share the work that so many would get."""
 
 
 class ListSearch:
@@ -39,7 +41,7 @@ class ListSearch:
             self._bias if bias.names_constants else replace(self._bias, constants={}, names_constants=False)
         )
         # Many classes share the work that a few would get.
-        patience = options.patience * min(1, tuning.FEW_VALUES / len(table.label.values))
+        patience = options.patience * min(1, FEW_CLASSES / len(table.label.values))
         self._options = replace(options, start=(), patience=patience, is_auxiliary=True)
         self._rows = Rows(
             self._background.symbols.intern_all(table.row_names)[:, None], self._background.symbols
@@ -69,7 +71,7 @@ class ListSearch:
         if not (self._open & mine).any() or (limits.max_clauses is not None and limits.max_clauses < 1):
             return
         task = self._binary(f"{self._label.name} is {label}", mine)
-        search = greedy.learn if self._options.search == "greedy" else portfolio.learn
+        search = greedy.learn if self._options.search == "greedy" else foil.learn
         found = search(task.replace(bias=replace(task.bias, limits=limits)), self._options, run)
         for clause in found.clauses:
             taken = self._holds(clause) & self._open

@@ -18,6 +18,7 @@ from ilp.task.inference.declared import (
 from ilp.task.inference.probing import Prober
 from ilp.task.inference.roles import Roles
 from ilp.task.inference.types import Types
+from ilp.task.inference.views import Attribute, attributes, pattern_modes
 from ilp.task.task import Task
 
 _inferred: WeakKeyDictionary[Task, Language] = WeakKeyDictionary()
@@ -39,22 +40,31 @@ def _infer(task: Task) -> Language:
     head = bias.head or undeclared(task.target)
     templates = body_templates(task, bias)
     tables = _tables(task, templates, lexicon)
+    pieces = _attributes(task, bias, templates, tables)
+    patterns = _patterns(task, bias, [examples, *tables.values()])
+    views = [*patterns, *(piece.mode for piece in pieces)]
+    tables |= {piece.mode.predicate: piece.listing for piece in pieces}
     known = [
         (head, examples),
         *((mode, tables[mode.predicate]) for mode in templates if mode.predicate in tables),
     ]
 
-    types = Types(examples, list(tables.values()), _declared_types(known))
+    types = Types(examples, list(tables.values()), _declared_types(known), {piece.mixed for piece in pieces})
     types.identifiers |= bias.identifiers & types.values.keys()
     head = _typed(head, examples, types)[0]
-    typed = _body_modes(task, templates, tables, types)
-    modes = _reachable(head, typed, types, bias)
+    typed = _body_modes(task, [*templates, *views], tables, types)
+    opening = [mode for mode in typed if mode.predicate in {each.predicate for each in patterns}]
+    modes = (*_reachable(head, [mode for mode in typed if mode not in opening], types, bias), *opening)
     listed = [(mode, tables[mode.predicate]) for mode in modes if mode.predicate in tables]
-    roles = Roles(types, head, examples, task.pos.ids, modes, listed)
+    roles = Roles(
+        types, head, examples, task.pos.ids, None if task.neg is None else task.neg.ids, modes, listed
+    )
     open_types = _open_types(bias, head, typed)
+    hidden = {mode.predicate for mode in views}
     return Language(
         head=roles.directed_head(),
-        modes=modes,
+        modes=tuple(mode for mode in modes if mode.predicate not in hidden),
+        views=tuple(mode for mode in modes if mode.predicate in hidden),
         recursion=allows_recursion(bias, task.target, templates),
         negation=not bias.strict if bias.negation is None else bias.negation,
         limits=bias.limits,
@@ -63,8 +73,9 @@ def _infer(task: Task) -> Language:
         keys=bias.keys if bias.keys or bias.constants_by_mode else roles.keys,
         orders=bias.orders,
         partial=bias.partial,
+        subject=types.subject,
         declared=replace(bias, head=bias.head or undeclared(task.target), modes=tuple(templates)),
-        unlinked=tuple(mode for mode in typed if mode not in modes),
+        unlinked=tuple(mode for mode in typed if mode not in modes and mode.predicate not in hidden),
         open_types=frozenset(open_types - bias.keys - bias.identifiers),
         values={name: values.ids for name, values in types.values.items()},
     )
@@ -79,6 +90,28 @@ def _tables(task: Task, templates: Sequence[Mode], lexicon: Lexicon) -> dict[Pre
         if rows is not None and (len(rows) or background.is_table(predicate)):
             tables[predicate] = Listing.of(predicate, rows, lexicon)
     return tables
+
+
+def _attributes(
+    task: Task, bias: Bias, templates: Sequence[Mode], tables: Mapping[Predicate, Listing]
+) -> list[Attribute]:
+    """Those of the tables about which nothing is declared. Each becomes a table of the background."""
+    if bias.strict or bias.constants is not None or not bias.names_constants:
+        return []
+    free = [mode.predicate for mode in templates if mode == undeclared(mode.predicate)]
+    found = [piece for name in free if name in tables for piece in attributes(tables[name])]
+    for piece in found:
+        assert piece.mode.meaning
+        task.background.add_view(piece.mode.meaning, piece.listing.rows)
+    return found
+
+
+def _patterns(task: Task, bias: Bias, listings: Sequence[Listing]) -> list[Mode]:
+    found = [] if bias.strict or bias.constants_by_mode else pattern_modes(listings)
+    for mode in found:
+        assert mode.meaning
+        task.background.engine.define(mode.meaning)
+    return found
 
 
 def _declared_types(known: Sequence[tuple[Mode, Listing]]) -> dict[Values, str]:

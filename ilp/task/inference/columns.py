@@ -161,6 +161,11 @@ class Listing:
     def of(cls, predicate: Predicate, rows: Ids, lexicon: Lexicon) -> Listing:
         return cls(predicate, rows, tuple(lexicon.column(cells) for cells in rows.T))
 
+    def led_by(self, place: int) -> Listing:
+        """The same relation with that column first."""
+        order = [place, *(other for other in range(len(self.columns)) if other != place)]
+        return Listing(self.predicate, self.rows[:, order], tuple(self.columns[each] for each in order))
+
     @cached_property
     def is_arithmetic(self) -> bool:
         """A table of a fixed step, an order or a sum over one range of integers, like succ/2 or lt/2."""

@@ -54,10 +54,13 @@ def merge_compatible(bias: Bias) -> Bias:
     """Types declared with a constant in common become one, as their variables may be joined."""
     leader = {name: name for name in bias.domains}
     first_holder: dict[Term, str] = {}
-    for name, domain in bias.domains.items() if len(bias.domains) > 1 else ():
-        joined = {leader[other] for other in {first_holder.setdefault(term, name) for term in domain}}
-        oldest = next((other for other in leader if other in joined), name)
-        leader = {other: oldest if now in joined or other == name else now for other, now in leader.items()}
+    if len(bias.domains) > 1:
+        for name, domain in bias.domains.items():
+            joined = {leader[other] for other in {first_holder.setdefault(term, name) for term in domain}}
+            oldest = next((other for other in leader if other in joined), name)
+            leader = {
+                other: oldest if now in joined or other == name else now for other, now in leader.items()
+            }
     if all(name == now for name, now in leader.items()):
         return bias
 

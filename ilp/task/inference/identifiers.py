@@ -12,9 +12,22 @@ import numpy as np
 from ilp.task.inference.columns import Listing, Values
 
 
-def identifier_columns(head: Listing, relations: Sequence[Listing]) -> list[Values]:
-    """The columns that hold what the examples' first argument names, if that is an identifier."""
-    if not (named := head.columns[0]).all_integers:
+def subject_place(head: Listing, relations: Sequence[Listing]) -> int:
+    """The argument that the examples are about: the one whose values begin the most facts, or vary most."""
+    tables = [table for table in relations if len(table.columns) > 1 and not table.is_arithmetic]
+
+    def facts_about(place: int) -> float:
+        if head.columns[place].shapes:  # A term says what it has to say itself.
+            return len(head.columns[place])
+        likenesses = ((table, head.columns[place].likeness(table.columns[0])) for table in tables)
+        return sum(len(table.rows) * likeness for table, likeness in likenesses if likeness >= 0.25)
+
+    return max(range(len(head.columns)), key=lambda place: (facts_about(place), len(head.columns[place])))
+
+
+def identifier_columns(head: Listing, subject: int, relations: Sequence[Listing]) -> list[Values]:
+    """The columns that hold what the examples' subject names, if that is an identifier."""
+    if not (named := head.columns[subject]).all_integers:
         return []
     lexicon = named.lexicon
     scales = [lexicon.union(relation.columns) for relation in relations if relation.is_arithmetic]
@@ -27,7 +40,7 @@ def identifier_columns(head: Listing, relations: Sequence[Listing]) -> list[Valu
         return []  # The examples are about the numbers themselves.
     found = dict.fromkeys([named, *anchors])
     for _ in range(2):  # The far end of a link may bring in identifiers that no example mentions.
-        for table in (head, *tables):
+        for table in (head.led_by(subject), *tables):
             for place, column in enumerate(table.columns):
                 if column not in found and _identifies(table, place, ids, scales, found):
                     found[column] = None
@@ -87,6 +100,8 @@ def _identifies(
         return True
     if _on_scale(column, scales) or any(column.likeness(s) > column.likeness(ids) for s in scales):
         return False
+    if table.columns[0] not in found and not _is_sample(column, ids):
+        return False  # It bunches at one end, as a small count does.
     if ids.within(column) >= 0.5 or (inside >= 0.3 and _span(column, ids) >= 0.6 and len(column) > 2):
         return True
     return table.columns[0] in found and _is_hierarchy(table, place)

@@ -7,7 +7,7 @@ from math import prod
 
 import numpy as np
 
-from ilp.logic.rows import Ids, distinct_rows
+from ilp.logic.rows import Ids, among, distinct_rows
 from ilp.logic.terms import Term
 from ilp.task.bias import Marker, Mode
 from ilp.task.inference.columns import COMPOUND, FLOAT, LIST, UNKNOWN, Listing, Values
@@ -23,14 +23,15 @@ class Roles:
     head: Mode
     examples: Listing
     positives: Ids
+    negatives: Ids | None
     modes: Sequence[Mode]
     tables: Sequence[tuple[Mode, Listing]]
     """Each mode whose answers are all known, with them."""
 
     @cached_property
     def keys(self) -> frozenset[str]:
-        """The head's first type, if the background describes each of its values apart from the others."""
-        name, values = str(self.head.types[0]), self.examples.columns[0]
+        """The subject's type, if the background describes each of its values apart from the others."""
+        name, values = str(self.head.types[self.types.subject]), self.examples.columns[self.types.subject]
         if self._is_linked(name) or values.shapes or (values.all_numbers and not self._names_things(name)):
             return frozenset()
         described = [(mode, table) for mode, table in self.tables if name in mode.types]
@@ -70,12 +71,21 @@ class Roles:
             output = None
         else:
             lists = [bool(column.shapes) for column in self.examples.columns]
-            loose.sort(key=lambda place: (lists[place] and sum(lists) == 1, -place))
+            loose.sort(
+                key=lambda place: (not self._is_varied(place), lists[place] and sum(lists) == 1, -place)
+            )
             output = next((place for place in loose if self._is_output(place, place == loose[0])), None)
         directed: list[Marker] = [
             m if m != "?" else "-" if p == output else "+" for p, m in enumerate(markers)
         ]
         return replace(self.head, markers=tuple(directed))
+
+    def _is_varied(self, place: int) -> bool:
+        """Whether most negatives differ from a positive at this place alone, as wrong answers do."""
+        if self.negatives is None or not len(self.negatives):
+            return False
+        wrong, right = (np.delete(rows, place, axis=1) for rows in (self.negatives, self.positives))
+        return bool(among(wrong, right).mean() > 1 / 2)
 
     def _is_output(self, place: int, usual: bool) -> bool:
         inputs = [column for other, column in enumerate(self.examples.columns) if other != place]
@@ -96,13 +106,16 @@ class Roles:
         if len(column) < MANY or (len(column.numbers) and name not in self.types.identifiers):
             return False
         owners = len(distinct_rows(table.rows[:, [0, place]])) / len(column)
-        if not self.examples.columns[0].all_integers:
+        if not self.examples.columns[self.types.subject].all_integers:
             return owners > 1
         # Numbered states of a game share its moves and squares, but each of those with many others.
         return name not in self.head.types and 1 < owners < min(MANY, len(table.columns[0]) / 2)
 
     def _is_linked(self, name: str) -> bool:
-        return any(mode.types.count(name) > 1 for mode in (self.head, *self.modes))
+        """Whether something relates two of its values. A rule that only tests may hold of none."""
+        listed = [mode for mode, _ in self.tables]
+        modes = (self.head, *listed, *(mode for mode in self.modes if mode.outputs))
+        return any(mode.types.count(name) > 1 for mode in modes)
 
     def _names_things(self, name: str) -> bool:
         """An identifier of the examples, or of parts that each have one row that lists them."""
@@ -128,5 +141,5 @@ class Roles:
         if name not in self.head.types or self.keys or values.within(self.types.items) >= 0.5:
             return True
         # A value in the head would single out examples, unless many of them share each one.
-        place = self.head.types.index(name)
-        return not self._is_linked(name) and place > 0 and len(self.positives) >= 2 * len(values)
+        is_subject = name == self.head.types[self.types.subject]
+        return not self._is_linked(name) and not is_subject and len(self.positives) >= 2 * len(values)

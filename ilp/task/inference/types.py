@@ -1,13 +1,13 @@
 """Group columns into types: two columns have one type when a join between them can mean something."""
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 
 from ilp.logic.rows import distinct_ids
 from ilp.logic.terms import CONS
 from ilp.task.inference.columns import ATOM, COMPOUND, FLOAT, INTEGER, ITEMS, LIST, Listing, Values
-from ilp.task.inference.identifiers import identifier_columns, is_property_of
+from ilp.task.inference.identifiers import identifier_columns, is_property_of, subject_place
 
 Link = tuple[Values, Values]
 
@@ -15,7 +15,15 @@ Link = tuple[Values, Values]
 class Types:
     """The named types of a task. Columns with a declared type keep it and draw the others to it."""
 
-    def __init__(self, head: Listing, relations: Sequence[Listing], declared: Mapping[Values, str]) -> None:
+    def __init__(
+        self,
+        head: Listing,
+        relations: Sequence[Listing],
+        declared: Mapping[Values, str],
+        mixed: Collection[Values],
+    ) -> None:
+        """A `mixed` column holds values of several types, and so joins none of them."""
+        self._mixed = mixed
         self.lexicon = head.columns[0].lexicon
         self.values: dict[str, Values] = {}
         self.identifiers: set[str] = set()
@@ -28,7 +36,8 @@ class Types:
         self._of: dict[Values, str] = dict(declared)
         for name in dict.fromkeys(declared.values()):
             self.values[name] = self.lexicon.union(c for c in declared if declared[c] == name)
-        named = identifier_columns(head, relations)
+        self.subject = subject_place(head, relations)
+        named = identifier_columns(head, self.subject, relations)
         self._infer(head, relations, named)
         # A declared type that also holds a quantity of the head is no identifier.
         if named and self._of[named[0]] not in (self._of[c] for c in head.columns if c not in named):
@@ -43,6 +52,8 @@ class Types:
         """The column's type. A set of numbers such as `small/1` has each type that holds them."""
         if column in self._of:
             return [self._of[column]]
+        if column in self._mixed:
+            return [name for name, values in self.values.items() if column.shared(values)]
         quantities = self.quantities()
         found = [name for name in quantities if column.shared(self.values[name])]
         holders = [self.values[name] for name in quantities]
@@ -86,7 +97,12 @@ class Types:
 
     def _infer(self, head: Listing, relations: Sequence[Listing], named: Sequence[Values]) -> None:
         typed = [r for r in relations if len(r.columns) > 1 or not r.columns[0].all_numbers]
-        owners = {column: relation for relation in (head, *typed) for column in relation.columns}
+        owners = {
+            column: relation
+            for relation in (head, *typed)
+            for column in relation.columns
+            if column not in self._mixed
+        }
         columns = list(dict.fromkeys([*owners, *self._of, *self._parts.values()]))
         if all(column in self._of for column in columns):
             return
@@ -186,4 +202,5 @@ def _name(
     if len(values.numbers) * 2 > len(values):
         return "number"
     attributes = (t for column, t in tables if t.columns[-1] is column and t.columns[0] not in group)
-    return "thing" if head.columns[0] in group else next((t.predicate.name for t in attributes), "value")
+    names = (table.predicate.name for table in attributes if not table.predicate.name.startswith("$"))
+    return "thing" if head.columns[0] in group else next(names, "value")

@@ -1,0 +1,128 @@
+"""The kind of one or several named targets: relations, functions, or a table's column."""
+
+from __future__ import annotations
+
+import argparse
+import time
+from collections.abc import Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ilp.cli.arguments import learning_keywords
+from ilp.cli.examining import as_json, loaded, one_target, sources_of
+from ilp.cli.jobs import job_keywords
+from ilp.cli.kinds import Learned, Output, Scores
+from ilp.cli.output import check_output, input_files, outputs_of
+from ilp.cli.reporting import check_report, write_report
+from ilp.errors import InputError
+from ilp.phrases import flag
+from ilp.task.task import Task
+
+if TYPE_CHECKING:
+    from ilp.explanation.proofs import Explanation
+    from ilp.formats.sources import Sources
+    from ilp.report.progress import Console
+
+
+def learn(args: argparse.Namespace, console: Console, stack: ExitStack) -> Learned:
+    from ilp.formats import load_all
+
+    tasks = load_all(*args.inputs, targets=args.targets, time_limit=args.time_limit)
+    for task in tasks:
+        stack.enter_context(task.background)
+    _check_outputs_for(args, tasks)
+    # Reading the input counts against the limit, but never leaves the search with nothing.
+    time_left = max(args.time_limit - (time.monotonic() - args.started), args.time_limit / 2)
+    keywords = learning_keywords(args) | job_keywords(args) | {"time_limit": time_left}
+    return _learn(
+        tasks, listener=console, trace=args.trace or bool(args.report), standalone=args.standalone, **keywords
+    )
+
+
+def _check_outputs_for(args: argparse.Namespace, tasks: Sequence[Task]) -> None:
+    """Only loading shows every file that is read, and how many targets there are."""
+    for path in filter(Path.is_file, outputs_of(args)):
+        check_output(path, input_files(args.inputs, args.targets, tasks))
+    if (args.report or args.tree) and len(tasks) > 1:
+        raise InputError(
+            f"a {'report' if args.report else 'tree'} is about one target: choose it with --target"
+        )
+
+
+def _learn(tasks: Sequence[Task], *, jobs: int, scheduler: str | None, **keywords: Any) -> Learned:
+    from ilp.api.learning import learn
+    from ilp.api.several import learn_each, learn_several
+    from ilp.report.summary import summary_lines
+
+    if len(tasks) == 1:
+        if scheduler is None and jobs >= 1:
+            theory = learn(tasks[0], **keywords)
+        else:
+            [theory] = learn_each(tasks, jobs=jobs, scheduler=scheduler, **keywords)
+        return Learned(str(theory) if theory else "", list(summary_lines(tasks[0], theory)), tasks, theory)
+    program = learn_several(tasks, jobs=jobs, scheduler=scheduler, **keywords)
+    summaries = (summary_lines(t, program.theories[t.target]) for t in tasks if t.target in program.theories)
+    summary = [*(line for lines in summaries for line in (*lines, "")), *program.notes]
+    return Learned(str(program), summary, tasks)
+
+
+def test(args: argparse.Namespace) -> Scores:
+    from ilp.evaluation import scoring
+
+    _refuse(args, "min_confidence", "jobs")
+    check_report(args.report, [args.rules, *args.inputs])
+    mistakes = (1000 if args.json else 10) if args.mistakes is None else args.mistakes
+    with loaded(args, need_examples=True) as task:
+        assert isinstance(task, Task)
+        result = scoring.test(args.rules, task, function=args.function, mistakes=mistakes, seed=args.seed)
+        if args.report:
+            write_report(args, args.rules, task, scores=result)
+    return result
+
+
+def predict(args: argparse.Namespace) -> Output:
+    _refuse(args, "min_confidence", "top")
+    sources = sources_of(args)
+    if (
+        sources.format in ("tables", "database")
+        and args.goal is None
+        and (table := _predicted_table(args, sources))
+    ):
+        return Output(table, [])
+    if args.probabilities:
+        raise InputError("--probabilities is for the rows of a table")
+    from ilp.evaluation.predict import predict
+
+    with loaded(args, need_examples=False) as source:
+        check_output(args.output, (source.background if isinstance(source, Task) else source).loaded_files())
+        found = predict(args.rules, source, args.goal)
+    return Output(as_json(found.as_dict()) if args.json else str(found), list(found.notes))
+
+
+def _predicted_table(args: argparse.Namespace, sources: Sources) -> str | None:
+    """As CSV, or None if the rules classify no table."""
+    from ilp.evaluation.opening import open_tables
+    from ilp.evaluation.predicted_table import as_csv, predicted_columns
+    from ilp.program.reading import read_for_tables
+
+    program = read_for_tables(args.rules)
+    database = open_tables(program, sources, one_target(args))
+    if database is None:
+        return None
+    if args.json:
+        raise InputError("--json is for derived facts; a table's predictions are printed as CSV")
+    predicted = predicted_columns(program, database, probabilities=args.probabilities)
+    return as_csv([*database.root_table.source, *predicted])
+
+
+def explain(args: argparse.Namespace) -> Explanation:
+    from ilp.explanation import proofs
+
+    with loaded(args, need_examples=False) as source:
+        return proofs.explain(args.rules, source, args.goal)
+
+
+def _refuse(args: argparse.Namespace, *options: str) -> None:
+    if given := [option for option in options if getattr(args, option) is not None]:
+        raise InputError(f"{flag(given[0])} is for the rules of `ilp learn --target all`")

@@ -1,0 +1,58 @@
+"""How much attributes tell of the examples' classes, each by its best single test."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ilp.logic.rows import Floats
+
+MOST_CLASSES = 6
+"""The rarer ones are taken as one."""
+
+
+class Screen:
+    def __init__(self, classes: NDArray[np.integer]) -> None:
+        commonest = np.argsort(-np.bincount(classes), kind="stable")[:MOST_CLASSES]
+        lumped = np.where(np.isin(classes, commonest), classes, -1)
+        self._members = [lumped == each for each in np.unique(lumped)]
+        counts = np.arange(len(classes) + 1)
+        self._n_log_n = counts * np.log2(np.maximum(counts, 1))
+        self.entropy = float(self._n_log_n[-1] - sum(self._n_log_n[each.sum()] for each in self._members))
+        """Of all the classes together, in bits. No test can gain more."""
+
+    def by_threshold(self, values: Floats) -> Floats:
+        """The bits that the best threshold gains, for each row of values.
+
+        A missing value counts as the least.
+        """
+        values = np.where(np.isnan(values), -np.inf, values)
+        order = np.argsort(values, axis=1)
+        ordered = np.take_along_axis(values, order, axis=1)
+        below = [np.cumsum(members[order[:, :-1]], axis=1, dtype=np.int32) for members in self._members]
+        gains = self._gains(below, np.arange(1, values.shape[1]))
+        return np.asarray(np.where(ordered[:, 1:] > ordered[:, :-1], gains, 0).max(axis=1, initial=0))
+
+    def by_category(self, codes: Floats) -> float:
+        """The bits that the best value gains against the rest."""
+        whole = np.unique(np.where(np.isnan(codes), -1, codes), return_inverse=True)[1]
+        inside = [np.bincount(whole[members], minlength=whole.max() + 1) for members in self._members]
+        return float(self._gains(inside, np.bincount(whole)).max())
+
+    def by_presence(self, owners: NDArray[np.intp], codes: Floats) -> Floats:
+        """The bits gained, for each code, by knowing which examples own a row with it."""
+        is_known = ~np.isnan(codes)
+        width = int(codes[is_known].max(initial=0)) + 1
+        owners, present = np.divmod(
+            np.unique(owners[is_known] * width + codes[is_known].astype(np.intp)), width
+        )
+        inside = [np.bincount(present[members[owners]], minlength=width) for members in self._members]
+        return self._gains(inside, np.bincount(present, minlength=width))
+
+    def _gains(self, inside: Sequence[NDArray[np.integer]], sizes: NDArray[np.integer]) -> Floats:
+        """n H(all) - n H(inside) - n H(outside), where n H = n log n - the sum over classes of c log c."""
+        table = self._n_log_n
+        gains = self.entropy - table[sizes] - table[len(table) - 1 - sizes]
+        for members, counts in zip(self._members, inside, strict=True):
+            gains = gains + table[counts] + table[members.sum() - counts]
+        return np.asarray(gains)

@@ -1,0 +1,55 @@
+"""Running a clause from the head's inputs to its outputs, calling each predicate as the modes allow."""
+
+from ilp.coverage.relations import Relations
+from ilp.logic.builtins import UNIFY
+from ilp.logic.clauses import Clause
+from ilp.logic.goals import is_test
+from ilp.logic.scheduling import Bound, Goal, bound_after, bound_places, scheduled
+from ilp.logic.terms import Var, variables
+from ilp.task.bias import Language, Mode
+
+
+def forwards(clause: Clause, language: Language, head: Mode | None = None) -> Clause | None:
+    """The clause in an order that computes the outputs; None if it only tests or ignores one."""
+    head = head or language.head
+    inputs = tuple(arg for place, arg in enumerate(clause.head.args) if place not in head.outputs)
+    return _ordered(clause, (head, *language.modes), set(variables(inputs)))
+
+
+def natural_order(clause: Clause, language: Language, relations: Relations) -> Clause:
+    """The clause ordered from inputs to outputs, or else from its first argument, unless much slower."""
+    if language.head.outputs:
+        return forwards(clause, language) or clause
+    ordered = _ordered(clause, (language.head, *language.modes), set(variables(clause.head.args[:1])))
+    if ordered and _bindings(ordered, relations) <= 2 * _bindings(clause, relations):
+        return ordered
+    return clause
+
+
+def _bindings(clause: Clause, relations: Relations) -> float:
+    """Roughly, how many one ground query goes through."""
+    bound, rows, total = set(variables(clause.head)), 1.0, 0.0
+    for literal in clause.body:
+        given = bound_places(literal, bound)
+        if not is_test(literal) and len(given) < len(literal.args) and literal.predicate != UNIFY:
+            rows *= relations.get(literal.predicate, given).fan_out
+            bound.update(variables(literal))
+        total += rows
+    return total
+
+
+def _ordered(clause: Clause, modes: tuple[Mode, ...], given: set[Var]) -> Clause | None:
+    shared = frozenset(variables((clause.head, *(goal for goal in clause.body if not is_test(goal)))))
+
+    def rank(goal: Goal, bound: Bound, _: int) -> int | None:
+        literal = goal.literal
+        own = shared.intersection(variables(literal))
+        places = set(bound_places(literal, bound))
+        callable_now = own <= bound or (literal.predicate == UNIFY and bool(places))
+        if not callable_now and (not bound.isdisjoint(own) or not bound or len(literal.args) == 1):
+            callable_now = any(m.predicate == literal.predicate and places >= set(m.inputs) for m in modes)
+        return int(bound.isdisjoint(own)) if callable_now else None
+
+    ordered = scheduled(clause, given, rank)
+    complete = len(ordered.body) == len(clause.body) and bound_after(ordered.body, given) >= shared
+    return ordered if complete else None

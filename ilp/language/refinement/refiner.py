@@ -1,0 +1,194 @@
+"""Refinements counted by columns: a test, a new variable with its best follower, or a link between parts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+import numpy as np
+
+from ilp.coverage.bindings import Solver, TooLargeError
+from ilp.coverage.bits import Bits
+from ilp.coverage.kernel import project
+from ilp.coverage.window import FIRST_WINDOW
+from ilp.language.refinement.frame import MOST_CELLS, Frame
+from ilp.language.refinement.lookups import Lookups, Opened
+from ilp.language.refinement.parts import Opening, Part, Refinements, joined
+from ilp.language.refinement.reach import ROOT, Reach
+from ilp.language.refinement.signs import Tested, signed
+from ilp.language.refinement.tests import Batch, FrameTester
+from ilp.language.refinement.writer import Writer
+from ilp.logic.clauses import Clause
+from ilp.logic.terms import Struct, Var
+from ilp.work.meter import ROW
+
+DIRECT_WORK = 4
+"""Literals on a part's own variables get so many times the work of those that need determinate ones first."""
+
+ROOT_DEPTH = 4
+"""And so many more determinate literals in a row."""
+FOLLOWER_SHARE = 0.05
+"""Of a part's work, for the tests that follow one new variable."""
+
+
+class Refiner:
+    def __init__(self, lookups: Lookups, tester: FrameTester, reach: Reach, negate: bool) -> None:
+        self._lookups, self._tester, self._reach, self._negate = lookups, tester, reach, negate
+        self._window, self._meter = lookups.window, lookups.meter
+        self._writer = Writer(lookups.vocabulary.language.head.name, lookups.variables)
+        self._scale = max(1, len(self._window) / FIRST_WINDOW)
+        self._root = Frame(np.arange(len(self._window), dtype=np.int32))
+        for variable, column in zip(lookups.variables.head, self._window.examples.T, strict=True):
+            self._root.add(variable, column)
+        self._widen(self._root, ROOT_DEPTH, ROOT)
+        self._known: dict[tuple[frozenset[Struct], ...], Refinements] = {}
+
+    def refine(self, parts: Sequence[Part]) -> Iterator[tuple[tuple[Part, ...], Refinements]]:
+        """Groups of refinements, each with the parts that it leaves as they are."""
+        yield tuple(parts), self._refinements()
+        branching = [place for place, part in enumerate(parts) if self.branches(part)]
+        for place, part in enumerate(parts):
+            if place in branching or (not self._root.complete and self._writer.bound(part)):
+                yield (*parts[:place], *parts[place + 1 :]), self._refinements(part)
+        for pair in combinations(branching, 2):
+            others = tuple(part for place, part in enumerate(parts) if place not in pair)
+            yield others, self._refinements(parts[pair[0]], parts[pair[1]])
+
+    def branches(self, part: Part) -> bool:
+        """Whether it has a variable of its own, which may have several values for one example."""
+        return bool(self._writer.local(part))
+
+    def clause(self, parts: Sequence[Part]) -> Clause:
+        return self._writer.clause(parts)
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether every refinement that was asked for has been given. Only an exhaustive reach may be."""
+        return self._reach.is_exhaustive and self._lookups.is_complete
+
+    def apart(self, parts: Sequence[Part]) -> Sequence[Part]:
+        """Up to two parts, with the variables of the second renamed so that they share none of their own."""
+        return (parts[0], self._writer.apart(parts[1], frozenset(parts[0]))) if len(parts) == 2 else parts
+
+    def tests(self, frame: Frame, part: Part) -> list[Refinements]:
+        """The part with each test on its frame."""
+        batches = self._tester.batches(frame, self._budget(part) / 2, self._reach.rich or not part)
+        return list(signed(self._tested(frame, part, 0, batches), self._writer, self._negate, None))
+
+    def openings(self, frame: Frame, part: Part, is_expected: bool) -> Iterator[Opened]:
+        """The part with each literal that brings variables: those that inference expected, or the others."""
+        rows = self._reach.work * self._scale / ROW
+        return self._lookups.all_openings(frame, part, self._writer.bound(part), rows, is_expected)
+
+    def followers(self, opened: Opened, is_whole: bool) -> list[Refinements]:
+        """The opened part with each test of its new variables. A part that `is_whole` may be negated."""
+        reach, budget = self._reach, self._budget(() if is_whole else opened.part)
+        self._widen(opened.frame)
+        share = 1 if reach.is_exhaustive else FOLLOWER_SHARE
+        batches = self._tester.batches(opened.frame, share * budget, reach.is_exhaustive)
+        tested = self._tested(opened.frame, opened.part, opened.cost, batches)
+        may_deny = self._negate and is_whole and opened.is_negatable
+        may_deny_test = self._negate and (reach.rich or is_whole)
+        return list(
+            signed(tested, self._writer, may_deny_test, self._window.everything if may_deny else None)
+        )
+
+    def _refinements(self, *parts: Part) -> Refinements:
+        key = tuple(map(frozenset, parts))
+        found = self._known.get(key)
+        if found is None:
+            found = self._explore(self.apart(parts))
+            self._meter.arrays(cells=found.covers.size, rows=len(found.covers))
+            found = found.useful(self._window.positives)
+            if not self._meter.over:
+                self._known[key] = found
+        return found
+
+    def _budget(self, part: Part) -> float:
+        """The empty clause's refinements serve every clause, so they get the most work."""
+        return self._reach.work * self._scale * (1 if part else ROOT)
+
+    def _explore(self, parts: Sequence[Part]) -> Refinements:
+        """As many refinements as the budget allows, the cheapest first."""
+        part = tuple(dict.fromkeys(literal for each in parts for literal in each))
+        frame = None if self._meter.over else self.frame(parts)
+        if frame is None:
+            return joined([], self._window.words)
+        budget, groups, openings = self._budget(part), self.tests(frame, part), []
+        if not parts and not frame.complete and (forward := self._forward()):
+            tested = self._tested(forward, (), 0, self._tester.screened(forward, budget))
+            groups += signed(tested, self._writer, False, None)
+        if len(parts) < 2:
+            start = self._meter.spent
+            for opened in self._lookups.openings(frame, part, self._writer.bound(part), budget / ROW):
+                if self._meter.spent - start > budget * (DIRECT_WORK if opened.is_direct else 1):
+                    break
+                groups += self.followers(opened, is_whole=not parts)
+                openings.append(Opening(opened.part, self.reached(opened.frame), len(opened.frame.owner)))
+        return joined(groups, self._window.words, openings)
+
+    def _widen(self, frame: Frame, deeper: int = 0, wider: int = 1) -> None:
+        if not self._reach.is_exhaustive:
+            self._lookups.widen(frame, self._reach.depth + deeper, wider * self._reach.columns)
+
+    def _forward(self) -> Frame | None:
+        """A frame of long computations from a function's inputs, to be tested only against its outputs."""
+        lookups, frame = self._lookups, Frame(self._root.owner)
+        markers = lookups.vocabulary.language.head.markers
+        head = list(zip(lookups.variables.head, self._root.columns, markers, strict=False))
+        if "-" not in markers or not lookups.vocabulary.language.recursion:
+            return None
+        for variable, column, marker in head:
+            frame.add(variable, column, on_offer=marker != "-")
+        lookups.widen(frame, self._reach.depth + ROOT_DEPTH, ROOT * self._reach.columns // 2, evenly=True)
+        frame.first_new = len(frame.variables)
+        for variable, column, marker in head:
+            if marker == "-":
+                frame.add(variable, column)
+        return frame
+
+    def _tested(self, frame: Frame, part: Part, cost: float, tests: Iterator[Batch]) -> Tested:
+        batches = list(tests)
+        self._meter.arrays(
+            steps=2,
+            cells=2 * sum(batch.some.size for batch in batches),
+            rows=2 * sum(len(batch.some) for batch in batches),
+        )
+        return Tested(part, cost, self.reached(frame), frame.variables, batches)
+
+    def reached(self, frame: Frame) -> Bits:
+        """The examples that have a row in the frame."""
+        every_row = np.ones((1, len(frame.owner)), np.bool_)
+        reached: Bits = project(every_row, frame.owner, self._window.words)[0][0]
+        return reached
+
+    def frame(self, parts: Sequence[Part]) -> Frame | None:
+        """The bindings of the parts, beside the cheapest columns of the head's frame."""
+        if not parts:
+            return self._root
+        body = tuple(dict.fromkeys(literal for part in parts for literal in part))
+        head, reach = self._writer.head, self._reach
+        inherited = len(head.args) + 2 * reach.columns
+        most_rows = min(reach.work * self._scale / ROW, MOST_CELLS // inherited)
+        solver = Solver(self._lookups.vocabulary.relations, most_rows)
+        try:
+            bindings = solver.solve(solver.match(head, self._window.examples), body, self._writer.bound(body))
+        except TooLargeError:
+            self._lookups.is_complete = False
+            return None
+        finally:
+            self._meter.arrays(steps=len(body), cells=solver.cells)
+        if solver.doubtful or not len(bindings):
+            return None
+        frame = self._root.take(bindings.owner, inherited)
+        added: set[Var] = set()
+        for part in parts:
+            if added:
+                frame.linked = set(range(frame.first_new, len(frame.variables)))
+                frame.first_new = len(frame.variables)
+            for var in self._writer.bound(part):
+                if var not in added:
+                    added.add(var)
+                    frame.add(self._lookups.variables[var], bindings.values[var])
+            self._widen(frame, deeper=1)
+        return frame

@@ -1,0 +1,91 @@
+"""The default learner of relations: the best program that the portfolio of searches finds."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ilp.coverage.window import Window
+from ilp.engine.client import PROVED
+from ilp.models.portfolio import Portfolio
+from ilp.phrases import quantity
+from ilp.program.invention import Invention
+from ilp.program.program import Program
+from ilp.search.judge import Verdict
+from ilp.search.options import Options
+from ilp.search.problem import Problem
+from ilp.task.bias import Language
+from ilp.task.flat_modes import unflattened
+from ilp.task.inference import infer_language
+from ilp.task.kind import Kind
+from ilp.task.task import Task
+from ilp.work.events import ClauseFound, Event, Progress, Run
+
+
+def learn(task: Task, options: Options, run: Run) -> Program:
+    language = infer_language(task).with_views()
+    problem = Problem(task, language, options)
+    portfolio = Portfolio(problem)
+    portfolio.standings.listeners.append(lambda best: run.emit(Progress(_best_so_far(best))))
+    best = portfolio.search(run)
+    if run.tracing:
+        for event in _story(best, problem, portfolio.window):
+            run.emit(event)
+    return Program.of(
+        task.target,
+        (*(unflattened(clause, language.views) for clause in best.clauses), *problem.helpers),
+        tabled=best.tabled,
+        kind=Kind.FUNCTION if best.as_function else Kind.RELATION,
+        outputs=best.outputs if best.as_function else (),
+        from_sample=task.neg is None and not task.is_closed and best.fit.wrong > 0,
+        notes=() if run.over else tuple(_notes(best, problem, portfolio, run)),
+        estimate=portfolio.estimate(best),
+    ).with_inventions([_written_out(invention, language) for invention in best.inventions])
+
+
+def _written_out(invention: Invention, language: Language) -> Invention:
+    return replace(
+        invention, clauses=tuple(unflattened(clause, language.views) for clause in invention.clauses)
+    )
+
+
+def _notes(best: Verdict, problem: Problem, portfolio: Portfolio, run: Run) -> Iterator[str]:
+    """How far the search can be trusted. It blames only the limits that refused something."""
+    tried = min(portfolio.tried, problem.language.limits.max_body or portfolio.tried)
+    more_effort = f"--effort {4 * run.effort:g} may find better rules."
+    if best.fit.exact:
+        calls = sum(clause.size - 1 for clause in best.clauses)
+        if run.effort > 1 and len(best.theory) == 1 and not best.inventions and calls <= tried + 1:
+            yield "No clause of fewer calls does as well, so more effort would not find one."
+        elif portfolio.may_have_memorised:
+            yield f"The rules are long for so few examples and may fit by chance; {more_effort}"
+        return
+    yield from problem.limits.notes()
+    if not best.theory and not problem.language.modes:
+        yield "No background predicate can be used in a rule."
+    elif not best.theory:
+        yield "No clause that was tried tells the examples apart well enough to be worth its length."
+    if tried:
+        length = quantity(tried, "call")
+        yield f"No single clause of up to {length} is exact; the search for other rules is heuristic."
+    else:
+        yield "The language is too large to try every clause, even of 1 call; the search is heuristic."
+    if portfolio.may_gain_by_effort:
+        yield f"The errors do not look like noise, so {more_effort}"
+
+
+def _best_so_far(best: Verdict) -> str:
+    return f"Best so far: {quantity(len(best.theory), 'clause')}, {quantity(best.fit.errors, 'error')}"
+
+
+def _story(best: Verdict, problem: Problem, window: Window) -> Iterator[Event]:
+    """How each clause of the final theory was grown. The rounds that led nowhere are left out."""
+    if len(window) < problem.pos + problem.neg:
+        yield Progress(f"The counts below are on samples of about {len(window):,} examples.")
+    remaining = window.is_positive.copy()
+    for found in best.theory:
+        yield from found.steps
+        covered = problem.outcomes(found.clause, window.examples) == PROVED
+        pos, neg = int((covered & remaining).sum()), int((covered & ~window.is_positive).sum())
+        remaining &= ~covered
+        yield ClauseFound(found.clause, pos, neg, int(remaining.sum()))

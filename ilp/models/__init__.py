@@ -1,0 +1,1 @@
+"""Puts clauses together into a program, and validates it. Start at `portfolio`."""

@@ -1,0 +1,245 @@
+"""The default search: several searches take turns at proposing programs, and one score ranks them all.
+
+- `enumeration` tries every clause, cheapest first, so that no guess can hide a short rule.
+- `beam` covers the positives with clauses of any length, grown by gain as in FOIL.
+- `recursion` builds recursive programs from sparse examples.
+- `counting` tests counts and sums of related facts.
+- `datalog` joins the facts around each example, with any recursion and with invented relations.
+- `grammar`, `mapping` and `formulas` read strings, map a function over a list, and fit numbers.
+
+Where the best errs often, `validation` finds what a literal is worth on held-out examples, and ranks again.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from math import inf
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ilp.coverage.sampling import FEW_EXAMPLES, FOLDS
+from ilp.coverage.window import Window
+from ilp.language.prices import MEMORISING
+from ilp.logic.clauses import Clause
+from ilp.models.estimates import by_length
+from ilp.objective.score import CHANCE_BITS, MOST_FITTED, WRONG_LABELS
+from ilp.program.estimate import Estimate
+from ilp.search.beam.rounds import FIRST_ROUND, BeamSearch
+from ilp.search.enumeration.search import Enumeration
+from ilp.search.evidence import Evidence
+from ilp.search.judge import Judge, Verdict
+from ilp.search.mapping import propose_mappings
+from ilp.search.narrowing import propose_narrower
+from ilp.search.options import Options
+from ilp.search.patience import Patience
+from ilp.search.problem import Problem
+from ilp.search.recursion.proposal import directions, propose_programs
+from ilp.search.schedule import Proposer, run_in_turns
+from ilp.search.standings import Standings
+from ilp.task.inference import infer_language
+from ilp.task.task import Task
+from ilp.work.events import Run
+from ilp.work.meter import SECOND
+
+if TYPE_CHECKING:
+    from ilp.models.validation import ValidatedTheory
+
+RUNNERS_UP = 24
+"""The beam's clauses with most gain, which serve as features."""
+LEAST_DOUBT = 0.05
+"""Below this doubt, an exact program is not worth trying counts against."""
+QUICK_LOOK = 0.15 * SECOND
+"""The first turn of a search that finishes most tasks, or gives them up, within it."""
+FIRST_RECURSION = 3 * SECOND
+"""The first turn of the likeliest direction of a function on terms, which no other search can build."""
+
+# Shares of the work, beside 1 for any other search. They follow how often more work pays.
+TERMS_SHARE = 12
+DATALOG_SHARE = 6
+BEAM_SHARE = 4
+COUNTS_SHARE = 4
+ENUMERATION_SHARE = 3
+DIRECTION_SHARE = 2
+NEARLY_EXACT_SHARE = 0.5
+
+
+def find_clauses(task: Task, options: Options, run: Run) -> list[Clause]:
+    """Good clauses without recursion, to serve as features: the best theory's, then those with most gain."""
+    problem = Problem(task, infer_language(task), replace(options, is_auxiliary=True))
+    portfolio = Portfolio(problem.narrowed(recursion=False))
+    best = [clause for clause in portfolio.search(run).clauses if not clause.is_recursive]
+    return list(dict.fromkeys((*best, *portfolio.runners_up())))
+
+
+def _solve(problem: Problem, listener: Callable[[Verdict], None], run: Run) -> None:
+    """Search a subtask, and tell the listener of each new best program."""
+    portfolio = Portfolio(problem)
+    portfolio.standings.listeners.append(listener)
+    portfolio.search(run)
+
+
+class Portfolio:
+    def __init__(self, problem: Problem) -> None:
+        self._problem = problem
+        self._judge = Judge(problem, Evidence(problem))
+        self.standings = Standings(problem, self._judge)
+        self._patience = Patience(problem, self.standings)
+        self._beam = BeamSearch(problem, self.standings)
+        self._validated: ValidatedTheory | None = None
+        self.tried = 0
+        """Every clause of up to this many calls has been tried."""
+        self._has_more = False
+
+    @property
+    def window(self) -> Window:
+        return self._beam.workspace.window if self._beam.workspace else self._judge.window
+
+    def search(self, run: Run) -> Verdict:
+        self._has_more = run_in_turns(list(self._proposers()), self._patience, run)
+        if self._validated and self._needs_validation():
+            return self._validated.winner(self.standings, self._problem)
+        return self.standings.best
+
+    def runners_up(self) -> list[Clause]:
+        return self._beam.workspace.runners_up(RUNNERS_UP) if self._beam.workspace else []
+
+    def _proposers(self) -> Iterator[Proposer]:
+        """The proposers in the order of their first turns, which only saves time."""
+        problem, standings = self._problem, self.standings
+        # Its first round leaves time for validated rules, which are quick to find.
+        rounds = partial(self._beam.search, first_time=0.5 if self._may_validate() else 1)
+        beam = Proposer(rounds, FIRST_ROUND, share=BEAM_SHARE)
+        if problem.given:  # It alone seeks just what the user's clauses leave.
+            yield beam
+        yield Proposer(self._formulas, QUICK_LOOK)
+        yield Proposer(self._grammars, QUICK_LOOK)
+        yield Proposer(
+            Enumeration(problem, standings, on_finishing=self._note_tried).search,
+            QUICK_LOOK,
+            share=ENUMERATION_SHARE,
+        )
+        places = directions(problem)
+        recursions = [
+            Proposer(partial(propose_programs, problem, standings, outputs), share=DIRECTION_SHARE)
+            for outputs in places
+        ]
+        if problem.has_endless_values:
+            for output in (outputs[0] for outputs in places if len(outputs) == 1):
+                mappings = partial(propose_mappings, problem, standings, output, _solve)
+                yield Proposer(mappings, FIRST_RECURSION, share=TERMS_SHARE)
+            yield recursions.pop(0)._replace(opening=FIRST_RECURSION, share=TERMS_SHARE)
+        if not problem.given:
+            yield beam
+        if self._may_validate():
+            yield Proposer(self._validate, inf)
+        if problem.language.recursion or problem.has_endless_values:
+            yield from recursions
+        if not problem.options.is_auxiliary:
+            yield Proposer(self._datalog, QUICK_LOOK, share=DATALOG_SHARE)
+        yield Proposer(self._nearly_exact_clauses, share=NEARLY_EXACT_SHARE)
+        yield Proposer(self._counts, share=COUNTS_SHARE)
+        yield Proposer(self._beam_without_constants)
+        yield Proposer(partial(propose_narrower, problem, standings, _solve))
+
+    def _note_tried(self, length: int) -> None:
+        self.tried = max(self.tried, length)
+        self._patience.exhausted_below = self.tried + 2
+
+    def _nearly_exact_clauses(self, run: Run) -> None:
+        """It waits while the best program is exact, since few clauses that err could then beat it."""
+        run.wait_until(lambda: not self.standings.best.fit.exact)
+        Enumeration(self._problem, self.standings, may_miss=WRONG_LABELS).search(run)
+
+    def _beam_without_constants(self, run: Run) -> None:
+        """It waits until the best theory's constants serve so few examples that they may fit by chance."""
+        problem = self._problem
+
+        def may_memorise() -> bool:
+            constants = sum(map(problem.prices.constants_in, self.standings.best.clauses))
+            return MEMORISING * constants >= problem.pos
+
+        run.wait_until(may_memorise)
+        BeamSearch(problem.narrowed(constants={}, numeric=frozenset()), self.standings).search(run)
+
+    # The searches below are imported when their turn comes, since most tasks are solved before it does.
+
+    def _formulas(self, run: Run) -> None:
+        example = self._problem.task.pos[0]
+        if len(example) > 1 and any(isinstance(argument, int | float) for argument in example):
+            from ilp.search.formulas import propose_formulas
+
+            propose_formulas(self._problem, self.standings, run)
+
+    def _grammars(self, run: Run) -> None:
+        if self._problem.has_endless_values:
+            from ilp.search.grammar import propose_grammars
+
+            propose_grammars(self._problem, self.standings, run)
+
+    def _datalog(self, run: Run) -> None:
+        from ilp.search.datalog.proposal import propose_datalog
+
+        propose_datalog(self._problem, self.standings, run)
+
+    def _counts(self, run: Run) -> None:
+        """It waits while the best program is exact and well supported, since counts are dear to write."""
+        run.wait_until(lambda: not self._patience.is_exact or self._patience.doubt > LEAST_DOUBT)
+        from ilp.models.counting import propose_counts
+        from ilp.models.relational import may_count
+
+        if may_count(self._problem) and self._validated is None:
+            best = self.standings.best
+            found = [*(() if best.inventions else best.clauses), *self.runners_up()]
+            self.standings.consider(propose_counts(self._problem, self._judge, found, run))
+
+    def _validate(self, run: Run) -> None:
+        run.wait_until(self._needs_validation)
+        from ilp.models.validation import validated_theory
+
+        self._validated = validated_theory(self._problem, self._judge, run)
+        if not self.standings.objective.errs_often(self._validated.verdict.fit):
+            self.standings.consider(self._validated.verdict)
+
+    def _may_validate(self) -> bool:
+        """What a closed world leaves out may be only unknown, unless the user asks to weigh it."""
+        problem = self._problem
+        has_negatives = problem.neg > 0 and (problem.world is None or problem.options.balanced)
+        is_enough = problem.pos + problem.neg > FEW_EXAMPLES and min(problem.pos, problem.neg) >= FOLDS
+        return has_negatives and is_enough and not problem.given and not problem.options.is_auxiliary
+
+    def _needs_validation(self) -> bool:
+        """Whether the best theory errs too often for the score to judge it, or seems to be fitting noise."""
+        best = self.standings.best
+        if self.standings.objective.errs_often(best.fit):
+            return True
+        if best.fit.exact or not self._patience.suspects_noise:
+            return False
+        from ilp.models.accidents import is_credible
+
+        return not is_credible(best, self._problem)
+
+    def estimate(self, best: Verdict) -> Estimate | None:
+        """There is none for a function, for the user's own clauses, or where no negative is known."""
+        objective, fit = self.standings.objective, best.fit
+        if self._validated and best is self._validated.verdict:
+            return self._validated.estimate
+        is_sample = objective.unlabelled and fit.wrong > 0
+        if not best.theory or best.as_function or self._problem.given or is_sample or not objective.neg:
+            return None
+        literals = fit.cost - sum(map(self._problem.coincidences.price, best.clauses))
+        sizes = np.array([objective.pos, objective.neg])
+        bits = literals * (objective.writing_bits + CHANCE_BITS)
+        return by_length(sizes, sizes - [fit.missed, fit.wrong], bits)
+
+    @property
+    def may_gain_by_effort(self) -> bool:
+        """Whether the searches stopped with more to try, and with errors that do not look like noise."""
+        return self._has_more and not self._patience.is_exact and not self._patience.suspects_noise
+
+    @property
+    def may_have_memorised(self) -> bool:
+        """Whether the searches stopped with more to try, at a long program that compresses nothing."""
+        return self._has_more and self._patience.doubt == 1 and self.standings.best.fit.cost > MOST_FITTED

@@ -1,0 +1,218 @@
+"""A decision list at one price for a test, and the choice of that price by cross-validation."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from math import inf
+
+import numpy as np
+
+from ilp.logic.rows import Ids
+from ilp.models.weighted.covering import MOST_TESTS, LimitedCoverer, cost
+from ilp.models.weighted.sample import NO_CLASS, WeightedSample
+from ilp.models.weighted.splits import Conjunction
+from ilp.objective.score import choice_bits
+from ilp.work.meter import SECOND
+
+IDLE_PRICES = 2
+"""Prices in a row that may bring nothing when held out."""
+FIRST_PRICE = 0.3
+PRICE_STEP = 2.3
+"""The first price of a test, in standard errors of an accuracy, and the factor by which it then falls."""
+TOLERANCE = 0.1
+"""In standard errors: held-out errors this close to the least count as equal, and shorter rules win."""
+SIGNIFICANCE = 3.3
+"""The standard errors by which held-out answers must beat chance. Several prices get to try."""
+VALIDATING = 10 * SECOND
+"""After so much work, no lower price is tried."""
+
+
+@dataclass(frozen=True)
+class SplitList:
+    rules: Mapping[int, list[Conjunction]]
+    """By class, in running order."""
+    default: int
+
+    def __iter__(self) -> Iterator[tuple[int, Conjunction]]:
+        return ((label, rule) for label, rules in self.rules.items() for rule in rules)
+
+
+@dataclass(frozen=True)
+class Validated:
+    rules: SplitList
+    price: float
+    answers: Ids
+    """For each example that was held out, that of the list which was learned without it."""
+
+
+class ListFitter:
+    def __init__(
+        self, sample: WeightedSample, favoured: int | None = None, *, has_default: bool = True
+    ) -> None:
+        """`favoured` is the class that gets the rules where another would do as well."""
+        self._sample, self._favoured, self._has_default = sample, favoured, has_default
+        self.splitter, self.classes, self.weights = sample.splitter, sample.classes, sample.weights
+        self._earlier: dict[tuple[int, int], list[Conjunction]] = {}
+        """By fold and class, the rules at the last price, which the next price starts from."""
+        self._outdone: set[tuple[int, int]] = set()
+        """Folds and classes that had rules of their own, and lost. They stay the default at lower prices."""
+
+    def validated(self) -> Validated:
+        """The list at the highest price of a test whose held-out errors are near the lowest.
+
+        If its default breaks a limit, every class gets rules instead.
+        """
+        everything, meter = self._sample.rows, self.splitter.meter
+        meter.allow(VALIDATING)
+        tried: list[tuple[float, Validated]] = []
+        for price in self._prices():
+            rules, answers = self._cross_validated(partial(self._fit, price=price))
+            if tried and meter.run.over:
+                break
+            tried.append((self._errors(answers, self._sample.held_out), Validated(rules, price, answers)))
+            errors = [each for each, _ in tried]
+            earlier = tried[max(0, len(tried) - 3)][1].rules.rules.values()
+            has_begun = any(earlier) if self._has_default else all(earlier)
+            is_stale = has_begun and len(errors) - 1 - int(np.argmin(errors)) >= IDLE_PRICES
+            if is_stale or meter.over or not self._errors(self.answers(rules, everything), everything):
+                break
+        if self.classes.max() == 1 and self._has_default and self._sample.allowance.is_free and self.splitter:
+            rules, answers = self._cross_validated(self._stump)
+            stump = Validated(rules, tried[0][1].price, answers)
+            tried.insert(0, (self._errors(answers, self._sample.held_out), stump))
+        best = self._chosen(tried)
+        if self._has_default and not self._lets_default(best.rules, everything):
+            return ListFitter(self._sample, self._favoured, has_default=False).validated()
+        return best
+
+    def _cross_validated(self, fit: Callable[..., SplitList]) -> tuple[SplitList, Ids]:
+        """The list for all the rows, and for each held-out row the answer of the list of its fold."""
+        sample = self._sample
+        rules = fit(sample.rows, fold=-1)
+        folds = enumerate(sample.folds)
+        return rules, np.concatenate(
+            [self.answers(fit(rows, fold=fold), held) for fold, (rows, held) in folds]
+        )
+
+    def _stump(self, rows: Ids, fold: int) -> SplitList:
+        """The one test that best tells two classes apart. Weighted gain may lose it among noisy proxies."""
+        label = 1 if self._sample.is_relation else self._favoured
+        if label is None:
+            label = int(np.bincount(self.classes).argmin())
+        signs = np.column_stack([self.classes == label, self.classes != label]).astype(np.float64)
+        (pos, neg), (all_pos, all_neg) = self.splitter.sums(rows, signs), signs[rows].sum(axis=0)
+        bits = choice_bits(pos + neg, pos) + choice_bits(all_pos + all_neg - pos - neg, all_pos - pos)
+        is_useful = (
+            np.greater(*self.splitter.sums(rows, signs * self.weights[:, None])) & self.splitter.may_lead
+        )
+        is_useful &= pos * all_neg > neg * all_pos
+        if not is_useful.any():
+            return SplitList({}, 1 - label)
+        return SplitList({label: [(self.splitter.best(np.where(is_useful, -bits, -np.inf))[0],)]}, 1 - label)
+
+    def _prices(self) -> Iterator[float]:
+        """They start near the standard error of an accuracy, and end where one example pays for a rule."""
+        price = FIRST_PRICE * float(np.sqrt((self.weights**2).sum()))
+        while price > self.weights.min() / MOST_TESTS:
+            yield price
+            price /= PRICE_STEP
+
+    def _chosen(self, tried: list[tuple[float, Validated]]) -> Validated:
+        everything, held_out = self._sample.rows, self._sample.held_out
+        with_rules = [pair for pair in tried if any(pair[1].rules)] or tried
+        least, best = min(with_rules, key=lambda pair: pair[0])
+        is_wrong = (best.answers != self.classes[held_out]) & (best.answers != NO_CLASS)
+        noise = float(np.sqrt((self.weights[held_out][is_wrong] ** 2).sum()))
+        last_errors, last = tried[-1]
+        is_exact = not self._errors(self.answers(last.rules, everything), everything)
+        if is_exact and last_errors <= least + noise / 2:
+            best = last
+        else:
+            best = next(each for errors, each in with_rules if errors <= least + noise * TOLERANCE)
+        default = 0 if self._sample.is_relation else self._heaviest
+        if not self._has_default:
+            default = NO_CLASS
+        plain = Validated(SplitList({}, default), tried[0][1].price, np.full_like(held_out, default))
+        splits = (split for _, rule in best.rules for split in rule)
+        return best if self._beats(best, plain) or self._sample.is_telling(splits) else plain
+
+    @property
+    def _heaviest(self) -> int:
+        """The class with most weight, and of equals the one with most examples."""
+        weights, sizes = np.bincount(self.classes, self.weights).round(6), np.bincount(self.classes)
+        return int(np.lexsort([-np.arange(len(sizes)), sizes, weights])[-1])
+
+    def _beats(self, one: Validated, other: Validated) -> bool:
+        """Whether it errs less when held out, and is right more often than its answers are by chance."""
+        held_out = self._sample.held_out
+        if self._errors(one.answers, held_out) >= self._errors(other.answers, held_out):
+            return False
+        classes, weights = self.classes[held_out], self.weights[held_out]
+        by_chance = np.bincount(one.answers + 1, minlength=self.classes.max() + 2)[classes + 1] / len(classes)
+        excess = weights @ ((one.answers == classes) - by_chance)
+        return bool(excess > SIGNIFICANCE * np.sqrt(weights**2 @ (by_chance * (1 - by_chance))))
+
+    def _fit(self, rows: Ids, price: float, fold: int) -> SplitList:
+        """The rarest class comes first.
+
+        Of the last two, the one that is easier to describe gets the rules.
+        """
+        counts = np.bincount(self.classes[rows], minlength=self.classes.max() + 1)
+        *order, last, default = np.argsort(counts, kind="stable").tolist()
+        if default == self._favoured:
+            last, default = default, last
+        rules: dict[int, list[Conjunction]] = {}
+        left = rows
+        for label in order:
+            rules[label], left = self._cover(label, left, price, fold, rules)
+        if not self._has_default:
+            for label in (last, default):
+                rules[label], left = self._cover(label, left, price, fold, rules)
+            return SplitList(rules, NO_CLASS)
+        lists = [
+            SplitList({**rules, label: self._cover(label, left, price, fold, rules)[0]}, other)
+            for label, other in ((last, default), (default, last))
+            if (fold, label) not in self._outdone and not (self._sample.is_relation and label == 0)
+        ]
+        lists = [each for each in lists if self._lets_default(each, rows)] or lists
+        losses = [self.loss(each, rows, price) for each in lists]
+        if len(lists) > 1 and min(map(len, (list(each) for each in lists))) > 1:
+            self._outdone.add((fold, default if losses[0] <= losses[1] else last))
+        return lists[int(np.argmin(np.round(losses, 6)))]
+
+    def _lets_default(self, rules: SplitList, rows: Ids) -> bool:
+        """Whether its default keeps within the limits, on those rows that no rule answers."""
+        sample = self._sample
+        if sample.is_relation or sample.allowance.is_free:
+            return True
+        rows = rows[self.answers(replace(rules, default=NO_CLASS), rows) == NO_CLASS]
+        return sample.allowance.lets_default(self.classes[rows] == rules.default, sample.stands_for[rows])
+
+    def _cover(
+        self, label: int, rows: Ids, price: float, fold: int, earlier: Mapping[int, list[Conjunction]]
+    ) -> tuple[list[Conjunction], Ids]:
+        """Its rules, and the rows that they leave."""
+        if not self.splitter:
+            return [], rows
+        coverer = LimitedCoverer(self.splitter, self.weights, self.classes == label, price, self._sample)
+        limit = self._sample.allowance.watch.limits.max_clauses
+        most = (inf if limit is None else limit) - sum(map(len, earlier.values()))
+        start = [rule for number, rule in enumerate(self._earlier.get((fold, label), ())) if number < most]
+        self._earlier[fold, label] = rules = coverer.rules(rows, start, most)
+        return rules, coverer.uncovered(rules, rows)
+
+    def answers(self, rules: SplitList, rows: Ids) -> Ids:
+        answers = np.full(len(self.classes), rules.default, np.int32)
+        for label, rule in reversed(list(rules)):
+            answers[self.splitter.passing(rule, rows)] = label
+        return answers[rows]
+
+    def loss(self, rules: SplitList, rows: Ids, price: float) -> float:
+        return self._errors(self.answers(rules, rows), rows) + sum(
+            price * cost(self.splitter, r) for _, r in rules
+        )
+
+    def _errors(self, answers: Ids, rows: Ids) -> float:
+        return self._sample.allowance.errors(answers, self.classes[rows], self.weights[rows])

@@ -1,0 +1,1 @@
+"""How good a program is, as one number. Start at `score`."""

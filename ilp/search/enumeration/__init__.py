@@ -1,0 +1,1 @@
+"""Tries every clause, cheapest first. Start at `search`."""

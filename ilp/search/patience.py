@@ -1,0 +1,119 @@
+"""How much more search a best program is worth."""
+
+from math import sqrt
+
+from ilp.objective.score import Fit, Objective
+from ilp.search.problem import Problem
+from ilp.search.standings import Standings
+from ilp.work.meter import SECOND
+
+FOR_SHORTER = 0.3 * SECOND
+FOR_DOUBTFUL = 0.65 * SECOND
+"""For an exact program, times the root of the literals that might be saved; and more if it may be chance."""
+MOST_TO_SAVE = 16
+"""A program that is shorter by more literals is no harder to find."""
+FOR_EXACT = 1.5 * SECOND
+LEAST_FOR_EXACT = 5 * SECOND
+MOST_FOR_EXACT = 30 * SECOND
+"""For each literal's worth of errors that a better program might mend, and in all."""
+MOST_FOR_OUTPUTS = 4 * SECOND
+"""Where an exact program does not compute all the outputs of what seems to be a function."""
+FOR_NOISE = 3 * SECOND
+"""Where the errors look like noise."""
+FOR_DOUBTFUL_NOISE = 6 * SECOND
+"""Where they are few, or among few examples, or no program has been found."""
+MARGIN = 0.5
+"""The least saving in literals that is worth more search."""
+LEAST_SAVING = 0.02
+NOISY_SAVING = 0.1
+"""The share of the score that counts as an improvement; and among many examples that seem noisy."""
+ENOUGH_POSITIVES = 30
+ENOUGH_EXAMPLES = 100
+"""Among so many, errors on both signs may be noise."""
+ENOUGH_FOR_NOISE = 80
+MANY_ERRORS = 40
+"""Among so many examples of each sign, so many errors surely are."""
+
+
+class Patience:
+    def __init__(self, problem: Problem, standings: Standings) -> None:
+        self._standings, self._scale = standings, problem.options.patience
+        self._expects_noise, self._has_terms = problem.options.is_auxiliary, problem.has_endless_values
+        self._renewed_at = standings.best
+        self.exhausted_below = 2.0
+        """Every clause that costs less has been tried."""
+
+    @property
+    def patience(self) -> float:
+        standings, objective = self._standings, self._standings.objective
+        fit = standings.best.fit
+        if fit.exact:
+            to_save = standings.ceiling - self.exhausted_below
+            if to_save < MARGIN:
+                return 0
+            for_shorter = sqrt(min(to_save, MOST_TO_SAVE)) * (FOR_SHORTER + FOR_DOUBTFUL * self.doubt)
+            for_outputs = self._has_terms * FOR_EXACT * standings.unexplained_bits / objective.literal_bits
+            return self._scale * max(for_shorter, min(for_outputs, MOST_FOR_OUTPUTS))
+        if self.suspects_noise:
+            return self._scale * (FOR_NOISE if self._is_surely_noisy else FOR_DOUBTFUL_NOISE)
+        to_mend = float(objective.error_bits(fit.missed, fit.wrong)) + standings.unexplained_bits
+        work = FOR_EXACT * to_mend / objective.literal_bits
+        return self._scale * min(max(work, LEAST_FOR_EXACT), MOST_FOR_EXACT)
+
+    @property
+    def doubt(self) -> float:
+        """How easily the best program may fit by chance, from 0 to 1: how little it compresses."""
+        standings, objective = self._standings, self._standings.objective
+        evidence = max(1, objective.label_bits + standings.explained_bits)
+        return min(1, standings.best.fit.cost * objective.literal_bits / (2 * evidence)) ** 2
+
+    @property
+    def is_exact(self) -> bool:
+        return self._standings.best.fit.exact
+
+    @property
+    def suspects_noise(self) -> bool:
+        best = self._standings.best
+        fit = best.fit if best.theory else self._standings.surest.fit
+        return self._is_sample or self._expects_noise or looks_like_noise(fit, self._standings.objective)
+
+    @property
+    def _is_sample(self) -> bool:
+        """Whether the best program takes the positives for a few of those that hold, and proves them all."""
+        fit, objective = self._standings.best.fit, self._standings.objective
+        return objective.unlabelled and not fit.missed and fit.wrong > 2 * objective.pos
+
+    @property
+    def _is_surely_noisy(self) -> bool:
+        best, objective = self._standings.best, self._standings.objective
+        are_many = min(objective.pos, objective.neg) > ENOUGH_FOR_NOISE
+        return (
+            self._is_sample
+            or self._expects_noise
+            or (bool(best.theory) and are_many and best.fit.errors >= MANY_ERRORS)
+        )
+
+    def has_improved(self) -> bool:
+        standings, before, best = self._standings, self._renewed_at, self._standings.best
+        if best is before:
+            return False
+        objective = standings.objective
+        is_noisy = self.suspects_noise and min(objective.pos, objective.neg) > ENOUGH_FOR_NOISE
+        share = NOISY_SAVING if is_noisy else LEAST_SAVING
+        least = max(MARGIN * objective.literal_bits, share * objective.score(best.fit))
+        if standings.score(before) - standings.score(best) < least:
+            return False
+        self._renewed_at = best
+        return True
+
+
+def looks_like_noise(fit: Fit, objective: Objective) -> bool:
+    """Whether wrong or missing labels explain the errors as well as a better program would.
+
+    That takes many examples. Noise also strikes both signs, where a missing clause or test strikes one.
+    """
+    if objective.errs_often(fit) and min(objective.pos, objective.neg) > ENOUGH_FOR_NOISE:
+        return True
+    has_both_signs = fit.wrong > 0 and (fit.missed > 0 or objective.unlabelled)
+    is_enough = objective.pos >= ENOUGH_POSITIVES and objective.pos + objective.neg >= ENOUGH_EXAMPLES
+    return is_enough and (has_both_signs or fit.errors == 1)

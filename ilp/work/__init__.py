@@ -1,0 +1,1 @@
+"""A run's clock, its events, and the counting of its work."""
