@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from itertools import islice
 from math import ceil
 
+from ilp.search.patience import MARGIN
 from ilp.search.recursion.expressions import MOST_CALLS
 from ilp.search.recursion.guards import Guards, Score
 from ilp.search.recursion.probe import SkeletonProber
@@ -15,8 +16,6 @@ from ilp.search.recursion.skeletons import Skeletons
 from ilp.search.recursion.tester import ProgramTester
 from ilp.search.recursion.unrolling import Unroller
 
-LEAST_SAVING = 0.5
-"""In literals, that is worth more search."""
 FURTHER_LEVELS = 3
 """The most that are searched past a program with faults."""
 LAST_LEVEL = 9
@@ -85,7 +84,7 @@ class ProgramSearch:
 
     def _may_pay(self, recursive: float, test: int = 1) -> bool:
         """Whether recursive rules of this size leave room for a base clause with such a test."""
-        return recursive + 1 + test < self.tester.bound - LEAST_SAVING
+        return recursive + 1 + test < self.tester.bound - MARGIN
 
     def _probe(self, prober: SkeletonProber, skeletons: Iterable[Skeleton]) -> None:
         worthwhile = (skeleton for skeleton in skeletons if self._may_pay(skeleton.size))
