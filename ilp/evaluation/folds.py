@@ -12,12 +12,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ilp.coverage.sampling import Numbers, deal
 from ilp.errors import InputError
 from ilp.evaluation.counting import MOST_ENUMERATED
 from ilp.logic.printer import format_term
 from ilp.logic.rows import Ids, Mask, Rows, distinct_rows, row_keys
 from ilp.logic.terms import Struct
+from ilp.relations.sampling import Numbers, deal
 from ilp.task.closed_world import ClosedWorld, closed_world
 from ilp.task.kind import Kind
 from ilp.task.task import Task

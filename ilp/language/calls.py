@@ -9,11 +9,11 @@ from itertools import product
 
 import numpy as np
 
-from ilp.coverage.bits import Bits, word_count
-from ilp.coverage.relations import Relation, Relations
-from ilp.coverage.window import spread
 from ilp.logic.rows import Ids, Mask
 from ilp.logic.terms import Struct, Term
+from ilp.relations.bits import Bits, word_count
+from ilp.relations.sources import Relation, Relations
+from ilp.relations.window import spread
 from ilp.task.bias import Language, Mode
 
 Places = tuple[int, ...]

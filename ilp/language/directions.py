@@ -1,11 +1,11 @@
 """Running a clause from the head's inputs to its outputs, calling each predicate as the modes allow."""
 
-from ilp.coverage.relations import Relations
 from ilp.logic.builtins import UNIFY
 from ilp.logic.clauses import Clause
 from ilp.logic.goals import is_test
 from ilp.logic.scheduling import Bound, Goal, bound_after, bound_places, scheduled
 from ilp.logic.terms import Var, variables
+from ilp.relations.sources import Relations
 from ilp.task.bias import Language, Mode
 
 

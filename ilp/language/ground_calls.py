@@ -6,11 +6,11 @@ from itertools import combinations
 
 import numpy as np
 
-from ilp.coverage.relations import Relations
 from ilp.logic.clauses import Clause
 from ilp.logic.rows import Rows
 from ilp.logic.scheduling import Bound, Goal, scheduled
 from ilp.logic.terms import Predicate, Row, Struct, Term, Var, variables
+from ilp.relations.sources import Relations
 from ilp.task.bias import Language, Mode
 from ilp.task.task import Task
 

@@ -6,7 +6,6 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ilp.coverage.query import QueryCoverage
 from ilp.engine.client import PROVED
 from ilp.language.directions import forwards
 from ilp.logic.clauses import Clause, folded, variable_depths
@@ -15,6 +14,7 @@ from ilp.logic.rows import Mask, distinct_rows
 from ilp.logic.scheduling import bound_after, bound_places
 from ilp.logic.terms import Predicate, Struct, Var, variables
 from ilp.phrases import flag
+from ilp.relations.query import QueryCoverage
 from ilp.task.bias import Language, Limits, Mode
 from ilp.task.flat_modes import unflattened
 from ilp.task.task import Task

@@ -5,8 +5,8 @@ from math import floor, isfinite, log10
 import numpy as np
 from numpy.typing import NDArray
 
-from ilp.coverage.window import spread
 from ilp.logic.terms import Real
+from ilp.relations.window import spread
 
 
 def cuts(numbers: NDArray[np.float64], most: int) -> NDArray[np.float64]:

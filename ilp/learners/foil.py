@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ilp.coverage.window import Window
 from ilp.engine.client import PROVED
 from ilp.models.portfolio import Portfolio
 from ilp.phrases import quantity
 from ilp.program.invention import Invention
 from ilp.program.program import Program
+from ilp.relations.window import Window
 from ilp.search.judge import Verdict
 from ilp.search.options import Options
 from ilp.search.problem import Problem

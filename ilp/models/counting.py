@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from ilp.coverage.bits import pack
 from ilp.engine.client import PROVED
 from ilp.language.derived.attributes import Aggregate, Finding
 from ilp.logic.clauses import Clause, independent_parts
 from ilp.models.relational import sample_of, with_counts
 from ilp.models.weighted.lists import ListFitter
+from ilp.relations.bits import pack
 from ilp.search.judge import Judge, Verdict
 from ilp.search.pool import Found
 from ilp.search.problem import Problem

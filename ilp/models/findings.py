@@ -5,9 +5,6 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from ilp.coverage.bits import Bits, pack, unpack
-from ilp.coverage.kernel import count
-from ilp.coverage.window import Window
 from ilp.language.calls import MOST_CATEGORIES, commonest
 from ilp.language.derived.attributes import Finding
 from ilp.language.refinement.parts import Part, Refinements, joined
@@ -17,6 +14,9 @@ from ilp.logic.clauses import Clause, folded
 from ilp.logic.rows import Floats, Mask
 from ilp.logic.terms import Struct
 from ilp.models.accidents import has_accident
+from ilp.relations.bits import Bits, pack, unpack
+from ilp.relations.kernel import count
+from ilp.relations.window import Window
 from ilp.search.problem import Problem
 from ilp.search.refiners import Refiners
 from ilp.work.events import Run

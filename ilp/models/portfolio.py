@@ -20,13 +20,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ilp.coverage.sampling import FEW_EXAMPLES, FOLDS
-from ilp.coverage.window import Window
 from ilp.language.prices import MEMORISING
 from ilp.logic.clauses import Clause
 from ilp.models.estimates import by_length
 from ilp.objective.score import CHANCE_BITS, MOST_FITTED, WRONG_LABELS
 from ilp.program.estimate import Estimate
+from ilp.relations.sampling import FEW_EXAMPLES, FOLDS
+from ilp.relations.window import Window
 from ilp.search.beam.rounds import FIRST_ROUND, BeamSearch
 from ilp.search.enumeration.search import Enumeration
 from ilp.search.evidence import Evidence

@@ -5,14 +5,14 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from ilp.coverage.sampling import FOLDS
-from ilp.coverage.window import Window
 from ilp.language.derived.attributes import Cell, categories
 from ilp.language.derived.flattening import Flattening
 from ilp.language.derived.relations import relation_viewpoint
 from ilp.logic.rows import Floats, Ids
 from ilp.models.findings import findings
 from ilp.models.weighted.sample import Allowance, WeightedSample
+from ilp.relations.sampling import FOLDS
+from ilp.relations.window import Window
 from ilp.search.problem import Problem
 from ilp.work.events import Run, share_of_time
 

@@ -4,8 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ilp.coverage.bits import pack
-from ilp.coverage.window import Window
 from ilp.language.derived.attributes import Condition, Finding
 from ilp.models.accidents import is_credible
 from ilp.models.relational import are_few, sample_of, with_refinements
@@ -15,6 +13,8 @@ from ilp.models.weighted.splits import Conjunction
 from ilp.models.weighted.story import story
 from ilp.objective.score import Fit
 from ilp.program.estimate import Estimate
+from ilp.relations.bits import pack
+from ilp.relations.window import Window
 from ilp.search.beam.filtering import ClauseFilter
 from ilp.search.beam.pruning import prune
 from ilp.search.judge import Judge, Verdict

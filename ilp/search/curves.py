@@ -9,8 +9,8 @@ from statistics import fmean
 import numpy as np
 from numpy.typing import NDArray
 
-from ilp.coverage.window import spread
 from ilp.logic.rows import Floats, Mask
+from ilp.relations.window import spread
 
 _MOST_POINTS = 300
 

@@ -7,15 +7,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from ilp.coverage.bits import pack
-from ilp.coverage.extension import extension
-from ilp.coverage.kernel import KeyIndex
-from ilp.coverage.window import FIRST_WINDOW, LARGEST_WINDOW, Window
 from ilp.engine.client import FAILED, PROVED
 from ilp.logic.builtins import GATHERING
 from ilp.logic.clauses import Clause, independent_parts
 from ilp.logic.rows import Floats, Ids, Mask, among, distinct_rows
 from ilp.objective.score import RARE
+from ilp.relations.bits import pack
+from ilp.relations.extension import extension
+from ilp.relations.kernel import KeyIndex
+from ilp.relations.window import FIRST_WINDOW, LARGEST_WINDOW, Window
 from ilp.search.pool import Found
 from ilp.search.problem import Problem
 

@@ -12,10 +12,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ilp.coverage.window import spread
 from ilp.logic.clauses import Clause
 from ilp.logic.rows import Floats, Ids
 from ilp.logic.terms import Predicate, Real, Struct, Term, Var
+from ilp.relations.window import spread
 from ilp.search.judge import Judge, Verdict
 from ilp.search.problem import Problem
 from ilp.search.standings import Standings

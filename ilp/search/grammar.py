@@ -14,12 +14,12 @@ from typing import TypeAlias
 
 import numpy as np
 
-from ilp.coverage.window import spread
 from ilp.engine.client import OK
 from ilp.logic.clauses import Clause
 from ilp.logic.rows import Rows
 from ilp.logic.terms import Predicate, Struct, Term, Var
 from ilp.objective.score import CHANCE_BITS
+from ilp.relations.window import spread
 from ilp.search.judge import Judge, Verdict
 from ilp.search.problem import Problem
 from ilp.search.standings import Standings

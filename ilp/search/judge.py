@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ilp.coverage.window import FIRST_WINDOW, Window, spread
 from ilp.engine.client import FAILED, PROVED, STUCK
 from ilp.language.directions import forwards
 from ilp.logic.clauses import Clause, is_fact
@@ -17,6 +16,7 @@ from ilp.objective.score import Fit
 from ilp.program.emit import trial_text
 from ilp.program.invention import Invention
 from ilp.program.program import Program
+from ilp.relations.window import FIRST_WINDOW, Window, spread
 from ilp.search.covering import without_idle
 from ilp.search.evidence import Evidence
 from ilp.search.pool import Found

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ilp.coverage.bits import Bits
 from ilp.logic.clauses import Clause
 from ilp.objective.score import TIE
+from ilp.relations.bits import Bits
 from ilp.work.events import Step
 
 

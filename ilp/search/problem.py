@@ -12,9 +12,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ilp.coverage.columns import ColumnCoverage
-from ilp.coverage.query import QueryCoverage
-from ilp.coverage.window import spread
 from ilp.language.coincidence import Coincidences
 from ilp.language.limits import LimitCheck
 from ilp.language.prices import Prices
@@ -23,6 +20,9 @@ from ilp.logic.rows import Ids
 from ilp.logic.terms import Predicate, Struct
 from ilp.objective.score import Objective
 from ilp.program.invention import unused
+from ilp.relations.columns import ColumnCoverage
+from ilp.relations.query import QueryCoverage
+from ilp.relations.window import spread
 from ilp.search.options import Options
 from ilp.task.bias import Language
 from ilp.task.closed_world import closed_world

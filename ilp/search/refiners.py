@@ -1,6 +1,5 @@
 """Keeps what the refiners have worked out, from one round of the search to the next."""
 
-from ilp.coverage.window import Window
 from ilp.language.refinement.lookups import Lookups
 from ilp.language.refinement.reach import Reach
 from ilp.language.refinement.refiner import Refiner
@@ -8,6 +7,7 @@ from ilp.language.refinement.table_tests import TableTests
 from ilp.language.refinement.tests import FrameTester
 from ilp.language.refinement.variables import Variables
 from ilp.language.refinement.vocabulary import Vocabulary
+from ilp.relations.window import Window
 from ilp.search.problem import Problem
 from ilp.work.meter import Meter
 

@@ -9,10 +9,10 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import NDArray
 
-from ilp.coverage.bits import Bits
-from ilp.coverage.kernel import count
-from ilp.coverage.window import Window
 from ilp.objective.score import TIE, Fit
+from ilp.relations.bits import Bits
+from ilp.relations.kernel import count
+from ilp.relations.window import Window
 from ilp.search.pool import Found
 from ilp.work.meter import ROW, STEP
 

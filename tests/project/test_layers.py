@@ -3,7 +3,7 @@
 import ast
 import re
 
-LAYERS = ["errors", "phrases", "logic", "work", "engine", "task", "formats", "coverage", "program"]
+LAYERS = ["errors", "phrases", "logic", "work", "engine", "task", "formats", "relations", "program"]
 LAYERS += ["objective", "language", "search", "models"]
 LAYERS += ["learners", "evaluation", "explanation", "report", "api", "sklearn", "cli", "__init__", "__main__"]
 

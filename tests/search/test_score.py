@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 
 import ilp
-from ilp.coverage.bits import pack
-from ilp.coverage.window import Window
 from ilp.language.prices import CHOICE_BITS, NEGATION, Prices
 from ilp.logic.clauses import Clause
 from ilp.logic.terms import Struct
 from ilp.objective.score import Fit, Objective
+from ilp.relations.bits import pack
+from ilp.relations.window import Window
 from ilp.search.pool import Found
 from ilp.search.selection import Selector, fewest_errors, fit_of
 from ilp.task.inference import infer_language

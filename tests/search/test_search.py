@@ -7,11 +7,11 @@ from math import factorial
 import pytest
 
 import ilp
-from ilp.coverage import bindings
-from ilp.coverage.columns import ColumnCoverage
 from ilp.language.thresholds import threshold
 from ilp.logic.clauses import folded, independent_parts
 from ilp.logic.printer import format_clause
+from ilp.relations import bindings
+from ilp.relations.columns import ColumnCoverage
 
 pytestmark = pytest.mark.slow
 

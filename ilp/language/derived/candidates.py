@@ -8,7 +8,6 @@ from math import log2
 
 import numpy as np
 
-from ilp.coverage.window import spread
 from ilp.language.derived.attributes import (
     PRESENCE,
     TRUE,
@@ -30,6 +29,7 @@ from ilp.language.derived.screening import Screen
 from ilp.language.thresholds import threshold
 from ilp.logic.rows import Floats
 from ilp.logic.terms import Term
+from ilp.relations.window import spread
 from ilp.task.calendar import CALENDAR_PARTS, date_between
 from ilp.task.table import number_term
 

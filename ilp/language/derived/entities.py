@@ -10,8 +10,8 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ilp.coverage.relations import Relation
 from ilp.logic.rows import Ids
+from ilp.relations.sources import Relation
 from ilp.task.table import Column
 
 

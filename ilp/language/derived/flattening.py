@@ -8,8 +8,6 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ilp.coverage.sampling import even_sample
-from ilp.coverage.window import spread
 from ilp.language.derived.attributes import (
     Aggregate,
     Attribute,
@@ -23,6 +21,8 @@ from ilp.language.derived.offer import derive
 from ilp.language.derived.routes import many_routes
 from ilp.language.derived.scope import Scope, passes
 from ilp.logic.rows import Floats, Ids, Mask
+from ilp.relations.sampling import even_sample
+from ilp.relations.window import spread
 from ilp.task.table import Column
 from ilp.work.events import Progress, Run
 from ilp.work.meter import Meter

@@ -13,9 +13,9 @@ from math import prod
 import numpy as np
 from numpy.typing import NDArray
 
-from ilp.coverage.relations import NULL
 from ilp.language.refinement.variables import Variable
 from ilp.logic.rows import Ids, Mask
+from ilp.relations.sources import NULL
 
 WORD_BITS = 64
 _ROOM = 16

@@ -9,9 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ilp.coverage.relations import NULL
-from ilp.coverage.sampling import FEW_EXAMPLES
-from ilp.coverage.window import Window
 from ilp.language.calls import MOST_FAN_OUT, Call
 from ilp.language.limits import LimitCheck
 from ilp.language.refinement.frame import MOST_CELLS, MOST_COLUMNS, Frame
@@ -20,6 +17,9 @@ from ilp.language.refinement.variables import Variable, Variables, support
 from ilp.language.refinement.vocabulary import Vocabulary, head_inputs
 from ilp.logic.rows import Ids, Mask
 from ilp.logic.terms import Var
+from ilp.relations.sampling import FEW_EXAMPLES
+from ilp.relations.sources import NULL
+from ilp.relations.window import Window
 from ilp.work.meter import Meter
 
 MOST_OPENED = 32

@@ -14,10 +14,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ilp.coverage.bits import Bits
-from ilp.coverage.kernel import KeyIndex
 from ilp.logic.rows import Ids, Mask
 from ilp.logic.terms import Struct
+from ilp.relations.bits import Bits
+from ilp.relations.kernel import KeyIndex
 
 Part = tuple[Struct, ...]
 

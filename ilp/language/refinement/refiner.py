@@ -7,10 +7,6 @@ from itertools import combinations
 
 import numpy as np
 
-from ilp.coverage.bindings import Solver, TooLargeError
-from ilp.coverage.bits import Bits
-from ilp.coverage.kernel import project
-from ilp.coverage.window import FIRST_WINDOW
 from ilp.language.refinement.frame import MOST_CELLS, Frame
 from ilp.language.refinement.lookups import Lookups, Opened
 from ilp.language.refinement.parts import Opening, Part, Refinements, joined
@@ -20,6 +16,10 @@ from ilp.language.refinement.tests import Batch, FrameTester
 from ilp.language.refinement.writer import Writer
 from ilp.logic.clauses import Clause
 from ilp.logic.terms import Struct, Var
+from ilp.relations.bindings import Solver, TooLargeError
+from ilp.relations.bits import Bits
+from ilp.relations.kernel import project
+from ilp.relations.window import FIRST_WINDOW
 from ilp.work.meter import ROW
 
 DIRECT_WORK = 4

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ilp.coverage.bits import Bits
 from ilp.language.prices import NEGATION
 from ilp.language.refinement.parts import Part, Refinements, locator
 from ilp.language.refinement.tests import Batch
 from ilp.language.refinement.variables import Variable
 from ilp.language.refinement.writer import Writer
 from ilp.logic.goals import has_negation
+from ilp.relations.bits import Bits
 
 
 class Tested(NamedTuple):

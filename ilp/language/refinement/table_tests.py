@@ -8,14 +8,14 @@ from itertools import combinations
 
 import numpy as np
 
-from ilp.coverage.bits import word_count
-from ilp.coverage.kernel import KeyIndex
-from ilp.coverage.relations import NULL
 from ilp.language.calls import MOST_CATEGORIES, Call, Places, listed_constants, truth_table
 from ilp.language.refinement.frame import MOST_CELLS
 from ilp.language.refinement.vocabulary import Vocabulary
 from ilp.logic.rows import Ids, Mask
 from ilp.logic.terms import Struct, Term, Var
+from ilp.relations.bits import word_count
+from ilp.relations.kernel import KeyIndex
+from ilp.relations.sources import NULL
 from ilp.task.bias import Mode
 
 Test = Call | Callable[..., tuple[Struct, ...]]

@@ -9,11 +9,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ilp.coverage.bindings import COMPARE
-from ilp.coverage.bits import Bits
-from ilp.coverage.kernel import KeyIndex, look_up_tests, project
-from ilp.coverage.relations import NULL
-from ilp.coverage.window import spread
 from ilp.language.calls import Call
 from ilp.language.prices import EQUALITY
 from ilp.language.refinement.frame import MOST_CELLS, WORD_BITS, Frame
@@ -24,6 +19,11 @@ from ilp.language.refinement.vocabulary import Vocabulary
 from ilp.language.thresholds import cuts, threshold
 from ilp.logic.rows import Ids, Mask
 from ilp.logic.terms import Struct, Var
+from ilp.relations.bindings import COMPARE
+from ilp.relations.bits import Bits
+from ilp.relations.kernel import KeyIndex, look_up_tests, project
+from ilp.relations.sources import NULL
+from ilp.relations.window import spread
 from ilp.work.meter import CELL, ROW, STEP, WORD
 
 SCREENING = 16

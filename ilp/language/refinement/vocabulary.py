@@ -9,10 +9,10 @@ from itertools import combinations
 
 import numpy as np
 
-from ilp.coverage.relations import Relations
 from ilp.language.calls import MOST_CONSTANTS, Call, Places, commonest, rule_constants
 from ilp.language.prices import AGAINST_GUESS, Prices
 from ilp.language.refinement.retyping import retyped_modes
+from ilp.relations.sources import Relations
 from ilp.task.bias import Language, Mode
 
 _LOOKED_AT = 1000

@@ -18,9 +18,9 @@ _RULE = Predicate("rule on trial", 1)
 
 def covered(task: Task, options: Options, clauses: Sequence[Clause], examples: Ids) -> Mask:
     """Clauses by examples."""
-    from ilp.coverage.columns import ColumnCoverage
-    from ilp.coverage.query import QueryCoverage
     from ilp.engine.client import PROVED
+    from ilp.relations.columns import ColumnCoverage
+    from ilp.relations.query import QueryCoverage
 
     coverage = QueryCoverage(task) if options.coverage == "prolog" else ColumnCoverage(task)
     return np.asarray(coverage.outcomes(clauses, examples) == PROVED)

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ilp.coverage.sampling import FOLDS
 from ilp.learners.boost.ensemble import STAGE, Ensemble, WeightedRule
 from ilp.learners.boost.logistic import Calibration, softmax
 from ilp.logic.rows import Floats
 from ilp.models.weighted.sample import WeightedSample
 from ilp.models.weighted.splits import Conjunction, Split
+from ilp.relations.sampling import FOLDS
 from ilp.search.covering import without_idle
 from ilp.work.events import Progress, share_of_time
 

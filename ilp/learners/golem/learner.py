@@ -7,7 +7,6 @@ negative, then drop the literals that no negative needs.
 import numpy as np
 from numpy.typing import NDArray
 
-from ilp.coverage.query import QueryCoverage
 from ilp.engine.client import FAILED, PROVED, STUCK
 from ilp.language.ground_calls import Calls
 from ilp.language.limits import LimitCheck
@@ -16,6 +15,7 @@ from ilp.logic.clauses import Clause
 from ilp.logic.rows import Ids, Mask
 from ilp.logic.terms import Struct, Var, variables
 from ilp.program.program import Program
+from ilp.relations.query import QueryCoverage
 from ilp.search.covering import cover
 from ilp.search.options import Options
 from ilp.search.rlgg import BOUND_REACHED, Generalised, Rlgg

@@ -8,7 +8,6 @@ from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
 
-from ilp.coverage.query import QueryCoverage
 from ilp.engine.client import FAILED, PROVED
 from ilp.language.ground_calls import Calls
 from ilp.language.limits import LimitCheck
@@ -16,6 +15,7 @@ from ilp.logic.clauses import Clause
 from ilp.logic.lgg import parts, rebuilt
 from ilp.logic.rows import Ids, Mask
 from ilp.logic.terms import Struct, Term, Var, variables
+from ilp.relations.query import QueryCoverage
 from ilp.search.gain import foil_gain
 
 

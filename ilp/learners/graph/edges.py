@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from ilp.coverage.kernel import KeyIndex
-from ilp.coverage.relations import Relation
 from ilp.learners.graph import tuning
 from ilp.logic.rows import Ids
 from ilp.logic.terms import Predicate, Struct, Term
+from ilp.relations.kernel import KeyIndex
+from ilp.relations.sources import Relation
 
 
 class Edges:

@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from ilp.coverage.relations import Relation
 from ilp.learners.graph import tuning
 from ilp.learners.graph.edges import Edges, columns
 from ilp.learners.graph.rules import SAME, LabelPath, backwards
 from ilp.learners.graph.trie import Trie
 from ilp.logic.rows import Ids
+from ilp.relations.sources import Relation
 
 
 @dataclass(frozen=True)

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ilp.coverage.kernel import KeyIndex
-from ilp.coverage.relations import Relation
 from ilp.learners.graph import tuning
 from ilp.learners.graph.edges import Edges, columns
 from ilp.learners.graph.rules import LabelPath, backwards
 from ilp.learners.graph.trie import Trie
 from ilp.logic.rows import Floats, Ids, distinct_rows
+from ilp.relations.kernel import KeyIndex
+from ilp.relations.sources import Relation
 
 
 class _Walks(NamedTuple):

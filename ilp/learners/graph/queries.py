@@ -8,12 +8,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from ilp.coverage.kernel import KeyIndex
 from ilp.learners.graph import tuning
 from ilp.learners.graph.edges import columns, incidence
 from ilp.learners.graph.entities import Adjustments
 from ilp.learners.graph.firing import Batches, RuleSet
 from ilp.logic.rows import Floats, Ids, Mask
+from ilp.relations.kernel import KeyIndex
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from ilp.coverage.relations import Relation
 from ilp.learners.graph.edges import Edges, columns
 from ilp.learners.graph.rules import LabelPath
 from ilp.logic.rows import Ids
+from ilp.relations.sources import Relation
 
 
 class Trie:

@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ilp.coverage.columns import ColumnCoverage
-from ilp.coverage.extension import extension
-from ilp.coverage.query import QueryCoverage
 from ilp.engine.client import FAILED, PROVED
 from ilp.language.limits import LimitCheck
 from ilp.logic.clauses import Clause
 from ilp.logic.rows import Ids, Mask, distinct_rows
 from ilp.program.emit import trial_text
 from ilp.program.program import Program
+from ilp.relations.columns import ColumnCoverage
+from ilp.relations.extension import extension
+from ilp.relations.query import QueryCoverage
 from ilp.search.options import Options
 from ilp.task.bias import Language
 from ilp.task.closed_world import ClosedWorld, closed_world

@@ -14,7 +14,6 @@ from math import log2
 import numpy as np
 from numpy.typing import NDArray
 
-from ilp.coverage.sampling import FEW_EXAMPLES
 from ilp.errors import InputError
 from ilp.language.derived.attributes import Attribute
 from ilp.language.derived.flattening import Flattening
@@ -39,6 +38,7 @@ from ilp.objective.score import ARGUMENT_BITS, CHANCE_BITS, NEARLY_EXACT, WRONG_
 from ilp.phrases import listing
 from ilp.program.estimate import Estimate
 from ilp.program.program import Program
+from ilp.relations.sampling import FEW_EXAMPLES
 from ilp.search.options import Options
 from ilp.task.bias import Bias
 from ilp.task.table import Table, affirmative

@@ -8,7 +8,6 @@ from math import ceil, log2
 
 import numpy as np
 
-from ilp.coverage.sampling import FOLDS, deal, even_sample
 from ilp.language.derived.attributes import Attribute, Cell, Condition, Finding, categories, size
 from ilp.language.derived.candidates import cut_between
 from ilp.language.derived.flattening import Flattening
@@ -21,6 +20,7 @@ from ilp.logic.rows import Floats, Ids, Mask
 from ilp.models.estimates import by_validation
 from ilp.models.weighted.splits import Conjunction, Flag, Measure, Split, Splitter
 from ilp.program.estimate import Estimate
+from ilp.relations.sampling import FOLDS, deal, even_sample
 from ilp.task.table import number_term
 from ilp.work.events import Run
 from ilp.work.meter import Meter

@@ -8,12 +8,12 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ilp.coverage.kernel import tally
-from ilp.coverage.window import spread
 from ilp.language.calls import MOST_CATEGORIES
 from ilp.language.derived.attributes import Operator
 from ilp.language.derived.scope import compared
 from ilp.logic.rows import Floats, Ids, Mask
+from ilp.relations.kernel import tally
+from ilp.relations.window import spread
 from ilp.work.meter import Meter
 
 FEW_NUMBERS = 12

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ilp.coverage.bits import pack, size_of, unpack
-from ilp.coverage.window import Window
 from ilp.language.refinement.reach import Reach
 from ilp.logic.clauses import Clause
 from ilp.logic.rows import Mask
+from ilp.relations.bits import pack, size_of, unpack
+from ilp.relations.window import Window
 from ilp.search.beam.filtering import ClauseFilter
 from ilp.search.beam.growing import Beam
 from ilp.search.beam.pruning import prune

@@ -5,12 +5,12 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ilp.coverage.bits import Bits, pack, size_of
-from ilp.coverage.window import Window
 from ilp.engine.client import PROVED, STUCK
 from ilp.logic.clauses import Clause, folded
 from ilp.logic.rows import Mask
 from ilp.objective.score import Objective
+from ilp.relations.bits import Bits, pack, size_of
+from ilp.relations.window import Window
 from ilp.search.beam.grounding import grounded
 from ilp.search.pool import Found
 from ilp.search.problem import Problem

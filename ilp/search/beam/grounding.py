@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ilp.coverage.bindings import NeedsPrologError, Solver, TooLargeError
-from ilp.coverage.kernel import KeyIndex
 from ilp.engine.client import PROVED
 from ilp.logic.clauses import Clause
 from ilp.logic.rows import Ids, Mask
 from ilp.logic.terms import Var, variables
+from ilp.relations.bindings import NeedsPrologError, Solver, TooLargeError
+from ilp.relations.kernel import KeyIndex
 from ilp.search.problem import Problem
 from ilp.work.meter import Meter
 

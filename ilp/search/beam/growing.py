@@ -11,8 +11,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ilp.coverage.bits import Bits, pack, size_of, unpack
-from ilp.coverage.kernel import count
 from ilp.language.calls import commonest
 from ilp.language.refinement.parts import Part, Refinements
 from ilp.language.refinement.refiner import Refiner
@@ -20,6 +18,8 @@ from ilp.logic.clauses import Clause, folded
 from ilp.logic.rows import Ids
 from ilp.logic.terms import Struct, Var
 from ilp.objective.score import TIE
+from ilp.relations.bits import Bits, pack, size_of, unpack
+from ilp.relations.kernel import count
 from ilp.search.beam.filtering import ClauseFilter
 from ilp.search.beam.seeding import seeded_conjunctions
 from ilp.search.beam.worth import CONSISTENT, Tolerance

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import cycle
 
-from ilp.coverage.window import LARGEST_WINDOW, Window
 from ilp.language.refinement.reach import Reach
 from ilp.objective.score import NEARLY_EXACT, Fit
+from ilp.relations.window import LARGEST_WINDOW, Window
 from ilp.search.beam.covering import Workspace
 from ilp.search.judge import Verdict
 from ilp.search.pool import Found

@@ -6,11 +6,11 @@ literals gain nothing one by one, as in a case analysis. Such clauses are short,
 
 import numpy as np
 
-from ilp.coverage.bits import Bits, pack, unpack
-from ilp.coverage.kernel import Conjunctions, count
-from ilp.coverage.window import Window, spread
 from ilp.language.refinement.parts import Refinements
 from ilp.objective.score import TIE
+from ilp.relations.bits import Bits, pack, unpack
+from ilp.relations.kernel import Conjunctions, count
+from ilp.relations.window import Window, spread
 from ilp.search.beam.worth import OVERHEAD
 from ilp.work.meter import Meter
 

@@ -8,10 +8,10 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from ilp.coverage.bindings import Bindings, Solver, TooLargeError
-from ilp.coverage.kernel import KeyIndex
 from ilp.logic.rows import Ids
 from ilp.logic.terms import Struct, Var
+from ilp.relations.bindings import Bindings, Solver, TooLargeError
+from ilp.relations.kernel import KeyIndex
 from ilp.search.datalog.sources import Source
 from ilp.work.meter import Meter
 

@@ -7,12 +7,12 @@ from itertools import combinations, islice
 
 import numpy as np
 
-from ilp.coverage.kernel import KeyIndex
 from ilp.logic.clauses import Clause
 from ilp.logic.printer import format_atom
 from ilp.logic.rows import Ids, distinct_rows
 from ilp.logic.terms import Struct, Var
 from ilp.program.invention import Invention
+from ilp.relations.kernel import KeyIndex
 from ilp.search.datalog.sources import Source
 from ilp.search.problem import Problem
 from ilp.work.meter import Meter

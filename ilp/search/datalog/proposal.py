@@ -7,13 +7,13 @@ from itertools import cycle
 
 import numpy as np
 
-from ilp.coverage.bindings import Bindings, Solver
-from ilp.coverage.kernel import KeyIndex
-from ilp.coverage.window import spread
 from ilp.logic.clauses import Clause
 from ilp.logic.rows import Ids, distinct_rows
 from ilp.logic.terms import Struct, Var
 from ilp.objective.score import TIE
+from ilp.relations.bindings import Bindings, Solver
+from ilp.relations.kernel import KeyIndex
+from ilp.relations.window import spread
 from ilp.search.datalog.bodies import Body, Labels, literal
 from ilp.search.datalog.contexts import Consistent, ContextSearch
 from ilp.search.datalog.inventions import Inventor

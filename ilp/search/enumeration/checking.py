@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ilp.coverage.bits import Bits
 from ilp.language.directions import forwards, natural_order
 from ilp.logic.clauses import Clause, folded, is_fact
 from ilp.objective.score import TIE, Fit
+from ilp.relations.bits import Bits
 from ilp.search.pool import Found
 from ilp.search.problem import Problem
 from ilp.search.standings import Standings

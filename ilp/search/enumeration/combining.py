@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ilp.coverage.bits import Bits, size_of, unpack
-from ilp.coverage.kernel import Conjunctions, count
-from ilp.coverage.window import Window
 from ilp.language.refinement.parts import Part, Refinements
 from ilp.logic.rows import Mask
 from ilp.objective.score import TIE, Objective
+from ilp.relations.bits import Bits, size_of, unpack
+from ilp.relations.kernel import Conjunctions, count
+from ilp.relations.window import Window
 from ilp.search.covering import without_idle
 from ilp.work.meter import Meter
 

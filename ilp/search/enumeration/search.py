@@ -16,14 +16,14 @@ from itertools import count as numbering
 
 import numpy as np
 
-from ilp.coverage.bits import Bits, size_of
-from ilp.coverage.kernel import count
 from ilp.language.prices import AGAINST_GUESS
 from ilp.language.refinement.frame import Frame
 from ilp.language.refinement.parts import Part, Refinements
 from ilp.language.refinement.reach import Reach
 from ilp.logic.clauses import folded
 from ilp.objective.score import TIE
+from ilp.relations.bits import Bits, size_of
+from ilp.relations.kernel import count
 from ilp.search.enumeration.checking import Checker, WindowWidened
 from ilp.search.enumeration.combining import Combiner
 from ilp.search.problem import Problem

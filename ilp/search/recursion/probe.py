@@ -10,8 +10,8 @@ from itertools import pairwise, product
 from operator import or_
 from typing import NamedTuple, TypeAlias
 
-from ilp.coverage.sampling import FEW_EXAMPLES
 from ilp.objective.score import WRONG_LABELS
+from ilp.relations.sampling import FEW_EXAMPLES
 from ilp.search.recursion.batches import Waiting, evaluate, side_by_side
 from ilp.search.recursion.expressions import TRUE, Column, Value, members
 from ilp.search.recursion.problem import MOST_OUTPUTS, Node, Query

@@ -5,11 +5,11 @@ from itertools import combinations
 
 import numpy as np
 
-from ilp.coverage.window import Window
 from ilp.logic.clauses import Clause
 from ilp.logic.rows import distinct_rows
 from ilp.logic.terms import Struct, Var, variables
 from ilp.program.program import Program
+from ilp.relations.window import Window
 from ilp.search.judge import Verdict
 from ilp.search.pool import Found
 from ilp.search.problem import Problem

@@ -9,12 +9,12 @@ from math import inf
 import numpy as np
 from numpy.typing import NDArray
 
-from ilp.coverage.kernel import KeyIndex
-from ilp.coverage.relations import Relations
 from ilp.logic.builtins import COMPARISONS, DIFFERENT, NUMBER, UNIFY
 from ilp.logic.goals import conjuncts, is_negation
 from ilp.logic.rows import Ids, Mask
 from ilp.logic.terms import Struct, Term, Var, variables
+from ilp.relations.kernel import KeyIndex
+from ilp.relations.sources import Relations
 
 COMPARE = {"<": np.less, "=<": np.less_equal, ">": np.greater, ">=": np.greater_equal}
 JOINED_BUILT_INS = COMPARISONS | {UNIFY, DIFFERENT, NUMBER}

@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 
 from ilp import Background, Task
-from ilp.coverage.columns import ColumnCoverage
-from ilp.coverage.query import QueryCoverage
 from ilp.engine.client import FAILED, PROVED, STUCK
 from ilp.logic.clauses import Clause
 from ilp.logic.goals import negation
 from ilp.logic.printer import format_clause
 from ilp.logic.terms import Predicate, Real, Struct, Var
+from ilp.relations.columns import ColumnCoverage
+from ilp.relations.query import QueryCoverage
 
 VALUES = [0, 1, 2, 3, Real(2.0), Real(2.5), "a", "Ann Lee", (), (1, "a")]
 TABLES = {"p": 1, "q": 2, "r": 2, "s": 3}

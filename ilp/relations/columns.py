@@ -5,14 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from ilp.coverage.bindings import NeedsPrologError, Solver, TooLargeError
-from ilp.coverage.query import QueryCoverage
-from ilp.coverage.relations import Relations
 from ilp.engine.client import FAILED, PROVED
 from ilp.logic.builtins import DIFFERENT, UNIFY
 from ilp.logic.clauses import Clause, independent_parts
 from ilp.logic.rows import Ids
 from ilp.logic.terms import variables
+from ilp.relations.bindings import NeedsPrologError, Solver, TooLargeError
+from ilp.relations.query import QueryCoverage
+from ilp.relations.sources import Relations
 from ilp.task.task import Task
 
 BATCH = 1 << 17

@@ -1,8 +1,8 @@
 import pytest
 
 from ilp import Background, Task
-from ilp.coverage.query import QueryCoverage
 from ilp.engine.client import FAILED, PROVED, STUCK
+from ilp.relations.query import QueryCoverage
 
 PROGRAM = """
 edge(1,2). edge(2,3).

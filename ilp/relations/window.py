@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ilp.coverage.bits import Bits, pack, size_of, word_count
 from ilp.logic.rows import Ids
+from ilp.relations.bits import Bits, pack, size_of, word_count
 
 FIRST_WINDOW = 400
 """The search starts on so many: gains are clear by then, and more would only slow it."""

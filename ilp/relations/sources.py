@@ -6,11 +6,11 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from ilp.coverage.kernel import KeyIndex
 from ilp.engine.client import OK, Answers
 from ilp.logic.builtins import PURE
 from ilp.logic.rows import Ids, Mask
 from ilp.logic.terms import Predicate
+from ilp.relations.kernel import KeyIndex
 from ilp.task.predicates import PredicateInfo
 from ilp.task.task import Task
 

@@ -7,8 +7,8 @@ each row belongs to. A cover is the set of examples, as bits.
 import numpy as np
 from numpy.typing import NDArray
 
-from ilp.coverage.bits import Bits, pack, unpack
 from ilp.logic.rows import Ids, Mask
+from ilp.relations.bits import Bits, pack, unpack
 
 
 class KeyIndex:

@@ -5,7 +5,12 @@ from functools import partial
 
 import numpy as np
 
-from ilp.coverage.bindings import (
+from ilp.logic.builtins import UNIFY
+from ilp.logic.clauses import Clause
+from ilp.logic.rows import Ids
+from ilp.logic.scheduling import Bound, Goal, schedule
+from ilp.logic.terms import Var, variables
+from ilp.relations.bindings import (
     JOINED_BUILT_INS,
     MAX_CELLS,
     Bindings,
@@ -13,13 +18,8 @@ from ilp.coverage.bindings import (
     Solver,
     TooLargeError,
 )
-from ilp.coverage.kernel import KeyIndex
-from ilp.coverage.relations import Relations
-from ilp.logic.builtins import UNIFY
-from ilp.logic.clauses import Clause
-from ilp.logic.rows import Ids
-from ilp.logic.scheduling import Bound, Goal, schedule
-from ilp.logic.terms import Var, variables
+from ilp.relations.kernel import KeyIndex
+from ilp.relations.sources import Relations
 from ilp.task.bias import Mode
 
 MAX_PROLOG_ROWS = 1 << 19

@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from ilp.coverage import numpy_kernel as twin
-from ilp.coverage.bits import pack, unpack, word_count
+from ilp.relations import numpy_kernel as twin
+from ilp.relations.bits import pack, unpack, word_count
 
-compiled = pytest.importorskip("ilp.coverage.compiled_kernel")
+compiled = pytest.importorskip("ilp.relations.compiled_kernel")
 seeds = pytest.mark.parametrize("seed", range(12))
 
 
