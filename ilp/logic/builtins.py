@@ -14,6 +14,9 @@ DIFFERENT = Predicate("\\=", 2)
 NUMBER = Predicate("number", 1)
 """The guard that keeps a comparison from throwing on an unknown."""
 
+IDENTICAL, NOT_IDENTICAL = Predicate("==", 2), Predicate("\\==", 2)
+ONCE, DISTINCT = Predicate("once", 1), Predicate("distinct", 1)
+AGGREGATE_ALL = Predicate("aggregate_all", 3)
 GATHERING = _predicates("findall/3 aggregate_all/3")
 """The second argument is a goal."""
 

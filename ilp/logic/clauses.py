@@ -6,7 +6,17 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
 
-from ilp.logic.goals import CUT, called_goals, conjunction, conjuncts, is_negation, map_goals, negation
+from ilp.logic.goals import (
+    CUT,
+    NESTING,
+    called_goals,
+    conjunction,
+    conjuncts,
+    is_negation,
+    map_goals,
+    negation,
+    with_nested,
+)
 from ilp.logic.terms import Predicate, Struct, Term, Var, substitute, variables
 
 
@@ -126,10 +136,20 @@ def _fold(head: Struct, body: tuple[Struct, ...], outer: frozenset[Var]) -> tupl
     shared = outer.union(variables((head, *(goal for goal in body if not is_negation(goal)))))
 
     def inside(literal: Struct) -> Struct:
-        inner = _fold(head, conjuncts(literal.args[0]), shared)[1]
-        return negation(*inner) if inner else literal
+        if is_negation(literal):
+            inner = _fold(head, conjuncts(literal.args[0]), shared)[1]
+            return negation(*inner) if inner else literal
+        place = NESTING[literal.predicate]
+        around = (
+            head,
+            *literal.args[:place],
+            *literal.args[place + 1 :],
+            *(goal for goal in body if goal is not literal),
+        )
+        inner = _fold(head, conjuncts(literal.args[place]), outer.union(variables(around)))[1]
+        return with_nested(literal, inner) if inner else literal
 
-    return head, tuple(inside(literal) if is_negation(literal) else literal for literal in body)
+    return head, tuple(inside(literal) if literal.predicate in NESTING else literal for literal in body)
 
 
 def called_by(clauses: Sequence[Clause]) -> set[Predicate]:

@@ -1,14 +1,24 @@
 """Goals inside goals: building a negation, and the one walk through Prolog's control constructs."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from ilp.logic.builtins import CONTROL, GATHERING, TESTS
+from ilp.logic.builtins import AGGREGATE_ALL, CONTROL, DISTINCT, GATHERING, ONCE, TESTS
 from ilp.logic.terms import Predicate, Struct, Term
 
 NOT = "\\+"
 CUT = Struct("!")
 _CALLING = frozenset({"call", "maplist", "include", "exclude", "partition", "foldl"})
 """Their first argument is a goal that lacks its last arguments."""
+
+
+NESTING = {Predicate(NOT, 1): 0, ONCE: 0, DISTINCT: 0, AGGREGATE_ALL: 1}
+"""The literals that learned rules have a body inside, and its place."""
+
+
+def with_nested(literal: Struct, body: Sequence[Struct]) -> Struct:
+    """One of those with another body inside."""
+    place = NESTING[literal.predicate]
+    return Struct(literal.name, (*literal.args[:place], conjunction(*body), *literal.args[place + 1 :]))
 
 
 def conjunction(*literals: Struct) -> Struct:

@@ -3,7 +3,6 @@
 - `enumeration` tries every clause, cheapest first, so that no guess can hide a short rule.
 - `beam` covers the positives with clauses of any length, grown by gain as in FOIL.
 - `recursion` builds recursive programs from sparse examples.
-- `counting` tests counts and sums of related facts.
 - `datalog` joins the facts around each example, with any recursion and with invented relations.
 - `grammar`, `mapping` and `formulas` read strings, map a function over a list, and fit numbers.
 
@@ -49,8 +48,6 @@ if TYPE_CHECKING:
 
 RUNNERS_UP = 24
 """The beam's clauses with most gain, which serve as features."""
-LEAST_DOUBT = 0.05
-"""Below this doubt, an exact program is not worth trying counts against."""
 QUICK_LOOK = 0.15 * SECOND
 """The first turn of a search that finishes most tasks, or gives them up, within it."""
 FIRST_RECURSION = 3 * SECOND
@@ -60,7 +57,6 @@ FIRST_RECURSION = 3 * SECOND
 TERMS_SHARE = 12
 DATALOG_SHARE = 6
 BEAM_SHARE = 4
-COUNTS_SHARE = 4
 ENUMERATION_SHARE = 3
 DIRECTION_SHARE = 2
 NEARLY_EXACT_SHARE = 0.5
@@ -140,7 +136,6 @@ class Portfolio:
         if not problem.options.is_auxiliary:
             yield Proposer(self._datalog, QUICK_LOOK, share=DATALOG_SHARE)
         yield Proposer(self._nearly_exact_clauses, share=NEARLY_EXACT_SHARE)
-        yield Proposer(self._counts, share=COUNTS_SHARE)
         yield Proposer(self._beam_without_constants)
         yield Proposer(partial(propose_narrower, problem, standings, _solve))
 
@@ -184,17 +179,6 @@ class Portfolio:
 
         propose_datalog(self._problem, self.standings, run)
 
-    def _counts(self, run: Run) -> None:
-        """It waits while the best program is exact and well supported, since counts are dear to write."""
-        run.wait_until(lambda: not self._patience.is_exact or self._patience.doubt > LEAST_DOUBT)
-        from ilp.models.counting import propose_counts
-        from ilp.models.relational import may_count
-
-        if may_count(self._problem) and self._validated is None:
-            best = self.standings.best
-            found = [*(() if best.inventions else best.clauses), *self.runners_up()]
-            self.standings.consider(propose_counts(self._problem, self._judge, found, run))
-
     def _validate(self, run: Run) -> None:
         run.wait_until(self._needs_validation)
         from ilp.models.validation import validated_theory
@@ -217,7 +201,7 @@ class Portfolio:
             return True
         if best.fit.exact or not self._patience.suspects_noise:
             return False
-        from ilp.models.accidents import is_credible
+        from ilp.models.validation import is_credible
 
         return not is_credible(best, self._problem)
 

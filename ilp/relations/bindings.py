@@ -2,21 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
 from math import inf
+from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ilp.logic.builtins import COMPARISONS, DIFFERENT, NUMBER, UNIFY
+from ilp.logic.builtins import (
+    AGGREGATE_ALL,
+    COMPARISONS,
+    DIFFERENT,
+    DISTINCT,
+    IDENTICAL,
+    NOT_IDENTICAL,
+    NUMBER,
+    ONCE,
+    UNIFY,
+)
 from ilp.logic.goals import conjuncts, is_negation
-from ilp.logic.rows import Ids, Mask
+from ilp.logic.rows import Floats, Ids, Mask
 from ilp.logic.terms import Struct, Term, Var, variables
+from ilp.relations.arithmetic import COMPARE, OPERATORS, reduced
 from ilp.relations.kernel import KeyIndex
-from ilp.relations.sources import Relations
+from ilp.relations.sources import LARGEST_EXACT, Relations
 
-COMPARE = {"<": np.less, "=<": np.less_equal, ">": np.greater, ">=": np.greater_equal}
 JOINED_BUILT_INS = COMPARISONS | {UNIFY, DIFFERENT, NUMBER}
 """Those that run on columns, with no call to Prolog."""
 MAX_CELLS = 1 << 25
@@ -36,6 +47,8 @@ class Bindings:
     owner: Ids
     """The example that each row extends, ascending."""
     values: dict[Var, Ids]
+    numbers: dict[Var, Floats] = field(default_factory=dict)
+    """The variables that were computed. They have no ids, so they can only be compared."""
 
     def __len__(self) -> int:
         return len(self.owner)
@@ -43,12 +56,22 @@ class Bindings:
     def take(self, rows: Mask | NDArray[np.integer]) -> Bindings:
         if rows.dtype == np.bool_:
             rows = np.flatnonzero(rows)
-        return Bindings(self.owner[rows], {var: column[rows] for var, column in self.values.items()})
+        values = {var: column[rows] for var, column in self.values.items()}
+        return Bindings(self.owner[rows], values, {var: each[rows] for var, each in self.numbers.items()})
 
     def keeping(self, needed: Collection[Var]) -> Bindings:
-        return Bindings(self.owner, {var: column for var, column in self.values.items() if var in needed})
+        values = {var: column for var, column in self.values.items() if var in needed}
+        return Bindings(
+            self.owner, values, {var: each for var, each in self.numbers.items() if var in needed}
+        )
+
+    def by_row(self) -> Bindings:
+        """The same rows, each as its own owner."""
+        return Bindings(np.arange(len(self), dtype=np.int32), self.values, self.numbers)
 
     def distinct(self) -> Bindings:
+        if self.numbers:
+            return self
         index = KeyIndex(1 + len(self.values))
         index.add(np.column_stack([self.owner, *self.values.values()]))
         owner, *columns = index.keys.T
@@ -58,8 +81,8 @@ class Bindings:
 class Solver:
     """Runs goals on bindings. `doubtful` gathers the owners for which a call was neither true nor false."""
 
-    def __init__(self, relations: Relations, most_rows: float = inf) -> None:
-        self.relations, self._most_rows = relations, most_rows
+    def __init__(self, relations: Relations, most_rows: float = inf, most_cells: float = MAX_CELLS) -> None:
+        self.relations, self._most_rows, self._most_cells = relations, most_rows, most_cells
         self.doubtful: list[Ids] = []
         self.cells = 0
         """The values that its joins have read and written, as a measure of their work."""
@@ -81,22 +104,32 @@ class Solver:
         return bindings
 
     def step(self, bindings: Bindings, literal: Struct, needed: Collection[Term]) -> Bindings:
+        """The bindings after one literal. Its new variables may be left out unless they are `needed`."""
+        predicate = literal.predicate
         if is_negation(literal):
-            return bindings.take(~self._holds(bindings, conjuncts(literal.args[0])))
-        if literal.predicate == DIFFERENT:
-            return bindings.take(~self._holds(bindings, [Struct("=", literal.args)]))
+            return bindings.take(~self.holds(bindings, conjuncts(literal.args[0])))
+        if predicate == DIFFERENT:
+            return bindings.take(~self.holds(bindings, [Struct("=", literal.args)]))
+        if predicate == ONCE:
+            if any(var in needed and var not in bindings.values for var in variables(literal)):
+                raise NeedsPrologError
+            return bindings.take(self.holds(bindings, conjuncts(literal.args[0])))
+        if predicate == AGGREGATE_ALL:
+            return self._aggregate(bindings, *literal.args)
+        if literal.name in COMPARE and predicate.arity == 2:
+            left, right = (self._evaluated(bindings, side) for side in literal.args)
+            self._doubt(bindings, np.isnan(left) | np.isnan(right))
+            return bindings.take(COMPARE[literal.name](left, right))
         columns = [self._column(bindings, arg) for arg in literal.args]
         bound = [column for column in columns if column is not None]
-        if literal.predicate == UNIFY:
+        if predicate in (IDENTICAL, NOT_IDENTICAL) and len(bound) == 2:
+            return bindings.take((bound[0] == bound[1]) == (predicate == IDENTICAL))
+        if predicate == UNIFY:
             if not bound:
                 raise NeedsPrologError
             other = literal.args[0] if columns[0] is None else literal.args[1]
             return self._unify(bindings, [other], bound[0][:, None])
-        if literal.predicate in COMPARISONS and len(bound) == 2:
-            left, right = map(self.relations.numbers, bound)
-            self._doubt(bindings, np.isnan(left) | np.isnan(right))
-            return bindings.take(COMPARE[literal.name](left, right))
-        if literal.predicate == NUMBER and bound:
+        if predicate == NUMBER and bound:
             terms = self.relations.symbols.terms
             values, inverse = np.unique(bound[0], return_inverse=True)
             return bindings.take(np.array([isinstance(terms[v], int | float) for v in values], bool)[inverse])
@@ -125,24 +158,89 @@ class Solver:
         self.cells += len(bindings) * len(columns)
         if only_tests:
             return bindings.take(counts > 0)
-        if counts.sum() > min(self._most_rows, MAX_CELLS / (1 + len(bindings.values) + len(new))):
+        if counts.sum() > min(self._most_rows, self._most_cells / (1 + len(bindings.values) + len(new))):
             raise TooLargeError
         rows, outputs = relation.join(groups)
         self.cells += len(rows) * (1 + len(bindings.values) + len(new))
         return self._unify(bindings.take(rows), new, outputs)
 
-    def _holds(self, bindings: Bindings, body: Sequence[Struct]) -> Mask:
+    def look_up(self, bindings: Bindings, literal: Struct) -> Bindings:
+        """The same rows with the outputs of a function, which are NULL where it has none."""
+        bound = tuple(
+            place
+            for place, arg in enumerate(literal.args)
+            if arg in bindings.values or not isinstance(arg, Var)
+        )
+        new = [arg for arg in literal.args if isinstance(arg, Var) and arg not in bindings.values]
+        if not new:
+            return bindings
+        keys = np.column_stack([cast(Ids, self._column(bindings, literal.args[place])) for place in bound])
+        relation = self.relations.get(literal.predicate, bound)
+        outputs = relation.only_answers(relation.groups(keys))
+        return Bindings(bindings.owner, bindings.values | dict(zip(new, outputs.T, strict=True)))
+
+    def holds(self, bindings: Bindings, body: Sequence[Struct]) -> Mask:
         """The rows of which `body` is true."""
-        inner = Solver(self.relations)
-        rows = Bindings(np.arange(len(bindings), dtype=np.int32), bindings.values)
         holds = np.zeros(len(bindings), np.bool_)
-        holds[inner.solve(rows.keeping(set(variables(tuple(body)))), body, ()).owner] = True
-        self.cells += inner.cells
-        self.doubtful += [bindings.owner[each] for each in inner.doubtful]
+        holds[self._below(bindings, body, ()).owner] = True
         return holds
 
+    def _below(self, bindings: Bindings, body: Sequence[Struct], needed: Collection[Var]) -> Bindings:
+        """The solutions of a goal inside another, each owned by the row that it extends."""
+        inner = Solver(self.relations, most_cells=self._most_cells)
+        found = inner.solve(bindings.by_row().keeping({*variables(tuple(body)), *needed}), body, needed)
+        self.cells += inner.cells
+        self.doubtful += [bindings.owner[each] for each in inner.doubtful]
+        return found
+
+    def _aggregate(self, bindings: Bindings, template: Term, goal: Term, result: Term) -> Bindings:
+        """The bindings after `aggregate_all/3`."""
+        body = conjuncts(goal)
+        if len(body) == 1 and body[0].predicate == DISTINCT:
+            body = conjuncts(body[0].args[0])
+        elif any(self.relations.may_repeat(each.predicate) for each in body):
+            raise NeedsPrologError  # Only Prolog knows how often it proves an answer.
+        binders = tuple(each for each in body if each.predicate != ONCE)
+        rows = self._below(bindings, body, {*variables(binders), *variables(template)})
+        found = {
+            var: reduced(name, rows.owner, self._summed(bindings, rows, value), len(bindings))
+            for name, value, var in _reductions(template, result)
+        }
+        is_kept, numbers = np.ones(len(bindings), np.bool_), dict(bindings.numbers)
+        for term, values in found.items():
+            if isinstance(term, Var) and term not in bindings.values and term not in numbers:
+                is_kept, numbers[term] = is_kept & ~np.isnan(values), values
+            elif template == "count" and isinstance(term, int):
+                is_kept &= values == term
+            else:
+                raise NeedsPrologError
+        return Bindings(bindings.owner, bindings.values, numbers).take(is_kept)
+
+    def _summed(self, bindings: Bindings, rows: Bindings, value: Term | None) -> Floats | None:
+        """What an aggregate takes of each of its rows."""
+        if value is None:
+            return None
+        numbers = self._evaluated(rows, value)
+        if np.isnan(numbers).any():
+            self.doubtful.append(bindings.owner[rows.owner[np.isnan(numbers)]])
+        return numbers
+
+    def _evaluated(self, bindings: Bindings, expression: Term) -> Floats:
+        """The values of an arithmetic expression; NaN where Prolog has to say."""
+        if isinstance(expression, Var) and expression in bindings.numbers:
+            return bindings.numbers[expression]
+        if isinstance(expression, Struct) and expression.predicate in OPERATORS:
+            args = [self._evaluated(bindings, arg) for arg in expression.args]
+            with np.errstate(all="ignore"):
+                values = OPERATORS[expression.predicate](*args)
+            return np.where(np.abs(values) <= LARGEST_EXACT, values, np.nan)
+        column = self._column(bindings, expression)
+        if column is None:
+            raise NeedsPrologError
+        return self.relations.numbers(column)
+
     def _unify(self, bindings: Bindings, args: Sequence[Term], values: Ids) -> Bindings:
-        bindings, agree = Bindings(bindings.owner, dict(bindings.values)), None
+        bindings, agree = Bindings(bindings.owner, dict(bindings.values), bindings.numbers), None
         for place, arg in enumerate(args):
             column = self._column(bindings, arg)
             if column is not None:
@@ -154,7 +252,7 @@ class Solver:
 
     def _column(self, bindings: Bindings, arg: Term) -> Ids | None:
         """The values of an argument, or None for a new variable."""
-        if isinstance(arg, Var):
+        if isinstance(arg, Var) and arg not in bindings.numbers:
             return bindings.values.get(arg)
         if any(variables(arg)):
             raise NeedsPrologError
@@ -163,3 +261,17 @@ class Solver:
     def _doubt(self, bindings: Bindings, rows: Mask) -> None:
         if rows.any():
             self.doubtful.append(bindings.owner[rows])
+
+
+def _reductions(template: Term, result: Term) -> Iterator[tuple[str, Term | None, Term]]:
+    """Each function in the template of an aggregate, with its argument and its result."""
+    match template, result:
+        case "count", _:
+            yield "count", None, result
+        case Struct("sum" | "min" | "max" as name, (Var() as value,)), _:
+            yield name, value, result
+        case Struct("/", templates), Struct("/", results):
+            for pair in zip(templates, results, strict=True):
+                yield from _reductions(*pair)
+        case _:
+            raise NeedsPrologError

@@ -1,19 +1,21 @@
 """Each predicate's answers, indexed by the arguments that a call binds."""
 
 from collections.abc import Callable, Mapping
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ilp.engine.client import OK, Answers
 from ilp.logic.builtins import PURE
-from ilp.logic.rows import Ids, Mask
+from ilp.logic.rows import Ids, Mask, distinct_ids
 from ilp.logic.terms import Predicate
 from ilp.relations.kernel import KeyIndex
 from ilp.task.predicates import PredicateInfo
 from ilp.task.task import Task
 
+LARGEST_EXACT = 2**53
+"""Beyond it, a float cannot hold every whole number."""
 NULL = -1
 """In a column: no value. As a group: a key with no answers."""
 
@@ -36,13 +38,6 @@ class Relation:
         if len(index) < len(table):
             outputs = outputs[np.argsort(groups, kind="stable")]
         return cls(index, np.bincount(groups).astype(np.int32), outputs)
-
-    @classmethod
-    def of_grouped_rows(cls, groups: Ids, count: int) -> "Relation":
-        """The numbers of the rows in each of so many groups. It has no keys, so `join` takes the groups."""
-        rows = np.argsort(groups, kind="stable")[np.count_nonzero(groups == NULL) :]
-        counts = np.bincount(groups[rows], minlength=count)
-        return cls(KeyIndex(1), counts.astype(np.int32), rows.astype(np.int32)[:, None])
 
     def groups(self, keys: Ids) -> Ids:
         return self.index.find(keys)
@@ -102,6 +97,47 @@ class RuleRelation(Relation):
         return groups
 
 
+class ArrayRelation(Relation):
+    """Answers that lie ready in an array: group g has `counts[g]` of the `outputs`, from `starts[g]` on."""
+
+    def __init__(
+        self, locate: Callable[[Ids], Ids], starts: Ids, counts: Ids, outputs: Ids, *, functional: bool
+    ) -> None:
+        """`locate` gives the group of each key."""
+        super().__init__(KeyIndex(1), counts, outputs)
+        self._locate, self._starts, self.functional = locate, np.append(starts, 0), functional
+        self.fan_out = len(outputs) / max(1, len(distinct_ids(starts)))
+
+    def groups(self, keys: Ids) -> Ids:
+        return self._locate(keys)
+
+
+class ArrayFunction(Relation):
+    """A function to the ids below `size`. The group of a key is its answer."""
+
+    def __init__(self, answer: Callable[[Ids], Ids], size: int) -> None:
+        self._answer, self._size = answer, size
+        self.index, self.functional, self.fan_out = KeyIndex(1), True, 1
+
+    @cached_property
+    def counts(self) -> Ids:  # type: ignore[override]
+        return np.append(np.ones(self._size, np.int32), np.int32(0))
+
+    @cached_property
+    def doubtful(self) -> Mask:  # type: ignore[override]
+        return np.zeros(self._size + 1, np.bool_)
+
+    def groups(self, keys: Ids) -> Ids:
+        return self._answer(keys)
+
+    def only_answers(self, groups: Ids) -> Ids:
+        return groups[..., None]
+
+    def join(self, groups: Ids) -> tuple[NDArray[np.intp], Ids]:
+        rows = np.flatnonzero(groups != NULL)
+        return rows, groups[rows, None]
+
+
 class Relations:
     """The relations of one task. The target's is the table of positives."""
 
@@ -113,6 +149,19 @@ class Relations:
         self._existence: dict[tuple[Predicate, tuple[int, ...], tuple[int, ...]], Relation] = {}
         self._numbers = np.full(1, np.nan)
         self._added = {task.target: task.pos.ids}
+        self._sources: dict[Predicate, Callable[[], Relation]] = {}
+
+    def add_source(self, predicate: Predicate, relation: Callable[[], Relation]) -> None:
+        """Add a hidden predicate that is called in one way only. Its relation is made on first use."""
+        self._sources[predicate] = relation
+
+    def is_source(self, predicate: Predicate) -> bool:
+        return predicate in self._sources
+
+    def may_repeat(self, predicate: Predicate) -> bool:
+        """Whether Prolog may prove one of its answers several times."""
+        info = self.predicates.get(predicate)
+        return info is not None and (info.kind == "rules" or info.clauses > len(self.table(predicate)))
 
     def add_table(self, predicate: Predicate, rows: Ids) -> None:
         """Add the facts of an invented predicate."""
@@ -126,7 +175,9 @@ class Relations:
 
     def get(self, predicate: Predicate, bound: tuple[int, ...]) -> Relation:
         if (predicate, bound) not in self._relations:
-            if self.is_table(predicate):
+            if predicate in self._sources:
+                relation = self._sources[predicate]()
+            elif self.is_table(predicate):
                 relation = Relation.of_table(self.table(predicate), bound)
             else:
                 ask = partial(self.task.background.engine.answers, predicate, bound)
@@ -138,7 +189,7 @@ class Relations:
         self, predicate: Predicate, bound: tuple[int, ...], aliased: tuple[int, ...] = ()
     ) -> Relation:
         """For a literal whose outputs nothing uses. One answer will do, so endless ones do no harm."""
-        known = self.is_table(predicate) or (predicate, bound) in self._relations
+        known = self.is_table(predicate) or self.is_source(predicate) or (predicate, bound) in self._relations
         if not aliased and (known or len(bound) == predicate.arity):
             return self.get(predicate, bound)
         if (predicate, bound, aliased) not in self._existence:
@@ -158,7 +209,7 @@ class Relations:
     def numbers(self, ids: Ids) -> NDArray[np.float64]:
         """The value of each term; NaN for NULL and for what is not a number."""
         if new := self.symbols.terms[len(self._numbers) - 1 :]:
-            values = [term if _fits_a_float(term) else np.nan for term in new]
+            values = [term if fits_a_float(term) else np.nan for term in new]
             self._numbers = np.concatenate([self._numbers[:-1], np.array([*values, np.nan], np.float64)])
         return self._numbers[ids]
 
@@ -168,5 +219,5 @@ def with_equal(table: Ids, places: tuple[int, ...]) -> Ids:
     return table[(table[:, places] == table[:, places[:1]]).all(axis=1)] if places else table
 
 
-def _fits_a_float(term: object) -> bool:
-    return isinstance(term, float) or (isinstance(term, int) and abs(term) <= 2**53)
+def fits_a_float(term: object) -> bool:
+    return isinstance(term, float) or (isinstance(term, int) and abs(term) <= LARGEST_EXACT)

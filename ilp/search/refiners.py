@@ -1,15 +1,20 @@
 """Keeps what the refiners have worked out, from one round of the search to the next."""
 
-from ilp.language.refinement.lookups import Lookups
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ilp.language.refinement.parts import Refinements
 from ilp.language.refinement.reach import Reach
 from ilp.language.refinement.refiner import Refiner
-from ilp.language.refinement.table_tests import TableTests
-from ilp.language.refinement.tests import FrameTester
-from ilp.language.refinement.variables import Variables
+from ilp.language.refinement.tests import TestTables
 from ilp.language.refinement.vocabulary import Vocabulary
 from ilp.relations.window import Window
 from ilp.search.problem import Problem
 from ilp.work.meter import Meter
+
+if TYPE_CHECKING:
+    from ilp.search.features.aggregates import AggregateTests
 
 
 class Refiners:
@@ -18,18 +23,32 @@ class Refiners:
     def __init__(self, problem: Problem, meter: Meter) -> None:
         self._problem, self._meter = problem, meter
         self._vocabularies: dict[bool, Vocabulary] = {}
-        self._tables: dict[tuple[Vocabulary, tuple[str, ...], bool], TableTests] = {}
+        self._tables: TestTables = {}
+        self._aggregates: dict[Reach, AggregateTests] = {}
+        self.wants_aggregates = self._has_aggregates = False
         self._latest: tuple[Window, Reach, Refiner] | None = None
 
     def get(self, window: Window, reach: Reach) -> Refiner:
         if self._latest is None or self._latest[:2] != (window, reach):
-            self._latest = (window, reach, self._make(window, reach))
+            self._latest, self._has_aggregates = (window, reach, self._make(window, reach)), False
+        if self.wants_aggregates and not self._has_aggregates and len(window.neg):
+            self._latest[2].offer(self._aggregate_tests(window, reach))
+            self._has_aggregates = True
         return self._latest[2]
 
     def _make(self, window: Window, reach: Reach) -> Refiner:
-        problem, language, doubts = self._problem, self._problem.language, reach.doubts_guesses
+        problem, doubts = self._problem, reach.doubts_guesses
         if doubts not in self._vocabularies:
-            self._vocabularies[doubts] = Vocabulary(language, problem.relations, problem.prices, doubts)
-        variables = Variables(language.head, language.partial)
-        lookups = Lookups(self._vocabularies[doubts], variables, window, self._meter, problem.limits)
-        return Refiner(lookups, FrameTester(lookups, self._tables, reach), reach, language.negation)
+            self._vocabularies[doubts] = Vocabulary(
+                problem.language, problem.relations, problem.prices, doubts
+            )
+        return Refiner.of(
+            self._vocabularies[doubts], window, reach, self._meter, problem.limits, self._tables
+        )
+
+    def _aggregate_tests(self, window: Window, reach: Reach) -> Refinements:
+        from ilp.search.features.aggregates import AggregateTests  # Most tasks are solved before this.
+
+        if reach not in self._aggregates:
+            self._aggregates[reach] = AggregateTests(self._problem, window, reach, self._meter)
+        return self._aggregates[reach].on(window)

@@ -22,13 +22,13 @@ Storage: TypeAlias = Literal[
     "interval", "bytes", "nested", "other",
 ]  # fmt: skip
 """A kind of SQL type. `single` is a float of four bytes, and `zoned` a timestamp with a time zone."""
+TRUE, FALSE = "true", "false"
+"""The values of a column that says whether something holds."""
 ROW = "row"
 """The type of a row's name."""
 RENAMED = "_column"
 MOST_EXAMPLES = 20_000_000
 """Rows times classes."""
-_DIGITS = 9
-"""Of a float, those that adding up many cannot disturb."""
 _FEW_CLASSES, _ROWS_A_CLASS = 10, 5
 _YES = frozenset({"yes", "y", "true", "t", "1", "+", "pos", "positive"})
 # Of arity 2: Prolog's hooks in `user`, and what the rules and everyday queries call.
@@ -89,26 +89,13 @@ class Column:
         """Beside `value_numbers`, the last moment that each date can mean."""
         return part_of(self.value_numbers, "end")
 
-    @cached_property
-    def decimals(self) -> int:
-        """The decimal places that a numeric column needs: none for whole numbers, else at least two."""
-        numbers = self.value_numbers[np.isfinite(self.value_numbers)]
-        if (numbers % 1 == 0).all():
-            return 0
-        most = max(2, _DIGITS - int(np.log10(np.abs(numbers).max())))
-        fitting = (
-            n for n in range(2, most) if np.allclose(np.round(numbers, n), numbers, rtol=1e-12, atol=0)
-        )
-        return next(fitting, most)
-
     def numbers(self) -> NDArray[np.float64]:
         """A numeric column's cells, NaN where missing."""
         return self.value_numbers[self.codes]
 
     def places_in(self, other: Column) -> Ids:
         """For each of its values, and then for the code -1, the code that it has in `other`, or -1."""
-        places = dict(zip(other.values, range(len(other.values)), strict=True))
-        return np.array([*(places.get(value, -1) for value in self.values), -1], np.int32)
+        return places_among(self.values, other.values)
 
     def cells(self) -> list[Term | None]:
         values = (*self.values, None)
@@ -173,6 +160,12 @@ class Table:
         features = tuple(column.take(rows) for column in self.features)
         others = tuple(column.take(rows) for column in self.others)
         return Table(names, features, self.label and self.label.take(rows), others, self.types, self.name)
+
+
+def places_among(terms: Sequence[Term], others: Sequence[Term]) -> Ids:
+    """The place of each term among the others, or -1; and then one more -1."""
+    places = dict(zip(others, range(len(others)), strict=True))
+    return np.array([*(places.get(term, -1) for term in terms), -1], np.int32)
 
 
 def number_term(value: float) -> int | float:

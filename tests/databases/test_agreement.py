@@ -1,6 +1,7 @@
 """Random rules over random tables give one answer in the search, in plain swipl, in batches and in SQL."""
 
 import random
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 import numpy as np
@@ -8,17 +9,17 @@ import pytest
 
 import ilp
 from ilp.formats.tables.dating import timeline_of
-from ilp.language.derived.attributes import Aggregate, Condition, categories
-from ilp.language.derived.candidates import Candidates, cut_between
-from ilp.language.derived.goals import clause_for
-from ilp.language.derived.routes import many_routes
-from ilp.language.derived.scope import Scope
-from ilp.language.derived.tables import table_viewpoint
+from ilp.language.database.space import DatabaseSpace
+from ilp.language.features.candidates import Survey
+from ilp.language.features.kinds import Aggregate, Condition, cut_between, is_ordered
 from ilp.learners.attributes.wording import RowWording
 from ilp.learners.rule_list.model import DecisionList, Rule, list_clauses
 from ilp.program.columns import with_layout
 from ilp.program.emit import emit
+from ilp.relations.window import Window
 from ilp.task import slices
+from ilp.work.events import Run
+from ilp.work.meter import Meter
 
 pytestmark = pytest.mark.slow
 
@@ -73,24 +74,23 @@ def fill(store, rng):
     )
 
 
-def random_condition(scope, rng):
-    own = Candidates(scope, ())
+def random_condition(survey, routes, rng):
+    own = survey.own
     if rng.random() < 0.6:
-        route = rng.choice(many_routes(scope))
-        related = Candidates(scope.at(route), route, own)
-        plain = rng.choice([*related.aggregates(), *[Aggregate("count", route)] * 5])
+        related = rng.choice(routes)
+        plain = rng.choice([*related.aggregates(), *[Aggregate("count", related.rows)] * 5])
         tests = rng.sample([*related.category_tests(), *related.other_tests()], rng.randrange(3))
-        attribute = Aggregate(plain.function, route, plain.value, tuple(tests))
+        feature = replace(plain, tests=tuple(tests))
     else:
-        attribute = rng.choice(rng.choice([own.cells, own.parts, own.differences, list(own.comparisons())]))
-    values = scope.values(attribute)
-    distinct, names = np.unique(values[~np.isnan(values)]), categories(attribute)
+        feature = rng.choice(rng.choice([own.lookups, own.parts, own.differences, list(own.comparisons())]))
+    values = survey.reached.values(feature)
+    distinct = np.unique(values[~np.isnan(values)])
     if len(distinct) < 2 or rng.random() < 0.1:
-        return Condition(attribute, rng.choice(["known", "missing"]))
-    if names:
-        return Condition(attribute, rng.choice(["=", "\\="]), names[int(rng.choice(distinct))])
+        return Condition(feature, rng.choice(["known", "missing"]))
+    if not is_ordered(feature):
+        return Condition(feature, rng.choice(["=", "\\="]), int(rng.choice(distinct)))
     place = rng.randrange(len(distinct) - 1)
-    return Condition(attribute, rng.choice(["=<", ">"]), cut_between(attribute, *distinct[place : place + 2]))
+    return Condition(feature, rng.choice(["=<", ">"]), cut_between(feature, *distinct[place : place + 2]))
 
 
 @pytest.mark.parametrize("before", [(), ("order.placed",)])
@@ -98,23 +98,22 @@ def test_all_give_the_same_answers(store, before, swipl, monkeypatch):
     rng = random.Random(f"{store.dialect} {before}")
     fill(store, rng)
     task = ilp.load(store.place, target="order.late")
-    viewpoint, wording = (
-        table_viewpoint(task, None, timeline_of(task, before, ()) if before else None),
-        RowWording.of(task),
-    )
-    scope, names = Scope(viewpoint, np.arange(len(task.table))), task.table.row_names
+    space = DatabaseSpace(task, None, timeline_of(task, before, ()) if before else None, effort=1)
+    wording, names = RowWording.of(task), task.table.row_names
+    rows = np.arange(len(names), dtype=np.int32)[:, None]
+    survey = Survey(space, Window(rows, rows[:0]), Meter(Run()))
+    routes = list(survey.related())
     monkeypatch.setattr(slices, "FACTS_A_SLICE", 700)
     answers_seen = set()
     for _ in range(6):
         rules = [
-            (f"it's {n}", [random_condition(scope, rng) for _ in range(rng.randint(2, 3))]) for n in range(8)
+            (f"it's {n}", [random_condition(survey, routes, rng) for _ in range(rng.randint(2, 3))])
+            for n in range(8)
         ]
         expected = np.full(len(names), "none", object)
         for label, tests in reversed(rules):
-            expected[np.all([scope.passes(test) for test in tests], axis=0)] = label
-        model = DecisionList(
-            (), tuple(Rule(label, clause_for(viewpoint, "r", t)) for label, t in rules), "none"
-        )
+            expected[np.all([survey.reached.passes(test) for test in tests], axis=0)] = label
+        model = DecisionList((), tuple(Rule(label, space.clause(t, "r")) for label, t in rules), "none")
         program = with_layout(wording.program(list_clauses(model, wording), model, ()), task)
         text, wanted = emit(program), dict(zip(names, expected, strict=True))
 

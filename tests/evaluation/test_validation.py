@@ -8,7 +8,8 @@ import pytest
 
 import ilp
 from ilp.api.parallel import run_all
-from ilp.evaluation.folds import deal, split
+from ilp.evaluation.folds import split
+from ilp.relations.sampling import deal
 
 TABLE = "part,size,colour,ok\n" + "".join(
     f"{'abc'[n % 3]},{'big' if n % 4 else 'small'},c{n % 5},{'yes' if n % 4 else 'no'}\n" for n in range(24)

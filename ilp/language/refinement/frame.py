@@ -6,6 +6,7 @@ is only on offer: a test that uses it brings its literals into the clause, and p
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Sequence
 from functools import lru_cache
 from math import prod
@@ -15,6 +16,7 @@ from numpy.typing import NDArray
 
 from ilp.language.refinement.variables import Variable
 from ilp.logic.rows import Ids, Mask
+from ilp.relations.bits import word_count
 from ilp.relations.sources import NULL
 
 WORD_BITS = 64
@@ -35,8 +37,9 @@ MOST_COLUMNS = 2048
 
 
 class Frame:
-    def __init__(self, owner: Ids) -> None:
-        self.owner = owner
+    def __init__(self, owner: Ids, words: int, positives: int) -> None:
+        """A set of the owners takes so many `words`, and the first so many are `positives`."""
+        self.owner, self.words, self.positives = owner, words, positives
         self.variables: list[Variable] = []
         self.extras: list[int] = []
         """For each column, a bit for every extra literal that using it would bring into the clause."""
@@ -56,6 +59,17 @@ class Frame:
         return self._columns[: len(self.variables)]
 
     @property
+    def positive_rows(self) -> int:
+        return int(self.owner.searchsorted(self.positives))
+
+    def by_row(self, first_new: int) -> Frame:
+        """The same columns, with each row as its own owner."""
+        other = copy.copy(self)
+        other.owner, other.first_new = np.arange(len(self.owner), dtype=np.int32), first_new
+        other.words, other.positives = word_count(len(self.owner)), self.positive_rows
+        return other
+
+    @property
     def content(self) -> int:
         """Equal for two frames with the same bindings, in whatever order their columns came."""
         columns = zip(self.variables[self.first_new :], self.columns[self.first_new :], strict=True)
@@ -68,7 +82,7 @@ class Frame:
 
     def take(self, rows: NDArray[np.integer], most: int | None = None) -> Frame:
         """A frame of those rows, with up to `most` columns, all of them old."""
-        taken = Frame(self.owner[rows])
+        taken = Frame(self.owner[rows], self.words, self.positives)
         taken.variables, taken.extras = self.variables[:most], self.extras[:most]
         taken.first_new, taken._literals = len(taken.variables), self._literals
         taken._columns = np.empty((taken.first_new + _ROOM, len(rows)), np.int32)

@@ -38,7 +38,7 @@ class Opened(NamedTuple):
     is_negatable: bool
 
 
-class _Choice(NamedTuple):
+class Choice(NamedTuple):
     call: Call
     places: list[int]
     extra: float
@@ -80,12 +80,14 @@ class Lookups:
             self.meter.prolog(asked + answers / 4, terms=new_terms, requests=1)
         return groups
 
-    def widen(self, frame: Frame, depth: int, most: int, evenly: bool = False) -> None:
+    def widen(
+        self, frame: Frame, depth: int, most: int, evenly: bool = False, cells: int = MOST_CELLS
+    ) -> None:
         """Offer the columns that cost up to `depth` literals: all that cost one, and `most` dearer ones.
 
         With `evenly`, each cost gets `most`, so that long computations are reached.
         """
-        room = limit = min(MOST_COLUMNS, MOST_CELLS // max(1, len(frame.owner)))
+        room = limit = min(MOST_COLUMNS, cells // max(1, len(frame.owner)))
         for extra in range(depth):
             if extra == 1 or (extra and evenly):
                 room = min(limit, len(frame.variables) + most)
@@ -104,63 +106,83 @@ class Lookups:
 
     def openings(self, frame: Frame, part: Part, bound: Collection[Var], rows: float) -> Iterator[Opened]:
         """The part with each literal that has several answers, cheapest first, up to so many rows."""
+        return self._opened(frame, part, bound, rows, self.choices(frame))
+
+    def choices(self, frame: Frame) -> list[Choice]:
+        """The calls on the frame that have several answers, cheapest first."""
         choices = []
         for call in self.vocabulary.producers:
             if frame.has_new(call.input_types) and not call.relation.functional:
                 tuples, extras, _ = frame.tuples(call.input_types, MOST_OPENED)
                 for places, extra in zip(tuples.tolist(), extras.tolist(), strict=True):
                     if not self._is_hub(call, [frame.variables[place] for place in places]):
-                        choices.append(_Choice(call, places, extra))
+                        choices.append(Choice(call, places, extra))
 
-        def order(choice: _Choice) -> tuple[bool, float]:
+        def order(choice: Choice) -> tuple[bool, float]:
             cost = self.vocabulary.surcharge(choice.call) + choice.extra
             return choice.extra > 0, cost + log2(choice.call.relation.fan_out) / 2
 
-        return self._opened(frame, part, bound, rows, sorted(choices, key=order))
+        return sorted(choices, key=order)
 
     def all_openings(
         self, frame: Frame, part: Part, bound: Collection[Var], rows: float, is_expected: bool
     ) -> Iterator[Opened]:
         """The part with each literal that brings variables: those that inference expected, or the others."""
-        vocabulary, choices = self.vocabulary, list[_Choice]()
+        vocabulary, choices = self.vocabulary, list[Choice]()
         for call in vocabulary.producers:
             if frame.has_new(call.input_types) and is_expected != bool(vocabulary.surcharge(call)):
                 self.is_complete &= frame.ways(call.input_types) <= MOST_COLUMNS
                 tuples = frame.tuples(call.input_types, MOST_COLUMNS)[0]
                 if frame.linked is not None:
                     tuples = tuples[frame.linking(tuples)]
-                choices += [_Choice(call, places, 0) for places in tuples.tolist()]
+                choices += [Choice(call, places, 0) for places in tuples.tolist()]
         if is_expected and not part:
-            choices += [_Choice(call, [], 0) for call in vocabulary.generators]
+            choices += [Choice(call, [], 0) for call in vocabulary.generators]
         choices.sort(key=lambda choice: choice.call.relation.fan_out > MOST_FAN_OUT)
         return self._opened(frame, part, bound, rows, choices)
 
     def _opened(
-        self, frame: Frame, part: Part, bound: Collection[Var], rows: float, choices: list[_Choice]
+        self, frame: Frame, part: Part, bound: Collection[Var], rows: float, choices: list[Choice]
     ) -> Iterator[Opened]:
-        for call, places, extra in choices:
-            inputs = [frame.variables[place] for place in places]
-            if self.meter.over or not self._is_shallow(inputs):
-                continue
-            usable, groups = self.groups(call, frame, np.array([places], np.int32))
-            counts = call.relation.counts[groups.ravel()]
-            if not usable[0] or not counts[frame.owner < len(self.window.pos)].any():
-                continue
-            if counts.sum() > min(rows, MOST_CELLS // len(frame.variables)):
-                self.is_complete = False
-                continue
-            parents, values = call.relation.join(groups[0])
-            extended = frame.take(parents)
-            literal, outputs = self.variables.apply(call, inputs, bound)
-            for variable, column in zip(outputs, values.T, strict=True):
-                extended.add(variable, column)
-            self.meter.arrays(steps=2, words=extended.columns.size)
-            longer, cost = (*part, *support(inputs, bound), literal), self.vocabulary.cost(call) + extra
-            yield Opened(longer, extended, cost, not extra, outputs[0].negatable)
+        most_rows = min(rows, MOST_CELLS // len(frame.variables))
+        return filter(None, (self.opened(frame, part, bound, choice, most_rows) for choice in choices))
+
+    def opened(
+        self,
+        frame: Frame,
+        part: Part,
+        bound: Collection[Var],
+        choice: Choice,
+        rows: float,
+        kept: int | None = None,
+    ) -> Opened | None:
+        """The part with one such call, unless no positive has an answer or there are over so many rows.
+
+        Its frame has the first `kept` columns of this one.
+        """
+        call, places, extra = choice
+        inputs = [frame.variables[place] for place in places]
+        if self.meter.over or not self._is_shallow(inputs):
+            return None
+        usable, groups = self.groups(call, frame, np.array([places], np.int32))
+        counts = call.relation.counts[groups.ravel()]
+        if not usable[0] or not counts[: frame.positive_rows].any():
+            return None
+        if counts.sum() > rows:
+            self.is_complete = False
+            return None
+        parents, values = call.relation.join(groups[0])
+        extended = frame.take(parents, kept)
+        literal, outputs = self.variables.apply(call, inputs, bound)
+        for variable, column in zip(outputs, values.T, strict=True):
+            extended.add(variable, column)
+        self.meter.arrays(steps=2, words=extended.columns.size)
+        longer, cost = (*part, *support(inputs, bound), literal), self.vocabulary.cost(call) + extra
+        return Opened(longer, extended, cost, not extra, outputs[0].negatable)
 
     def _determinate(self, frame: Frame, extra: int, most: int) -> list[tuple[Call, list[int], Ids]]:
         """Functions of columns that cost `extra`, with their values: first those that most positives have."""
-        positive_rows = int(np.searchsorted(frame.owner, len(self.window.pos)))
+        positive_rows = frame.positive_rows
         found: list[tuple[float, int, int, tuple[Call, list[int], Ids]]] = []
         for call in self.vocabulary.producers:
             if not frame.has_new(call.input_types) or not call.relation.functional:
@@ -175,6 +197,7 @@ class Lookups:
             defined = np.count_nonzero(call.relation.counts[groups[:, :positive_rows]], axis=1)
             if call.relation.functional:  # Rules may only now have shown a second answer.
                 wanted = np.flatnonzero(defined)
+                self.meter.arrays(steps=0, cells=groups.size * len(call.outputs) / 2)
                 columns = zip(
                     tuples[usable][wanted].tolist(), call.relation.only_answers(groups[wanted]), strict=True
                 )

@@ -2,25 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
 
 import numpy as np
 
+from ilp.language.calls import Call
+from ilp.language.limits import LimitCheck
 from ilp.language.refinement.frame import MOST_CELLS, Frame
 from ilp.language.refinement.lookups import Lookups, Opened
 from ilp.language.refinement.parts import Opening, Part, Refinements, joined
 from ilp.language.refinement.reach import ROOT, Reach
 from ilp.language.refinement.signs import Tested, signed
-from ilp.language.refinement.tests import Batch, FrameTester
+from ilp.language.refinement.tests import Batch, FrameTester, TestTables
+from ilp.language.refinement.variables import Variables
+from ilp.language.refinement.vocabulary import Vocabulary
 from ilp.language.refinement.writer import Writer
 from ilp.logic.clauses import Clause
 from ilp.logic.terms import Struct, Var
 from ilp.relations.bindings import Solver, TooLargeError
 from ilp.relations.bits import Bits
 from ilp.relations.kernel import project
-from ilp.relations.window import FIRST_WINDOW
-from ilp.work.meter import ROW
+from ilp.relations.window import FIRST_WINDOW, Window
+from ilp.work.meter import ROW, Meter
 
 DIRECT_WORK = 4
 """Literals on a part's own variables get so many times the work of those that need determinate ones first."""
@@ -31,28 +35,61 @@ FOLLOWER_SHARE = 0.05
 """Of a part's work, for the tests that follow one new variable."""
 
 
+MOST_INHERITED = 16
+"""Determinate variables of the example that a test inside an aggregate may use."""
+GATHERED_CELLS = 1 << 26
+"""In the frame of the rows that an aggregate is taken over."""
+
+
 class Refiner:
     def __init__(self, lookups: Lookups, tester: FrameTester, reach: Reach, negate: bool) -> None:
         self._lookups, self._tester, self._reach, self._negate = lookups, tester, reach, negate
         self._window, self._meter = lookups.window, lookups.meter
         self._writer = Writer(lookups.vocabulary.language.head.name, lookups.variables)
         self._scale = max(1, len(self._window) / FIRST_WINDOW)
-        self._root = Frame(np.arange(len(self._window), dtype=np.int32))
+        self.root = Frame(
+            np.arange(len(self._window), dtype=np.int32), self._window.words, len(self._window.pos)
+        )
         for variable, column in zip(lookups.variables.head, self._window.examples.T, strict=True):
-            self._root.add(variable, column)
-        self._widen(self._root, ROOT_DEPTH, ROOT)
+            self.root.add(variable, column)
+        self._widen(self.root, ROOT_DEPTH, ROOT)
         self._known: dict[tuple[frozenset[Struct], ...], Refinements] = {}
+        self.inherited = min(len(self.root.variables), len(self._writer.head.args) + MOST_INHERITED)
+        """The columns of the head's frame that the rows of an aggregate have too."""
+        self._closed: Refinements | None = None
+
+    @classmethod
+    def of(
+        cls,
+        vocabulary: Vocabulary,
+        window: Window,
+        reach: Reach,
+        meter: Meter,
+        limits: LimitCheck,
+        tables: TestTables,
+    ) -> Refiner:
+        """`tables` keeps the indexes of tests, which refiners may share."""
+        language = vocabulary.language
+        lookups = Lookups(vocabulary, Variables(language.head, language.partial), window, meter, limits)
+        return cls(lookups, FrameTester(lookups, tables, reach), reach, language.negation)
 
     def refine(self, parts: Sequence[Part]) -> Iterator[tuple[tuple[Part, ...], Refinements]]:
         """Groups of refinements, each with the parts that it leaves as they are."""
         yield tuple(parts), self._refinements()
+        if self._closed:
+            yield tuple(parts), self._closed
         branching = [place for place, part in enumerate(parts) if self.branches(part)]
         for place, part in enumerate(parts):
-            if place in branching or (not self._root.complete and self._writer.bound(part)):
+            if place in branching or (not self.root.complete and self._writer.bound(part)):
                 yield (*parts[:place], *parts[place + 1 :]), self._refinements(part)
         for pair in combinations(branching, 2):
             others = tuple(part for place, part in enumerate(parts) if place not in pair)
             yield others, self._refinements(parts[pair[0]], parts[pair[1]])
+
+    def offer(self, closed: Refinements) -> None:
+        """Add refinements of the empty clause whose variables no other literal may use."""
+        adopting = closed._replace(build=lambda row: self._writer.adopted(closed.build(row)))
+        self._closed = adopting.useful(self._window.positives)
 
     def branches(self, part: Part) -> bool:
         """Whether it has a variable of its own, which may have several values for one example."""
@@ -79,6 +116,28 @@ class Refiner:
         """The part with each literal that brings variables: those that inference expected, or the others."""
         rows = self._reach.work * self._scale / ROW
         return self._lookups.all_openings(frame, part, self._writer.bound(part), rows, is_expected)
+
+    def branchings(
+        self, frame: Frame, part: Part, most_rows: float, is_wanted: Callable[[Call], bool]
+    ) -> Iterator[Opened]:
+        """The part with each wanted call that has several answers, and the values that those lead to."""
+        lookups, kept = self._lookups, len(frame.variables) if part else self.inherited
+        most_rows = min(most_rows, GATHERED_CELLS // (2 * kept))
+        for choice in lookups.choices(frame):
+            if not is_wanted(choice.call):
+                continue
+            if opened := lookups.opened(frame, part, self._writer.bound(part), choice, most_rows, kept):
+                lookups.widen(opened.frame, self._reach.depth, self._reach.columns, cells=GATHERED_CELLS)
+                yield opened
+
+    def row_tests(self, frame: Frame, part: Part, first_new: int) -> Refinements:
+        """The part with each call that tests a column from `first_new` on. Covers are sets of its rows."""
+        rows, vocabulary = frame.by_row(first_new), self._lookups.vocabulary
+        tests = joined(
+            self.tests(rows, part) if vocabulary.table_modes or vocabulary.probes else [], rows.words
+        )
+        sizes = np.bitwise_count(tests.covers).sum(axis=1)
+        return tests.take(np.flatnonzero((sizes > 1) & (sizes < len(rows.owner)))).useful(self.reached(rows))
 
     def followers(self, opened: Opened, is_whole: bool) -> list[Refinements]:
         """The opened part with each test of its new variables. A part that `is_whole` may be negated."""
@@ -133,9 +192,9 @@ class Refiner:
 
     def _forward(self) -> Frame | None:
         """A frame of long computations from a function's inputs, to be tested only against its outputs."""
-        lookups, frame = self._lookups, Frame(self._root.owner)
+        lookups, frame = self._lookups, Frame(self.root.owner, self.root.words, self.root.positives)
         markers = lookups.vocabulary.language.head.markers
-        head = list(zip(lookups.variables.head, self._root.columns, markers, strict=False))
+        head = list(zip(lookups.variables.head, self.root.columns, markers, strict=False))
         if "-" not in markers or not lookups.vocabulary.language.recursion:
             return None
         for variable, column, marker in head:
@@ -159,13 +218,13 @@ class Refiner:
     def reached(self, frame: Frame) -> Bits:
         """The examples that have a row in the frame."""
         every_row = np.ones((1, len(frame.owner)), np.bool_)
-        reached: Bits = project(every_row, frame.owner, self._window.words)[0][0]
+        reached: Bits = project(every_row, frame.owner, frame.words)[0][0]
         return reached
 
     def frame(self, parts: Sequence[Part]) -> Frame | None:
         """The bindings of the parts, beside the cheapest columns of the head's frame."""
         if not parts:
-            return self._root
+            return self.root
         body = tuple(dict.fromkeys(literal for part in parts for literal in part))
         head, reach = self._writer.head, self._reach
         inherited = len(head.args) + 2 * reach.columns
@@ -180,7 +239,7 @@ class Refiner:
             self._meter.arrays(steps=len(body), cells=solver.cells)
         if solver.doubtful or not len(bindings):
             return None
-        frame = self._root.take(bindings.owner, inherited)
+        frame = self.root.take(bindings.owner, inherited)
         added: set[Var] = set()
         for part in parts:
             if added:

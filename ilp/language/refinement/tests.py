@@ -19,7 +19,7 @@ from ilp.language.refinement.vocabulary import Vocabulary
 from ilp.language.thresholds import cuts, threshold
 from ilp.logic.rows import Ids, Mask
 from ilp.logic.terms import Struct, Var
-from ilp.relations.bindings import COMPARE
+from ilp.relations.arithmetic import COMPARE
 from ilp.relations.bits import Bits
 from ilp.relations.kernel import KeyIndex, look_up_tests, project
 from ilp.relations.sources import NULL
@@ -58,6 +58,10 @@ Runner = Callable[[Frame, Ids, NDArray[np.float64]], Iterator[Batch]]
 """Runs one kind of test on tuples of columns, given what each tuple costs."""
 
 
+TestTables = dict[tuple[Vocabulary, tuple[str, ...], bool], TableTests]
+"""By vocabulary, the types of the inputs, and whether they are rich."""
+
+
 class _Kind(NamedTuple):
     types: tuple[str, ...]
     work: float
@@ -69,11 +73,11 @@ class FrameTester:
     def __init__(
         self,
         lookups: Lookups,
-        tables: dict[tuple[Vocabulary, tuple[str, ...], bool], TableTests],
+        tables: TestTables,
         reach: Reach,
     ) -> None:
         self._lookups, self._tables, self._reach = lookups, tables, reach
-        self._vocabulary, self._meter, self._words = lookups.vocabulary, lookups.meter, lookups.window.words
+        self._vocabulary, self._meter = lookups.vocabulary, lookups.meter
         self._language, self._relations = self._vocabulary.language, self._vocabulary.relations
         self._named: dict[str, ConstantTests] = {}
         self._guards: dict[str, bool] = {}
@@ -84,8 +88,7 @@ class FrameTester:
 
     def screened(self, frame: Frame, budget: float) -> Iterator[Batch]:
         """The tests that hold of several among a few positives, so that far more can be tried."""
-        positives = len(self._lookups.window.pos)
-        few = frame.take(spread(positives, SCREENING))
+        few = frame.take(spread(frame.positives, SCREENING))
         few.first_new = frame.first_new
         for kind, tuples, extras in self._plan(few, budget, rich=False):
             index = KeyIndex(tuples.shape[1])
@@ -161,7 +164,7 @@ class FrameTester:
         self, table: TableTests | ConstantTests, frame: Frame, tuples: Ids, extras: NDArray[np.float64]
     ) -> Iterator[Batch]:
         which, some, every = look_up_tests(
-            table.index, table.holds, frame.columns, tuples, frame.owner, self._words
+            table.index, table.holds, frame.columns, tuples, frame.owner, frame.words
         )
         chosen, tests = which.T
         costs, negatable = extras[chosen] + table.costs[tests], table.negatable[tests]
@@ -231,14 +234,13 @@ class FrameTester:
         self, kind: str, frame: Frame, tuples: Ids, extras: NDArray[np.float64]
     ) -> Iterator[Batch]:
         """Tests of the values that many examples of a sign share, for a type that seemed to take none."""
-        positive_rows = int(frame.owner.searchsorted(len(self._lookups.window.pos)))
         terms, price = self._relations.symbols.terms, self._vocabulary.prices.constant(kind)
         for place, extra in zip(tuples[:, 0].tolist(), extras.tolist(), strict=True):
             column = frame.columns[place]
-            values = np.union1d(*map(_repeated, np.split(column, [positive_rows])))
+            values = np.union1d(*map(_repeated, np.split(column, [frame.positive_rows])))
             self._meter.arrays(steps=2)
             if len(values):
-                covers = project(column == values[:, None], frame.owner, self._words)
+                covers = project(column == values[:, None], frame.owner, frame.words)
                 columns, costs = (
                     np.full((len(values), 1), place, np.int32),
                     np.full(len(values), extra + price),
@@ -259,7 +261,7 @@ class FrameTester:
                 np.full((len(truth), 1), place, np.int32),
                 np.full(len(truth), extra + 1 + self._vocabulary.prices.threshold(kind)),
             )
-            covers = project(truth, frame.owner, self._words)
+            covers = project(truth, frame.owner, frame.words)
             yield Batch(*covers, columns, costs, np.zeros(len(truth), np.bool_), test)
 
     def _needs_guard(self, kind: str, values: Ids, numbers: NDArray[np.float64]) -> bool:
@@ -273,7 +275,7 @@ class FrameTester:
         self, frame: Frame, truth: Mask, tuples: Ids, costs: NDArray[np.float64], negatable: bool, test: Test
     ) -> Batch:
         covers, recursive = (
-            project(truth, frame.owner, self._words),
+            project(truth, frame.owner, frame.words),
             isinstance(test, Call) and test.recursive,
         )
         return Batch(*covers, tuples, costs, np.full(len(tuples), negatable), lambda _: test, recursive)

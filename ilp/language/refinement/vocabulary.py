@@ -40,7 +40,9 @@ class Vocabulary:
         expected = (*language.modes, *language.unlinked) if doubts else language.modes
         self._retyped = dict.fromkeys(retyped_modes(language, expected) if doubts else ())
         for mode in (*expected, *self._retyped):
-            if relations.is_table(mode.predicate):
+            if relations.is_source(mode.predicate):
+                self.producers.append(Call(relations, mode, mode.inputs))
+            elif relations.is_table(mode.predicate):
                 self.table_modes.append(mode)
                 self.producers += self._table_producers(mode)
             else:

@@ -25,6 +25,14 @@ class Writer:
         literals = (each for place, part in enumerate(ordered) for each in self.apart(part, place))
         return Clause(self.head, tuple(dict.fromkeys(literals)))
 
+    def adopted(self, part: Part) -> Part:
+        """A part from elsewhere about the head's variables. Its others become new ones that stay its own."""
+        own = (var for var in variables(part) if var.id >= len(self.head.args))
+        names = {var: self._variables.copy(Var(0), (part, var)) for var in own}
+        adopted = tuple(rename(literal, names) for literal in part)
+        self._bound[adopted] = {}
+        return adopted
+
     def bound(self, part: Part) -> dict[Var, None]:
         """The variables that a part binds, in order."""
         if part not in self._bound:

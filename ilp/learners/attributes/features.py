@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 
 from ilp.errors import InputError
-from ilp.language.derived.attributes import FALSE, TRUE
 from ilp.learners.attributes.clause_table import covered
 from ilp.learners.attributes.wording import TupleWording, Wording
 from ilp.logic.builtins import TESTS, UNIFY
@@ -18,7 +17,7 @@ from ilp.program.program import Program
 from ilp.search.options import Options
 from ilp.task.closed_world import closed_world
 from ilp.task.kind import Kind
-from ilp.task.table import Column, Table
+from ilp.task.table import FALSE, TRUE, Column, Table
 from ilp.task.task import Task
 from ilp.work.events import Progress, Run, share_of_time
 

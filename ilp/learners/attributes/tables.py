@@ -7,14 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ilp.errors import InputError
-from ilp.language.derived.candidates import MOST_COMPARED
-from ilp.language.derived.flattening import Flattening
-from ilp.language.derived.routes import families
-from ilp.language.derived.tables import table_viewpoint
+from ilp.language.database.routes import families
+from ilp.language.database.space import DatabaseSpace
+from ilp.language.features.candidates import MOST_COMPARED
 from ilp.learners.attributes.wording import RowWording, Wording
 from ilp.logic.rows import Floats, Ids
 from ilp.logic.terms import Predicate
 from ilp.program.program import Program
+from ilp.search.features.table import FeatureTable
 from ilp.search.options import Options
 from ilp.task.table import Table
 from ilp.task.task import Task
@@ -46,20 +46,21 @@ def learn_classifier(
 
     assert table.label
     rng = np.random.default_rng(options.seed)
-    flat = flattening(task, options, training_rows(task), table.label.codes, rng, run)
+    flat = table_features(task, options, training_rows(task), table.label.codes, rng, run)
     places = np.sort(rng.permutation(len(table))[: flat.capacity])
-    wording = wording.deriving(flat.viewpoint, flat.best(MOST_COMPARED))
-    sample = replace(table.take(places), features=tuple(flat.columns(wording.attributes, places)))
+    wording = wording.deriving(flat.space, flat.best(MOST_COMPARED))
+    sample = replace(table.take(places), features=tuple(flat.columns(wording.features, places)))
     program = classifier(learnable(sample), wording)
-    used = [each for name, each in wording.attributes.items() if Predicate(name, 2) in program.calls]
+    used = [each for name, each in wording.features.items() if Predicate(name, 2) in program.calls]
     return replace(program, notes=(*program.notes, *flat.notes(used)))
 
 
-def flattening(
+def table_features(
     task: Task, options: Options, rows: NDArray[np.intp], classes: Ids, rng: np.random.Generator, run: Run
-) -> Flattening:
-    viewpoint = table_viewpoint(task, options.use, options.timeline)
-    return replace(Flattening.of(viewpoint, rows, classes, rng, run), groups=families(viewpoint.root, rows))
+) -> FeatureTable:
+    space = DatabaseSpace(task, options.use, options.timeline, run.effort)
+    table = FeatureTable.of(space, rows.astype(np.int32)[:, None], classes, rng, run)
+    return replace(table, groups=families(space.root, rows))
 
 
 def training_rows(task: Task) -> NDArray[np.intp]:
@@ -82,9 +83,9 @@ def class_weights(classes: Ids, *, balanced: bool) -> NDArray[np.float64]:
     )
 
 
-def example_weights(flat: Flattening, options: Options) -> Floats:
+def example_weights(flat: FeatureTable, options: Options) -> Floats:
     """With a mean of 1."""
-    given = np.ones(len(flat.rows)) if options.row_weights is None else options.row_weights[flat.rows]
+    given = np.ones(len(flat)) if options.row_weights is None else options.row_weights[flat.examples[:, 0]]
     weights = given / np.bincount(flat.classes, given)[flat.classes] if options.balanced else given
     return np.asarray(weights / weights.mean())
 

@@ -7,16 +7,15 @@ from itertools import count
 
 import numpy as np
 
-from ilp.language.derived.attributes import FALSE, Attribute, Viewpoint, words
-from ilp.language.derived.flattening import is_plain
-from ilp.language.derived.goals import definition
+from ilp.language.features.kinds import Feature, words
+from ilp.language.features.space import Space
 from ilp.logic.clauses import Clause
 from ilp.logic.goals import CUT, is_test
 from ilp.logic.terms import Predicate, Struct, Term, Var, variables
 from ilp.program.program import Model, Program
 from ilp.task.database import Database
 from ilp.task.kind import Kind
-from ilp.task.table import Table
+from ilp.task.table import FALSE, Table
 from ilp.task.task import Task
 
 _SUBJECT = 1_000_000
@@ -71,8 +70,8 @@ class RowWording(Wording):
     table: Table
     rows: Predicate | None = None
     """The relation that lists the rows, which a table has where there are several."""
-    viewpoint: Viewpoint | None = None
-    attributes: Mapping[str, Attribute] = field(default_factory=dict)
+    space: Space | None = None
+    features: Mapping[str, Feature] = field(default_factory=dict)
     """By the name of its column. All but the table's own need a definition."""
 
     @classmethod
@@ -88,20 +87,20 @@ class RowWording(Wording):
     def is_related(self) -> bool:
         return self.rows is not None
 
-    def deriving(self, viewpoint: Viewpoint, attributes: Iterable[Attribute]) -> "RowWording":
-        named: dict[str, Attribute] = {}
-        for each in attributes:
-            name = words(each)[0] if is_plain(each) else self.helper("_".join(words(each)))
+    def deriving(self, space: Space, features: Iterable[Feature]) -> "RowWording":
+        named: dict[str, Feature] = {}
+        for each in features:
+            name = space.columns[each].name if each in space.columns else self.helper("_".join(words(each)))
             numbered = (f"{name}_{number}" for number in count(2))
             named[name if name not in named else next(n for n in numbered if n not in named)] = each
-        return replace(self, viewpoint=viewpoint, attributes=named)
+        return replace(self, space=space, features=named)
 
     def derived(self, column: str) -> list[Clause]:
         """The clauses that define a column for a row that is bound. One of the table's own has none."""
-        attribute = self.attributes.get(column)
-        if self.viewpoint is None or attribute is None or is_plain(attribute):
+        feature = self.features.get(column)
+        if self.space is None or feature is None or feature in self.space.columns:
             return []
-        return definition(self.viewpoint, column, attribute)
+        return self.space.definition(column, feature)
 
     def definitions(self, columns: Sequence[str]) -> tuple[Clause, ...]:
         """Each binds its row first, or an aggregate would be taken over all the rows together."""
@@ -140,7 +139,7 @@ class RowWording(Wording):
 
 @dataclass(frozen=True)
 class TupleWording(Wording):
-    """`target(A, B, ...)` from Boolean features, each a clause over the same arguments."""
+    """`target(A, B, ...)` from Boolea features, each a clause over the same arguments."""
 
     features: Mapping[str, Clause]
 

@@ -8,10 +8,9 @@ from dataclasses import replace
 import numpy as np
 
 from ilp.errors import InputError
-from ilp.language.derived.attributes import FALSE, TRUE, Attribute
-from ilp.language.derived.flattening import Flattening
+from ilp.language.features.kinds import Feature
 from ilp.language.limits import LimitWatch
-from ilp.learners.attributes.tables import example_weights, flattening, training_rows, training_table
+from ilp.learners.attributes.tables import example_weights, table_features, training_rows, training_table
 from ilp.learners.attributes.wording import RowWording
 from ilp.learners.boost.candidates import TypedWording
 from ilp.learners.boost.ensemble import WeightedRule
@@ -20,17 +19,18 @@ from ilp.learners.boost.program import ScorecardWriter
 from ilp.learners.boost.scorecard import DIGITS, Points, Scorecard
 from ilp.logic.rows import Floats
 from ilp.logic.terms import Predicate, Term
-from ilp.models.relational import with_refinements
 from ilp.models.weighted.sample import Allowance, WeightedSample
 from ilp.program.emit import emitted_name
 from ilp.program.estimate import Estimate
 from ilp.program.program import Program, score_predicate
 from ilp.search.curves import ranking_of
 from ilp.search.evidence import Evidence
+from ilp.search.features.relations import relation_features
+from ilp.search.features.table import FeatureTable
 from ilp.search.options import Options
 from ilp.search.problem import Problem
 from ilp.task.inference import infer_language
-from ilp.task.table import positive_class
+from ilp.task.table import FALSE, TRUE, positive_class
 from ilp.task.task import Task
 from ilp.work.events import Run
 
@@ -56,7 +56,7 @@ def _for_relation(task: Task, scorer: Predicate, options: Options, run: Run) -> 
     problem = Problem(task, infer_language(task), options)
     if not problem.neg:
         raise InputError(f"there are no negative examples of {task.target}, so there is only one class")
-    flat = with_refinements(problem, *Evidence(problem).weighed_window(), run)
+    flat = relation_features(problem, *Evidence(problem).weighed_window(), run)
     allowance = Allowance(problem.limits, problem.language.negation)
     card, estimate, used = _Scoring(flat, (FALSE, TRUE), 1, options).card(allowance, run)
     if not used:
@@ -86,7 +86,7 @@ def _for_table(task: Task, scorer: Predicate, options: Options, run: Run) -> Pro
     label, wording = training_table(task).label, RowWording.of(task)
     assert label
     rng = np.random.default_rng(options.seed)
-    flat = flattening(task, options, training_rows(task), label.codes, rng, run)
+    flat = table_features(task, options, training_rows(task), label.codes, rng, run)
     allowance = Allowance(LimitWatch(task.bias.limits), task.bias.negation is not False)
     positive = positive_class(label.values, np.bincount(label.codes).tolist())
     card, estimate, used = _Scoring(flat, label.values, positive, options).card(allowance, run)
@@ -97,7 +97,9 @@ def _for_table(task: Task, scorer: Predicate, options: Options, run: Run) -> Pro
 
 
 class _Scoring:
-    def __init__(self, flat: Flattening, classes: tuple[Term, ...], positive: int, options: Options) -> None:
+    def __init__(
+        self, flat: FeatureTable, classes: tuple[Term, ...], positive: int, options: Options
+    ) -> None:
         """Of two classes, the `positive` one gets the points."""
         self._flat, self._classes, self._positive, self._options = flat, classes, positive, options
         threshold = options.settings.get("threshold")
@@ -107,8 +109,8 @@ class _Scoring:
         if self._threshold is not None and not 0 < self._threshold < 1:
             raise InputError(f"--threshold must be a probability between 0 and 1, not {threshold!r}")
 
-    def card(self, allowance: Allowance, run: Run) -> tuple[Scorecard, Estimate, list[Attribute]]:
-        """With its estimate and the attributes that it tests.
+    def card(self, allowance: Allowance, run: Run) -> tuple[Scorecard, Estimate, list[Feature]]:
+        """With its estimate and the features that it tests.
 
         Clauses are sought as if the classes were equally common. Calibration then restores their shares.
         """
@@ -122,7 +124,7 @@ class _Scoring:
         classes, stands_for = sample.classes[sample.held_out], sample.stands_for[sample.held_out]
         ranking = ranking_of(boosted.held_out, classes, stands_for, self._positive)
         estimate = sample.estimate(card.decided(boosted.held_out))
-        used = [test.attribute for rule in boosted.rules for test in sample.tests(rule.tests)]
+        used = [test.feature for rule in boosted.rules for test in sample.tests(rule.tests)]
         return card, replace(estimate, auc=ranking.auc if ranking else None), used
 
     def _points(self, boosted: Boosted, sample: WeightedSample) -> Iterator[Points]:

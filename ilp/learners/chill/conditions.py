@@ -15,7 +15,7 @@ from ilp.logic.clauses import rename
 from ilp.logic.goals import conjunction, conjuncts, negation
 from ilp.logic.rows import Mask, Rows
 from ilp.logic.terms import Predicate, Struct, Term, Var
-from ilp.models.weighted.splits import Flag, Measure, Split
+from ilp.models.weighted.splits import Indicator, Measure, Split
 from ilp.task.task import Task
 
 ITEMS = tuple(map(Var, range(8)))
@@ -91,7 +91,7 @@ class Conditions:
         numbers: dict[Term, int] = {}
         codes = [[numbers.setdefault(item, len(numbers)) for item in each.items] for each in situations]
         self._codes, self._items = np.array(codes), list(numbers)
-        self.measures: list[Measure | Flag] = [
+        self.measures: list[Measure | Indicator] = [
             Measure(np.array([each.arity for each in situations], np.float64), True, True, 1)
         ]
         self._meanings: list[Struct | tuple[Var, Sequence[Term]]] = [(ARITY, ())]
@@ -113,7 +113,7 @@ class Conditions:
 
     def _add_flag(self, goal: Struct, holds: Mask, cost: float) -> None:
         if holds.any():
-            self.measures.append(Flag(holds, cost, may_negate=True))
+            self.measures.append(Indicator(holds, cost, may_negate=True))
             self._meanings.append(goal)
 
     def _add_patterns(self, pattern_of: Mapping[Term, Term], cost: float) -> None:

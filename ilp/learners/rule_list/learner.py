@@ -1,8 +1,8 @@
 """FOIL as a classifier.
 
 Two searches each propose a decision list, and the one that errs less for its length wins. Validated covering
-over weighted rows suits noisy data and thousands of attributes. The default search, on the best of those
-attributes, finds exact rules of which no single test gives a hint.
+over weighted rows suits noisy data and thousands of features. The default search, on the best of those
+features, finds exact rules of which no single test gives a hint.
 """
 
 from __future__ import annotations
@@ -15,12 +15,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ilp.errors import InputError
-from ilp.language.derived.attributes import Attribute
-from ilp.language.derived.flattening import Flattening
-from ilp.language.derived.goals import clause_for
+from ilp.language.features.kinds import Feature
 from ilp.language.limits import LimitWatch
 from ilp.learners.attributes.clause_table import holding_rows
-from ilp.learners.attributes.tables import example_weights, flattening, training_rows, training_table
+from ilp.learners.attributes.tables import example_weights, table_features, training_rows, training_table
 from ilp.learners.attributes.wording import RowWording
 from ilp.learners.rule_list.model import DecisionList, Rule, list_clauses
 from ilp.learners.rule_list.searching import ListSearch
@@ -39,14 +37,15 @@ from ilp.phrases import listing
 from ilp.program.estimate import Estimate
 from ilp.program.program import Program
 from ilp.relations.sampling import FEW_EXAMPLES
+from ilp.search.features.table import FeatureTable
 from ilp.search.options import Options
 from ilp.task.bias import Bias
 from ilp.task.table import Table, affirmative
 from ilp.task.task import Task
 from ilp.work.events import Event, Progress, Run, share_of_time, withholding
 
-SEARCHED_ATTRIBUTES = 16
-"""The best derived attributes, which the exact search gets beside the columns."""
+SEARCHED_FEATURES = 16
+"""The best derived features, which the exact search gets beside the columns."""
 SECOND_OPINION = 0.1
 """The share of its usual patience that the exact search gets, where validated rules are already at hand."""
 
@@ -56,7 +55,7 @@ class _Proposal:
     rules: Sequence[Rule]
     default: Term | None
     answers: Ids
-    attributes: Sequence[Attribute]
+    features: Sequence[Feature]
     """Those that it tests."""
     tests: int
     notes: Sequence[str] = ()
@@ -75,11 +74,11 @@ def learn(task: Task, options: Options, run: Run) -> Program:
 
     if len(table.label.values) > 1:
         rng = np.random.default_rng(options.seed)
-        flat = flattening(task, options, rows, table.label.codes, rng, run)
+        flat = table_features(task, options, rows, table.label.codes, rng, run)
         best = _Contest(flat, table, wording, _less_clauses(task.bias, 1 + len(given)), options).winner(
             rng, run
         )
-        notes = [*best.notes, *flat.notes(best.attributes)]
+        notes = [*best.notes, *flat.notes(best.features)]
     else:
         best, notes = _Proposal((), (*table.label.values, *classes)[0], table.label.codes, (), 0), []
     for event in best.events:
@@ -106,7 +105,7 @@ def _allowed_default(proposal: _Proposal, task: Task, table: Table, rows: NDArra
 
 class _Contest:
     def __init__(
-        self, flat: Flattening, table: Table, wording: RowWording, bias: Bias, options: Options
+        self, flat: FeatureTable, table: Table, wording: RowWording, bias: Bias, options: Options
     ) -> None:
         assert table.label
         self._flat, self._table, self._label, self._wording = flat, table, table.label, wording
@@ -127,9 +126,7 @@ class _Contest:
         if run.over or (not self._errors(validated) and validated.tests <= 1):
             return validated
         is_nearly_exact = self._errors(validated) <= NEARLY_EXACT * self._errors(None)
-        searched = self._searched(
-            validated.attributes, 1 if is_few or is_nearly_exact else SECOND_OPINION, run
-        )
+        searched = self._searched(validated.features, 1 if is_few or is_nearly_exact else SECOND_OPINION, run)
         if searched.default is None and validated.rules:  # Its rules are precise only where they were fitted.
             return validated
         return searched if self._is_better(searched, validated, price) else validated
@@ -140,7 +137,7 @@ class _Contest:
     def _is_better(self, one: _Proposal, other: _Proposal, price: float) -> bool:
         """Exact rules win if their tests are too few to have fitted by chance."""
         if self._flat.groups is not None and self._errors(other):
-            # The rows of one parent share its attributes, so they are fitted all at once.
+            # The rows of one parent share its features, so they are fitted all at once.
             is_rarer = self._flat.classes != np.bincount(self._flat.classes).argmax()
             if len(np.unique(self._flat.groups[is_rarer])) <= 2 * (one.tests + len(one.rules)):
                 return False
@@ -172,44 +169,44 @@ class _Contest:
         found = ListFitter(sample, None if yes is None else labels.index(yes)).validated()
         default, tested = found.rules.default, [(code, sample.tests(rule)) for code, rule in found.rules]
         rules, events = [], list[Event]()
-        answers, is_open = np.full(len(flat.rows), default, np.int32), np.ones(len(flat.rows), np.bool_)
+        answers, is_open = np.full(len(flat), default, np.int32), np.ones(len(flat), np.bool_)
         for code, tests in tested:
             name = f"{self._label.name} is {labels[code]}"
-            rules.append(Rule(labels[code], clause_for(flat.viewpoint, name, tests)))
+            rules.append(Rule(labels[code], flat.space.clause(tests, name)))
             passed = flat.passing(tests)
             if run.tracing:
                 events += story(flat, name, tests, passed[:, is_open], flat.classes[is_open] == code)
             answers[is_open & passed.all(axis=0)] = code
             is_open &= ~passed.all(axis=0)
         notes = list(self._allowance.watch.notes()) if (answers != flat.classes).any() else []
-        attributes = [test.attribute for _, tests in tested for test in tests]
+        features = [test.feature for _, tests in tested for test in tests]
         return _Proposal(
             rules,
             self._class(default),
             answers,
-            attributes,
-            len(attributes),
+            features,
+            len(features),
             notes,
             events,
             sample.estimate(found.answers),
         ), found.price
 
-    def _searched(self, attributes: Sequence[Attribute], patience: float, run: Run) -> _Proposal:
+    def _searched(self, features: Sequence[Feature], patience: float, run: Run) -> _Proposal:
         flat = self._flat
         wording = self._wording.deriving(
-            flat.viewpoint, dict.fromkeys([*flat.best(SEARCHED_ATTRIBUTES), *attributes])
+            flat.space, dict.fromkeys([*flat.best(SEARCHED_FEATURES), *features])
         )
-        columns = tuple(flat.columns(wording.attributes, np.arange(len(flat.rows))))
+        columns = tuple(flat.columns(wording.features, np.arange(len(flat))))
         table = replace(self._table, features=columns, others=())
         search = ListSearch(table, self._bias, replace(self._options, patience=patience), self._allowance)
         with withholding(run) as events:
             search.search(run)
-        definitions = [clause for name in wording.attributes for clause in wording.derived(name)]
+        definitions = [clause for name in wording.features for clause in wording.derived(name)]
         rules = [Rule(label, unfolded(clause, definitions)) for label, clause in search.rules]
         reads = [
             goal.name for rule in search.rules for goal in called_goals(rule.clause.body) if not is_test(goal)
         ]
-        used = [wording.attributes[name] for name in reads if name in wording.attributes]
+        used = [wording.features[name] for name in reads if name in wording.features]
         allowed = [rule for rule in rules if self._allowance.fits(rule.clause)]
         answers = search.answers if allowed == rules else np.full_like(search.answers, search.default)
         default = self._class(search.default)

@@ -8,19 +8,17 @@ from math import ceil, log2
 
 import numpy as np
 
-from ilp.language.derived.attributes import Attribute, Cell, Condition, Finding, categories, size
-from ilp.language.derived.candidates import cut_between
-from ilp.language.derived.flattening import Flattening
-from ilp.language.derived.goals import clause_for
-from ilp.language.derived.screening import Screen
+from ilp.language.features.kinds import Condition, Feature, Flag, Lookup, cut_between, is_ordered, size
 from ilp.language.limits import LimitWatch
-from ilp.logic.clauses import Clause, folded
+from ilp.logic.clauses import Clause
 from ilp.logic.goals import has_negation
 from ilp.logic.rows import Floats, Ids, Mask
 from ilp.models.estimates import by_validation
-from ilp.models.weighted.splits import Conjunction, Flag, Measure, Split, Splitter
+from ilp.models.weighted.splits import Conjunction, Indicator, Measure, Split, Splitter
 from ilp.program.estimate import Estimate
 from ilp.relations.sampling import FOLDS, deal, even_sample
+from ilp.search.features.screening import Screen
+from ilp.search.features.table import FeatureTable
 from ilp.task.table import number_term
 from ilp.work.events import Run
 from ilp.work.meter import Meter
@@ -30,13 +28,13 @@ NO_CLASS = -1
 _LEAST_COST_OF_SILENCE = 0.1
 
 MOST_REFUSED = 16
-"""Attributes that the limits may refuse before a rule stops growing."""
+"""Features that the limits may refuse before a rule stops growing."""
 FEWEST_FOR_BINS = 200
 """The examples that place thresholds, beyond those that the rarest class asks for."""
 BINNED_FOR_RAREST = 4
 """Examples that place thresholds, for each one of the rarest class."""
 DETOUR = 0.05
-"""What each further literal of an attribute adds to the cost of testing it."""
+"""What each further literal of a feature adds to the cost of testing it."""
 RELATION_DETOUR = 0.3
 """The same for a relation, whose rules have only so many goals to spend."""
 HELD_OUT = 500
@@ -75,7 +73,7 @@ class WeightedSample:
     """Of too many examples, the common classes' are sampled."""
 
     def __init__(
-        self, flat: Flattening, weights: Floats, allowance: Allowance, rng: np.random.Generator, run: Run
+        self, flat: FeatureTable, weights: Floats, allowance: Allowance, rng: np.random.Generator, run: Run
     ) -> None:
         self.flat, self.allowance = flat, allowance
         self.places = places = even_sample(flat.classes, flat.capacity, rng)
@@ -86,7 +84,7 @@ class WeightedSample:
         self.weights: Floats = weights[places] * scale
         self.stands_for: Floats = scale if flat.stands_for is None else scale * flat.stands_for[places]
         """For each example, how many it was drawn from."""
-        self._attributes = [each for each in flat.gains if self._may_test(each)]
+        self._features = [each for each in flat.gains if self._may_test(each)]
         self._clauses: dict[Conjunction, Clause] = {}
         rarest = int(counts[self.classes].min())
         evenly = even_sample(self.classes, BINNED_FOR_RAREST * rarest + FEWEST_FOR_BINS, rng)
@@ -97,8 +95,7 @@ class WeightedSample:
 
     @property
     def is_relation(self) -> bool:
-        """Class 0 is what no rule proves, and a rule does not rest on those before it."""
-        return self.flat.viewpoint.root.row is None
+        return self.flat.space.is_relation
 
     def estimate(self, answers: Ids) -> Estimate:
         """The estimate that follows from the answers for `held_out`."""
@@ -113,11 +110,11 @@ class WeightedSample:
         return max(gains, default=0) > log2(1 + len(self.splitter) / 2) + TELLING_BITS
 
     def tests(self, rule: Conjunction) -> list[Condition]:
-        return [_test(self._attributes[split.measure], split) for split in rule]
+        return [_test(self._features[split.measure], split) for split in rule]
 
     def clause(self, rule: Conjunction) -> Clause:
         if rule not in self._clauses:
-            self._clauses[rule] = self.written(self.tests(rule))
+            self._clauses[rule] = self.flat.space.clause(self.tests(rule))
         return self._clauses[rule]
 
     def allows(self, rule: Conjunction, pos: int, neg: int) -> bool:
@@ -146,30 +143,25 @@ class WeightedSample:
     def may_write(self, rule: Conjunction) -> bool:
         return self.allowance.is_free or self.allowance.fits(self.clause(rule))
 
-    def written(self, tests: list[Condition]) -> Clause:
-        clause = clause_for(self.flat.viewpoint, self.flat.viewpoint.root.name, tests)
-        return folded(clause) if self.is_relation else clause
-
-    def _may_test(self, attribute: Attribute) -> bool:
-        """Findings come from a search that kept within the limits."""
-        if self.allowance.is_free or isinstance(attribute, Finding):
+    def _may_test(self, feature: Feature) -> bool:
+        """Flags come from a search that kept within the limits."""
+        if self.allowance.is_free or isinstance(feature, Flag):
             return True
-        names = categories(attribute)
-        test = Condition(attribute, "=", names[0]) if names else Condition(attribute, ">", 0)
-        return self.allowance.watch.may_write(self.written([test]))
+        test = Condition(feature, ">", 0) if is_ordered(feature) else Condition(feature, "=", 0)
+        return self.allowance.watch.may_write(self.flat.space.clause([test]))
 
-    def _measures(self) -> Iterator[Measure | Flag]:
-        computed = [each for each in self._attributes if not isinstance(each, Finding)]
+    def _measures(self) -> Iterator[Measure | Indicator]:
+        computed = [each for each in self._features if not isinstance(each, Flag)]
         values = dict(zip(computed, self.flat.values(computed, self.places), strict=True))
-        rows = self.flat.rows[self.places]
         detour = RELATION_DETOUR if self.is_relation else DETOUR
-        for each in self._attributes:
-            if isinstance(each, Finding):
-                yield Flag(each.holds[rows], 1 + detour * max(0, each.cost - 1), each.may_negate, each.leads)
+        for each in self._features:
+            cost = 1 + detour * max(0, size(each) - 1)
+            if isinstance(each, Flag):
+                yield Indicator(self.flat.flags[each][self.places], cost, each.may_negate, each.leads)
             else:
-                is_category = bool(categories(each))
-                may_equal = is_category or isinstance(each, Cell)
-                yield Measure(values[each], not is_category, may_equal, 1 + detour * (size(each) - 1))
+                # In a relation, 2 and 2.0 are different constants. Its flags test those.
+                may_equal = not is_ordered(each) or (isinstance(each, Lookup) and not self.is_relation)
+                yield Measure(values[each], is_ordered(each), may_equal, cost)
 
     def _held_out(self, rarest: int, rng: np.random.Generator) -> list[Mask]:
         if self.flat.groups is None:
@@ -186,8 +178,7 @@ class WeightedSample:
         return [folds == fold for fold in range(min(needed, FOLDS))]
 
 
-def _test(attribute: Attribute, split: Split) -> Condition:
+def _test(feature: Feature, split: Split) -> Condition:
     if split.operator in ("=<", ">"):
-        return Condition(attribute, split.operator, cut_between(attribute, split.low, split.high))
-    names = categories(attribute)
-    return Condition(attribute, split.operator, names[int(split.low)] if names else number_term(split.low))
+        return Condition(feature, split.operator, cut_between(feature, split.low, split.high))
+    return Condition(feature, split.operator, number_term(split.low))

@@ -1,4 +1,4 @@
-"""Every test of one attribute that a rule could add, all counted in one pass over binned values."""
+"""Every test of one feature that a rule could add, all counted in one pass over binned values."""
 
 from __future__ import annotations
 
@@ -9,8 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ilp.language.calls import MOST_CATEGORIES
-from ilp.language.derived.attributes import Operator
-from ilp.language.derived.scope import compared
+from ilp.language.features.kinds import Operator, passing
 from ilp.logic.rows import Floats, Ids, Mask
 from ilp.relations.kernel import tally
 from ilp.relations.window import spread
@@ -19,9 +18,9 @@ from ilp.work.meter import Meter
 FEW_NUMBERS = 12
 """A measure with so few is also tested for equality."""
 BINS = 32
-"""Of one attribute, among which a threshold is first placed. It is then moved to the best gap of all."""
+"""Of one feature, among which a threshold is first placed. It is then moved to the best gap of all."""
 COST_POWER = 0.3
-"""How far an attribute's cost counts against its gain, while a rule grows."""
+"""How far an feature's cost counts against its gain, while a rule grows."""
 
 _FLAGS_A_COLUMN = BINS.bit_length() - 1
 _FLAGS_IN_BIN = (np.arange(BINS)[:, None] >> np.arange(_FLAGS_A_COLUMN) & 1).astype(np.float64)
@@ -36,7 +35,7 @@ class Measure(NamedTuple):
     """Of one test, where that of a plain column costs 1."""
 
 
-class Flag(NamedTuple):
+class Indicator(NamedTuple):
     """It is `known` where it holds, and else `missing`."""
 
     holds: Mask
@@ -68,16 +67,21 @@ class Splitter:
     """Tests are numbered in the order of their measures.
 
     A measure's values fall into bins, of which the first holds the missing. A bin gives a test and its
-    opposite. Flags share a column, in which each is one bit of the bin's number.
+    opposite. Indicators share a column, in which each is one bit of the bin's number.
     """
 
     def __init__(
-        self, measures: Sequence[Measure | Flag], sample: NDArray[np.integer], meter: Meter, *, negation: bool
+        self,
+        measures: Sequence[Measure | Indicator],
+        sample: NDArray[np.integer],
+        meter: Meter,
+        *,
+        negation: bool,
     ) -> None:
         """Thresholds are spread over the rows of `sample`."""
         self.measures, self.meter = measures, meter
         numbers = {n: each for n, each in enumerate(measures) if isinstance(each, Measure)}
-        flags = {n: each for n, each in enumerate(measures) if isinstance(each, Flag)}
+        flags = {n: each for n, each in enumerate(measures) if isinstance(each, Indicator)}
         self._columns = [column for n, each in numbers.items() for column in _binned(n, each, sample)]
         self._are_values = np.array([column.highs is None for column in self._columns], np.bool_)
         binned = [_bins(column, numbers[column.measure].values) for column in self._columns]
@@ -97,7 +101,9 @@ class Splitter:
         self.owners = owner[self._places]
         """For each test, the number of its measure."""
         self.costs = np.array([each.cost for each in measures])[self.owners]
-        leads = np.array([isinstance(each, Flag) and each.leads for each in measures], np.bool_)[self.owners]
+        leads = np.array([isinstance(each, Indicator) and each.leads for each in measures], np.bool_)[
+            self.owners
+        ]
         self.may_lead = leads if leads.any() else ~leads
         """The tests that may be a rule's first."""
 
@@ -131,7 +137,7 @@ class Splitter:
 
     def split(self, test: int) -> Split:
         place, measure = int(self._places[test]), int(self.owners[test])
-        if isinstance(self.measures[measure], Flag):
+        if isinstance(self.measures[measure], Indicator):
             return Split(measure, "missing" if place % 2 else "known")
         column, (side, number) = (
             self._columns[place // (2 * BINS)],
@@ -146,11 +152,11 @@ class Splitter:
 
     def passes(self, split: Split, rows: Ids) -> Mask:
         measure = self.measures[split.measure]
-        if isinstance(measure, Flag):
+        if isinstance(measure, Indicator):
             return np.asarray(measure.holds[rows] == (split.operator == "known"))
         has_gap = split.operator in ("=<", ">") and np.isfinite(split.high)
         value = split.low / 2 + split.high / 2 if has_gap else split.low
-        return compared(measure.values[rows], split.operator, value)
+        return passing(measure.values[rows], split.operator, value)
 
     def passing(self, splits: Sequence[Split], rows: Ids) -> Ids:
         self.meter.arrays(steps=len(splits) / 4, cells=len(rows))
@@ -161,7 +167,7 @@ class Splitter:
     def tuned(self, split: Split, rows: Ids, worth: Floats) -> Split:
         """The test with its threshold in the gap between the rows' values where passing is worth most."""
         measure = self.measures[split.measure]
-        if isinstance(measure, Flag) or split.operator not in ("=<", ">"):
+        if isinstance(measure, Indicator) or split.operator not in ("=<", ">"):
             return split
         values = measure.values[rows]
         order = np.argsort(values)[: np.count_nonzero(~np.isnan(values))]

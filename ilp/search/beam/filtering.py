@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -11,7 +13,7 @@ from ilp.logic.rows import Mask
 from ilp.objective.score import Objective
 from ilp.relations.bits import Bits, pack, size_of
 from ilp.relations.window import Window
-from ilp.search.beam.grounding import grounded
+from ilp.search.beam.grounding import Grounder
 from ilp.search.pool import Found
 from ilp.search.problem import Problem
 from ilp.task.bias import Limits
@@ -42,15 +44,17 @@ class ClauseFilter:
         if folded(clause).canonical() in problem.banned:
             return None
         if key not in self._grounded:
-            self._grounded[key] = pack(
-                grounded(clause, self.bases, problem, self.window.pos, self._meter), self.window.words
-            )
+            self._grounded[key] = pack(self._grounder.grounded(clause, self.bases), self.window.words)
         sound = cover & (self._grounded[key] | self.window.negatives)
         return (
             sound
             if 2 * size_of(sound & self.window.positives) >= size_of(cover & self.window.positives)
             else None
         )
+
+    @cached_property
+    def _grounder(self) -> Grounder:
+        return Grounder(self._problem, self.window.pos, self._meter)
 
     def measure(self, clause: Clause, like: Found | None = None) -> Found | None:
         """Count a clause that did not come from the beam. A goal that sticks counts against it."""

@@ -1,12 +1,13 @@
 """Looking a recursive call up in the positives lets examples prove each other in a circle. This finds out."""
 
 from collections.abc import Sequence
+from functools import cache, partial
 
 import numpy as np
 
 from ilp.engine.client import PROVED
 from ilp.logic.clauses import Clause
-from ilp.logic.rows import Ids, Mask
+from ilp.logic.rows import Ids, Mask, distinct_rows
 from ilp.logic.terms import Var, variables
 from ilp.relations.bindings import NeedsPrologError, Solver, TooLargeError
 from ilp.relations.kernel import KeyIndex
@@ -22,40 +23,57 @@ ALL_POSITIVES = 4000
 """Up to so many, all are followed and not just those of the window."""
 
 
-def grounded(clause: Clause, bases: Sequence[Clause], problem: Problem, examples: Ids, meter: Meter) -> Mask:
-    """The positives that `clause` derives from goals which other clauses will have to prove."""
-    goals = KeyIndex(examples.shape[1])
-    goals.add(examples)
-    if len(problem.task.pos) <= ALL_POSITIVES:
-        goals.add(problem.task.pos.ids)
-    steps, done = [], 0
-    try:
+class Grounder:
+    """For some positives."""
+
+    def __init__(self, problem: Problem, examples: Ids, meter: Meter) -> None:
+        self._problem, self._examples, self._meter = problem, examples, meter
+        others = problem.task.pos.ids if problem.pos <= ALL_POSITIVES else examples
+        self._starts = distinct_rows(examples, others)
+        """The goals that are followed for every clause."""
+        self._proved_starts = cache(partial(self._proved, goals=self._starts))
+
+    def grounded(self, clause: Clause, bases: Sequence[Clause]) -> Mask:
+        """The positives that `clause` derives from goals which other clauses will have to prove."""
+        try:
+            goals, needs = self._steps(clause)
+        except (TooLargeError, NeedsPrologError):
+            return np.zeros(len(self._examples), np.bool_)
+        left_to_others = np.ones(len(goals), np.bool_)
+        left_to_others[needs[:, 0]] = False
+        derived = _closure(needs, left_to_others)
+        if bases and not derived.all():
+            # On cyclic data the circle is broken by a base clause, which then has to stay in the theory.
+            further = goals[len(self._starts) :]
+            by_base = np.any(
+                [np.append(self._proved_starts(base), self._proved(base, further)) for base in bases], axis=0
+            )
+            derived |= _closure(needs, left_to_others | by_base) & ~by_base
+        return (derived & ~left_to_others)[: len(self._examples)]
+
+    def _steps(self, clause: Clause) -> tuple[Ids, Ids]:
+        """The goals that are reached; and rows of their numbers, each a goal and those that prove it."""
+        goals, solver = KeyIndex(self._starts.shape[1]), Solver(self._problem.relations)
+        goals.add(self._starts)
+        steps, done = [], 0
         for _ in range(MOST_DEPTH):
             if done == len(goals) or done > MOST_GOALS:
                 break
             first, done = done, len(goals)
-            owner, calls = _calls(clause, problem, goals.keys[first:done])
+            owner, calls = _calls(clause, solver, goals.keys[first:done])
             steps.append(np.column_stack([owner + first, *map(goals.add, calls)]))
-            meter.arrays(steps=clause.size, rows=clause.size * (done - first + len(owner)))
-    except (TooLargeError, NeedsPrologError):
-        return np.zeros(len(examples), np.bool_)
-    needs = np.concatenate(steps)
-    left_to_others = np.ones(len(goals), np.bool_)
-    left_to_others[needs[:, 0]] = False
-    derived = _closure(needs, left_to_others)
-    if bases and not derived.all():
-        # On cyclic data the circle is broken by a base clause, which then has to stay in the theory.
-        by_base = np.any([problem.outcomes(base, goals.keys) == PROVED for base in bases], axis=0)
-        derived |= _closure(needs, left_to_others | by_base) & ~by_base
-    return (derived & ~left_to_others)[: len(examples)]
+        self._meter.arrays(steps=clause.size * len(steps), cells=2 * solver.cells, rows=sum(map(len, steps)))
+        return goals.keys, np.concatenate(steps)
+
+    def _proved(self, base: Clause, goals: Ids) -> Mask:
+        return np.asarray(self._problem.outcomes(base, goals) == PROVED)
 
 
-def _calls(clause: Clause, problem: Problem, goals: Ids) -> tuple[Ids, list[Ids]]:
+def _calls(clause: Clause, solver: Solver, goals: Ids) -> tuple[Ids, list[Ids]]:
     """The goal, and the tuple that each recursive literal calls, for each way of satisfying the body."""
     recursive = [literal for literal in clause.body if literal.predicate == clause.head.predicate]
-    solver = Solver(problem.relations)
     rows = solver.solve(solver.match(clause.head, goals), clause.body, set(variables(tuple(recursive))))
-    intern = problem.relations.symbols.intern
+    intern = solver.relations.symbols.intern
 
     def column(arg: object) -> Ids:
         return rows.values[arg] if isinstance(arg, Var) else np.full(len(rows), intern(arg), np.int32)  # type: ignore[arg-type]

@@ -1,17 +1,17 @@
-"""Sets of rows and the links between them: the tables of a database, or the relations of a Prolog program."""
+"""The tables of a database as sets of rows, and the links between them."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ilp.logic.rows import Ids
-from ilp.relations.sources import Relation
+from ilp.logic.rows import Floats, Ids
+from ilp.logic.terms import Predicate
+from ilp.relations.sources import NULL
 from ilp.task.table import Column
 
 
@@ -19,7 +19,7 @@ from ilp.task.table import Column
 class Field:
     column: Column
     reader: str | None = None
-    """The relation `reader(Row, Value)`. Without one, it is the row itself or an argument of its fact."""
+    """The relation `reader(Row, Value)`. Without one, it is the row itself."""
     parts: Mapping[str, str] = field(default_factory=dict)
     """Of a date, the relation that gives each part."""
     margin: float | None = None
@@ -28,22 +28,28 @@ class Field:
     """In the example's own row, it is seen all the same."""
 
 
+class OwnFacts(NamedTuple):
+    """The answers of a predicate of the user's own, whose first argument is a row."""
+
+    predicate: Predicate
+    rows: Ids
+    others: Sequence[Column]
+    """Its other arguments."""
+
+
 @dataclass(eq=False)
 class Entity:
     name: str
     size: int
     fields: tuple[Field, ...]
     """Those that rules may test."""
-    row: Field | None = None
-    """Of a table: its rows' names."""
-    arguments: tuple[Field, ...] = ()
-    """Of a relation, whose facts are its rows."""
-    may_repeat: bool = False
-    """Prolog may prove one of those facts several times."""
+    row: Field
+    """Its rows' names."""
     dated_by: Field | None = None
     is_passage: bool = False
     """Rules may join through it, but say nothing of it."""
     links: list[Join] = field(default_factory=list, repr=False)
+    own_facts: list[OwnFacts] = field(default_factory=list, repr=False)
 
 
 @dataclass(eq=False)
@@ -68,34 +74,23 @@ class Join:
     def undoes(self, earlier: Join) -> bool:
         return self.pairs == tuple((theirs, own) for own, theirs in earlier.pairs)
 
-    def leaves_as_entered(self, earlier: Join) -> bool:
-        return [own for own, _ in self.pairs] == [theirs for _, theirs in earlier.pairs]
-
-    def counts(self, rows: NDArray[np.integer]) -> Ids:
-        """How many rows each of these leads to. Here and below, row -1 is no row."""
-        return self._relation.counts[self._keys(rows)]
-
-    def follow(self, rows: NDArray[np.integer]) -> tuple[NDArray[np.intp], Ids]:
-        """Which of `rows` led to each row that is reached, and that row."""
-        origins, reached = self._relation.join(self._keys(rows))
-        return origins, reached[:, 0]
-
-    def only(self, rows: NDArray[np.integer]) -> Ids:
-        """The one row that each leads to."""
-        origins, reached = self.follow(rows)
-        found = np.full(len(rows), -1, np.int32)
-        found[origins] = reached
-        return found
-
-    def _keys(self, rows: NDArray[np.integer]) -> Ids:
-        keys = np.full(len(rows), -1, np.int32)
-        keys[rows >= 0] = self.source_keys[rows[rows >= 0]]
-        return keys
-
     @cached_property
-    def _relation(self) -> Relation:
-        most = max(self.source_keys.max(initial=0), self.target_keys.max(initial=0))
-        return Relation.of_grouped_rows(self.target_keys, most + 1)
+    def partners(self) -> Ids:
+        """For each row of the source, and then for NULL, one row that it leads to, or NULL."""
+        rows = np.full(self._keys + 1, NULL, np.int32)
+        rows[self.target_keys] = np.arange(self.target.size)
+        rows[NULL] = NULL
+        return np.asarray(rows[np.append(self.source_keys, NULL)])
+
+    def visits(self, visits: Floats) -> Floats:
+        """How often each row of the target is reached, if those of the source are reached so often."""
+        by_key = np.bincount(self.source_keys + 1, visits, self._keys + 1)
+        by_key[0] = 0
+        return np.asarray(by_key[self.target_keys + 1], np.float64)
+
+    @property
+    def _keys(self) -> int:
+        return int(max(self.source_keys.max(initial=0), self.target_keys.max(initial=0))) + 1
 
 
 Route: TypeAlias = tuple[Join, ...]
@@ -104,10 +99,3 @@ Route: TypeAlias = tuple[Join, ...]
 
 def are_distinct(keys: Ids) -> bool:
     return bool(np.bincount(keys[keys >= 0]).max(initial=0) <= 1)
-
-
-def many_part(route: Route) -> Route:
-    """The route up to its last link that leads to several rows."""
-    while route and route[-1].is_single:
-        route = route[:-1]
-    return route

@@ -1,11 +1,11 @@
-"""How much attributes tell of the examples' classes, each by its best single test."""
+"""How much features tell of the examples' classes, each by its best single test."""
 
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ilp.logic.rows import Floats
+from ilp.logic.rows import Floats, Ids
 
 MOST_CLASSES = 6
 """The rarer ones are taken as one."""
@@ -39,12 +39,12 @@ class Screen:
         inside = [np.bincount(whole[members], minlength=whole.max() + 1) for members in self._members]
         return float(self._gains(inside, np.bincount(whole)).max())
 
-    def by_presence(self, owners: NDArray[np.intp], codes: Floats) -> Floats:
+    def by_presence(self, owners: Ids, codes: Floats) -> Floats:
         """The bits gained, for each code, by knowing which examples own a row with it."""
         is_known = ~np.isnan(codes)
         width = int(codes[is_known].max(initial=0)) + 1
         owners, present = np.divmod(
-            np.unique(owners[is_known] * width + codes[is_known].astype(np.intp)), width
+            np.unique(owners[is_known].astype(np.intp) * width + codes[is_known].astype(np.intp)), width
         )
         inside = [np.bincount(present[members[owners]], minlength=width) for members in self._members]
         return self._gains(inside, np.bincount(present, minlength=width))

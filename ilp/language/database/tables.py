@@ -11,12 +11,12 @@ from ilp.engine.client import OK
 from ilp.errors import InputError
 from ilp.formats.names import says_time
 from ilp.formats.tables.date_roles import beginning_date
-from ilp.language.derived.attributes import Cell, Viewpoint
-from ilp.language.derived.entities import Entity, Field, Join, Route, are_distinct
-from ilp.language.derived.relations import relation_entity
-from ilp.language.derived.routes import single_routes
-from ilp.logic.rows import Ids
+from ilp.language.database.clock import Clock
+from ilp.language.database.entities import Entity, Field, Join, OwnFacts, Route, are_distinct
+from ilp.language.database.routes import single_routes
+from ilp.logic.rows import Ids, Rows
 from ilp.logic.terms import Predicate
+from ilp.relations.sources import fits_a_float
 from ilp.task.calendar import PARTS
 from ilp.task.database import Database, Reference
 from ilp.task.joins import join_keys
@@ -26,10 +26,12 @@ from ilp.task.task import Task
 from ilp.task.timeline import Dating, Timeline
 
 
-def table_viewpoint(task: Task, use: frozenset[Predicate] | None, timeline: Timeline | None) -> Viewpoint:
-    """The rows of the target's table as examples. With a `timeline`, each sees only what is earlier."""
+def table_entities(
+    task: Task, use: frozenset[Predicate] | None, timeline: Timeline | None
+) -> tuple[Entity, Clock | None]:
+    """The target's table, linked to the others. With a `timeline`, also the date that each row has."""
     assert task.database
-    return _Graph(task, task.database, use, timeline).viewpoint()
+    return _Graph(task, task.database, use, timeline).rooted()
 
 
 class _Graph:
@@ -57,15 +59,15 @@ class _Graph:
                 if predicate in task.usable() and self._may_test(predicate):
                     self._add_users(predicate, own.table_of(predicate))
 
-    def viewpoint(self) -> Viewpoint:
+    def rooted(self) -> tuple[Entity, Clock | None]:
         root = self.entities[self._database.root_table.name]
         if _only_asks(self._database):
             for link in self._downs.values():
                 if link.target is root:
                     link.source.links.remove(link)
-        return Viewpoint(root, self._dated(root, self._timeline) if self._timeline else None)
+        return root, self._dated(root, self._timeline) if self._timeline else None
 
-    def _dated(self, root: Entity, timeline: Timeline) -> Cell:
+    def _dated(self, root: Entity, timeline: Timeline) -> Clock:
         """The clock. Each link learns which dates guard it, and one that none can guard is dropped."""
         table, heading = timeline.clock
         routes = (r for r in single_routes(root, ()) if (r[-1].target if r else root) is self.entities[table])
@@ -87,7 +89,7 @@ class _Graph:
             if timeline.lookups.get(reference) != Dating() and link not in route and _may_be_empty(link):
                 keys = [own for own, _ in link.pairs]  # That there is such a row may be the news.
                 link.source.fields = tuple(field for field in link.source.fields if field not in keys)
-        return Cell(route, self._number(table, heading))
+        return Clock(root, route, self._number(table, heading))
 
     def _dates(
         self, table: str, dating: Dating | None, timeline: Timeline
@@ -168,15 +170,15 @@ class _Graph:
 
     def _add_users(self, predicate: Predicate, table: str | None) -> None:
         """A predicate of the user's own describes the rows of the table that its first argument names."""
-        background = self._task.background
+        symbols = self._task.background.symbols
         for entity, facts in self._answers(predicate, table):
-            assert entity.row
-            rest = range(1, predicate.arity)
-            relation = relation_entity(background, predicate, facts, rest, rest)
-            own, theirs = join_keys([(relation.arguments[0].column, entity.row.column)])
-            if len(facts) and (table is not None or (own >= 0).all()):
-                pairs = ((entity.row, relation.arguments[0]),)
-                entity.links.append(Join(entity, relation, pairs, theirs, own, are_distinct(own)))
+            first, *others = (_column(predicate.name, Rows(ids[:, None], symbols)) for ids in facts.T)
+            rows = first.places_in(entity.row.column)[first.codes]
+            if len(facts) and (table is not None or (rows >= 0).all()):
+                is_known = rows >= 0
+                entity.own_facts.append(
+                    OwnFacts(predicate, rows[is_known], [c.take(is_known) for c in others])
+                )
                 return
 
     def _answers(self, predicate: Predicate, table: str | None) -> Iterator[tuple[Entity, Ids]]:
@@ -187,11 +189,16 @@ class _Graph:
         for entity in sorted(entities, key=lambda each: each.name != self._database.root):
             if listed is not None:
                 yield entity, listed
-            elif entity.row and entity.name in (table, self._database.root):
+            elif entity.name in (table, self._database.root):
                 rows = background.symbols.intern_all(entity.row.column.values)
                 found = background.engine.answers(predicate, (0,), rows[:, None])
                 if (found.status == OK).all():
                     yield entity, np.column_stack([rows[found.owner], found.outputs])
+
+
+def _column(name: str, cells: Rows) -> Column:
+    column = Column.of(name, (cell for (cell,) in cells))
+    return replace(column, numeric=all(map(fits_a_float, column.values)))
 
 
 def _may_be_empty(link: Join) -> bool:

@@ -7,13 +7,10 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from ilp.language.derived.entities import Entity, Field, Join, Route, are_distinct
-from ilp.language.derived.scope import Scope
+from ilp.language.database.entities import Entity, Field, Join, Route, are_distinct
+from ilp.language.features.candidates import MOST_LINKS, USUAL_ROUTES
+from ilp.language.features.space import MOST_RELATED
 
-MOST_LINKS = 3
-"""In one route."""
-USUAL_ROUTES = 24
-"""From one row or argument. Beyond these, a route is followed only to a table that none has reached."""
 FEW_PARENTS = 12
 MANY_CHILDREN = 50
 """A key with so few values, or so many rows for each, is a category such as a country."""
@@ -22,8 +19,6 @@ LEAST_FAMILY = 1.5
 
 MOST_REREAD = 4
 """Times that the examples may read each row along a route, on average."""
-MOST_RELATED = 100
-"""Rows an example, on average, along a route through a hub. Prolog reads them all for each answer."""
 
 
 def single_routes(root: Entity, start: Route) -> list[Route]:
@@ -38,22 +33,21 @@ def single_routes(root: Entity, start: Route) -> list[Route]:
     return routes
 
 
-def many_routes(examples: Scope, effort: float = 1) -> list[Route]:
-    """The routes that end with a link to several rows."""
-    root = examples.viewpoint.root
-    usual = effort * USUAL_ROUTES * max(1, len(root.arguments))
-    found, reached = list[Route](), set[Entity]()
+def many_routes(root: Entity, effort: float) -> dict[Route, float]:
+    """The routes that end with a link to several rows, each with the rows that an example reaches."""
+    found, reached = dict[Route, float](), set[Entity]()
     pending = single_routes(root, ())
     while pending:
         route = pending.pop(0)
         if len(route) == MOST_LINKS:
             continue
         for link in _onward(root, route):
-            is_wanted = not link.is_single and (len(found) < usual or link.target not in reached)
-            if is_wanted and _is_affordable(examples, longer := (*route, link)):
-                found.append(longer)
-                reached.add(link.target)
-                pending += single_routes(root, longer)
+            if not link.is_single and (len(found) < effort * USUAL_ROUTES or link.target not in reached):
+                longer = (*route, link)
+                if rows := _affordable_rows(root, longer):
+                    found[longer] = rows
+                    reached.add(link.target)
+                    pending += single_routes(root, longer)
         pending.sort(key=len)
     return found
 
@@ -62,7 +56,7 @@ def names_parent(entity: Entity, field: Field) -> bool:
     """Whether a table's column refers to things that have few rows each, so new rows will bring others."""
     is_reference = any(link.is_single and field is own for link in entity.links for own, _ in link.pairs)
     things = len(field.column.values)
-    return is_reference and entity.row is not None and things > max(FEW_PARENTS, entity.size / MANY_CHILDREN)
+    return is_reference and things > max(FEW_PARENTS, entity.size / MANY_CHILDREN)
 
 
 def families(root: Entity, rows: NDArray[np.intp]) -> NDArray[np.intp] | None:
@@ -78,24 +72,16 @@ def families(root: Entity, rows: NDArray[np.intp]) -> NDArray[np.intp] | None:
     return best
 
 
-def is_shared(route: Route) -> bool:
-    """Whether it passes a row that several examples lead to, so that its rows are no one example's own."""
-    return any(link.is_single and not are_distinct(link.source_keys) for link in route)
+def _affordable_rows(root: Entity, route: Route) -> float:
+    """The rows that an example reaches on average, or 0 if they are too many.
 
-
-def _is_affordable(examples: Scope, route: Route) -> bool:
-    """A route to an example's own parts reads each once.
-
-    One through a hub reads the same rows for every example.
+    A route to an example's own parts reads each once. One through a hub reads the same for every example.
     """
-    own_share = route[-1].target.size / max(1, examples.viewpoint.root.size)
-    reached = examples.size_at(route) / max(1, examples.examples)
-    return 0 < reached <= max(MOST_RELATED, MOST_REREAD * own_share) or (len(route) == 1 and reached > 0)
-
-
-def _comes_back(link: Join, entity: Entity) -> bool:
-    """To the very fact that it leaves."""
-    return link.target is entity and link.is_single and link.pairs[0][0] is link.pairs[0][1]
+    visits = np.ones(root.size)
+    for link in route:
+        visits = link.visits(visits)
+    most = max(MOST_RELATED * root.size, MOST_REREAD * route[-1].target.size)
+    return float(visits.sum()) / root.size if visits.sum() <= most or len(route) == 1 else 0
 
 
 def _onward(root: Entity, route: Route) -> Iterator[Join]:
@@ -104,9 +90,6 @@ def _onward(root: Entity, route: Route) -> Iterator[Join]:
     for link in visited[-1].links:
         if not route:
             yield link
-        elif visited[-1].row is None:  # In Prolog, the variable that a fact was found by is already followed.
-            if not link.leaves_as_entered(route[-1]) and not _comes_back(link, visited[-1]):
-                yield link
         elif link.undoes(route[-1]):
             if len(route) == 1 and route[0].is_single and not are_distinct(link.target_keys):
                 yield link

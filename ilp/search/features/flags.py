@@ -1,35 +1,36 @@
-"""The beam's refinements as yes-or-no attributes, each with the cover that the refiner has already found."""
+"""The refinements of the empty clause as yes-or-no features, each with the cover that the refiner gives."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ilp.language.calls import MOST_CATEGORIES, commonest
-from ilp.language.derived.attributes import Finding
+from ilp.language.features.kinds import Flag
+from ilp.language.features.space import Space
 from ilp.language.refinement.parts import Part, Refinements, joined
-from ilp.language.refinement.reach import Reach
 from ilp.language.refinement.refiner import Refiner
+from ilp.logic.builtins import GATHERING
 from ilp.logic.clauses import Clause, folded
+from ilp.logic.goals import called_goals
 from ilp.logic.rows import Floats, Mask
-from ilp.logic.terms import Struct
-from ilp.models.accidents import has_accident
+from ilp.logic.terms import Struct, Term, Var, variables
 from ilp.relations.bits import Bits, pack, unpack
 from ilp.relations.kernel import count
 from ilp.relations.window import Window
 from ilp.search.problem import Problem
-from ilp.search.refiners import Refiners
 from ilp.work.events import Run
 from ilp.work.meter import SECOND, Meter
 
 MOST_DEEPENED = 16
 """The best parts, which are refined further."""
-FEWEST_FINDINGS = 200
+FEWEST_FLAGS = 200
 """That are offered, however few the examples."""
 BEST_LOOKED_AT = 200
 """The best refinements, among which those that branch are refined further."""
-CHEAPEST_FINDINGS = 800
-BEST_FINDINGS = 1200
+CHEAPEST_FLAGS = 800
+BEST_FLAGS = 1200
 """Refinements that are offered as tests: by cost, since some gain only together, and then by gain.
 
 There are no more of them than examples, or a few examples could be fitted in too many ways.
@@ -38,29 +39,30 @@ DEEPENING = 0.7 * SECOND
 """For refining those refinements, where they are fewer."""
 
 
-def findings(
-    problem: Problem, window: Window, few_things: NDArray[np.intp] | None, run: Run
-) -> list[Finding]:
-    """The cheapest first. One that only tells apart the examples' `few_things` would just name them."""
+def refinement_flags(
+    problem: Problem, space: Space, window: Window, few_things: NDArray[np.intp] | None, run: Run
+) -> dict[Flag, Mask]:
+    """Flags with the examples of which they hold, the cheapest first.
+
+    One that only tells apart the examples' `few_things` would just name them.
+    """
     language, meter = problem.language, Meter(run)
-    refiner = Refiners(problem.narrowed(recursion=False), meter).get(window, Reach.wide())
+    refiner = space.refiner(window, meter)
     _, first = next(refiner.refine(()))
     meter.allow(DEEPENING)
-    most = min(max(len(window), FEWEST_FINDINGS), CHEAPEST_FINDINGS + BEST_FINDINGS)
+    most = min(max(len(window), FEWEST_FLAGS), CHEAPEST_FLAGS + BEST_FLAGS)
     offered = joined([first, *_deeper(refiner, first, window, meter, 2 * most)], window.words)
     rows = _distinct(offered, window, up_to_negation=language.negation)
     if few_things is not None:
         rows = rows[_varies_within(offered.covers[rows], few_things)]
     merits = _merits(offered, window)[rows]
-    merits[:CHEAPEST_FINDINGS] = np.inf
-    found = list(_head_constants(problem, window, refiner.clause(()).head))
+    merits[:CHEAPEST_FLAGS] = np.inf
+    found = dict(_head_constants(problem, window, space.head))
     for row in rows[np.sort(np.argsort(-merits, kind="stable")[:most])].tolist():
         clause = refiner.clause([offered.build(row)])
         if problem.limits.may_write(clause) and not has_accident(folded(clause), problem):
-            holds = unpack(offered.covers[row], len(window))
-            found.append(
-                Finding(clause, holds, offered.costs[row], clause.calls.isdisjoint(language.partial))
-            )
+            flag = Flag(clause.body, offered.costs[row], clause.calls.isdisjoint(language.partial))
+            found[flag] = unpack(offered.covers[row], len(window))
     return found
 
 
@@ -115,11 +117,26 @@ def _varies_within(covers: Bits, groups: NDArray[np.intp]) -> Mask:
     return varies
 
 
-def _head_constants(problem: Problem, window: Window, head: Struct) -> Iterator[Finding]:
+def _head_constants(problem: Problem, window: Window, head: Struct) -> Iterator[tuple[Flag, Mask]]:
     places, terms = problem.language.head.places("#"), problem.relations.symbols.terms
     if places:
         for values in commonest(window.pos[:, places], MOST_CATEGORIES):
             pairs = zip(places, values.tolist(), strict=True)
             body = tuple(Struct("=", (head.args[place], terms[value])) for place, value in pairs)
             holds = (window.examples[:, places] == values).all(axis=1)
-            yield Finding(Clause(head, body), holds, 0, may_negate=False, leads=True)
+            yield Flag(body, 0, leads=True), holds
+
+
+def has_accident(clause: Clause, problem: Problem) -> bool:
+    """Whether the clause needs an unnamed thing with the same value, as in `colour(A,C), colour(_,C)`.
+
+    That only picks out some values, by whatever else the facts happen to hold. Counting such things is fine.
+    """
+    language, types = problem.language, problem.prices.types_in(clause)
+    values = language.numeric | (language.constants.keys() - set(language.head.types))
+    uses = Counter[Term](variables((clause.head, *clause.body)))
+    for goal in called_goals(literal for literal in clause.body if literal.predicate not in GATHERING):
+        things = [arg for arg in goal.args if isinstance(arg, Var) and types.get(arg) not in (None, *values)]
+        if things and all(uses[thing] == 1 for thing in things):
+            return True
+    return False

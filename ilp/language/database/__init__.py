@@ -1,0 +1,1 @@
+"""A database as a language, with a call for each link and each cell. Start at `space`."""

@@ -1,0 +1,206 @@
+"""What can be said of an example, or of one of the rows that are related to it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from ilp.language.refinement.parts import Part
+from ilp.language.thresholds import threshold
+from ilp.logic.rows import Floats, Ids, Mask
+from ilp.logic.terms import Struct, Term, Var
+from ilp.relations.arithmetic import Function
+from ilp.task.calendar import date_between
+from ilp.task.table import number_term
+
+Scale: TypeAlias = Literal["category", "truth", "quantity", "date", "days", "span", "part"]
+"""`days` are a date's, since 1970. A `span` lies between two dates, and a `part` of one is its month, say."""
+Operator: TypeAlias = Literal["=", "\\=", "=<", ">", "known", "missing"]
+"""A missing value passes only `missing` and `\\=`."""
+
+_DIGITS = 9
+"""Of a float, those that adding up many cannot disturb."""
+_DECIMALS_OF_DAYS = 5
+"""About a second."""
+
+
+@dataclass(frozen=True, eq=False)
+class Domain:
+    """The values of one type of variable."""
+
+    name: str
+    scale: Scale
+    terms: Sequence[Term] = field(repr=False)
+    """By id."""
+    numbers: Callable[[Ids], Floats] = field(repr=False)
+    """The number that each id stands for, and NaN for NULL."""
+    ids: Ids | range = field(repr=False)
+    """All that the type holds."""
+
+    @cached_property
+    def decimals(self) -> int:
+        """The decimal places that its numbers need: none for whole numbers, else at least two."""
+        numbers = self.numbers(np.asarray(self.ids, np.int32))
+        numbers = numbers[np.isfinite(numbers)]
+        if (numbers % 1 == 0).all():
+            return 0
+        most = max(2, _DIGITS - int(np.log10(np.abs(numbers).max())))
+        fitting = (n for n in range(2, most) if np.allclose(numbers.round(n), numbers, rtol=1e-12, atol=0))
+        return next(fitting, most)
+
+
+@dataclass(frozen=True, eq=False)
+class Lookup:
+    """A variable that some calls bind, each of which has at most one answer."""
+
+    goals: Part
+    var: Var
+    domain: Domain
+
+
+@dataclass(frozen=True, eq=False)
+class Flag:
+    """It has a value where its goals hold, and is missing elsewhere."""
+
+    goals: Part
+    cost: float
+    may_negate: bool = False
+    leads: bool = False
+    """Each rule must begin with such a flag: it gives the constants that the head's mode asks for."""
+
+
+@dataclass(frozen=True)
+class Difference:
+    """The days from one date to another."""
+
+    later: Lookup
+    earlier: Lookup
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """It is 1 where it holds and 0 where it does not. It is missing where either side is."""
+
+    left: Feature
+    operator: Literal[">", "=="]
+    right: Feature
+
+
+@dataclass(frozen=True, eq=False)
+class Branching:
+    """Calls that lead from an example to several rows."""
+
+    goals: Part
+    name: str
+
+
+@dataclass(frozen=True)
+class Aggregate:
+    """Over the `rows` that pass the `tests`. With no row, only a count or a sum has a value."""
+
+    function: Function
+    rows: Branching
+    value: Lookup | Difference | None = None
+    tests: tuple[Condition, ...] = ()
+
+
+Feature: TypeAlias = Lookup | Flag | Difference | Comparison | Aggregate
+
+
+@dataclass(frozen=True)
+class Condition:
+    feature: Feature
+    operator: Operator
+    value: float = 0
+    """A threshold, or the id of a category."""
+
+
+def scale_of(feature: Feature) -> Scale:
+    match feature:
+        case Lookup(_, _, domain):
+            return domain.scale
+        case Difference():
+            return "span"
+        case Aggregate("min" | "max", _, value) if value:
+            return scale_of(value)
+        case Aggregate():
+            return "quantity"
+    return "truth"
+
+
+def is_ordered(feature: Feature) -> bool:
+    return scale_of(feature) not in ("category", "truth")
+
+
+def are_comparable(one: Feature, other: Feature) -> bool:
+    """Whether two numbers are both dates, or neither is."""
+    return (scale_of(one) == "date") == (scale_of(other) == "date")
+
+
+def decimals_summed(value: Lookup | Difference) -> int:
+    """The decimal places that its sums are rounded to, so that the order of the rows cannot change them."""
+    if isinstance(value, Lookup):
+        return value.domain.decimals
+    return _DECIMALS_OF_DAYS if value.later.domain.decimals or value.earlier.domain.decimals else 0
+
+
+def pieces(feature: Feature) -> Iterator[Feature]:
+    """The feature, and all those that it is made from."""
+    yield feature
+    match feature:
+        case Difference(one, other) | Comparison(one, _, other):
+            yield from (*pieces(one), *pieces(other))
+        case Aggregate(_, _, value, tests):
+            for inner in (*([value] if value else []), *(test.feature for test in tests)):
+                yield from pieces(inner)
+
+
+def aggregates_in(feature: Feature) -> list[Aggregate]:
+    sides = (feature.left, feature.right) if isinstance(feature, Comparison) else (feature,)
+    return [side for side in sides if isinstance(side, Aggregate)]
+
+
+def calls_in(feature: Feature) -> list[Struct]:
+    """Each goal that it rests on, once."""
+    owners = (each.rows if isinstance(each, Aggregate) else each for each in pieces(feature))
+    parts = (each.goals for each in owners if isinstance(each, Lookup | Flag | Branching))
+    return list(dict.fromkeys(goal for part in parts for goal in part))
+
+
+def size(feature: Feature) -> float:
+    """About how many literals it takes."""
+    if isinstance(feature, Flag):
+        return feature.cost
+    return len(calls_in(feature)) + len(aggregates_in(feature))
+
+
+def words(feature: Feature) -> list[str]:
+    """The words from which its name is made."""
+    match feature:
+        case Lookup(_, _, domain):
+            return [domain.name]
+        case Difference(later, earlier):
+            return ["days", "from", *words(earlier), "to", *words(later)]
+        case Comparison(left, operator, right):
+            return [*words(left), "above" if operator == ">" else "equals", *words(right)]
+        case Aggregate(function, rows, value, tests):
+            conditions = [word for test in tests for word in ("by", *words(test.feature))]
+            return [function, *(words(value) if value else [rows.name]), *conditions]
+    return ["feature"]
+
+
+def passing(values: Floats, operator: Operator, value: float) -> Mask:
+    """Which of the values pass a test."""
+    if operator in ("known", "missing"):
+        return np.asarray(np.isnan(values) == (operator == "missing"))
+    compare = {"=": np.equal, "\\=": np.not_equal, "=<": np.less_equal, ">": np.greater}[operator]
+    return np.asarray(compare(values, value))
+
+
+def cut_between(feature: Feature, below: float, above: float) -> float:
+    """A threshold T that reads well, with below =< T < above."""
+    return number_term(date_between(below, above)) if scale_of(feature) == "date" else threshold(below, above)

@@ -1,0 +1,209 @@
+"""Chooses the features that learners are offered.
+
+Values that are looked up, and plain aggregates of an example's own parts, are offered as they are. The rest
+are too many for that. They are searched for, and one is offered only if it tells more than what it was made
+from, by the bits that it took to pick it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import cached_property
+from itertools import islice
+from math import log2
+
+import numpy as np
+
+from ilp.language.features.candidates import COMMON_VALUES, MOST_COMPARED, Related, Survey
+from ilp.language.features.kinds import (
+    Aggregate,
+    Branching,
+    Comparison,
+    Condition,
+    Domain,
+    Feature,
+    Lookup,
+    aggregates_in,
+    are_comparable,
+    is_ordered,
+    pieces,
+    scale_of,
+    size,
+)
+from ilp.search.features.screening import Screen
+from ilp.work.meter import Meter
+
+_BATCH = 256
+
+FIRST_COUNTS = 4
+"""The counts along the shortest routes, which are refined before all else."""
+MOST_CONDITIONS = 3
+"""Inside one aggregate."""
+MOST_REFINED = 12
+"""Aggregates that are tried with a further condition."""
+MOST_FEATURES = 300
+"""Values that are looked up, and as many aggregates, that are offered beside a table's own columns."""
+THRESHOLD_BITS = 4
+"""What the best threshold on one feature gains by chance."""
+TELLING_VALUES = 16
+"""Of a column with very many, the rarer ones that are counted."""
+
+
+def offered_features(survey: Survey, screen: Screen, meter: Meter, refining: float) -> dict[Feature, float]:
+    """Features of the examples, the simplest first, each with the bits that it gains on them.
+
+    The search for conditions inside aggregates may take the work `refining`.
+    """
+    return _Search(survey, screen, meter).offered(refining)
+
+
+class _Search:
+    def __init__(self, survey: Survey, screen: Screen, meter: Meter) -> None:
+        self._survey, self._screen, self._meter = survey, screen, meter
+        self._examples, self._own = survey.reached, survey.own
+        self._related: dict[Branching, Related] = {}
+        self._tests: dict[Branching, list[Condition]] = {}
+        self._gains: dict[Feature, float] = {}
+
+    def offered(self, refining: float) -> dict[Feature, float]:
+        own = self._own
+        columns = dict.fromkeys(each for each in own.lookups if len(each.goals) <= 1)
+        looked_up = self._measured([*own.lookups, *own.parts, *own.differences])
+        plain, doubtful = list[Feature](), list[Feature]()
+        for related in self._survey.related(refining):
+            self._related[related.rows] = related
+            (doubtful if related.is_shared else plain).extend(self._measured(related.aggregates()))
+            plain += self._counts(related, related.links())
+            doubtful += self._counts(related, (*related.category_tests(), *self._telling_tests(related)))
+        chance = log2(len(doubtful) + 1) + THRESHOLD_BITS
+        kept = plain + [each for each in doubtful if self._gains[each] > self._echo(each) + chance]
+        self._meter.allow(refining)
+        kept += self._comparisons(self._best(plain, MOST_COMPARED))
+        kept += self._refined([each for each in kept if aggregates_in(each)])
+        joined = self._best((each for each in looked_up if each not in columns), MOST_FEATURES)
+        best = [*joined, *self._best(dict.fromkeys(kept), MOST_FEATURES)]
+        best.sort(key=lambda each: (size(each), not isinstance(each, Comparison)))
+        return {each: self._gains[each] for each in (*columns, *best)}
+
+    def _counts(self, related: Related, tests: Iterable[Condition]) -> list[Feature]:
+        """The count of the rows that pass each test."""
+        return self._measured(
+            Aggregate("count", related.rows, None, (test,)) for test in dict.fromkeys(tests)
+        )
+
+    def _telling_tests(self, related: Related) -> Iterator[Condition]:
+        """That a value is one of the rarer: those whose presence tells most of the classes."""
+        rows = related.reached
+        for each in related.lookups:
+            if not is_ordered(each) and len(each.domain.ids) > COMMON_VALUES:
+                gains = self._screen.by_presence(rows.bindings.owner, rows.values(each))
+                best = np.argsort(-gains, kind="stable")[:TELLING_VALUES]
+                for value in best[gains[best] > log2(len(each.domain.ids))].tolist():
+                    yield Condition(each, "=", value)
+
+    def _measured(self, features: Iterable[Feature]) -> list[Feature]:
+        """The same features, with their gains now known."""
+        features = list(features)
+        new = (each for each in features if each not in self._gains)
+        while batch := list(islice(new, _BATCH)):
+            values = {each: self._examples.values(each) for each in batch}
+            if numbers := [each for each in batch if is_ordered(each)]:
+                gains = self._screen.by_threshold(np.array([values[each] for each in numbers]))
+                self._gains.update(zip(numbers, gains.tolist(), strict=True))
+            self._gains.update(
+                {each: self._screen.by_category(values[each]) for each in batch if not is_ordered(each)}
+            )
+            rows = sum(len(self._examples.below(part.rows)) for each in batch for part in aggregates_in(each))
+            self._meter.arrays(steps=len(batch), cells=rows, rows=len(batch) * len(self._examples))
+        return features
+
+    def _echo(self, feature: Feature) -> float:
+        """The gain of the example's own columns that it reads. An example is among its own siblings."""
+        domains = {each.domain for each in pieces(feature) if isinstance(each, Lookup)}
+        return max((self._own_gains.get(domain, 0) for domain in domains), default=0)
+
+    @cached_property
+    def _own_gains(self) -> dict[Domain, float]:
+        columns = self._survey.space.columns
+        return {each.domain: self._gains[each] for each in self._own.lookups if each in columns}
+
+    def _merit(self, feature: Feature) -> float:
+        return self._gains[feature] - size(feature)
+
+    def _best(self, features: Iterable[Feature], most: int) -> list[Feature]:
+        return sorted(features, key=self._merit, reverse=True)[:most]
+
+    def _comparisons(self, aggregates: list[Feature]) -> Iterator[Comparison]:
+        """Two dates are of one kind for sure. Other columns have to show it, by saying more together."""
+        tried = list(self._own.comparisons(aggregates, self._merit))
+        self._measured(tried)
+        for each in tried:
+            alone = max(self._gains[each.left], self._gains[each.right])
+            are_dates = scale_of(each.left) == "date" and isinstance(each.left, Lookup)
+            if are_dates or self._gains[each] > alone + log2(len(tried) + 1):
+                yield each
+
+    def _refined(self, parents: list[Feature]) -> Iterator[Feature]:
+        """Best first, from each route's count and from the best use of each of the best columns.
+
+        Each parent is an aggregate, or compares one with a cell.
+        """
+        leaders: dict[object, Feature] = {}
+        for each in self._best(parents, len(parents)):
+            (part,) = aggregates_in(each)
+            leaders.setdefault((part.rows, part.value, part.tests and part.tests[0].feature), each)
+        counts = [Aggregate("count", rows) for rows in self._related]
+        pending = list(
+            dict.fromkeys([*counts[:FIRST_COUNTS], *list(leaders.values())[:MOST_REFINED], *counts])
+        )
+        while (
+            pending
+            and not self._meter.over
+            and max(self._gains.values(), default=0) < self._screen.entropy - 1e-6
+        ):
+            parent = pending.pop(0)
+            tried = self._measured(_variants(parent, self._refinements))
+            for found in map(self._tuned, self._best(tried, 1)):
+                if self._gains[found] > max(self._gains[parent], self._echo(found)) + log2(len(tried)) + 1:
+                    pending.insert(0, found)
+                    yield found
+
+    def _refinements(self, aggregate: Aggregate) -> Iterator[Aggregate]:
+        """The aggregate with one more condition, or with the same ones under another function."""
+        rows, related = aggregate.rows, self._related[aggregate.rows]
+        if rows not in self._tests:
+            self._tests[rows] = list(dict.fromkeys((*related.category_tests(), *related.other_tests())))
+        if len(aggregate.tests) < MOST_CONDITIONS:
+            yield from (replace(aggregate, tests=(*aggregate.tests, test)) for test in self._tests[rows])
+        if aggregate.tests:
+            yield from (replace(each, tests=aggregate.tests) for each in related.aggregates())
+
+    def _moves(self, aggregate: Aggregate) -> Iterator[Aggregate]:
+        tests = aggregate.tests
+        for place, test in enumerate(tests):
+            for moved in self._related[aggregate.rows].moved(test):
+                yield replace(aggregate, tests=(*tests[:place], moved, *tests[place + 1 :]))
+
+    def _tuned(self, feature: Feature) -> Feature:
+        """The feature with its thresholds moved for as long as that gains."""
+        while not self._meter.run.over:
+            moves = self._measured(_variants(feature, self._moves))
+            best = max([feature, *moves], key=self._gains.__getitem__)
+            if best is feature:
+                break
+            feature = best
+        return feature
+
+
+def _variants(feature: Feature, vary: Callable[[Aggregate], Iterable[Aggregate]]) -> Iterator[Feature]:
+    """The feature with each variant of its aggregate. A date is still compared only with a date."""
+    match feature:
+        case Aggregate():
+            yield from vary(feature)
+        case Comparison(left, operator, right):
+            sides = [(new, right) for new in _variants(left, vary)]
+            sides += [(left, new) for new in _variants(right, vary)]
+            yield from (
+                Comparison(one, operator, other) for one, other in sides if are_comparable(one, other)
+            )
