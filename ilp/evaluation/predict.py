@@ -12,8 +12,9 @@ from ilp.engine.client import FAILED, OK, PROVED, STUCK
 from ilp.errors import InputError
 from ilp.evaluation.counting import Consulted, Proofs, consult
 from ilp.evaluation.first_answers import FirstAnswers
+from ilp.evaluation.kinds import function_outputs
 from ilp.evaluation.scores import tuple_scores
-from ilp.evaluation.scoring import function_outputs, score
+from ilp.evaluation.scoring import score
 from ilp.logic.clauses import Clause
 from ilp.logic.goals import CUT, is_test
 from ilp.logic.printer import format_clause, format_predicate, format_term

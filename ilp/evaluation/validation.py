@@ -14,9 +14,10 @@ from ilp.engine.client import PROVED
 from ilp.evaluation.confusion import ALL_MEASURES, MEASURES, ClassMatrix, Confusion
 from ilp.evaluation.counting import consult
 from ilp.evaluation.folds import Folds, WorldFolds
+from ilp.evaluation.kinds import scorer_for
+from ilp.evaluation.kinds.relations import CLOSED, RelationScorer
 from ilp.evaluation.layout import aligned
 from ilp.evaluation.results import Evaluation
-from ilp.evaluation.scoring import CLOSED, Scorer
 from ilp.logic.rows import Ids, Rows
 from ilp.phrases import figure
 from ilp.program.reading import read_program
@@ -137,9 +138,10 @@ class Plan:
 def run_fold(plan: Plan, fold: int) -> Fold:
     world, held_out = plan.folds.large_world, plan.folds.held_out(fold)
     theory = _learn(plan, fold)
-    scorer = Scorer(held_out, read_program(theory, held_out), _MISTAKES_KEPT)
+    rules = read_program(theory, held_out)
     if plan.outputs:
-        return Fold(theory, scorer.first_answers(plan.outputs))
+        return Fold(theory, scorer_for(held_out, rules, plan.outputs, _MISTAKES_KEPT).evaluation(plan.seed))
+    scorer = RelationScorer(held_out, rules, _MISTAKES_KEPT)
     if world:
         part = (lambda rows: world.of(rows) == fold, world.negatives[fold])
         scores = scorer.closed_world(world.world, plan.seed, part)

@@ -13,7 +13,7 @@ class WeightedClause(NamedTuple):
     clause: Clause
     weight: float
     label: Term | None
-    """The class that gets the weight, where there are more than two."""
+    """The class that gets the weight. The text names it only where there are more than two."""
 
 
 def points_predicate(program: Program) -> Predicate | None:

@@ -5,7 +5,7 @@ from ilp.program.theory import Theory
 
 class DisplayedTheory(Theory):
     def _repr_html_(self) -> str:
-        from ilp.evaluation.wording import coverage
+        from ilp.evaluation.finishing import coverage
         from ilp.report.cards import cards, templates
 
         pairs = zip(self.clauses, self.covered_by_clause, strict=False)

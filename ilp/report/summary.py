@@ -5,28 +5,30 @@ from collections.abc import Iterator
 
 from ilp.evaluation import wording
 from ilp.evaluation.confusion import ClassMatrix
+from ilp.evaluation.finishing import coverage
+from ilp.evaluation.kinds import SCORERS
 from ilp.logic.printer import format_term, plain_text
 from ilp.logic.terms import Struct
 from ilp.phrases import quantity
-from ilp.program.program import Counts
 from ilp.program.scorecard import weighted_clauses
 from ilp.program.theory import Theory
-from ilp.task.kind import Kind
 from ilp.task.task import Task
 
 _SHOWN = 5
 
 
 def summary_lines(task: Task, theory: Theory) -> Iterator[str]:
+    scorer = SCORERS[theory.kind]
     if theory:
         yield f"Learned {_size(theory)}."
         yield from (f"Invented {each}: {meaning}." for each, meaning in theory.invented.items())
-        yield from wording.coverage(theory)
+        yield from coverage(theory)
         if theory.classes_met:
             yield from _training_matrix(task, theory).lines(2 * _SHOWN)
         yield from wording.outlook(theory)
         if theory.tested:
-            yield _test_line(*theory.tested, by_answer=theory.kind is not Kind.RELATION)
+            stuck = f"; {count:,} stuck" if (count := theory.tested[1].stuck) else ""
+            yield f"On the input's test cases: {scorer.test_figures(*theory.tested)}{stuck}."
     else:
         yield f"Nothing was learned for {task.target}."
         if not theory.notes:
@@ -39,7 +41,7 @@ def summary_lines(task: Task, theory: Theory) -> Iterator[str]:
     if theory.uncovered:
         goals = [format_term(Struct(task.target.name, row)) for row in theory.uncovered[:_SHOWN]]
         more = theory.examples.pos - theory.covered.pos - len(goals)
-        yield "Misclassified:" if theory.kind is Kind.CLASSES and theory else "Not covered:"
+        yield scorer.missed_heading if theory else "Not covered:"
         yield from (f"  {goal if len(goal) < 200 else goal[:200] + '...'}" for goal in goals)
         if more:
             yield f"  and {more:,} more"
@@ -61,17 +63,6 @@ def _training_matrix(task: Task, theory: Theory) -> ClassMatrix:
         cases += [(plain_text(label), plain_text(answer), count) for label, count in counts.items()]
         unanswered -= Counter(counts)
     return ClassMatrix.of([*cases, *((plain_text(label), -2, count) for label, count in unanswered.items())])
-
-
-def _test_line(cases: Counts, covered: Counts, *, by_answer: bool) -> str:
-    if by_answer:
-        figures = f"{covered.pos:,} of {cases.pos:,} right"
-    else:
-        figures = f"{covered.pos:,} of {quantity(cases.pos, 'positive')}"
-        if cases.neg:
-            figures += f" and {covered.neg:,} of {quantity(cases.neg, 'negative')}"
-        figures += " proved"
-    return f"On the input's test cases: {figures}" + (f"; {covered.stuck:,} stuck." if covered.stuck else ".")
 
 
 def _reason(task: Task, theory: Theory) -> Iterator[str]:

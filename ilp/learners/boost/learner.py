@@ -13,16 +13,17 @@ from ilp.language.limits import LimitWatch
 from ilp.learners.attributes.tables import example_weights, table_features, training_rows, training_table
 from ilp.learners.attributes.wording import RowWording
 from ilp.learners.boost.candidates import TypedWording
-from ilp.learners.boost.ensemble import WeightedRule
-from ilp.learners.boost.fitting import Boosted, fit_weights
 from ilp.learners.boost.program import ScorecardWriter
-from ilp.learners.boost.scorecard import DIGITS, Points, Scorecard
+from ilp.learners.boost.scorecard import DIGITS, Scorecard
 from ilp.logic.rows import Floats
 from ilp.logic.terms import Predicate, Term
+from ilp.models.boosting.ensemble import WeightedRule
+from ilp.models.boosting.fitting import Boosted, fit_weights
 from ilp.models.weighted.sample import Allowance, WeightedSample
 from ilp.program.emit import emitted_name
 from ilp.program.estimate import Estimate
 from ilp.program.program import Program, score_predicate
+from ilp.program.scorecard import WeightedClause
 from ilp.search.curves import ranking_of
 from ilp.search.evidence import Evidence
 from ilp.search.features.relations import relation_features
@@ -127,7 +128,7 @@ class _Scoring:
         used = [test.feature for rule in boosted.rules for test in sample.tests(rule.tests)]
         return card, replace(estimate, auc=ranking.auc if ranking else None), used
 
-    def _points(self, boosted: Boosted, sample: WeightedSample) -> Iterator[Points]:
+    def _points(self, boosted: Boosted, sample: WeightedSample) -> Iterator[WeightedClause]:
         bases = (boosted.bases - boosted.bases.mean()).tolist()
         if len(self._classes) == 2:
             sign = 1 if self._positive else -1
@@ -137,7 +138,7 @@ class _Scoring:
             rules = [*(WeightedRule(label, (), base) for label, base in enumerate(bases)), *boosted.rules]
         for rule in rules:
             if (weight := round(rule.weight, DIGITS) + 0.0) or not rule.tests:
-                yield Points(rule.label, sample.clause(rule.tests), weight)
+                yield WeightedClause(sample.clause(rule.tests), weight, self._classes[rule.label])
 
     def _stakes(self, priors: Floats) -> tuple[float, ...]:
         """Each class counts the same if it is chosen where it is likelier than on average."""

@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 from math import log
 
 from ilp.learners.attributes.wording import Wording
-from ilp.learners.boost.scorecard import DIGITS, Points, Scorecard
+from ilp.learners.boost.scorecard import DIGITS, Scorecard
 from ilp.logic.builtins import GATHERING
 from ilp.logic.clauses import Clause, independent_parts
 from ilp.logic.goals import CUT, called_goals, conjunction, conjuncts, is_test
 from ilp.logic.terms import Real, Struct, Term, Var
+from ilp.program.scorecard import WeightedClause
 
 CLASS, PROBABILITY, POINTS, TOTAL, OTHER, SUM, HANDICAP, BEST = map(Var, range(8))
 
@@ -29,7 +30,7 @@ class ScorecardWriter:
 
     def _of_two(self) -> Iterator[Clause]:
         card = self._card
-        scored = card.points[0].label
+        scored = card.classes.index(card.points[0].label)
         yes, no = card.classes[scored], card.classes[1 - scored]
         total = _sum(POINTS, self._about("points", POINTS), TOTAL)
         passes = Struct(">", (PROBABILITY, Real(card.stakes[scored])))
@@ -74,9 +75,9 @@ class ScorecardWriter:
             for label, stake in zip(card.classes, card.stakes, strict=True):
                 yield Clause(Struct(handicap.name, (label, Real(round(log(stake), DIGITS)))))
 
-    def _weighted(self, points: Points) -> Clause:
+    def _weighted(self, points: WeightedClause) -> Clause:
         """A row has one cell in a column, so a table's clauses have one proof as they are."""
-        label = (self._card.classes[points.label],) if len(self._card.classes) > 2 else ()
+        label = [points.label] if points.label is not None and len(self._card.classes) > 2 else []
         head = Struct(self._wording.helper("points"), (*points.clause.head.args, *label, Real(points.weight)))
         return Clause(head, _proved_once(points.clause) if self._is_relation else points.clause.body)
 

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
 from ilp.learners.attributes.clause_table import holding_rows
-from ilp.learners.boost.logistic import softmax
-from ilp.logic.clauses import Clause
 from ilp.logic.rows import Floats, Ids
 from ilp.logic.terms import Term
+from ilp.models.logistic import softmax
+from ilp.program.scorecard import WeightedClause
 from ilp.task.database import Database
 from ilp.task.table import Table, with_safe_names
 
@@ -19,21 +18,13 @@ DIGITS = 3
 """After the point, in a weight."""
 
 
-class Points(NamedTuple):
-    """What a class gets where a clause holds. The clause's head has only the subject."""
-
-    label: int
-    clause: Clause
-    weight: float
-
-
 @dataclass(frozen=True)
 class Scorecard:
     """A class's probability is in proportion to e raised to its points. Of two classes, one gets them all."""
 
     classes: tuple[Term, ...]
-    points: tuple[Points, ...]
-    """The heaviest first."""
+    points: tuple[WeightedClause, ...]
+    """The heaviest first. A clause's head has only the subject."""
     stakes: tuple[float, ...]
     """The answer is the class whose probability is greatest over its stake. Of two, these are thresholds."""
 
@@ -41,7 +32,7 @@ class Scorecard:
         database, rows = Database.of(with_safe_names(table)), np.arange(len(table))
         weights = np.zeros((len(self.points), len(self.classes)))
         for row, each in zip(weights, self.points, strict=True):
-            row[each.label] = each.weight
+            row[self.classes.index(each.label)] = each.weight
         return softmax(holding_rows([each.clause for each in self.points], database, rows).T @ weights)
 
     def predict(self, table: Table) -> Ids:
@@ -51,5 +42,5 @@ class Scorecard:
     def decided(self, probabilities: Floats) -> Ids:
         if len(self.classes) > 2:
             return np.asarray((probabilities / self.stakes).argmax(axis=1), np.int32)
-        scored = self.points[0].label
+        scored = self.classes.index(self.points[0].label)
         return np.where(probabilities[:, scored] > self.stakes[scored], scored, 1 - scored).astype(np.int32)

@@ -12,11 +12,10 @@ from itertools import compress
 
 import numpy as np
 
-from ilp.learners.graph import tuning
 from ilp.learners.graph.calibration import calibrated
 from ilp.learners.graph.edges import Edges
 from ilp.learners.graph.entities import Adjustments, named_rules
-from ilp.learners.graph.firing import RuleSet
+from ilp.learners.graph.firing import MOST_PROOFS, RuleSet
 from ilp.learners.graph.paths import affordable_paths, linking_paths
 from ilp.learners.graph.queries import held_back_queries
 from ilp.learners.graph.ranking import ConditionalLogit
@@ -27,6 +26,23 @@ from ilp.program.ranker import PointsRule, Ranker
 from ilp.task.bias import Limits
 from ilp.task.graph import Graph
 from ilp.work.events import Run
+
+PROOFS_A_SECOND = 3_500_000
+MOST_SECONDS = 120
+"""A longer time limit buys no more work: larger samples gained next to nothing."""
+SHARE_OF_FACTS = 0.7
+"""A relation's part of the work grows with this power of its facts, since fixed costs favour none."""
+PROOFS_FOR_ALL_FACTS = 200_000_000
+MOST_PROOFS_A_QUERY = 8_000
+"""A large graph gets cheaper rules, so that Prolog ranks the ends of a tenth of its facts in a minute."""
+LONGEST_PATH = 6
+PROPOSING = 0.05
+"""The share of the work for finding the paths of each length."""
+WALKS = (200_000, 1_500_000)
+"""The least and the most for that."""
+PRICE_OF_EDGE = 0.5
+"""The lasso's penalty. It grows with the square of a path's length, so the shortest of equals wins."""
+PRICE_OF_NAME = 1.5
 
 
 @dataclass(frozen=True)
@@ -40,13 +56,13 @@ class Effort:
     def of(cls, graph: Graph, relation: Predicate, time_limit: float, times: float = 1) -> Effort:
         """So many `times` the usual work, as far as the time limit has room for it."""
         sizes = np.array([len(facts) for facts in graph.known.values()])
-        share = len(graph.known[relation]) ** tuning.SHARE_OF_FACTS / (sizes**tuning.SHARE_OF_FACTS).sum()
+        share = len(graph.known[relation]) ** SHARE_OF_FACTS / (sizes**SHARE_OF_FACTS).sum()
         return cls(
             min(
-                times * tuning.MOST_PROOFS,
-                share * tuning.PROOFS_A_SECOND * min(time_limit, times * tuning.MOST_SECONDS),
+                times * MOST_PROOFS,
+                share * PROOFS_A_SECOND * min(time_limit, times * MOST_SECONDS),
             ),
-            min(tuning.MOST_PROOFS_A_QUERY, tuning.PROOFS_FOR_ALL_FACTS / sizes.sum()),
+            min(MOST_PROOFS_A_QUERY, PROOFS_FOR_ALL_FACTS / sizes.sum()),
         )
 
 
@@ -99,8 +115,8 @@ def learn_ranker(
 def _candidates(
     edges: Edges, own_label: int, facts: Ids, limits: Limits, effort: Effort, rng: np.random.Generator
 ) -> _Proposed:
-    longest = tuning.LONGEST_PATH if limits.max_body is None else limits.max_body
-    walks = int(np.clip(tuning.PROPOSING * effort.in_all, *tuning.WALKS))
+    longest = LONGEST_PATH if limits.max_body is None else limits.max_body
+    walks = int(np.clip(PROPOSING * effort.in_all, *WALKS))
     shares: dict[LabelPath, float] = {(label,): 0 for label in range(2 * len(edges.relations))}
     shares |= linking_paths(edges, facts, longest, walks, rng)
     del shares[own_label,]
@@ -114,11 +130,11 @@ def _candidates(
 def _points(ranking: ConditionalLogit, candidates: _Proposed, most_rules: int | None) -> Floats:
     """Only a path or an end's edge may count against a pair: an entity's name was chosen for its facts."""
     paths = len(candidates.paths)
-    prices = np.full(ranking.size, tuning.PRICE_OF_NAME)
-    prices[:paths] = [tuning.PRICE_OF_EDGE * len(path) ** 2 for path in candidates.paths]
+    prices = np.full(ranking.size, PRICE_OF_NAME)
+    prices[:paths] = [PRICE_OF_EDGE * len(path) ** 2 for path in candidates.paths]
     may_add, may_subtract = np.ones(ranking.size, bool), np.arange(ranking.size) < paths
     for each, end in zip(ranking.adjustments, ranking.ends, strict=True):
-        prices[end][: len(each.labels)] = tuning.PRICE_OF_EDGE
+        prices[end][: len(each.labels)] = PRICE_OF_EDGE
         may_subtract[end][: len(each.labels)] = True
     points = ranking.fitted(prices, may_add, may_subtract)
     if most_rules is None or np.count_nonzero(points[ranking.rules]) <= most_rules:

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy import optimize, special
 
-from ilp.learners.boost.logistic import Calibration
 from ilp.learners.graph.ranking import ConditionalLogit
 from ilp.logic.rows import Floats
+from ilp.models.logistic import Calibration
 
 _STEPS_A_POINT = 20
 """Scores are rounded, and the equal ones taken together."""

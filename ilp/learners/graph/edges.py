@@ -6,11 +6,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from ilp.learners.graph import tuning
 from ilp.logic.rows import Ids
 from ilp.logic.terms import Predicate, Struct, Term
 from ilp.relations.kernel import KeyIndex
 from ilp.relations.sources import Relation
+
+FAN_OUT = 10
+"""Beyond its first edge, a walk takes so many edges of each label. Paths through hubs are too dear anyway."""
 
 
 class Edges:
@@ -33,7 +35,7 @@ class Edges:
         """By entity: labels and ends."""
         self.following = Relation.of_table(table, (0, 1))
         """By entity and label: ends."""
-        self.some_leaving = Relation.of_table(table[self._places(table) < tuning.FAN_OUT], (0,))
+        self.some_leaving = Relation.of_table(table[self._places(table) < FAN_OUT], (0,))
         self.degrees = incidence(starts, labels, (self.entities, len(directed)))
 
         self.conditions = KeyIndex(2)

@@ -7,10 +7,20 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import sparse
 
-from ilp.learners.graph import tuning
 from ilp.learners.graph.edges import Edges, columns, incidence
+from ilp.learners.graph.firing import MOST_PROOFS, PROOFS_A_BATCH
 from ilp.learners.graph.rules import SAME
 from ilp.logic.rows import Ids
+
+NAMED_RULES_A_FACT = 0.4
+MOST_NAMED = 6_500
+"""Rules for one relation, and adjustments for one end. Prolog tries every such rule on each query."""
+UNSEEN_ENTITIES = 20
+"""Added to those that meet a condition, so that a rule does not look exact on two or three."""
+LABELS_AN_END = 12
+"""For adjustments. Prolog tests each on every answer."""
+FACTS_FOR_NAME = 3
+"""A rule or adjustment names an entity only on the strength of so many."""
 
 
 def named_rules(edges: Edges, own_label: int, facts: Ids) -> Ids:
@@ -25,8 +35,8 @@ def named_rules(edges: Edges, own_label: int, facts: Ids) -> Ids:
     labels, far_ends = edges.conditions.keys[conditions].T
     may_be_the_fact = np.where(entities == SAME, labels // 2 == own_label // 2, far_ends == entities)
     meeters = edges.following.counts[edges.following.groups(columns(far_ends, labels ^ 1))]
-    merits = np.where(may_be_the_fact, 0, (support - 1) ** 1.5 / (meeters + tuning.UNSEEN_ENTITIES))
-    most = min(int(tuning.NAMED_RULES_A_FACT * len(facts)), tuning.MOST_NAMED, np.count_nonzero(merits))
+    merits = np.where(may_be_the_fact, 0, (support - 1) ** 1.5 / (meeters + UNSEEN_ENTITIES))
+    most = min(int(NAMED_RULES_A_FACT * len(facts)), MOST_NAMED, np.count_nonzero(merits))
     return table[np.argsort(-merits, kind="stable")[:most], :3]
 
 
@@ -36,13 +46,13 @@ def _shared_conditions(edges: Edges, named: Ids, others: Ids) -> Iterator[Ids]:
     A hub meets thousands, so the entities with most facts go first, in batches, as far as the work allows.
     """
     entities, rows, facts = np.unique(named, return_inverse=True, return_counts=True)
-    order = np.argsort(-facts, kind="stable")[: np.count_nonzero(facts >= tuning.FACTS_FOR_NAME)]
+    order = np.argsort(-facts, kind="stable")[: np.count_nonzero(facts >= FACTS_FOR_NAME)]
     partners = incidence(rows, others, (len(entities), edges.entities))[order]
     work = np.cumsum(partners @ np.diff(edges.meets.indptr))
-    batches = work[work <= tuning.MOST_PROOFS] // tuning.PROOFS_A_BATCH
+    batches = work[work <= MOST_PROOFS] // PROOFS_A_BATCH
     for batch in np.split(np.arange(len(batches)), np.flatnonzero(np.diff(batches)) + 1):
         shared = (partners[batch] @ edges.meets).tocoo()
-        enough = shared.data >= tuning.FACTS_FOR_NAME
+        enough = shared.data >= FACTS_FOR_NAME
         yield columns(entities[order[batch[shared.row[enough]]]], shared.col[enough], shared.data[enough])
 
 
@@ -55,8 +65,8 @@ class Adjustments:
         has_edge = edges.degrees.sign()
         self.own_label = own_label
         self.labels = _telling_labels(has_edge, own_label, np.flatnonzero(facts).astype(np.int32))
-        commonest = np.argsort(-facts, kind="stable")[: tuning.MOST_NAMED]
-        self.named = np.sort(commonest[facts[commonest] >= tuning.FACTS_FOR_NAME])
+        commonest = np.argsort(-facts, kind="stable")[:MOST_NAMED]
+        self.named = np.sort(commonest[facts[commonest] >= FACTS_FOR_NAME])
         is_named = incidence(self.named, np.arange(len(self.named)), (edges.entities, len(self.named)))
         self.met = sparse.hstack([has_edge[:, self.labels], is_named], format="csr")
         """Entities by tests."""
@@ -81,4 +91,4 @@ def _telling_labels(has_edge: sparse.csr_array, own_label: int, members: Ids) ->
     divergence = inside * np.log(inside / overall) + (1 - inside) * np.log((1 - inside) / (1 - overall))
     divergence[own_label] = np.inf
     order = np.argsort(-divergence, kind="stable")
-    return np.asarray(order[holders[order] > 0][: tuning.LABELS_AN_END], np.int32)
+    return np.asarray(order[holders[order] > 0][:LABELS_AN_END], np.int32)

@@ -9,12 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from ilp.learners.graph import tuning
 from ilp.learners.graph.edges import Edges, columns
 from ilp.learners.graph.rules import SAME, LabelPath, backwards
 from ilp.learners.graph.trie import Trie
 from ilp.logic.rows import Ids
 from ilp.relations.sources import Relation
+
+MOST_PROOFS = 40_000_000
+"""For one relation. It bounds the memory."""
+PROOFS_A_BATCH = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -102,7 +105,7 @@ class Batches:
     def __iter__(self) -> Iterator[slice]:
         done = 0
         while done < self.queries and self.spent < self.budget:
-            room = min(tuning.PROOFS_A_BATCH, self.budget - self.spent)
+            room = min(PROOFS_A_BATCH, self.budget - self.spent)
             size = max(self._FIRST, min(8 * done, int(room * done / (self.spent + 1))))
             yield slice(done, done + size)
             done += size

@@ -7,13 +7,25 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ilp.learners.graph import tuning
 from ilp.learners.graph.edges import Edges, columns
 from ilp.learners.graph.rules import LabelPath, backwards
 from ilp.learners.graph.trie import Trie
 from ilp.logic.rows import Floats, Ids, distinct_rows
 from ilp.relations.kernel import KeyIndex
 from ilp.relations.sources import Relation
+
+SAMPLED_FACTS = 3_000
+FEWEST_FACTS = 20
+"""Longer paths are not sought once the walks from fewer facts than this use up the work."""
+PATHS_A_LENGTH = 2_000
+PRICING_WALKS = 200
+PROOFS_A_LOOKUP = 0.3
+PROOFS_A_RULE = 10
+"""What Prolog spends on a path before it finds anything."""
+MERIT_A_STEP = 0.2
+"""Each further edge multiplies the paths that could fit by chance, and most only repeat a shorter one."""
+FACT_FOLDS = 10
+"""A query has a tenth of its entity's facts held back."""
 
 
 class _Walks(NamedTuple):
@@ -32,7 +44,7 @@ def linking_paths(
     Walks grow from the subjects and the objects in turn, and meet in the middle. As they multiply, the
     sample shrinks, so paths get long only where the graph is sparse.
     """
-    sample = rng.permutation(facts[facts[:, 0] != facts[:, 1]])[: tuning.SAMPLED_FACTS]
+    sample = rng.permutation(facts[facts[:, 0] != facts[:, 1]])[:SAMPLED_FACTS]
     size, numbers = len(sample), np.arange(len(sample), dtype=np.int32)
     sides = [_Walks(numbers, sample[:, [end]], sample[:, :0]) for end in (0, 1)]
     shares = {}
@@ -40,11 +52,11 @@ def linking_paths(
         end, leaving = (length - 1) % 2, edges.leaving if length <= 2 else edges.some_leaving
         sides[end], size = _extended(sides[end], leaving, size, most_walks)
         linked, size = _meetings(sides[0], sides[1], size, most_walks)
-        if size < min(tuning.FEWEST_FACTS, len(sample)):
+        if size < min(FEWEST_FACTS, len(sample)):
             break
         paths = KeyIndex(length)
         support = np.bincount(distinct_rows(columns(paths.add(columns(linked[:, 1:])), linked[:, 0]))[:, 0])
-        for best in np.argsort(-support, kind="stable")[: tuning.PATHS_A_LENGTH]:
+        for best in np.argsort(-support, kind="stable")[:PATHS_A_LENGTH]:
             if support[best] > 1:
                 shares[tuple(paths.keys[best].tolist())] = (support[best] - 1) / size
     return shares
@@ -93,10 +105,10 @@ def affordable_paths(
         for end, walked in enumerate((paths, list(map(backwards, paths))))
     )
     proofs, lookups = (forward + backward) / 2
-    costs = proofs + tuning.PROOFS_A_LOOKUP * lookups + tuning.PROOFS_A_RULE
+    costs = proofs + PROOFS_A_LOOKUP * lookups + PROOFS_A_RULE
     support, lengths = np.array(list(shares.values())), np.array(list(map(len, paths)))
     gains = support * np.log1p(support * edges.entities / (proofs + 1))
-    merits = gains / np.sqrt(costs) * tuning.MERIT_A_STEP**lengths
+    merits = gains / np.sqrt(costs) * MERIT_A_STEP**lengths
     merits[(support == 0) & (np.minimum(forward[0], backward[0]) > 0.5)] = np.inf
     return [paths[each] for each in _within(budget, merits, costs)]
 
@@ -104,8 +116,8 @@ def affordable_paths(
 def _sampled_entities(ends: Ids, rng: np.random.Generator) -> Ids:
     """As they are asked about: a hub has many facts, but one query finds several."""
     entities, facts = np.unique(ends, return_counts=True)
-    queries = np.minimum(facts, tuning.FOLDS)
-    return rng.choice(entities, tuning.PRICING_WALKS, p=queries / queries.sum())
+    queries = np.minimum(facts, FACT_FOLDS)
+    return rng.choice(entities, PRICING_WALKS, p=queries / queries.sum())
 
 
 def _within(budget: float, merits: Floats, costs: Floats) -> Iterator[int]:

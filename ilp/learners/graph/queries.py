@@ -8,12 +8,19 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from ilp.learners.graph import tuning
 from ilp.learners.graph.edges import columns, incidence
 from ilp.learners.graph.entities import Adjustments
 from ilp.learners.graph.firing import Batches, RuleSet
+from ilp.learners.graph.paths import FACT_FOLDS
 from ilp.logic.rows import Floats, Ids, Mask
 from ilp.relations.kernel import KeyIndex
+
+UNLINKED = 0.33
+"""The share of queries that are asked again with every edge between the pair held back. Facts often go
+missing together, and a rule that only reverses an edge would otherwise leave the others no weight."""
+EMPTY = 0.25
+FEWEST_EMPTY = 500
+"""Queries about entities with no such fact, as a share of the others. They teach when to give no answer."""
 
 
 @dataclass(frozen=True)
@@ -52,14 +59,14 @@ def held_back_queries(
     """
     end, entities = rules.given_end, rules.edges.entities
     numbering = KeyIndex(2)
-    owners = numbering.add(columns(facts[:, end], rng.permutation(len(facts)) % tuning.FOLDS))
+    owners = numbering.add(columns(facts[:, end], rng.permutation(len(facts)) % FACT_FOLDS))
     count, folds = len(numbering), np.bincount(numbering.keys[:, 0], minlength=entities)
     bare = np.flatnonzero(folds == 0)
-    empty = rng.permutation(bare)[: max(tuning.FEWEST_EMPTY, int(tuning.EMPTY * count))]
+    empty = rng.permutation(bare)[: max(FEWEST_EMPTY, int(EMPTY * count))]
     givens = np.append(numbering.keys[:, 0], empty).astype(np.int32)
     shares = np.append(1 / folds[givens[:count]], np.full(len(empty), len(bare) / max(len(empty), 1)))
 
-    asked = np.append(np.arange(len(givens)), rng.permutation(count)[: int(tuning.UNLINKED * count)])
+    asked = np.append(np.arange(len(givens)), rng.permutation(count)[: int(UNLINKED * count)])
     order = rng.permutation(len(asked))
     asked, given, is_unlinked = asked[order], givens[asked[order]], order >= len(givens)
     held = incidence(owners, facts[:, 1 - end], (len(givens), entities))[asked]

@@ -14,10 +14,14 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import optimize, special
 
-from ilp.learners.graph import tuning
 from ilp.learners.graph.entities import Adjustments
 from ilp.learners.graph.queries import Queries
 from ilp.logic.rows import Floats, Mask
+
+RIDGE = 1
+"""Times the price."""
+STEPS = 25
+LEAST_POINTS = 0.03
 
 _HIGHEST_SCORE = 60
 """Sums of exponentials stay finite."""
@@ -34,7 +38,7 @@ class ConditionalLogit:
 
     def fitted(self, prices: Floats, may_add: Mask, may_subtract: Mask) -> Floats:
         """The lasso is smooth once points are split into what is added and what is subtracted."""
-        ridge = tuning.RIDGE * prices
+        ridge = RIDGE * prices
         scales = 1 / np.sqrt(self.support() / 7 + ridge)  # about the curvature, so that steps are even
         penalties = np.tile(prices * scales, 2)
 
@@ -50,13 +54,13 @@ class ConditionalLogit:
             return loss, np.append(gradient * scales, -gradient * scales) + penalties
 
         bounds = optimize.Bounds(0, np.where(np.append(may_add, may_subtract), np.inf, 0))
-        options = {"maxiter": tuning.STEPS, "maxfun": 2 * tuning.STEPS, "ftol": 1e-5}
+        options = {"maxiter": STEPS, "maxfun": 2 * STEPS, "ftol": 1e-5}
         start = np.zeros(2 * self.size)
         found = optimize.minimize(
             objective, start, jac=True, method="L-BFGS-B", bounds=bounds, options=options
         )
         points = points_of(found.x)
-        return np.where(np.abs(points) < tuning.LEAST_POINTS, 0, points)
+        return np.where(np.abs(points) < LEAST_POINTS, 0, points)
 
     def support(self) -> Floats:
         """The held-back answers that each rule and adjustment holds of."""

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ilp.learners.boost.ensemble import STAGE, Ensemble, WeightedRule
-from ilp.learners.boost.logistic import Calibration, softmax
 from ilp.logic.rows import Floats
+from ilp.models.boosting.ensemble import STAGE, Ensemble, WeightedRule
+from ilp.models.logistic import Calibration, softmax
 from ilp.models.weighted.sample import WeightedSample
 from ilp.models.weighted.splits import Conjunction, Split
 from ilp.relations.sampling import FOLDS

@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ilp.learners.boost.growing import RuleGrower, centred
-from ilp.learners.boost.logistic import log_loss, newton_step, softmax
 from ilp.logic.rows import Floats, Ids
+from ilp.models.boosting.growing import RuleGrower, centred
+from ilp.models.logistic import log_loss, newton_step, softmax
 from ilp.models.weighted.sample import WeightedSample
 from ilp.models.weighted.splits import Conjunction
 
