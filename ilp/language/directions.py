@@ -2,7 +2,7 @@
 
 from ilp.logic.builtins import UNIFY
 from ilp.logic.clauses import Clause
-from ilp.logic.goals import is_test
+from ilp.logic.goals import computed_by, is_test
 from ilp.logic.scheduling import Bound, Goal, bound_after, bound_places, scheduled
 from ilp.logic.terms import Var, variables
 from ilp.relations.sources import Relations
@@ -46,7 +46,9 @@ def _ordered(clause: Clause, modes: tuple[Mode, ...], given: set[Var]) -> Clause
         own = shared.intersection(variables(literal))
         places = set(bound_places(literal, bound))
         callable_now = own <= bound or (literal.predicate == UNIFY and bool(places))
-        if not callable_now and (not bound.isdisjoint(own) or not bound or len(literal.args) == 1):
+        if (output := computed_by(literal)) is not None:
+            callable_now = own - {output} <= bound
+        elif not callable_now and (not bound.isdisjoint(own) or not bound or len(literal.args) == 1):
             callable_now = any(m.predicate == literal.predicate and places >= set(m.inputs) for m in modes)
         return int(bound.isdisjoint(own)) if callable_now else None
 

@@ -93,3 +93,11 @@ def possible_calls(terms: Iterable[Term]) -> Iterator[Predicate]:
                 yield from (Predicate(name, arity + more) for more in range(len(term.args) + 1))
         if isinstance(term, Struct | tuple):
             yield from possible_calls(term.args if isinstance(term, Struct) else term)
+
+
+def computed_by(literal: Struct) -> Term | None:
+    """The output of `X is ...`, or of a goal that does that if X is unbound and otherwise checks it."""
+    match literal:
+        case Struct("is", (output, _)) | Struct(";", (Struct("->", (Struct("var", (output,)), _)), _)):
+            return output
+    return None

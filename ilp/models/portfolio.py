@@ -4,7 +4,7 @@
 - `beam` covers the positives with clauses of any length, grown by gain as in FOIL.
 - `recursion` builds recursive programs from sparse examples.
 - `datalog` joins the facts around each example, with any recursion and with invented relations.
-- `grammar`, `mapping` and `formulas` read strings, map a function over a list, and fit numbers.
+- `grammar` parses examples into calls, and `mapping` learns what happens to each item of a list.
 
 Where the best errs often, `validation` finds what a literal is worth on held-out examples, and ranks again.
 """
@@ -110,7 +110,6 @@ class Portfolio:
         beam = Proposer(rounds, FIRST_ROUND, share=BEAM_SHARE)
         if problem.given:  # It alone seeks just what the user's clauses leave.
             yield beam
-        yield Proposer(self._formulas, QUICK_LOOK)
         yield Proposer(self._grammars, QUICK_LOOK)
         yield Proposer(
             Enumeration(problem, standings, on_finishing=self._note_tried).search,
@@ -160,13 +159,6 @@ class Portfolio:
         BeamSearch(problem.narrowed(constants={}, numeric=frozenset()), self.standings).search(run)
 
     # The searches below are imported when their turn comes, since most tasks are solved before it does.
-
-    def _formulas(self, run: Run) -> None:
-        example = self._problem.task.pos[0]
-        if len(example) > 1 and any(isinstance(argument, int | float) for argument in example):
-            from ilp.search.formulas import propose_formulas
-
-            propose_formulas(self._problem, self.standings, run)
 
     def _grammars(self, run: Run) -> None:
         if self._problem.has_endless_values:

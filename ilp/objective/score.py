@@ -27,7 +27,7 @@ WRONG_LABELS = 1 / 6
 NEARLY_EXACT = 0.05
 """Errors up to this share of the positives are worth gathering as counterexamples."""
 
-FIRST_ERROR = 1
+FIRST_ERROR = 2
 SLIPS_ABOVE = 100
 """Much real data is clean, so to err at all costs so many literals; less among more positives than this."""
 MOST_DISTRUST = 8

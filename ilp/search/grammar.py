@@ -7,8 +7,9 @@ positive may be read by the target, which gives recursion at any place and with 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from math import log2
 from typing import TypeAlias
 
@@ -16,12 +17,15 @@ import numpy as np
 
 from ilp.engine.client import OK
 from ilp.logic.clauses import Clause
-from ilp.logic.rows import Rows
+from ilp.logic.rows import Mask, Rows
 from ilp.logic.terms import Predicate, Struct, Term, Var
 from ilp.objective.score import CHANCE_BITS
-from ilp.relations.window import spread
+from ilp.relations.bits import pack
+from ilp.relations.window import Window, spread
 from ilp.search.judge import Judge, Verdict
+from ilp.search.pool import Found
 from ilp.search.problem import Problem
+from ilp.search.selection import Selector, fewest_errors
 from ilp.search.standings import Standings
 from ilp.work.events import Progress, Run
 
@@ -55,12 +59,15 @@ def _grammar(problem: Problem, judge: Judge, rest: int, run: Run) -> Verdict | N
     run.emit(Progress("Trying a grammar"))
     wrong = {rule for each in neg if not run.over for rule in parser.readings(each)}
     readings = [[r for r in parser.readings(each) if r not in wrong] for each in pos if each and not run.over]
-    rules = sorted(_likeliest(readings, parser), key=lambda rule: task.target in rule)
+    rules = sorted(
+        _likeliest(readings, parser, partial(_clause, task.target, rest)),
+        key=lambda rule: task.target in rule,
+    )
 
     def verdict(rules: Sequence[Symbols]) -> Verdict | None:
         is_left_recursive = any(rule[0] == task.target for rule in rules)
         found = judge.whole_program([_clause(task.target, rest, rule) for rule in rules], is_left_recursive)
-        return found and replace(found, outputs=(0, 1), is_formula=True)
+        return found and replace(found, outputs=(0, 1), reads=True)
 
     best = verdict(rules) if rules else None
     # The target also reads stretches that are no examples, so a rule may only unroll the others.
@@ -134,25 +141,22 @@ class _StringParser:
         return sum(self.symbols.get(symbol, 1) for symbol in rule)
 
 
-def _likeliest(readings: Sequence[Sequence[Symbols]], parser: _StringParser) -> list[Symbols]:
-    """Greedily, the rule with the fewest bits for each new string: its own shared out, and a use's."""
-    strings: dict[Symbols, set[int]] = defaultdict(set)
+def _likeliest(
+    readings: Sequence[Sequence[Symbols]], parser: _StringParser, clause: Callable[[Symbols], Clause]
+) -> list[Symbols]:
+    """The cheapest rules that read all the strings. A rule costs its literals, and the bits of each use."""
+    strings: dict[Symbols, Mask] = defaultdict(lambda: np.zeros(len(readings), np.bool_))
     for number, rules in enumerate(readings):
         for rule in rules:
-            strings[rule].add(number)
-
-    def bits(rule: Symbols) -> float:
-        share = len(strings[rule]) / len(readings)
-        return (
-            parser.literal_bits * (1 + len(rule)) / len(strings[rule]) - log2(share) + parser.bits_a_use(rule)
-        )
-
-    chosen = []
-    while strings:
-        chosen.append(best := min(strings, key=lambda rule: (round(bits(rule), 6), len(rule))))
-        done = strings[best]
-        strings = {rule: left for rule, own in strings.items() if (left := own - done)}
-    return chosen
+            strings[rule][number] = True
+    found: dict[Found, Symbols] = {}
+    for rule, is_read in strings.items():
+        uses = int(is_read.sum())
+        bits = uses * (parser.bits_a_use(rule) - log2(uses / len(readings)))
+        found[Found(clause(rule), pack(is_read), 1 + len(rule) + bits / parser.literal_bits)] = rule
+    numbers = np.arange(len(readings), dtype=np.int32)[:, None]
+    selector = Selector(list(found), Window(numbers, numbers[:0]), (), None)
+    return [found[each] for each in selector.best(fewest_errors)]
 
 
 def _clause(target: Predicate, rest: int, rule: Symbols) -> Clause:

@@ -10,6 +10,7 @@ import numpy as np
 from ilp.engine.client import FAILED, PROVED, STUCK
 from ilp.language.directions import forwards
 from ilp.logic.clauses import Clause, is_fact
+from ilp.logic.goals import computed_by
 from ilp.logic.rows import Ids, among, distinct_rows
 from ilp.logic.terms import Predicate
 from ilp.objective.score import Fit
@@ -44,8 +45,8 @@ class Verdict:
     """The arguments that it was built to compute, if any."""
     as_function: bool = False
     """It was judged by those outputs, on the examples' own inputs alone."""
-    is_formula: bool = False
-    """It gives each output, though perhaps only to within the examples' rounding."""
+    reads: bool = False
+    """It is a grammar, which accounts for the whole of each example."""
     inventions: tuple[Invention, ...] = ()
     """Each after those that it calls. The fit's cost includes them."""
 
@@ -175,9 +176,36 @@ class Judge:
         whole = self.whole_program(clauses, tabled, verdict.inventions, as_function=verdict.as_function)
         return whole and replace(whole, outputs=verdict.outputs)
 
+    def with_outputs(self, verdict: Verdict) -> Verdict:
+        """The theory with the argument that its formulas give as its output.
+
+        It is a function, unless negatives are known or its answers would differ from rounded examples.
+        """
+        places = {
+            clause.head.args.index(output)
+            for clause in verdict.clauses
+            for goal in clause.body
+            if (output := computed_by(goal)) is not None and output in clause.head.args
+        }
+        if verdict.outputs or len(places) != 1:
+            return verdict
+        language, outputs = self._problem.language, tuple(places)
+        head = language.head.with_inputs(set(range(len(language.head.types))) - places)
+        ordered = [forwards(clause, language, head) for clause in verdict.clauses]
+        if not all(ordered):
+            return verdict
+        theory = tuple(
+            replace(each, clause=clause)
+            for each, clause in zip(verdict.theory, ordered, strict=True)
+            if clause
+        )
+        if self.evidence.objective.unlabelled and not _has_margin(verdict.clauses):
+            verdict = replace(verdict, fit=replace(verdict.fit, wrong=0), as_function=True)
+        return replace(verdict, theory=theory, outputs=outputs)
+
     def computed_share(self, verdict: Verdict, outputs: tuple[int, ...]) -> float:
         """The share of some positives whose inputs the theory takes to just the listed outputs."""
-        if verdict.is_formula:
+        if verdict.reads:
             return 1
         problem, examples = self._problem, self.asked
         inputs = tuple(place for place in range(examples.shape[1]) if place not in outputs)
@@ -194,6 +222,8 @@ class Judge:
         derived = examples[answers.owner]
         derived[:, outputs] = answers.outputs
         is_listed = among(derived, problem.task.pos.ids)
+        if _has_margin(clauses):  # The examples are rounded, and its answers are not.
+            is_listed = np.bincount(answers.owner)[answers.owner] == 1
         return len(np.setdiff1d(answers.owner[is_listed], answers.owner[~is_listed])) / len(examples)
 
     def covered_share(self, verdict: Verdict, rows: Ids) -> float:
@@ -285,3 +315,7 @@ class Judge:
             best = None
         self._verdicts[key] = best
         return best
+
+
+def _has_margin(clauses: Iterable[Clause]) -> bool:
+    return any(goal.name == ";" and computed_by(goal) for clause in clauses for goal in clause.body)

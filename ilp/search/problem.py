@@ -111,10 +111,6 @@ class Problem:
         bias = self.task.bias
         return not bias.strict if bias.invention is None else bias.invention
 
-    @property
-    def may_aggregate(self) -> bool:
-        return not self.task.bias.strict and self.task.bias.names_constants
-
     def new_predicate(self, suffix: str, arity: int, others: Collection[Predicate] = ()) -> Predicate:
         """A name to invent. It starts with the target's, so that several rules files load together."""
         background, target = self.task.background, self.task.target

@@ -58,6 +58,7 @@ class Standings:
         verdict = self.judge.with_given(verdict) if verdict and verdict.theory else None
         if verdict is None:
             return
+        verdict = self.judge.with_outputs(verdict)
         key = (verdict.clauses, verdict.fit, verdict.tabled, verdict.outputs, verdict.as_function)
         if self._verdicts.setdefault(key, verdict) is not verdict:
             return
@@ -100,7 +101,7 @@ class Standings:
 
     def _directions(self, verdict: Verdict) -> list[tuple[int, ...]]:
         """The outputs that it was built to compute, and those that the examples suggest."""
-        suggested = () if verdict.is_formula else self._problem.language.head.outputs
+        suggested = () if verdict.reads else self._problem.language.head.outputs
         return [places for places in dict.fromkeys((verdict.outputs, suggested)) if verdict.theory and places]
 
     def _explanation(self, verdict: Verdict) -> _Explanation:

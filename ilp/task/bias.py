@@ -115,6 +115,11 @@ class Bias:
     partial: frozenset[Predicate] = frozenset()
     """Tables known to be cut off at the edge of the world, so never negated."""
 
+    @property
+    def is_open(self) -> bool:
+        """Whether rules may have aggregates and formulas, which no declaration offers."""
+        return not self.strict and self.names_constants
+
     def admits(self, calls: Set[Predicate]) -> bool:
         """Whether `--use`, `--exclude` and the declarations let a body call these."""
         return self.excluded.isdisjoint(calls) and (self.predicates is None or calls <= self.predicates)

@@ -8,10 +8,13 @@ import ilp
 from ilp.logic.goals import is_negation
 from ilp.logic.printer import format_clause
 from ilp.program.emit import trial_text
+from ilp.search.evidence import Evidence
+from ilp.search.judge import Judge
 from ilp.search.options import Options
 from ilp.search.problem import Problem
 from ilp.search.recursion.induction import induce
 from ilp.search.recursion.proposal import directions
+from ilp.search.standings import Standings
 from ilp.task.bias import Limits
 from ilp.task.inference import infer_language
 from ilp.work.events import Run
@@ -26,7 +29,8 @@ def induced_for(task, run=None):
         problem = Problem(task, infer_language(task), Options())
         for outputs in directions(problem):
             found = []
-            induce(problem, outputs, found.append, run or Run(time_limit=20))
+            standings = Standings(problem, Judge(problem, Evidence(problem)))
+            induce(problem, standings, outputs, found.append, run or Run(time_limit=20))
             if found:
                 return found[-1]
         return None

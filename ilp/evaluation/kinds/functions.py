@@ -10,7 +10,7 @@ import numpy as np
 from ilp.engine.client import FAILED, PROVED, STUCK
 from ilp.evaluation.counting import Proofs
 from ilp.evaluation.first_answers import FirstAnswers
-from ilp.evaluation.kinds.scorer import Counted, Scorer, covered_counts, stuck_note
+from ilp.evaluation.kinds.scorer import Counted, Scorer, covered_counts, unsettled_note
 from ilp.evaluation.results import Evaluation, Fault, Mistake
 from ilp.logic.rows import Mask, among
 from ilp.logic.terms import Struct
@@ -82,7 +82,7 @@ class FunctionScorer(Scorer):
             mistakes=tuple(mistakes),
             wrong=int((~calls.right).sum()),
             outputs=self.outputs,
-            notes=stuck_note(stuck),
+            notes=unsettled_note(stuck),
         )
 
     def _answer(self, calls: FirstAnswers, row: int) -> tuple[tuple[int, ...], Struct | None]:

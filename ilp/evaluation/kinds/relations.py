@@ -11,7 +11,7 @@ from ilp.engine.client import FAILED, PROVED, STUCK
 from ilp.evaluation.arranging import Places
 from ilp.evaluation.confusion import Confusion
 from ilp.evaluation.counting import MOST_ENUMERATED, Consulted, Proofs
-from ilp.evaluation.kinds.scorer import Counted, Scorer, covered_counts, stuck_note
+from ilp.evaluation.kinds.scorer import Counted, Scorer, covered_counts, unsettled_note
 from ilp.evaluation.results import Evaluation, Mistake
 from ilp.evaluation.scores import tuple_scores
 from ilp.evaluation.wording import negatives_counted
@@ -161,7 +161,7 @@ class RelationScorer(Scorer):
             clauses=self._clauses(lambda number, _: confusion(pos.of_clause(number), neg.of_clause(number))),
             mistakes=tuple(mistakes),
             wrong=whole.fp + whole.fn + whole.stuck,
-            notes=stuck_note(whole.stuck),
+            notes=unsettled_note(whole.stuck),
         )
 
     def _culprits(self, proofs: Proofs, row: int) -> tuple[int, ...]:

@@ -125,6 +125,6 @@ def _by_clause(program: Program, pos: Proofs, neg: Proofs) -> Iterator[Counts | 
             yield Counts(pos.of_clause(number), neg.of_clause(number), stuck)
 
 
-def stuck_note(count: int) -> tuple[str, ...]:
+def unsettled_note(count: int) -> tuple[str, ...]:
     said = f"{quantity(count, 'goal')} threw or hit a limit: counted apart as stuck, and never as right."
     return (f"{said} `ilp explain` shows where.",) if count else ()

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, partial
 from itertools import combinations
 
 import numpy as np
 
 from ilp.language.calls import Call
 from ilp.language.limits import LimitCheck
+from ilp.language.refinement.formulas import formulas
 from ilp.language.refinement.frame import MOST_CELLS, Frame
 from ilp.language.refinement.lookups import Lookups, Opened
 from ilp.language.refinement.parts import Opening, Part, Refinements, joined
@@ -85,6 +87,15 @@ class Refiner:
         for pair in combinations(branching, 2):
             others = tuple(part for place, part in enumerate(parts) if place not in pair)
             yield others, self._refinements(parts[pair[0]], parts[pair[1]])
+
+    @cached_property
+    def formulas(self) -> list[Refinements]:
+        """Each gives one of the head's numbers, for all the positives."""
+        vocabulary = self._lookups.vocabulary
+        if not vocabulary.language.declared.is_open:
+            return []
+        price = partial(vocabulary.prices.body, self.clause(()))
+        return list(formulas(self.root, vocabulary.relations, price, self._meter))
 
     def offer(self, closed: Refinements) -> None:
         """Add refinements of the empty clause whose variables no other literal may use."""
@@ -177,6 +188,8 @@ class Refiner:
         if not parts and not frame.complete and (forward := self._forward()):
             tested = self._tested(forward, (), 0, self._tester.screened(forward, budget))
             groups += signed(tested, self._writer, False, None)
+        if not parts:
+            groups += self.formulas
         if len(parts) < 2:
             start = self._meter.spent
             for opened in self._lookups.openings(frame, part, self._writer.bound(part), budget / ROW):

@@ -7,6 +7,7 @@ from itertools import cycle
 
 from ilp.language.prices import CHEAPEST_AGGREGATE
 from ilp.language.refinement.reach import Reach
+from ilp.language.refinement.refiner import Refiner
 from ilp.objective.score import NEARLY_EXACT, Fit
 from ilp.relations.window import LARGEST_WINDOW, Window
 from ilp.search.beam.covering import Workspace
@@ -80,13 +81,14 @@ class BeamSearch:
         resume = False
         while True:
             window = workspace.window
+            self._propose_formulas(self._refiners.get(window, reach))
             theories = workspace.search(width, reach, strictness, resume)
             leading, inside = theories[0], fit_of(theories[0], window)
             recursive = any(found.clause.is_recursive for found in leading)
             verdict = self._propose(workspace, theories, recursive)
             # Aggregates are dear to find and to write, so they wait until plain clauses leave room for one.
             may_pay = self._standings.ceiling > CHEAPEST_AGGREGATE
-            self._refiners.wants_aggregates = may_pay and self._problem.may_aggregate
+            self._refiners.wants_aggregates = may_pay and self._problem.task.bias.is_open
             if (verdict.fit.exact and self._standings.best.fit.exact) or self._meter.run.over:
                 return workspace, False
             if recursive and self._lookups_mislead(inside, window, verdict):
@@ -103,6 +105,13 @@ class BeamSearch:
             if not inside.exact:
                 self._meter.run.give_way()
             workspace = self._open(wider, leading)
+
+    def _propose_formulas(self, refiner: Refiner) -> None:
+        """Propose each alone. The beam sees only what a clause covers, and not that it computes."""
+        for formula in refiner.formulas:
+            clause = refiner.clause([formula.build(0)])
+            if self._problem.limits.allows(clause):
+                self._standings.consider(self._judge.as_it_is([Found(clause, formula.covers[0], 0)]))
 
     def _propose(self, workspace: Workspace, theories: list[list[Found]], recursive: bool) -> Verdict:
         """The best theory on all the evidence, from the clauses of these and of the last best."""

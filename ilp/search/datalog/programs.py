@@ -4,18 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import combinations
 
 from ilp.logic.clauses import Clause, called_by
-from ilp.objective.score import TIE
+from ilp.objective.score import TIE, Fit, Objective
 from ilp.search.datalog.sources import Source
 from ilp.work.meter import Meter
 
 FURTHER_PREDICATE = 0.001
 """It breaks ties as the standings do."""
-MISSED_FACT = 8
-"""In literals. It is more than most clauses, so that the score is the one to weigh exactness."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,8 +35,9 @@ class Ground:
 
 
 class ProgramChooser:
-    def __init__(self, positives: int, meter: Meter) -> None:
-        self.everything, self._meter = (1 << positives) - 1, meter
+    def __init__(self, objective: Objective, meter: Meter) -> None:
+        self.everything, self._meter = (1 << objective.pos) - 1, meter
+        self._score = cache(objective.score)
 
     def best(self, pool: Sequence[Ground], start: Sequence[Ground]) -> list[Ground]:
         """The best program found by dropping one clause or two, and completing it without them."""
@@ -58,7 +57,7 @@ class ProgramChooser:
     def loss(self, program: Sequence[Ground]) -> float:
         missed = self.everything & ~self.derived(program)
         called = called_by([each.clause for each in program])
-        return FURTHER_PREDICATE * len(called) + cost_of(program) + MISSED_FACT * missed.bit_count()
+        return FURTHER_PREDICATE * len(called) + self._score(Fit(cost_of(program), missed.bit_count(), 0))
 
     def derived(self, program: Sequence[Ground], known: int = 0) -> int:
         for each in program:

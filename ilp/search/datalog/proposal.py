@@ -107,7 +107,9 @@ class _Rounds:
         bindings = Bindings(np.arange(len(firsts), dtype=np.int32), {Var(0): firsts})
         values = Body((), bindings, Solver(problem.relations, MOST_BINDINGS), meter)
         self._search = ContextSearch(start, values, labels, next(iter(self._own), None), meter)
-        self._chooser = ProgramChooser(len(self._pos), meter)
+        self._chooser = ProgramChooser(
+            problem.objective.on(len(pos), round(problem.neg * len(pos) / problem.pos)), meter
+        )
         self._pool: dict[object, Ground] = {}
         self._met: set[Consistent] = set()
 

@@ -35,7 +35,7 @@ def relation_features(problem: Problem, window: Window, stands_for: Floats, run:
     with share_of_time(run, 0.4):
         flags = refinement_flags(problem, space, window, few_things, run)
     gains: dict[Feature, float] = dict.fromkeys(flags, 0)
-    if problem.may_aggregate:
+    if problem.task.bias.is_open:
         with share_of_time(run, 0.3):
             table = FeatureTable.of(
                 space, window.examples, classes, np.random.default_rng(problem.options.seed), run

@@ -2,59 +2,70 @@
 
 import math
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
 from ilp.logic.rows import Floats, Mask
-from ilp.objective.score import TIE
+from ilp.objective.score import TIE, Fit, Objective
 from ilp.search.gain import foil_gains
 from ilp.search.recursion.moves import Moves
-from ilp.search.recursion.programs import EXCEPTION, MOST_CLAUSES, Draft, Guarded, Production, Test
+from ilp.search.recursion.programs import MOST_CLAUSES, Draft, Guarded, Production, Test
 from ilp.search.recursion.proofs import ProofGraph
 
 TOO_FEW_TO_TELL = 4
 """Among so few positives, a test may well serve only one."""
 LONGEST_GUARD = 3
 """Tests in one clause."""
-EXCEPTION_GROWTH = 0.7
-"""An error's cost in literals while guards are grown. It is less than linear, since noise brings many."""
 SPURIOUS = 3
 """For each doubling of the inputs that get an output which no example lists."""
 
 
-class Score(NamedTuple):
-    size: float
-    errors: int
+class Trial(NamedTuple):
+    """How a program does on some queries."""
+
+    fit: Fit
     spurious: int
     """Inputs of positives that also get an output which no example lists."""
 
     @classmethod
-    def of(cls, size: float, missed: int, wrong: int, spurious: int) -> "Score":
+    def of(cls, size: float, missed: int, wrong: int, spurious: int) -> "Trial":
         """A wrong output in place of a positive is one fault, not two."""
-        return cls(size, missed + wrong, max(0, spurious - missed))
+        return cls(Fit(size, missed, wrong), max(0, spurious - missed))
 
-    @property
-    def cost(self) -> float:
-        """Description length, in literals. Errors cost less than linearly."""
-        exceptions = EXCEPTION * (1 + math.pow(self.errors, EXCEPTION_GROWTH)) if self.errors else 0
-        return self.size + exceptions + SPURIOUS * math.log2(1 + self.spurious)
+    def cost(self, objective: Objective) -> float:
+        """Its score in literals, with a guess at what the unlisted outputs will cost it in the standings."""
+        errors = _error_literals(objective, self.fit.missed, self.fit.wrong)
+        return self.fit.cost + errors + SPURIOUS * math.log2(1 + self.spurious)
+
+
+@lru_cache(maxsize=4096)
+def _error_literals(objective: Objective, missed: int, wrong: int) -> float:
+    return float(objective.data_bits(missed, wrong)) / objective.literal_bits
 
 
 class Guards:
     """The search on one graph, with tests of up to `size` literals, for a program cheaper than `bound`."""
 
-    def __init__(self, proofs: ProofGraph, size: int, bound: float, allowed: Callable[[Draft], bool]) -> None:
+    def __init__(
+        self,
+        proofs: ProofGraph,
+        size: int,
+        objective: Objective,
+        bound: float,
+        allowed: Callable[[Draft], bool],
+    ) -> None:
         self.proofs, self.bound, self.allowed = proofs, bound, allowed
+        self._objective = objective
         self.moves = Moves(proofs, size)
         self.counts = cache(self.moves.now)
         self._as_tests = cache(self.moves.as_tests)
         self._finish = cache(lambda program: self._prune(self._cover(program)))
-        self.score = cache(self._score)
+        self.trial = cache(self._trial)
 
-    def best(self) -> tuple[Draft, Score] | None:
+    def best(self) -> tuple[Draft, Trial] | None:
         found = None
         rules = tuple(Guarded(rule) for rule in self.proofs.rules if rule in self.moves.rules)
         bases = [rule for rule in self.moves.rules if not rule.descents]
@@ -63,7 +74,7 @@ class Guards:
             if _size((*rules, base)) < self.bound:
                 program = self._finish(self._specialise((*rules, base), first=0, cautious=cautious))
                 if self._cost(program) < self.bound and self.allowed(program):
-                    found, self.bound = (program, self.score(program)), self._cost(program)
+                    found, self.bound = (program, self.trial(program)), self._cost(program)
         return found
 
     def _new_clauses(
@@ -135,13 +146,13 @@ class Guards:
         best = min((program, *shorter), key=self._cost)
         return program if best is program else self._prune(best)
 
-    def _score(self, program: Draft) -> Score:
+    def _trial(self, program: Draft) -> Trial:
         pos, neg, spurious, _ = (int(count[0]) for count in self.counts(program))
         missed = self.proofs.missed + len(self.proofs.pos) - pos
-        return Score.of(_size(program), missed, neg, spurious)
+        return Trial.of(_size(program), missed, neg, spurious)
 
     def _cost(self, program: Draft) -> float:
-        return self.score(program).cost
+        return self.trial(program).cost(self._objective)
 
 
 def _size(program: Draft) -> float:

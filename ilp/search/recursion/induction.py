@@ -15,6 +15,7 @@ from ilp.search.recursion.problem import Specification
 from ilp.search.recursion.search import ProgramSearch
 from ilp.search.recursion.signature import Signature
 from ilp.search.recursion.tester import ProgramTester
+from ilp.search.standings import Standings
 from ilp.work.events import Progress, Run
 from ilp.work.meter import SECOND
 
@@ -30,7 +31,13 @@ GROWTH = 6
 """A term this many times heavier than any example is taken for a runaway."""
 
 
-def induce(problem: Problem, outputs: tuple[int, ...], propose: Callable[[Program], None], run: Run) -> None:
+def induce(
+    problem: Problem,
+    standings: Standings,
+    outputs: tuple[int, ...],
+    propose: Callable[[Program], None],
+    run: Run,
+) -> None:
     """Propose ever better programs that compute these places, by running their clauses together."""
     task, language = problem.task, problem.language
     rng = np.random.default_rng(problem.options.seed)
@@ -41,7 +48,7 @@ def induce(problem: Problem, outputs: tuple[int, ...], propose: Callable[[Progra
     signature = Signature(task, language, examples, budget)
     if not signature.functions or not (language.recursion or signature.wants_plain_rules):
         return
-    tester = ProgramTester(signature, problem.limits, pos, neg, propose)
+    tester = ProgramTester(signature, standings, problem.limits, pos, neg, propose)
     budget.allow(FIRST_LOOK)
     with suppress(Exhausted):
         search = ProgramSearch(Specification(signature, outputs, pos, neg), tester)

@@ -23,7 +23,7 @@ LONGEST_LIST = 1000
 MOST_OUTPUTS = 40
 """Told apart for one call."""
 INSISTED = 2
-"""Of each sign, the examples that a wrong program sends to the front."""
+"""Of each sign, the examples that a wrong program sends to the front of its graph."""
 
 
 @dataclass(eq=False)
@@ -129,11 +129,10 @@ class Specification:
                 found.append(query)
         return list(dict.fromkeys(found))
 
-    def insist(self, pos: Ids, neg: Ids) -> None:
-        """Move the smallest of these examples to the front, where every search meets them."""
+    def smallest(self, pos: Ids, neg: Ids) -> list[Query]:
+        """The queries of the smallest few of these examples, of each sign."""
         missed, wrong = self._queries(pos, neg[:0]), self._queries(pos[:0], neg)
-        front = _small_and_varied(missed)[:INSISTED] + _small_and_varied(wrong)[:INSISTED]
-        self.queries = list(dict.fromkeys(front + self.queries))
+        return _small_and_varied(missed)[:INSISTED] + _small_and_varied(wrong)[:INSISTED]
 
 
 def _small_and_varied(queries: list[Query]) -> list[Query]:

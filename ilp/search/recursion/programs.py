@@ -19,7 +19,6 @@ LONGEST_STEP = 4
 """Literals that build an output from a recursive call's, or that make one guard's test."""
 MOST_CLAUSES = 6
 """In one recursive program."""
-EXCEPTION = 4
 
 
 @dataclass(frozen=True, eq=False)

@@ -43,6 +43,8 @@ class ProofGraph:
         endless = [calls for calls in first if is_endless(calls)]
         self._depth = 0 if endless else MOST_CALLS
         self.queries: list[Query] = []
+        self.urgent: list[Query] = []
+        """Queries that a program from this graph got wrong. They are taken in first."""
         self.edges: list[Edge] = []
         self.items = 0
         self.pos: list[int] = []
@@ -58,7 +60,9 @@ class ProofGraph:
 
     def grow(self, edges: int) -> None:
         """Take in the problem's next queries until there are so many edges."""
-        rest = [query for query in self.problem.queries if query not in self.queries]
+        rest = [
+            query for query in dict.fromkeys(self.urgent + self.problem.queries) if query not in self.queries
+        ]
         taken = 0
         self._extend(self.beyond if not self.queries else [])
         while taken < len(rest) and (len(self.edges) < edges or not taken or self._has_too_few()):

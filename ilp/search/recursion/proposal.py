@@ -48,7 +48,7 @@ def _likelihood_as_output(problem: Problem, place: int) -> tuple[bool, bool, int
 def propose_programs(problem: Problem, standings: Standings, outputs: tuple[int, ...], run: Run) -> None:
     from ilp.search.recursion.induction import induce
 
-    induce(problem, outputs, partial(_propose, problem, standings), run)
+    induce(problem, standings, outputs, partial(_propose, problem, standings), run)
 
 
 def _propose(problem: Problem, standings: Standings, program: Program) -> None:

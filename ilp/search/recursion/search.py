@@ -3,11 +3,10 @@
 from collections import defaultdict, deque
 from collections.abc import Iterable
 from itertools import islice
-from math import ceil
 
 from ilp.search.patience import MARGIN
 from ilp.search.recursion.expressions import MOST_CALLS
-from ilp.search.recursion.guards import Guards, Score
+from ilp.search.recursion.guards import Guards, Trial
 from ilp.search.recursion.probe import SkeletonProber
 from ilp.search.recursion.problem import Specification
 from ilp.search.recursion.programs import LONGEST_STEP, Guarded, Production, Skeleton
@@ -16,8 +15,6 @@ from ilp.search.recursion.skeletons import Skeletons
 from ilp.search.recursion.tester import ProgramTester
 from ilp.search.recursion.unrolling import Unroller
 
-FURTHER_LEVELS = 3
-"""The most that are searched past a program with faults."""
 LAST_LEVEL = 9
 """Distinct literals and calls in the recursive rules of one program."""
 MOST_EDGES = 4000
@@ -31,7 +28,7 @@ class ProgramSearch:
         self.problem, self.tester = problem, tester
         self.unroller = Unroller(problem)
         self.skeletons = Skeletons(self.unroller)
-        self.level = self._improved = 0
+        self.level = 0
         self._enough: set[Production] = set()
         self._queued: set[tuple[tuple[Production, ...], tuple[Production, ...]]] = set()
         self._waiting: dict[int, list[tuple[int, ProofGraph]]] = defaultdict(list)
@@ -56,7 +53,7 @@ class ProgramSearch:
             SkeletonProber(self.unroller, skeletons.bases(size))
             for size in (1 + bool(self.problem.bundling), 2)
         )
-        while self.level < LAST_LEVEL and not self._is_done():
+        while self.level < LAST_LEVEL and self._may_pay(self.level - LONGEST_STEP):
             self.level += 1
             if signature.wants_plain_rules and (self.level <= LONGEST_STEP or not signature.has_patterns):
                 self._probe(SkeletonProber(self.unroller, skeletons.bases(self.level)), [Skeleton()])
@@ -74,13 +71,6 @@ class ProgramSearch:
                 self._probe(small, (s for s in pairs if not s.passes_output))
                 self._probe(large, (s for s in skeletons.single(self.level - 2) if not s.passes_output))
             self._guard_waiting()
-
-    def _is_done(self) -> bool:
-        """Stop at a faultless program, and a few levels past one with faults."""
-        chance = self.tester.chance_of_better
-        hopeful = self.tester.best and 2 * self.tester.best.score.errors <= len(self.tester.pos)
-        further = min(FURTHER_LEVELS, ceil(chance * LAST_LEVEL))
-        return bool(hopeful) and self.level >= self._improved + further
 
     def _may_pay(self, recursive: float, test: int = 1) -> bool:
         """Whether recursive rules of this size leave room for a base clause with such a test."""
@@ -117,15 +107,17 @@ class ProgramSearch:
 
     def _guard(self, proofs: ProofGraph, size: int) -> bool:
         """Learn guards from the smallest queries. Whether those proved too few."""
-        if not proofs.pos or Score(proofs.skeleton.size + 2, proofs.missed, 0).cost >= self.tester.bound:
+        if not proofs.pos:
             return False
-        found = Guards(proofs, size, self.tester.bound, self.tester.allows).best()
-        if found is None or 2 * found[1].errors > len(proofs.pos) + proofs.missed:
+        objective = self.tester.objective_for(len(proofs.pos) + proofs.missed)
+        if Trial.of(proofs.skeleton.size + 2, proofs.missed, 0, 0).cost(objective) >= self.tester.bound:
+            return False
+        found = Guards(proofs, size, objective, self.tester.bound, self.tester.allows).best()
+        if found is None or 2 * found[1].fit.errors > len(proofs.pos) + proofs.missed:
             return False
         before = self.tester.best
         misled = self.tester.consider(proofs, *found)
-        if self.tester.best is not before:
-            self._improved = self.level
-            if proofs.beyond and found[1].spurious and size == 1:  # It may take `0 < N` to end every call.
-                self._guard(proofs, 2)
+        may_run_on = proofs.beyond and found[1].spurious
+        if self.tester.best is not before and may_run_on and size == 1:
+            self._guard(proofs, 2)  # It may take `0 < N` to end every call.
         return misled and len(proofs.edges) < MOST_EDGES and len(proofs.queries) < len(self.problem.queries)

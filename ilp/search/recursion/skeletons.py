@@ -7,7 +7,7 @@ from itertools import combinations, product
 from ilp.search.recursion.descents import Descents
 from ilp.search.recursion.expressions import STUCK, Expression, Operation, calls_of, members
 from ilp.search.recursion.operations import Constructor
-from ilp.search.recursion.programs import EXCEPTION, LONGEST_STEP, Descent, Production, Skeleton
+from ilp.search.recursion.programs import LONGEST_STEP, Descent, Production, Skeleton
 from ilp.search.recursion.shapes import split
 from ilp.search.recursion.unrolling import Unroller
 from ilp.search.recursion.vocabulary import Expressions, Valuation
@@ -20,6 +20,8 @@ MOST_NODES = 200
 """Calls that a walk through tables is tried on."""
 SAMPLE_VALUES = 6
 """Of each kind, on which expressions are told apart."""
+UNSUPPORTED_BASE = 4
+"""In literals, for a base clause that gives its input back where no example does."""
 LONGEST_DESCENT = 3
 """Literals between the inputs of a call and those of the next."""
 
@@ -104,7 +106,7 @@ class Skeletons:
             for place, variable in enumerate(self.head.inputs):
                 returns = all(x <= y for x, y in zip(column(variable), column(output), strict=True) if y)
                 if returns and not any(query.inputs[place] in query.pos for query in self.problem.positive):
-                    return Production(self.head, (), output, EXCEPTION)
+                    return Production(self.head, (), output, UNSUPPORTED_BASE)
         return Production(self.head, (), output)
 
     def _find_linear(self, level: int) -> list[Production]:

@@ -1,6 +1,7 @@
 """Runs promising programs in Prolog, on more examples than their search saw, and keeps the best."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple, TypeVar
 
@@ -11,65 +12,63 @@ from ilp.language.limits import LimitCheck
 from ilp.logic.clauses import Clause
 from ilp.logic.rows import Ids, Mask
 from ilp.logic.terms import Predicate
-from ilp.objective.score import WRONG_LABELS
+from ilp.objective.score import WRONG_LABELS, Objective
 from ilp.program.emit import trial_text
 from ilp.program.program import Program
-from ilp.search.recursion.guards import Score
+from ilp.search.recursion.guards import Trial
 from ilp.search.recursion.problem import Specification
 from ilp.search.recursion.programs import Draft, to_clauses
 from ilp.search.recursion.proofs import ProofGraph
 from ilp.search.recursion.signature import Signature
+from ilp.search.standings import Standings
 from ilp.task.kind import Kind
 from ilp.work.meter import PROLOG_LOOP, PROLOG_PROGRAM, STEP
 
 T = TypeVar("T")
 
-FEW_POSITIVES = 12
-"""Among so few, an error is hardly a wrong label."""
-FEWEST_ERRORS = 4
-"""No program counts as at least so many errors."""
+OVERCOUNT = 1.3
+"""A draft counts a whole literal for each pattern and constant, so it may be this much above its price."""
 
 
 class Tried(NamedTuple):
     clauses: tuple[Clause, ...]
     tabled: bool
-    score: Score
+    trial: Trial
 
 
 class ProgramTester:
     def __init__(
-        self, signature: Signature, limits: LimitCheck, pos: Ids, neg: Ids, propose: Callable[[Program], None]
+        self,
+        signature: Signature,
+        standings: Standings,
+        limits: LimitCheck,
+        pos: Ids,
+        neg: Ids,
+        propose: Callable[[Program], None],
     ) -> None:
         """Each new best is given to `propose`."""
         self.limits, self._propose = limits, propose
         self.signature, self.task, self.pos, self.neg = signature, signature.task, pos, neg
+        self._standings = standings
+        self.objective = self.objective_for(len(pos))
         self.best: Tried | None = None
+
+    def objective_for(self, positives: int) -> Objective:
+        """The objective on so many positives. Each has wrong outputs to be told from, listed or not."""
+        return replace(self._standings.objective, pos=positives, neg=positives, unlabelled=False, rare=False)
 
     @property
     def bound(self) -> float:
-        """What a program must cost less than: the best so far, or no program."""
-        return (self.best.score if self.best else Score(0, max(FEWEST_ERRORS, len(self.pos)), 0)).cost
-
-    @property
-    def chance_of_better(self) -> float:
-        """How likely it is that a better program exists, from 0 to about 1."""
-        if self.best is None:
-            return 1
-        (_, errors, spurious), positives = self.best.score, len(self.pos)
-        unlisted = 0 if self.best.tabled else spurious / positives
-        chance = (errors / positives) ** 2 + unlisted**2
-        if errors:  # Among few examples they are more likely the program's than the labels'.
-            chance += (FEW_POSITIVES / positives) ** 2
-        if chance and not any(clause.is_recursive for clause in self.best.clauses):
-            chance += 1 / 2
-        return chance
+        """What a program must cost less than: the best of any search so far, or no program."""
+        own = self.best.trial if self.best else Trial.of(0, len(self.pos), 0, 0)
+        return min(own.cost(self.objective), OVERCOUNT * self._standings.ceiling)
 
     def allows(self, program: Draft) -> bool:
         """Whether it keeps to the limits on a theory's form."""
         clauses = to_clauses(program)
         return self.limits.within(max_clauses=len(clauses)) and all(map(self.limits.may_grow, clauses))
 
-    def consider(self, proofs: ProofGraph, program: Draft, promised: Score) -> bool:
+    def consider(self, proofs: ProofGraph, program: Draft, promised: Trial) -> bool:
         """Keep the program if it is the best. Whether more examples might mend what its search missed."""
         problem, clauses = proofs.problem, to_clauses(program)
         recursive = any(clause.is_recursive for clause in clauses)
@@ -91,17 +90,21 @@ class ProgramTester:
         on_pos, on_neg = np.split(outcomes, [len(self.pos)])
         missed, wrong = self.pos[on_pos != PROVED], self.neg[on_neg != FAILED]
         spurious = max(spurious, promised.spurious) if proofs.beyond else spurious
-        score = Score.of(promised.size, len(missed), len(wrong), spurious)
-        if score.cost < self.bound and STUCK not in outcomes and self._accepts(len(missed), len(wrong)):
-            self.best = Tried(clauses, tabled, score)
+        tested = Trial.of(promised.fit.cost, len(missed), len(wrong), spurious)
+        if (
+            tested.cost(self.objective) < self.bound
+            and STUCK not in outcomes
+            and self._accepts(len(missed), len(wrong))
+        ):
+            self.best = Tried(clauses, tabled, tested)
             kind = Kind.FUNCTION if self.task.neg is None and not spurious else Kind.RELATION
             outputs = problem.head.free
             self._propose(Program.of(self.task.target, clauses, tabled=tabled, kind=kind, outputs=outputs))
-        if score.errors and not promised.errors:
-            problem.insist(missed, wrong)
-        if promised.errors and score.errors > (1 - WRONG_LABELS) * len(self.pos):
+        if tested.fit.errors and not promised.fit.errors:
+            proofs.urgent = problem.smallest(missed, wrong)
+        if promised.fit.errors and tested.fit.errors > (1 - WRONG_LABELS) * len(self.pos):
             return False
-        return score.errors > promised.errors or bool(score.spurious) > bool(promised.spurious)
+        return tested.fit.errors > promised.fit.errors or bool(tested.spurious) > bool(promised.spurious)
 
     def _accepts(self, missed: int, wrong: int) -> bool:
         """The limits on coverage. A recursive clause covers nothing alone, so they hold for the whole."""
