@@ -7,8 +7,8 @@ from ilp.search.problem import Problem
 from ilp.search.standings import Standings
 from ilp.work.meter import SECOND
 
-FOR_SHORTER = 0.3 * SECOND
-FOR_DOUBTFUL = 0.65 * SECOND
+FOR_SHORTER = 0.15 * SECOND
+FOR_DOUBTFUL = 0.8 * SECOND
 """For an exact program, times the root of the literals that might be saved; and more if it may be chance."""
 MOST_TO_SAVE = 16
 """A program that is shorter by more literals is no harder to find."""

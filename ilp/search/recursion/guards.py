@@ -35,6 +35,10 @@ class Trial(NamedTuple):
         """A wrong output in place of a positive is one fault, not two."""
         return cls(Fit(size, missed, wrong), max(0, spurious - missed))
 
+    @property
+    def has_faults(self) -> bool:
+        return bool(self.fit.errors or self.spurious)
+
     def cost(self, objective: Objective) -> float:
         """Its score in literals, with a guess at what the unlisted outputs will cost it in the standings."""
         errors = _error_literals(objective, self.fit.missed, self.fit.wrong)

@@ -3,6 +3,7 @@
 from collections import defaultdict, deque
 from collections.abc import Iterable
 from itertools import islice
+from typing import NamedTuple
 
 from ilp.search.patience import MARGIN
 from ilp.search.recursion.expressions import MOST_CALLS
@@ -21,6 +22,14 @@ MOST_EDGES = 4000
 """In a graph of proofs. More examples than this would not change the guards."""
 
 
+class _Job(NamedTuple):
+    """A graph that waits for guards with tests of this size."""
+
+    size: int
+    proofs: ProofGraph
+    needs_more: bool = False
+
+
 class ProgramSearch:
     """For one direction of the target. What it finds, it leaves with the tester."""
 
@@ -31,7 +40,7 @@ class ProgramSearch:
         self.level = 0
         self._enough: set[Production] = set()
         self._queued: set[tuple[tuple[Production, ...], tuple[Production, ...]]] = set()
-        self._waiting: dict[int, list[tuple[int, ProofGraph]]] = defaultdict(list)
+        self._waiting: dict[int, list[_Job]] = defaultdict(list)
 
     def has_chains(self) -> bool:
         """Whether one literal leads from each input to just one other, and so on to an end."""
@@ -71,6 +80,8 @@ class ProgramSearch:
                 self._probe(small, (s for s in pairs if not s.passes_output))
                 self._probe(large, (s for s in skeletons.single(self.level - 2) if not s.passes_output))
             self._guard_waiting()
+            if self.tester.best:
+                self.problem.budget.run.give_way()
 
     def _may_pay(self, recursive: float, test: int = 1) -> bool:
         """Whether recursive rules of this size leave room for a base clause with such a test."""
@@ -88,36 +99,40 @@ class ProgramSearch:
                 self._queued.add(key)
                 proofs = ProofGraph(self.unroller, bases, skeleton)
                 for size in range(1, LONGEST_STEP + 1):  # A longer test waits for a later level.
-                    self._waiting[self.level + size - 1 + delay].append((size, proofs))
+                    self._waiting[self.level + size - 1 + delay].append(_Job(size, proofs))
             self._guard_waiting(longest=1)
 
     def _guard_waiting(self, longest: int = LONGEST_STEP) -> None:
         """Each job in turn, and again with more queries if it needs them."""
         waiting = self._waiting[self.level]
         for size in range(1, longest + 1):
-            jobs = deque((proofs, not proofs.queries) for length, proofs in waiting if length == size)
+            jobs = deque(job for job in waiting if job.size == size)
             while jobs:
-                proofs, grow = jobs.popleft()
-                if self._may_pay(proofs.skeleton.size, size):
-                    if grow:
-                        proofs.grow(max(MOST_CALLS, 2 * len(proofs.edges)))
-                    if self._guard(proofs, size):
-                        jobs.append((proofs, True))
-        waiting[:] = [job for job in waiting if job[0] > longest]
+                _, proofs, needs_more = jobs.popleft()
+                if not self._may_pay(proofs.skeleton.size, size):
+                    continue
+                if needs_more or not proofs.queries:
+                    proofs.grow(max(MOST_CALLS, 2 * len(proofs.edges)))
+                if promised := self._guard(proofs, size):
+                    # Most programs that have faults even on a few queries fit those by chance.
+                    later = self._waiting[self.level + 1] if promised.has_faults else jobs
+                    later.append(_Job(size, proofs, needs_more=True))
+        waiting[:] = [job for job in waiting if job.size > longest]
 
-    def _guard(self, proofs: ProofGraph, size: int) -> bool:
-        """Learn guards from the smallest queries. Whether those proved too few."""
+    def _guard(self, proofs: ProofGraph, size: int) -> Trial | None:
+        """Learn guards from the smallest queries. If those proved too few, what the program promised."""
         if not proofs.pos:
-            return False
+            return None
         objective = self.tester.objective_for(len(proofs.pos) + proofs.missed)
         if Trial.of(proofs.skeleton.size + 2, proofs.missed, 0, 0).cost(objective) >= self.tester.bound:
-            return False
+            return None
         found = Guards(proofs, size, objective, self.tester.bound, self.tester.allows).best()
         if found is None or 2 * found[1].fit.errors > len(proofs.pos) + proofs.missed:
-            return False
+            return None
         before = self.tester.best
         misled = self.tester.consider(proofs, *found)
         may_run_on = proofs.beyond and found[1].spurious
         if self.tester.best is not before and may_run_on and size == 1:
             self._guard(proofs, 2)  # It may take `0 < N` to end every call.
-        return misled and len(proofs.edges) < MOST_EDGES and len(proofs.queries) < len(self.problem.queries)
+        may_grow = len(proofs.edges) < MOST_EDGES and len(proofs.queries) < len(self.problem.queries)
+        return found[1] if misled and may_grow else None
