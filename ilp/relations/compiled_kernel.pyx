@@ -3,6 +3,7 @@
 
 import numpy as np
 
+cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
@@ -11,9 +12,11 @@ cdef extern from *:
     int lowest_bit "__builtin_ctzll" (uint64_t) noexcept nogil
 
 
+@cython.final
 cdef class KeyIndex:
     cdef readonly Py_ssize_t width, size
-    cdef Py_ssize_t capacity
+    cdef Py_ssize_t capacity, sifted
+    cdef uint64_t[::1] sieve
     cdef int shift
     cdef int32_t[::1] stored
     cdef int32_t[::1] slots
@@ -48,13 +51,34 @@ cdef class KeyIndex:
                 return False
         return True
 
-    cdef inline Py_ssize_t slot(self, const int32_t* key, Py_ssize_t width) noexcept nogil:
-        """Where `key` is, or would go: open addressing with linear probing."""
+    @staticmethod
+    cdef inline uint64_t code(const int32_t* key, Py_ssize_t width) noexcept nogil:
         cdef uint64_t code = 0
-        cdef Py_ssize_t place, slot
+        cdef Py_ssize_t place
         for place in range(width):
             code = ((code >> 29) ^ code ^ <uint32_t> key[place]) * 0x9E3779B97F4A7C15ULL + 1
-        slot = code >> self.shift
+        return code
+
+    cdef void sift(self):
+        """Bring the sieve up to date. It has a word for each place, and in that a bit for each key."""
+        cdef Py_ssize_t number
+        cdef uint64_t bit
+        if self.sifted != self.size or not self.size:
+            self.sieve, self.sifted = np.zeros(self.capacity, np.uint64), self.size
+            for number in range(self.size):
+                bit = KeyIndex.code(&self.stored[number * self.width], self.width) >> (self.shift - 5)
+                self.sieve[bit >> 6] |= 1ULL << (bit & 63)
+
+    cdef inline int32_t number(self, const int32_t* key, Py_ssize_t width) noexcept nogil:
+        """The number of `key`, or -1. Most tests fail, and the sieve says so without a probe."""
+        cdef uint64_t bit = KeyIndex.code(key, width) >> (self.shift - 5)
+        if not self.sieve[bit >> 6] >> (bit & 63) & 1:
+            return -1
+        return self.slots[self.slot(key, width)]
+
+    cdef inline Py_ssize_t slot(self, const int32_t* key, Py_ssize_t width) noexcept nogil:
+        """Where `key` is, or would go: open addressing with linear probing."""
+        cdef Py_ssize_t slot = KeyIndex.code(key, width) >> self.shift
         while self.slots[slot] >= 0 and not KeyIndex.same(key, &self.stored[self.slots[slot] * width], width):
             slot = (slot + 1) & (2 * self.capacity - 1)
         return slot
@@ -117,19 +141,29 @@ cdef void look_up(
     KeyIndex index, const int32_t[:, ::1] columns, const int32_t* chosen, int32_t* key, int32_t* found
 ) noexcept nogil:
     cdef Py_ssize_t row, place
-    cdef int32_t pair[2]
-    if index.width == 1:  # Constant widths let the compiler unroll the two commonest cases.
+    cdef int32_t few[4]
+    # Constant widths let the compiler unroll the commonest cases.
+    if index.width == 1:
         for row in range(columns.shape[1]):
-            found[row] = index.slots[index.slot(&columns[chosen[0], row], 1)]
+            found[row] = index.number(&columns[chosen[0], row], 1)
     elif index.width == 2:
         for row in range(columns.shape[1]):
-            pair[0], pair[1] = columns[chosen[0], row], columns[chosen[1], row]
-            found[row] = index.slots[index.slot(pair, 2)]
+            few[0], few[1] = columns[chosen[0], row], columns[chosen[1], row]
+            found[row] = index.number(few, 2)
+    elif index.width == 3:
+        for row in range(columns.shape[1]):
+            few[0], few[1], few[2] = columns[chosen[0], row], columns[chosen[1], row], columns[chosen[2], row]
+            found[row] = index.number(few, 3)
+    elif index.width == 4:
+        for row in range(columns.shape[1]):
+            few[0], few[1] = columns[chosen[0], row], columns[chosen[1], row]
+            few[2], few[3] = columns[chosen[2], row], columns[chosen[3], row]
+            found[row] = index.number(few, 4)
     else:
         for row in range(columns.shape[1]):
             for place in range(index.width):
                 key[place] = columns[chosen[place], row]
-            found[row] = index.slots[index.slot(key, index.width)]
+            found[row] = index.number(key, index.width)
 
 
 def look_up_tests(
@@ -149,6 +183,7 @@ def look_up_tests(
     which_array, result = np.empty((0, 2), np.int32), np.empty((2, 0, words), np.uint64)
     cdef int32_t[:, ::1] which = which_array
     cdef uint64_t[:, :, ::1] kept = result
+    index.sift()
     for choice in range(tuples.shape[0]):
         look_up(index, columns, &tuples[choice, 0], &key[0], &found[0])
         for row in range(rows):
