@@ -28,8 +28,8 @@ PATTERN = 0.5
 """A term such as `[H|T]` does a literal's work in less room."""
 AGGREGATE = 2
 """Beyond the literals inside it. There are many to choose from, so one fits by chance easily."""
-CHEAPEST_AGGREGATE = 4 + AGGREGATE
-"""About the least that a clause with one costs: a head, a call, and a threshold."""
+CHEAPEST_AGGREGATE = 5 + AGGREGATE
+"""About what a short clause with one costs: a head, two calls, and a threshold."""
 CHOICE_BITS = 6
 """The bits of choosing a constant that weigh as much as one literal."""
 AGAINST_GUESS = 1.5

@@ -1,5 +1,6 @@
 """Estimates for unseen examples: from held-out answers, or else from the length of the rules."""
 
+from dataclasses import dataclass
 from math import log
 from typing import Literal
 
@@ -14,6 +15,27 @@ _CANDIDATE_RATES = 1000
 
 WIDEST_MARGIN = 0.1
 """A validated accuracy that is less certain than this rests on too few examples."""
+
+
+@dataclass(frozen=True)
+class Optimism:
+    """How much more some rules erred when held out than in training, and so what others can expect.
+
+    All errors are shares of the examples' whole weight.
+    """
+
+    gap: float
+    cost: float
+    """Of those rules, in literals."""
+    examples: int
+
+    def expected(self, errors: float, cost: float) -> float:
+        """The errors on unseen examples of rules that have these in training.
+
+        A literal fits by chance what one of the validated rules did, and any beyond their length one example.
+        """
+        within = min(1, cost / self.cost) if self.cost else 0
+        return errors + self.gap * within + max(0, cost - self.cost) / self.examples
 
 
 def by_validation(classes: Ids, answers: Ids, stands_for: Floats) -> Estimate:

@@ -7,6 +7,7 @@ import numpy as np
 from ilp.language.features.kinds import Condition, Flag
 from ilp.logic.clauses import Clause
 from ilp.logic.terms import Struct, Var
+from ilp.models.estimates import Optimism
 from ilp.models.weighted.covering import is_readable
 from ilp.models.weighted.lists import ListFitter
 from ilp.models.weighted.sample import Allowance, WeightedSample
@@ -34,9 +35,8 @@ class ValidatedTheory:
     estimate: Estimate
     per_missed: float
     per_wrong: float
-    per_example: float
-    optimism: float
-    """Its held-out errors less those in training. All four are shares of the examples' whole weight."""
+    """Shares of the examples' whole weight."""
+    optimism: Optimism
     is_about_few: bool
     """The examples are about so few things that the other searches may simply have told those apart."""
 
@@ -48,10 +48,7 @@ class ValidatedTheory:
         return min([*credible, self.verdict], key=lambda verdict: self._expected(verdict.fit))
 
     def _expected(self, fit: Fit) -> float:
-        """A literal fits by chance what one of this theory did, and any beyond its length one example."""
-        own = self.verdict.fit.cost
-        by_chance = self.optimism * min(1, fit.cost / own) + self.per_example * max(0, fit.cost - own)
-        return self.per_missed * fit.missed + self.per_wrong * fit.wrong + by_chance
+        return self.optimism.expected(self.per_missed * fit.missed + self.per_wrong * fit.wrong, fit.cost)
 
 
 def is_credible(verdict: Verdict, problem: Problem) -> bool:
@@ -85,9 +82,9 @@ def validated_theory(problem: Problem, judge: Judge, run: Run) -> ValidatedTheor
     estimate, fit = sample.estimate(validated.answers), verdict.fit
     per_wrong, per_missed = (shares / [evidence.objective.neg, evidence.objective.pos]).tolist()
     held_out = 1 - (estimate.balanced_accuracy if is_balanced else estimate.accuracy)
-    optimism = max(0, held_out - per_missed * fit.missed - per_wrong * fit.wrong)
+    gap = max(0, held_out - per_missed * fit.missed - per_wrong * fit.wrong)
     return ValidatedTheory(
-        verdict, estimate, per_missed, per_wrong, 1 / len(window), optimism, are_few(flat.groups)
+        verdict, estimate, per_missed, per_wrong, Optimism(gap, fit.cost, len(window)), are_few(flat.groups)
     )
 
 

@@ -16,7 +16,7 @@ class DisplayedTheory(Theory):
             .get_template("notebook.html")
             .render(
                 theory=self,
-                summary=coverage(self) if self else [],
+                summary=list(coverage(self)) if self else [],
                 cards=list(cards(self, counts, ())),
                 relation=self.reading != "function",
             )

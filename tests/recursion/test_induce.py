@@ -90,7 +90,8 @@ def test_a_guard_may_test_the_result_of_the_call(write, swipl):
 def test_several_base_clauses(write, swipl):
     pos = [[*xs[:2], (77, 88)[n % 2], *xs[2:]] for n, xs in enumerate(lists(14))]
     pos = [random.Random(n).sample(xs, len(xs)) for n, xs in enumerate(pos)]
-    found = induced(write("", [f"f({xs})" for xs in pos], [f"f({xs})" for xs in lists(14, seed=1)]))
+    neg = [[*xs[:1], 60 + 3 * n, *xs[1:]] for n, xs in enumerate(lists(14, seed=1))]
+    found = induced(write("", [f"f({xs})" for xs in pos], [f"f({xs})" for xs in neg]))
     goal = "member(N, [55,77,88]), f([40,41,42,43,44,45,46,47,48,N,49])"
     assert {answer.split(",")[0] for answer in swipl.answers(goal, text(found))} == {"member(77", "member(88"}
 

@@ -33,10 +33,10 @@ from ilp.language.features.values import Reached
 from ilp.language.refinement.frame import Frame
 from ilp.language.refinement.parts import Part, Refinements
 from ilp.language.refinement.variables import support
-from ilp.logic.builtins import COMPARISONS
+from ilp.logic.builtins import COMPARISONS, UNIFY
 from ilp.logic.goals import called_goals, has_negation
 from ilp.logic.rows import Floats, distinct_ids
-from ilp.logic.terms import Predicate, variables
+from ilp.logic.terms import Predicate, Struct, variables
 from ilp.relations.arithmetic import Function
 from ilp.relations.window import Window, spread
 from ilp.task.table import number_term
@@ -121,7 +121,7 @@ class Related(Candidates):
         self.rows, self.is_shared = rows, is_shared
         """Whether several examples lead to the same rows, which are then no one example's own."""
         self._last = {variable.var for variable in frame.variables[frame.first_new :]}
-        self.flags = list(self._flags(survey.refiner.row_tests(frame, rows.goals, start)))
+        self.flags = list(self._flags(survey.refiner.row_tests(frame, rows.goals, start), survey.space.head))
 
     def aggregates(self) -> Iterator[Aggregate]:
         """The count, and each function of each number that the last call leads to."""
@@ -181,11 +181,14 @@ class Related(Candidates):
                 if 0 < (place := here + step) < len(distinct):
                     yield replace(test, value=cut_between(test.feature, *distinct[place - 1 : place + 1]))
 
-    def _flags(self, tests: Refinements) -> Iterator[Flag]:
-        """The cheapest tests, but for comparisons, whose thresholds `other_tests` can move."""
+    def _flags(self, tests: Refinements, head: Struct) -> Iterator[Flag]:
+        """The cheapest tests. It leaves comparisons to `other_tests`, and the head's joins to clauses."""
         for row in np.argsort(tests.costs, kind="stable")[:MOST_CATEGORIES].tolist():
             goals = tests.build(row)[len(self.rows.goals) :]
-            if not any(goal.predicate in COMPARISONS for goal in called_goals(goals)):
+            if not goals:
+                continue
+            is_join = goals[-1].predicate == UNIFY and not set(head.args).isdisjoint(goals[-1].args)
+            if not is_join and not any(goal.predicate in COMPARISONS for goal in called_goals(goals)):
                 self.reached.flags[flag := Flag(goals, tests.costs[row])] = tests.covers[row]
                 yield flag
 

@@ -1,8 +1,8 @@
 """FOIL as a classifier.
 
-Two searches each propose a decision list, and the one that errs less for its length wins. Validated covering
-over weighted rows suits noisy data and thousands of features. The default search, on the best of those
-features, finds exact rules of which no single test gives a hint.
+Two searches each propose a decision list, and the one that should err less on unseen rows wins. Validated
+covering suits noisy data and thousands of features. The default search, on the best of those features, finds
+exact rules of which no single test gives a hint.
 """
 
 from __future__ import annotations
@@ -27,7 +27,7 @@ from ilp.logic.goals import CUT, called_goals, is_test
 from ilp.logic.printer import format_clause
 from ilp.logic.rows import Ids
 from ilp.logic.terms import Predicate, Struct, Term, variables
-from ilp.models.estimates import by_length
+from ilp.models.estimates import Optimism, by_length
 from ilp.models.weighted.covering import MOST_NOISY_RULES
 from ilp.models.weighted.lists import ListFitter
 from ilp.models.weighted.sample import NO_CLASS, Allowance, WeightedSample
@@ -61,6 +61,10 @@ class _Proposal:
     notes: Sequence[str] = ()
     events: Sequence[Event] = field(default=(), repr=False)
     estimate: Estimate | None = None
+
+    @property
+    def cost(self) -> int:
+        return self.tests + len(self.rules)
 
 
 def learn(task: Task, options: Options, run: Run) -> Program:
@@ -122,46 +126,40 @@ class _Contest:
         if is_steered or (is_few and not options.balanced and options.row_weights is None):
             return self._searched((), 1, run)
         with share_of_time(run, 0.7):
-            validated, price = self._validated(rng, run)
+            validated, optimism = self._validated(rng, run)
         if run.over or (not self._errors(validated) and validated.tests <= 1):
             return validated
         is_nearly_exact = self._errors(validated) <= NEARLY_EXACT * self._errors(None)
         searched = self._searched(validated.features, 1 if is_few or is_nearly_exact else SECOND_OPINION, run)
         if searched.default is None and validated.rules:  # Its rules are precise only where they were fitted.
             return validated
-        return searched if self._is_better(searched, validated, price) else validated
+        if not self._is_credible(searched, validated):
+            return validated
+        return min(validated, searched, key=lambda each: optimism.expected(self._errors(each), each.cost))
 
     def _class(self, code: int) -> Term | None:
         return None if code == NO_CLASS else self._label.values[code]
 
-    def _is_better(self, one: _Proposal, other: _Proposal, price: float) -> bool:
-        """Exact rules win if their tests are too few to have fitted by chance."""
-        if self._flat.groups is not None and self._errors(other):
-            # The rows of one parent share its features, so they are fitted all at once.
-            is_rarer = self._flat.classes != np.bincount(self._flat.classes).argmax()
-            if len(np.unique(self._flat.groups[is_rarer])) <= 2 * (one.tests + len(one.rules)):
+    def _is_credible(self, searched: _Proposal, validated: _Proposal) -> bool:
+        """Whether its rules are few enough to read, and too few to have fitted parents one by one."""
+        flat = self._flat
+        if flat.groups is not None and self._errors(validated):
+            is_rarer = flat.classes != np.bincount(flat.classes).argmax()
+            if len(np.unique(flat.groups[is_rarer])) <= 2 * searched.cost:
                 return False
-        if not self._errors(one) and self._errors(other):
-            rarer = len(self._table) - np.bincount(self._flat.classes).max()
-            price = (
-                0 if len(self._table) <= FEW_EXAMPLES or rarer > 2 * (one.tests + len(one.rules)) else price
-            )
-        elif self._errors(one) and (
-            not other.rules or len(one.rules) > max(len(other.rules), MOST_NOISY_RULES)
-        ):
-            return self._errors(one) <= WRONG_LABELS * self._errors(other)
-        loss, other_loss = (
-            self._errors(each) + price * (each.tests + len(each.rules)) for each in (one, other)
+        is_short = bool(validated.rules) and len(searched.rules) <= max(
+            len(validated.rules), MOST_NOISY_RULES
         )
-        return loss < other_loss
+        return is_short or self._errors(searched) <= WRONG_LABELS * self._errors(validated)
 
     def _errors(self, proposal: _Proposal | None) -> float:
-        """Their weight. Without a proposal, that of always giving the heaviest class."""
+        """Their share of the weight. Without a proposal, that of always giving the heaviest class."""
         classes = self._flat.classes
         heaviest = np.full_like(classes, np.bincount(classes, self._weights).argmax())
-        return self._allowance.errors(proposal.answers if proposal else heaviest, classes, self._weights)
+        answers = proposal.answers if proposal else heaviest
+        return self._allowance.errors(answers, classes, self._weights) / len(classes)
 
-    def _validated(self, rng: np.random.Generator, run: Run) -> tuple[_Proposal, float]:
+    def _validated(self, rng: np.random.Generator, run: Run) -> tuple[_Proposal, Optimism]:
         run.emit(Progress("validating rules"))
         flat, labels = self._flat, self._label.values
         yes = affirmative(labels)
@@ -180,16 +178,12 @@ class _Contest:
             is_open &= ~passed.all(axis=0)
         notes = list(self._allowance.watch.notes()) if (answers != flat.classes).any() else []
         features = [test.feature for _, tests in tested for test in tests]
-        return _Proposal(
-            rules,
-            self._class(default),
-            answers,
-            features,
-            len(features),
-            notes,
-            events,
-            sample.estimate(found.answers),
-        ), found.price
+        estimate = sample.estimate(found.answers)
+        proposal = _Proposal(
+            rules, self._class(default), answers, features, len(features), notes, events, estimate
+        )
+        gap = max(0, found.errors - self._errors(proposal))
+        return proposal, Optimism(gap, proposal.cost, len(flat))
 
     def _searched(self, features: Sequence[Feature], patience: float, run: Run) -> _Proposal:
         flat = self._flat

@@ -42,9 +42,10 @@ class SplitList:
 @dataclass(frozen=True)
 class Validated:
     rules: SplitList
-    price: float
     answers: Ids
     """For each example that was held out, that of the list which was learned without it."""
+    errors: float
+    """The share of those examples' weight that got a wrong answer."""
 
 
 class ListFitter:
@@ -66,35 +67,38 @@ class ListFitter:
         """
         everything, meter = self._sample.rows, self.splitter.meter
         meter.allow(VALIDATING)
-        tried: list[tuple[float, Validated]] = []
+        tried: list[Validated] = []
         for price in self._prices():
-            rules, answers = self._cross_validated(partial(self._fit, price=price))
+            latest = self._cross_validated(partial(self._fit, price=price))
             if tried and meter.run.over:
                 break
-            tried.append((self._errors(answers, self._sample.held_out), Validated(rules, price, answers)))
-            errors = [each for each, _ in tried]
-            earlier = tried[max(0, len(tried) - 3)][1].rules.rules.values()
+            tried.append(latest)
+            earlier = tried[max(0, len(tried) - 3)].rules.rules.values()
             has_begun = any(earlier) if self._has_default else all(earlier)
-            is_stale = has_begun and len(errors) - 1 - int(np.argmin(errors)) >= IDLE_PRICES
-            if is_stale or meter.over or not self._errors(self.answers(rules, everything), everything):
+            idle = len(tried) - 1 - int(np.argmin([each.errors for each in tried]))
+            if (has_begun and idle >= IDLE_PRICES) or meter.over or self._is_exact(latest.rules):
                 break
         if self.classes.max() == 1 and self._has_default and self._sample.allowance.is_free and self.splitter:
-            rules, answers = self._cross_validated(self._stump)
-            stump = Validated(rules, tried[0][1].price, answers)
-            tried.insert(0, (self._errors(answers, self._sample.held_out), stump))
+            tried.insert(0, self._cross_validated(self._stump))
         best = self._chosen(tried)
         if self._has_default and not self._lets_default(best.rules, everything):
             return ListFitter(self._sample, self._favoured, has_default=False).validated()
         return best
 
-    def _cross_validated(self, fit: Callable[..., SplitList]) -> tuple[SplitList, Ids]:
+    def _cross_validated(self, fit: Callable[..., SplitList]) -> Validated:
         """The list for all the rows, and for each held-out row the answer of the list of its fold."""
-        sample = self._sample
-        rules = fit(sample.rows, fold=-1)
-        folds = enumerate(sample.folds)
-        return rules, np.concatenate(
-            [self.answers(fit(rows, fold=fold), held) for fold, (rows, held) in folds]
+        rules, folds = fit(self._sample.rows, fold=-1), enumerate(self._sample.folds)
+        answers = [self.answers(fit(rows, fold=fold), held) for fold, (rows, held) in folds]
+        return self._judged(rules, np.concatenate(answers))
+
+    def _judged(self, rules: SplitList, answers: Ids) -> Validated:
+        held_out = self._sample.held_out
+        return Validated(
+            rules, answers, self._errors(answers, held_out) / float(self.weights[held_out].sum())
         )
+
+    def _is_exact(self, rules: SplitList) -> bool:
+        return not self._errors(self.answers(rules, self._sample.rows), self._sample.rows)
 
     def _stump(self, rows: Ids, fold: int) -> SplitList:
         """The one test that best tells two classes apart. Weighted gain may lose it among noisy proxies."""
@@ -119,22 +123,20 @@ class ListFitter:
             yield price
             price /= PRICE_STEP
 
-    def _chosen(self, tried: list[tuple[float, Validated]]) -> Validated:
-        everything, held_out = self._sample.rows, self._sample.held_out
-        with_rules = [pair for pair in tried if any(pair[1].rules)] or tried
-        least, best = min(with_rules, key=lambda pair: pair[0])
+    def _chosen(self, tried: list[Validated]) -> Validated:
+        held_out = self._sample.held_out
+        with_rules = [each for each in tried if any(each.rules)] or tried
+        best, weights = min(with_rules, key=lambda each: each.errors), self.weights[held_out]
         is_wrong = (best.answers != self.classes[held_out]) & (best.answers != NO_CLASS)
-        noise = float(np.sqrt((self.weights[held_out][is_wrong] ** 2).sum()))
-        last_errors, last = tried[-1]
-        is_exact = not self._errors(self.answers(last.rules, everything), everything)
-        if is_exact and last_errors <= least + noise / 2:
-            best = last
+        least, noise = best.errors, float(np.linalg.norm(weights[is_wrong]) / weights.sum())
+        if self._is_exact(tried[-1].rules) and tried[-1].errors <= least + noise / 2:
+            best = tried[-1]
         else:
-            best = next(each for errors, each in with_rules if errors <= least + noise * TOLERANCE)
+            best = next(each for each in with_rules if each.errors <= least + noise * TOLERANCE)
         default = 0 if self._sample.is_relation else self._heaviest
         if not self._has_default:
             default = NO_CLASS
-        plain = Validated(SplitList({}, default), tried[0][1].price, np.full_like(held_out, default))
+        plain = self._judged(SplitList({}, default), np.full_like(held_out, default))
         splits = (split for _, rule in best.rules for split in rule)
         return best if self._beats(best, plain) or self._sample.is_telling(splits) else plain
 
@@ -147,7 +149,7 @@ class ListFitter:
     def _beats(self, one: Validated, other: Validated) -> bool:
         """Whether it errs less when held out, and is right more often than its answers are by chance."""
         held_out = self._sample.held_out
-        if self._errors(one.answers, held_out) >= self._errors(other.answers, held_out):
+        if one.errors >= other.errors:
             return False
         classes, weights = self.classes[held_out], self.weights[held_out]
         by_chance = np.bincount(one.answers + 1, minlength=self.classes.max() + 2)[classes + 1] / len(classes)

@@ -1,6 +1,6 @@
 """Generate and test: skeletons by level, guards by gain, and Prolog as the judge of the best."""
 
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Iterable
 from itertools import islice
 from typing import NamedTuple
@@ -106,18 +106,24 @@ class ProgramSearch:
         """Each job in turn, and again with more queries if it needs them."""
         waiting = self._waiting[self.level]
         for size in range(1, longest + 1):
-            jobs = deque(job for job in waiting if job.size == size)
+            jobs = [job for job in waiting if job.size == size]
             while jobs:
-                _, proofs, needs_more = jobs.popleft()
-                if not self._may_pay(proofs.skeleton.size, size):
-                    continue
-                if needs_more or not proofs.queries:
-                    proofs.grow(max(MOST_CALLS, 2 * len(proofs.edges)))
-                if promised := self._guard(proofs, size):
+                misled = [(promised, job) for job in jobs if (promised := self._try(job))]
+                misled.sort(key=lambda pair: pair[0].cost(self.tester.objective))
+                jobs = []
+                for place, (promised, job) in enumerate(misled):
                     # Most programs that have faults even on a few queries fit those by chance.
-                    later = self._waiting[self.level + 1] if promised.has_faults else jobs
-                    later.append(_Job(size, proofs, needs_more=True))
+                    later = self._waiting[self.level + 1] if place and promised.has_faults else jobs
+                    later.append(job._replace(needs_more=True))
         waiting[:] = [job for job in waiting if job.size > longest]
+
+    def _try(self, job: _Job) -> Trial | None:
+        size, proofs, needs_more = job
+        if not self._may_pay(proofs.skeleton.size, size):
+            return None
+        if needs_more or not proofs.queries:
+            proofs.grow(max(MOST_CALLS, 2 * len(proofs.edges)))
+        return self._guard(proofs, size)
 
     def _guard(self, proofs: ProofGraph, size: int) -> Trial | None:
         """Learn guards from the smallest queries. If those proved too few, what the program promised."""
