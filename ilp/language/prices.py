@@ -26,6 +26,8 @@ EQUALITY = 0.2
 """It is folded into the arguments, so it is hardly seen."""
 PATTERN = 0.5
 """A term such as `[H|T]` does a literal's work in less room."""
+INNER_CONSTANT = 0.7
+"""For each name or number inside a pattern."""
 AGGREGATE = 2
 """Beyond the literals inside it. There are many to choose from, so one fits by chance easily."""
 CHEAPEST_AGGREGATE = 5 + AGGREGATE
@@ -159,8 +161,10 @@ class Prices:
         for place, arg in enumerate(goal.args):
             if isinstance(arg, Var) or arg in named:
                 continue
-            is_pattern = arg == () or any(variables(arg))
-            cost += PATTERN if is_pattern else self.constant(mode.types[place] if mode else None)
+            if isinstance(arg, Struct | tuple):
+                cost += PATTERN + INNER_CONSTANT * _constants_inside(arg)
+            else:
+                cost += self.constant(mode.types[place] if mode else None)
         return cost
 
     def types_in(self, clause: Clause) -> dict[Term | None, str | None]:
@@ -191,6 +195,12 @@ def _arithmetic(formula: Term) -> float:
     if isinstance(formula, Struct):
         return 1 + sum(map(_arithmetic, formula.args))
     return 0 if isinstance(formula, Var) else 1
+
+
+def _constants_inside(term: Term) -> int:
+    if isinstance(term, Struct | tuple):
+        return sum(map(_constants_inside, term.args if isinstance(term, Struct) else term))
+    return not isinstance(term, Var)
 
 
 def _has_constant(literal: Struct) -> bool:

@@ -29,7 +29,7 @@ _PRIORITY_700 = {
     "@=<",
     "@>=",
 }
-_INFIX = dict.fromkeys(_PRIORITY_700, 700) | {"+": 500, "-": 500, "*": 400, "/": 400}
+_INFIX = dict.fromkeys(_PRIORITY_700, 700) | {"+": 500, "-": 500, "*": 400, "/": 400, "div": 400, "mod": 400}
 _ARGUMENT = 999
 
 

@@ -4,7 +4,8 @@
 - `beam` covers the positives with clauses of any length, grown by gain as in FOIL.
 - `recursion` builds recursive programs from sparse examples.
 - `datalog` joins the facts around each example, with any recursion and with invented relations.
-- `grammar` parses examples into calls, and `mapping` learns what happens to each item of a list.
+- `grammar` parses examples into calls.
+- `synthesis` builds expressions that compute some arguments from the others.
 
 Where the best errs often, `validation` finds what a literal is worth on held-out examples, and ranks again.
 """
@@ -30,7 +31,6 @@ from ilp.search.beam.rounds import FIRST_ROUND, BeamSearch
 from ilp.search.enumeration.search import Enumeration
 from ilp.search.evidence import Evidence
 from ilp.search.judge import Judge, Verdict
-from ilp.search.mapping import propose_mappings
 from ilp.search.narrowing import propose_narrower
 from ilp.search.options import Options
 from ilp.search.patience import Patience
@@ -50,6 +50,7 @@ RUNNERS_UP = 24
 """The beam's clauses with most gain, which serve as features."""
 QUICK_LOOK = 0.15 * SECOND
 """The first turn of a search that finishes most tasks, or gives them up, within it."""
+FIRST_FUNCTION = 1 * SECOND
 FIRST_RECURSION = 3 * SECOND
 """The first turn of the likeliest direction of a function on terms, which no other search can build."""
 
@@ -121,13 +122,21 @@ class Portfolio:
             Proposer(partial(propose_programs, problem, standings, outputs), share=DIRECTION_SHARE)
             for outputs in places
         ]
+        functions = [
+            Proposer(partial(self._functions, outputs), share=DIRECTION_SHARE)
+            for outputs in places
+            if problem.task.bias.is_open and problem.is_functional(outputs)
+        ]
         if problem.has_endless_values:
-            for output in (outputs[0] for outputs in places if len(outputs) == 1):
-                mappings = partial(propose_mappings, problem, standings, output, _solve)
-                yield Proposer(mappings, FIRST_RECURSION, share=TERMS_SHARE)
+            structures = places if problem.task.bias.is_open and problem.language.recursion else []
+            for outputs in structures:
+                yield Proposer(partial(self._structures, outputs), QUICK_LOOK, share=DIRECTION_SHARE)
+            if functions:
+                yield functions.pop(0)._replace(opening=FIRST_FUNCTION, share=TERMS_SHARE)
             yield recursions.pop(0)._replace(opening=FIRST_RECURSION, share=TERMS_SHARE)
         if not problem.given:
             yield beam
+        yield from functions
         if self._may_validate():
             yield Proposer(self._validate, inf)
         if problem.language.recursion or problem.has_endless_values:
@@ -159,6 +168,16 @@ class Portfolio:
         BeamSearch(problem.narrowed(constants={}, numeric=frozenset()), self.standings).search(run)
 
     # The searches below are imported when their turn comes, since most tasks are solved before it does.
+
+    def _functions(self, outputs: tuple[int, ...], run: Run) -> None:
+        from ilp.search.synthesis.proposal import propose_functions
+
+        propose_functions(self._problem, self.standings, outputs, run)
+
+    def _structures(self, outputs: tuple[int, ...], run: Run) -> None:
+        from ilp.search.synthesis.structures import propose_structural
+
+        propose_structural(self._problem, self.standings, outputs, run)
 
     def _grammars(self, run: Run) -> None:
         if self._problem.has_endless_values:

@@ -14,6 +14,8 @@ class Invention:
     meaning: str
     """In words, for its comment."""
     is_tabled: bool = False
+    price: float | None = None
+    """In literals, if it follows a known scheme and so costs less than its clauses."""
 
     @property
     def predicate(self) -> Predicate:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ilp.engine.client import FAILED, PROVED, STUCK
+from ilp.engine.client import FAILED, OK, PROVED, STUCK
 from ilp.language.directions import forwards
 from ilp.logic.clauses import Clause, is_fact
 from ilp.logic.goals import computed_by
@@ -137,8 +137,12 @@ class Judge:
                 * objective.neg
                 / len(uniform)
             )
-        written = (*clauses, *(clause for each in inventions for clause in each.clauses))
-        cost = sum(self._problem.cost(clause, objective.pos / len(clauses)) for clause in written)
+        spelt_out = (
+            *clauses,
+            *(clause for each in inventions if each.price is None for clause in each.clauses),
+        )
+        cost = sum(self._problem.cost(clause, objective.pos / len(clauses)) for clause in spelt_out)
+        cost += sum(each.price or 0 for each in inventions)
         return Fit(cost, round(missed), round(wrong))
 
     def whole_program(
@@ -204,7 +208,10 @@ class Judge:
         return replace(verdict, theory=theory, outputs=outputs)
 
     def computed_share(self, verdict: Verdict, outputs: tuple[int, ...]) -> float:
-        """The share of some positives whose inputs the theory takes to just the listed outputs."""
+        """The share of some positives whose inputs the theory takes to a listed output.
+
+        One counts for less if it also gets others, since it is then only narrowed down.
+        """
         if verdict.reads:
             return 1
         problem, examples = self._problem, self.asked
@@ -224,7 +231,8 @@ class Judge:
         is_listed = among(derived, problem.task.pos.ids)
         if _has_margin(clauses):  # The examples are rounded, and its answers are not.
             is_listed = np.bincount(answers.owner)[answers.owner] == 1
-        return len(np.setdiff1d(answers.owner[is_listed], answers.owner[~is_listed])) / len(examples)
+        listed, others = (np.bincount(answers.owner, each, len(examples)) for each in (is_listed, ~is_listed))
+        return float(((listed > 0) / np.sqrt(1 + others))[answers.status == OK].sum()) / len(examples)
 
     def covered_share(self, verdict: Verdict, rows: Ids) -> float:
         """The share of the tuples that the theory does not refute."""

@@ -1,12 +1,15 @@
 """Programs that cover little beyond the positives, from a search that takes all else for negative."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from ilp.search.judge import Verdict
-from ilp.search.mapping import Solver
 from ilp.search.problem import Problem
 from ilp.search.standings import Standings
 from ilp.work.events import Run
+
+Solver = Callable[[Problem, Callable[[Verdict], None], Run], None]
+"""Searches a subtask, and tells a listener of each new best program."""
 
 
 def propose_narrower(problem: Problem, standings: Standings, solve: Solver, run: Run) -> None:

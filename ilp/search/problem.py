@@ -16,9 +16,9 @@ from ilp.language.coincidence import Coincidences
 from ilp.language.limits import LimitCheck
 from ilp.language.prices import Prices
 from ilp.logic.clauses import Clause
-from ilp.logic.rows import Ids
+from ilp.logic.rows import Ids, distinct_rows
 from ilp.logic.terms import Predicate, Struct
-from ilp.objective.score import Objective
+from ilp.objective.score import NEARLY_EXACT, Objective
 from ilp.program.invention import unused
 from ilp.relations.columns import ColumnCoverage
 from ilp.relations.query import QueryCoverage
@@ -74,11 +74,16 @@ class Problem:
 
     @cached_property
     def has_endless_values(self) -> bool:
-        """Whether the examples are terms or computed numbers, so that their table is never complete."""
-        kinds = {type(term) for row in self.task.pos.take(spread(self.pos, _LOOKED_AT)) for term in row}
-        modes = set(self.language.modes).difference(self.language.views)
-        has_rules = not all(self.relations.is_table(mode.predicate) for mode in modes)
-        return not kinds.isdisjoint((Struct, tuple)) or (has_rules and kinds == {int})
+        """Whether the examples are terms, or numbers or texts that rules make, and so in no table."""
+        rows = self.task.pos.take(spread(self.pos, _LOOKED_AT))
+        kinds = {type(term) for row in rows for term in row}
+        if not kinds.isdisjoint((Struct, tuple)):
+            return True
+        called = {mode.predicate for mode in set(self.language.modes).difference(self.language.views)}
+        tables = list(map(self.relations.table, filter(self.relations.is_table, called)))
+        if len(tables) == len(called):
+            return False
+        return kinds == {int} or not any(np.isin(rows.ids, table).mean() > 1 / 4 for table in tables)
 
     @property
     def sparseness(self) -> float:
@@ -104,6 +109,13 @@ class Problem:
     def domains(self) -> Sequence[Ids]:
         """Each argument's values, in the closed world or else in the examples."""
         return self.world.domains if self.world else [np.unique(column) for column in self.task.mentioned().T]
+
+    def is_functional(self, outputs: tuple[int, ...]) -> bool:
+        """Whether the positives' other arguments all but fix those at these places."""
+        inputs = np.delete(self.task.pos.ids, outputs, axis=1)
+        return bool(outputs and inputs.size) and len(distinct_rows(inputs)) >= (1 - NEARLY_EXACT) * len(
+            inputs
+        )
 
     @property
     def may_invent(self) -> bool:

@@ -10,7 +10,7 @@ from ilp.language.calls import MOST_FAN_OUT
 from ilp.logic.rows import Symbols
 from ilp.logic.terms import Predicate, Struct, Term, weight
 from ilp.search.recursion.expressions import Budget, Operation, Solutions, Types
-from ilp.search.recursion.shapes import arrange, build, split
+from ilp.search.shapes import arrange, build, split
 from ilp.task.task import Task
 
 LARGEST_SCANNED = 20_000

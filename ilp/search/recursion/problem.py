@@ -12,8 +12,8 @@ from ilp.logic.terms import Predicate, Struct, Term, weight
 from ilp.search.recursion.expressions import MOST_CALLS, OTHER, STUCK, TRUE, Expression, Value, one
 from ilp.search.recursion.operations import Constructor, Destructor
 from ilp.search.recursion.programs import Head
-from ilp.search.recursion.shapes import BUNDLE, bundle, extent, is_subsequence, numbers_in, split
 from ilp.search.recursion.signature import Signature
+from ilp.search.shapes import BUNDLE, bundle, extent, is_subsequence, numbers_in, split
 
 Node: TypeAlias = tuple[Value, ...]
 """The inputs of a call of the target."""

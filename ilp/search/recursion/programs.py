@@ -10,7 +10,7 @@ from ilp.logic.clauses import Clause, rename
 from ilp.logic.goals import negation
 from ilp.logic.terms import Struct, Term, Var, substitute, variables
 from ilp.search.recursion.expressions import Call, Expression, calls_of
-from ilp.search.recursion.shapes import arrange, bundle, split
+from ilp.search.shapes import arrange, bundle, split
 
 Descent: TypeAlias = tuple[Expression, ...]
 """The inputs of a recursive call."""

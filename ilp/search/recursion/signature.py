@@ -9,7 +9,7 @@ from ilp.logic.builtins import ARITHMETIC, COMPARISONS, UNIFY
 from ilp.logic.terms import Predicate, Row, Term
 from ilp.search.recursion.expressions import Budget, Operation, Types
 from ilp.search.recursion.operations import Constant, Constructor, Destructor, Facts, PrologCall
-from ilp.search.recursion.shapes import kind, shapes, split
+from ilp.search.shapes import kind, shapes, split
 from ilp.task.bias import Language, Mode
 from ilp.task.task import Task
 

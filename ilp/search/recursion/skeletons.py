@@ -8,9 +8,9 @@ from ilp.search.recursion.descents import Descents
 from ilp.search.recursion.expressions import STUCK, Expression, Operation, calls_of, members
 from ilp.search.recursion.operations import Constructor
 from ilp.search.recursion.programs import LONGEST_STEP, Descent, Production, Skeleton
-from ilp.search.recursion.shapes import split
 from ilp.search.recursion.unrolling import Unroller
 from ilp.search.recursion.vocabulary import Expressions, Valuation
+from ilp.search.shapes import split
 from ilp.work.meter import ROW
 
 _STRIDE = 37

@@ -1,0 +1,1 @@
+"""Functions from inputs with their outputs, by program synthesis. Start at `proposal`."""

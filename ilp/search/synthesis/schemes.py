@@ -1,0 +1,183 @@
+"""The recursions on lists that programmers write again and again. Each becomes an invented helper.
+
+A scheme is given twice: in Prolog, where `h` is its name and `g` a further helper, and in Python for speed.
+"""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from math import prod
+from typing import Any
+
+from ilp.logic.terms import Struct, Term
+from ilp.search.synthesis.expressions import NUMERIC, Expression, Operation, Value, is_list, item_sort
+from ilp.search.synthesis.writing import ClauseWriter
+
+LONGEST_MADE = 200
+"""A list that a number asks for."""
+ANY_LIST, NUMBERS, LISTS, AN_ITEM, ANYTHING = "any list", "list number", "lists", "an item", "anything"
+"""What an argument may be. `AN_ITEM` is of the sort of the items of the first."""
+
+
+@dataclass(frozen=True)
+class Scheme(Operation):
+    name: str
+    meaning: str
+    takes: tuple[str, ...]
+    function: Callable[..., Value]
+    text: str
+    cost: int = 3
+
+    @property
+    def arity(self) -> int:  # type: ignore[override]
+        return len(self.takes)
+
+    def accepts(self, sorts: Sequence[str]) -> bool:
+        return all(_fits(wanted, sort, sorts[0]) for wanted, sort in zip(self.takes, sorts, strict=True))
+
+    def value(self, *args: Any) -> Value:
+        if self.takes[0] in (ANY_LIST, NUMBERS, LISTS) and type(args[0]) is not tuple:
+            raise TypeError
+        return self.function(*args)
+
+    def write(self, clause: ClauseWriter, args: Sequence[Expression]) -> Term:
+        name = clause.helpers.named(self.name, self.meaning, self.text)
+        clause.goals.append(Struct(name, (*map(clause.term, args), result := clause.fresh())))
+        return result
+
+
+def _fits(wanted: str, sort: str, first: str) -> bool:
+    if wanted == ANY_LIST:
+        return is_list(sort)
+    if wanted == LISTS:
+        return is_list(item_sort(sort))
+    return wanted == ANYTHING or sort == (item_sort(first) if wanted == AN_ITEM else wanted)
+
+
+def _whole(*numbers: Any) -> bool:
+    """Whether they are all from 0 up. Anything but whole numbers is refused."""
+    if any(type(each) is not int for each in numbers):
+        raise TypeError
+    return bool(min(numbers, default=0) >= 0)
+
+
+def _of_whole_numbers(function: Callable[[Any], Value]) -> Callable[[Any], Value]:
+    def checked(items: Any) -> Value:
+        _whole(*items)
+        return function(items)
+
+    return checked
+
+
+def _made(length: Any) -> bool:
+    if _whole(length) and length > LONGEST_MADE:
+        raise OverflowError
+    return bool(length >= 0)
+
+
+def _without_first(items: tuple[Term, ...], item: Term) -> Value:
+    place = items.index(item) if item in items else len(items)
+    return items[:place] + items[place + 1 :]
+
+
+def _sorted(items: Any) -> Value:
+    if {type(item) for item in items} - {int} and {type(item) for item in items} - {str}:
+        raise TypeError
+    return tuple(sorted(items))
+
+
+_APPEND = "g([],B,B). g([X|A],B,[X|C]) :- g(A,B,C)."
+APPEND = Scheme(
+    "joined", "one list and then another", (ANY_LIST, ANY_LIST), operator.add, _APPEND.replace("g(", "h("), 2
+)
+REVERSE = Scheme(
+    "reversed", "a list backwards", (ANY_LIST,), lambda a: a[::-1],
+    "h(A,B) :- g(A,[],B). g([],A,A). g([X|A],B,C) :- g(A,[X|B],C).",
+)  # fmt: skip
+SCHEMES = (
+    REVERSE,
+    Scheme(
+        "last", "the last item of a list", (ANY_LIST,), lambda a: a[-1] if a else None,
+        "h([X],X). h([_|A],X) :- h(A,X).", 2,
+    ),
+    Scheme(
+        "but_last", "a list without its last item", (ANY_LIST,), lambda a: a[:-1] if a else None,
+        "h([_],[]). h([X|A],[X|B]) :- h(A,B).",
+    ),
+    Scheme(
+        "length", "the number of a list's items", (ANY_LIST,), len,
+        "h([],0). h([_|A],N) :- h(A,M), N is M+1.",
+    ),
+    Scheme(
+        "sum", "the sum of a list", (NUMBERS,), _of_whole_numbers(sum),
+        "h([],0). h([X|A],N) :- h(A,M), N is M+X.",
+    ),
+    Scheme(
+        "largest", "the largest item of a list", (NUMBERS,), _of_whole_numbers(partial(max, default=None)),
+        "h([X],X). h([X|A],N) :- h(A,M), N is max(X,M).",
+    ),
+    Scheme(
+        "smallest", "the smallest item of a list", (NUMBERS,), _of_whole_numbers(partial(min, default=None)),
+        "h([X],X). h([X|A],N) :- h(A,M), N is min(X,M).",
+    ),
+    Scheme(
+        "most", "the largest item of a list, or 0", (NUMBERS,), _of_whole_numbers(lambda a: max((0, *a))),
+        "h([],0). h([X|A],N) :- h(A,M), N is max(X,M).", 4,
+    ),
+    Scheme(
+        "product", "the product of a list", (NUMBERS,), _of_whole_numbers(prod),
+        "h([],1). h([X|A],N) :- h(A,M), N is M*X.", 4,
+    ),
+    Scheme(
+        "sorted", "a list in ascending order", (ANY_LIST,), _sorted,
+        "h([],[]). h([X|A],C) :- h(A,B), g(B,X,C). "
+        "g([],X,[X]). g([Y|A],X,[X,Y|A]) :- X @=< Y. g([Y|A],X,[Y|B]) :- X @> Y, g(A,X,B).", 4,
+    ),
+    Scheme(
+        "distinct", "a list without its repeats", (ANY_LIST,), lambda a: tuple(dict.fromkeys(a)),
+        r"h([],[]). h([X|A],[X|C]) :- g(A,X,B), h(B,C). "
+        r"g([],_,[]). g([X|A],X,B) :- g(A,X,B). g([Y|A],X,[Y|B]) :- Y \== X, g(A,X,B).", 4,
+    ),
+    Scheme(
+        "flattened", "the items of each of some lists", (LISTS,), lambda a: sum(a, ()),
+        f"h([],[]). h([A|As],C) :- h(As,B), g(A,B,C). {_APPEND}",
+    ),
+    Scheme(
+        "item", "the item at a place of a list, from 1", (ANY_LIST, NUMERIC),
+        lambda a, n: a[n - 1] if _whole(n) and 0 < n <= len(a) else None,
+        "h([X|_],1,X). h([_|A],N,X) :- N > 1, M is N-1, h(A,M,X).",
+    ),
+    Scheme(
+        "first", "up to so many of a list's first items", (ANY_LIST, NUMERIC),
+        lambda a, n: a[:n] if _whole(n) else None,
+        "h(_,0,[]). h([],N,[]) :- N > 0. h([X|A],N,[X|B]) :- N > 0, M is N-1, h(A,M,B).",
+    ),
+    Scheme(
+        "after", "what is left of a list after so many items", (ANY_LIST, NUMERIC),
+        lambda a, n: a[n:] if _whole(n) else None,
+        "h(A,0,A). h([],N,[]) :- N > 0. h([_|A],N,B) :- N > 0, M is N-1, h(A,M,B).",
+    ),
+    Scheme(
+        "less_one", "a list without the first item that is equal to another", (ANY_LIST, AN_ITEM),
+        _without_first,
+        r"h([],_,[]). h([X|A],X,A). h([Y|A],X,[Y|B]) :- Y \== X, h(A,X,B).", 4,
+    ),
+    Scheme(
+        "place", "the first place of an item in a list, from 1", (ANY_LIST, AN_ITEM),
+        lambda a, x: a.index(x) + 1 if x in a else None,
+        r"h([X|_],X,1). h([Y|A],X,N) :- Y \== X, h(A,X,M), N is M+1.", 4,
+    ),
+    Scheme(
+        "repeated", "a list of one item, so many times", (ANYTHING, NUMERIC),
+        lambda x, n: (x,) * n if _made(n) else None,
+        "h(_,0,[]). h(X,N,[X|A]) :- N > 0, M is N-1, h(X,M,A).", 4,
+    ),
+    Scheme(
+        "range", "the whole numbers from one to another", (NUMERIC, NUMERIC),
+        lambda m, n: tuple(range(m, n + 1)) if _made(n - m + 1) else (),
+        "h(M,N,[]) :- M > N. h(M,N,[M|A]) :- M =< N, L is M+1, h(L,N,A).", 4,
+    ),
+)  # fmt: skip

@@ -1,0 +1,1 @@
+"""Families of random tasks, each drawn with a true program. `drawn_programs.py` runs them."""
