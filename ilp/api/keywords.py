@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import numbers
+import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from difflib import get_close_matches
@@ -16,12 +17,15 @@ from ilp.formats.names import fold
 from ilp.formats.tables.dating import timeline_of
 from ilp.formats.tables.selection import relations_named
 from ilp.logic.clauses import Clause
+from ilp.logic.printer import format_atom
 from ilp.logic.terms import Predicate
 from ilp.phrases import flag, quantity
+from ilp.program.emit import call_pattern
 from ilp.program.theory import Theory
 from ilp.search.options import Options
 from ilp.task.bias import Limits
 from ilp.task.database import Database
+from ilp.task.kind import Kind
 from ilp.task.task import Task
 
 _SHARED = (
@@ -95,10 +99,27 @@ def configure(task: Task, seed: int, given: Mapping[str, Any]) -> Options:
         search["timeline"] = timeline_of(narrowed, before, timeless)
     if "start" in search:
         search["start"] = _clauses(task, search["start"])
+    if "mode" in search:
+        search["mode"] = _markers(task, search["mode"])
     limits = Limits(**{name: value for name, value in given.items() if name in LIMITS})
     settings = {name: value for name, value in given.items() if name not in LIMITS | SEARCH | TABLES}
     effort = settings.pop("effort", 1)
     return Options(seed, effort=effort, limits=limits, settings=settings, **search)
+
+
+def _markers(task: Task, mode: object) -> tuple[str, ...]:
+    if task.kind is Kind.CLASSES:
+        raise InputError("--mode is for a relation; a table's rules always compute the class")
+    target = task.target
+    found = re.fullmatch(r"\s*(.*?)\s*\(([-+,\s]*)\)\s*", str(mode))
+    markers = tuple(each.strip() for each in found[2].split(",")) if found else ()
+    is_named = found and found[1] in (target.name, format_atom(target.name))
+    if not is_named or len(markers) != target.arity or not set(markers) <= {"+", "-"}:
+        example = call_pattern(target, ["+"] * (target.arity - 1) + ["-"])
+        raise InputError(
+            f"--mode must give + or - for each argument of {target}, as in {example}, not {mode!r}"
+        )
+    return markers
 
 
 def _texts(names: object) -> list[str]:

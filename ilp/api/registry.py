@@ -39,6 +39,7 @@ SEARCH = frozenset(
         "use",
         "exclude",
         "start",
+        "mode",
     }
 )
 TABLES = frozenset({"balanced", "before", "timeless"})

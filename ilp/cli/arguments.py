@@ -54,6 +54,7 @@ def add_learning(parser: argparse.ArgumentParser) -> None:
         help="under --before, these tables, columns or predicates may be read whole",
     )
     add("--start", type=Path, metavar="RULES", help="keep these rules and learn the rest")
+    add("--mode", metavar="NAME(+,-)", help="the arguments that the rules are given (+) and compute (-)")
     _add_limits(parser)
     _add_settings(parser)
 

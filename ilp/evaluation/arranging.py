@@ -82,7 +82,7 @@ class Arranger:
         if found := self._working(clause, frozenset(), module):
             return found, frozenset()
         best, needed = clause, everything
-        for place in sorted(everything, reverse=True):
+        for place in sorted(everything, key=lambda each: (each in self._program.outputs, each), reverse=True):
             if len(needed) > 1 and (found := self._working(clause, needed - {place}, module)):
                 best, needed = found, needed - {place}
         return best, needed

@@ -114,7 +114,7 @@ class Consulted:
                 numbers, rank = np.divmod(numbers, len(domain))
                 inputs[:, column] = domain[rank]
             found = self.engine.answers(self.target, bound, inputs, self.module)
-            batches.append(_whole_rows(bound, inputs[found.owner], found.outputs))
+            batches.append(whole_rows(bound, inputs[found.owner], found.outputs))
             if (found.status != OK).any() or sum(map(len, batches)) > _MOST_ANSWERS:
                 return None
             if start < total and time.monotonic() > deadline:
@@ -132,7 +132,7 @@ def consult(engine: Engine, text: str, target: Predicate) -> Iterator[Consulted]
         yield Consulted(engine, module, target)
 
 
-def _whole_rows(bound: tuple[int, ...], inputs: Ids, outputs: Ids) -> Ids:
+def whole_rows(bound: tuple[int, ...], inputs: Ids, outputs: Ids) -> Ids:
     rows = np.empty((len(inputs), len(bound) + outputs.shape[1]), np.int32)
     rows[:, bound] = inputs
     rows[:, [place for place in range(rows.shape[1]) if place not in bound]] = outputs

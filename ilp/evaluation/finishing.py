@@ -55,6 +55,7 @@ def finish(
 def coverage(theory: Theory) -> Iterator[str]:
     """Sentences on what the whole theory proves, and on what was counted as negative."""
     yield from SCORERS[theory.kind].coverage(theory)
+    yield from wording.direction(theory)
     if theory.covered.stuck:
         yield f"{quantity(theory.covered.stuck, 'goal')} threw or hit a limit, and counted as not proved."
 

@@ -10,9 +10,13 @@ from numpy.typing import NDArray
 
 from ilp.engine.client import OK
 from ilp.evaluation.confusion import Confusion
-from ilp.evaluation.counting import Consulted
-from ilp.logic.rows import Ids, Mask, among, row_keys
+from ilp.evaluation.counting import Consulted, whole_rows
+from ilp.logic.rows import Ids, Mask, among, distinct_rows, row_keys
 from ilp.logic.terms import Predicate
+from ilp.relations.window import spread
+
+MOST_CALLED = 200
+"""The inputs for which every answer is sought."""
 
 
 @dataclass(frozen=True)
@@ -46,3 +50,15 @@ class FirstAnswers:
         tn, fn = ~own & ~answered & ended, own & ~hit & ended
         cells = (hit, answered & ~hit, tn, fn, own & self.stuck, ~own & self.stuck)
         return Confusion(*(int(cell.sum()) for cell in cells))
+
+
+def count_computed(program: Consulted, positives: Ids, outputs: Sequence[int]) -> tuple[int, int]:
+    """How many distinct inputs there are, and how many get only positives as answers, and at least one."""
+    bound = tuple(place for place in range(program.target.arity) if place not in outputs)
+    inputs = distinct_rows(positives[:, bound])
+    inputs = inputs[spread(len(inputs), MOST_CALLED)]
+    with program.engine.probing():
+        found = program.engine.answers(program.target, bound, inputs, program.module)
+    is_listed = among(whole_rows(bound, inputs[found.owner], found.outputs), positives)
+    right, wrong = (np.bincount(found.owner, each, len(inputs)) for each in (is_listed, ~is_listed))
+    return len(inputs), int(((right > 0) & (wrong == 0) & (found.status == OK)).sum())

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ilp.phrases import quantity
+from ilp.program.emit import call_pattern
 from ilp.program.program import Counts
 from ilp.program.theory import Theory
 
@@ -21,6 +22,21 @@ def clause_coverage(theory: Theory, counts: Counts) -> str:
 def negatives_counted(theory: Theory, count: int) -> str:
     kind = "unlabelled tuple" if theory.reading == "positives only" else "negative"
     return quantity(count, f"sampled {kind}" if theory.sampled_from else kind)
+
+
+def direction(theory: Theory) -> Iterator[str]:
+    """A sentence on the arguments that the rules compute, or fail to."""
+    if (computed := theory.computed) is None:
+        return
+    target = theory.target
+    mode = call_pattern(target, ["-" if place in theory.outputs else "+" for place in range(target.arity)])
+    places = " and ".join(str(place + 1) for place in theory.outputs)
+    arguments = f"argument{'s' * (len(theory.outputs) > 1)} {places}"
+    if computed.right == computed.inputs:
+        yield f"They compute {arguments}, as in {mode}."
+    else:
+        inputs = f"{computed.right:,} of {quantity(computed.inputs, 'input')}"
+        yield f"Called as {mode}, they give the right output and no other for only {inputs}."
 
 
 def outlook(theory: Theory) -> Iterator[str]:

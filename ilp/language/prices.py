@@ -30,8 +30,8 @@ INNER_CONSTANT = 0.7
 """For each name or number inside a pattern."""
 AGGREGATE = 2
 """Beyond the literals inside it. There are many to choose from, so one fits by chance easily."""
-CHEAPEST_AGGREGATE = 5 + AGGREGATE
-"""About what a short clause with one costs: a head, two calls, and a threshold."""
+CHEAPEST_NESTING = 5 + AGGREGATE
+"""About what a short clause costs that has an aggregate, or negates a body."""
 CHOICE_BITS = 6
 """The bits of choosing a constant that weigh as much as one literal."""
 AGAINST_GUESS = 1.5

@@ -5,7 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
+import numpy as np
+
 from ilp.engine.client import PROVED
+from ilp.language.directions import forwards
+from ilp.logic.rows import Rows, among, distinct_rows
 from ilp.models.portfolio import Portfolio
 from ilp.phrases import quantity
 from ilp.program.invention import Invention
@@ -21,26 +25,45 @@ from ilp.task.kind import Kind
 from ilp.task.task import Task
 from ilp.work.events import ClauseFound, Event, Progress, Run
 
+WRONG_OUTPUTS = 10
+"""For each input of a declared function, so many other examples' outputs serve as negatives."""
+
 
 def learn(task: Task, options: Options, run: Run) -> Program:
     language = infer_language(task).with_views()
     problem = Problem(task, language, options)
+    is_function = task.kind is Kind.FUNCTION and problem.has_endless_values and not task.is_closed
+    if is_function:
+        problem = Problem(_with_wrong_outputs(task), language, options)
     portfolio = Portfolio(problem)
     portfolio.standings.listeners.append(lambda best: run.emit(Progress(_best_so_far(best))))
     best = portfolio.search(run)
     if run.tracing:
         for event in _story(best, problem, portfolio.window):
             run.emit(event)
+    clauses = best.clauses
+    if is_function and not best.outputs:
+        clauses = tuple(forwards(clause, language) or clause for clause in clauses)
     return Program.of(
         task.target,
-        (*(unflattened(clause, language.views) for clause in best.clauses), *problem.helpers),
+        (*(unflattened(clause, language.views) for clause in clauses), *problem.helpers),
         tabled=best.tabled,
-        kind=Kind.FUNCTION if best.as_function else Kind.RELATION,
-        outputs=best.outputs if best.as_function else (),
-        from_sample=task.neg is None and not task.is_closed and best.fit.wrong > 0,
+        kind=Kind.FUNCTION if is_function or best.as_function else Kind.RELATION,
+        outputs=portfolio.standings.outputs_of(best),
+        from_sample=problem.task.neg is None and not task.is_closed and best.fit.wrong > 0,
         notes=() if run.over else tuple(_notes(best, problem, portfolio, run)),
         estimate=portfolio.estimate(best),
     ).with_inventions([_written_out(invention, language) for invention in best.inventions])
+
+
+def _with_wrong_outputs(task: Task) -> Task:
+    """The negatives of a function of endless values: it says nothing of any input but the examples'."""
+    positives, outputs = task.pos.ids, list(task.outputs)
+    shifts = range(1, min(len(positives), WRONG_OUTPUTS + 1))
+    rows = np.tile(positives, (len(shifts), 1))
+    if shifts:
+        rows[:, outputs] = np.vstack([np.roll(positives[:, outputs], shift, axis=0) for shift in shifts])
+    return task.replace(neg=Rows(distinct_rows(rows[~among(rows, positives)]), task.background.symbols))
 
 
 def _written_out(invention: Invention, language: Language) -> Invention:

@@ -31,13 +31,13 @@ from ilp.search.beam.rounds import FIRST_ROUND, BeamSearch
 from ilp.search.enumeration.search import Enumeration
 from ilp.search.evidence import Evidence
 from ilp.search.judge import Judge, Verdict
-from ilp.search.narrowing import propose_narrower
 from ilp.search.options import Options
 from ilp.search.patience import Patience
 from ilp.search.problem import Problem
 from ilp.search.recursion.proposal import directions, propose_programs
 from ilp.search.schedule import Proposer, run_in_turns
 from ilp.search.standings import Standings
+from ilp.search.subtasks import propose_complement, propose_narrower
 from ilp.task.inference import infer_language
 from ilp.task.task import Task
 from ilp.work.events import Run
@@ -59,6 +59,7 @@ TERMS_SHARE = 12
 DATALOG_SHARE = 6
 BEAM_SHARE = 4
 ENUMERATION_SHARE = 3
+COMPLEMENT_SHARE = 3
 DIRECTION_SHARE = 2
 NEARLY_EXACT_SHARE = 0.5
 
@@ -125,7 +126,7 @@ class Portfolio:
         functions = [
             Proposer(partial(self._functions, outputs), share=DIRECTION_SHARE)
             for outputs in places
-            if problem.task.bias.is_open and problem.is_functional(outputs)
+            if problem.task.bias.is_open and problem.task.is_functional(outputs)
         ]
         if problem.has_endless_values:
             structures = places if problem.task.bias.is_open and problem.language.recursion else []
@@ -136,15 +137,20 @@ class Portfolio:
             yield recursions.pop(0)._replace(opening=FIRST_RECURSION, share=TERMS_SHARE)
         if not problem.given:
             yield beam
+        if problem.task.bias.is_open and problem.may_invent and problem.language.recursion:
+            yield Proposer(self._lists, FIRST_FUNCTION, share=TERMS_SHARE)
         yield from functions
         if self._may_validate():
             yield Proposer(self._validate, inf)
         if problem.language.recursion or problem.has_endless_values:
             yield from recursions
         if not problem.options.is_auxiliary:
+            yield Proposer(self._labelled_walks, QUICK_LOOK)
             yield Proposer(self._datalog, QUICK_LOOK, share=DATALOG_SHARE)
         yield Proposer(self._nearly_exact_clauses, share=NEARLY_EXACT_SHARE)
         yield Proposer(self._beam_without_constants)
+        if not problem.options.is_auxiliary:
+            yield Proposer(partial(propose_complement, problem, standings, _solve), share=COMPLEMENT_SHARE)
         yield Proposer(partial(propose_narrower, problem, standings, _solve))
 
     def _note_tried(self, length: int) -> None:
@@ -174,6 +180,12 @@ class Portfolio:
 
         propose_functions(self._problem, self.standings, outputs, run)
 
+    def _lists(self, run: Run) -> None:
+        if self._problem.task.target.arity > 2:
+            from ilp.search.synthesis.proposal import propose_lists
+
+            propose_lists(self._problem, self.standings, run)
+
     def _structures(self, outputs: tuple[int, ...], run: Run) -> None:
         from ilp.search.synthesis.structures import propose_structural
 
@@ -184,6 +196,16 @@ class Portfolio:
             from ilp.search.grammar import propose_grammars
 
             propose_grammars(self._problem, self.standings, run)
+
+    def _labelled_walks(self, run: Run) -> None:
+        if (
+            self._problem.language.recursion
+            and self._problem.may_invent
+            and not self.standings.best.fit.exact
+        ):
+            from ilp.search.datalog.walks import propose_walks
+
+            propose_walks(self._problem, self.standings, run)
 
     def _datalog(self, run: Run) -> None:
         from ilp.search.datalog.proposal import propose_datalog
@@ -203,7 +225,8 @@ class Portfolio:
         problem = self._problem
         has_negatives = problem.neg > 0 and (problem.world is None or problem.options.balanced)
         is_enough = problem.pos + problem.neg > FEW_EXAMPLES and min(problem.pos, problem.neg) >= FOLDS
-        return has_negatives and is_enough and not problem.given and not problem.options.is_auxiliary
+        is_whole_task = problem.options.may_swap and not problem.options.is_auxiliary
+        return has_negatives and is_enough and not problem.given and is_whole_task
 
     def _needs_validation(self) -> bool:
         """Whether the best theory errs too often for the score to judge it, or seems to be fitting noise."""

@@ -69,7 +69,7 @@ class Program:
     """In running order."""
     kind: Kind = Kind.RELATION
     outputs: tuple[int, ...] = ()
-    """The places that a function computes, if they are known."""
+    """The places that it is meant to compute, if they are known."""
     tabled: frozenset[Predicate] = frozenset()
     """Those whose recursion could loop on cyclic data."""
     invented: Mapping[Predicate, str] = field(default_factory=dict)

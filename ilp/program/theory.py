@@ -7,6 +7,17 @@ from ilp.logic.terms import Predicate, Row
 from ilp.program.program import Counts, Program, Reading
 
 
+@dataclass(frozen=True)
+class Computed:
+    """What rules answer for the positives' inputs, with their outputs unbound."""
+
+    inputs: int
+    right: int
+    """The inputs that get an example's output first, then no wrong one, and whose call ends."""
+    is_demanded: bool
+    """The user declared a function."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Theory(Program):
     """What `ilp.learn` gives. Every count comes from Prolog running the text."""
@@ -21,12 +32,16 @@ class Theory(Program):
     """If the negatives counted are only a sample of the closed world's, how many that has."""
     tested: tuple[Counts, Counts] | None = None
     """As `examples` and `covered`, for the test cases that came with the input."""
+    computed: Computed | None = None
+    """If it has `outputs`."""
     events: tuple[object, ...] = field(default=(), repr=False, compare=False)
     interrupted: bool = False
     """Ctrl-C ended the search."""
 
     @property
     def is_exact(self) -> bool:
+        if self.computed and self.computed.is_demanded and self.computed.right < self.computed.inputs:
+            return False
         return bool(self) and self.covered == Counts(self.examples.pos, 0)
 
 

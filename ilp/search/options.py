@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Literal
 from ilp.logic.clauses import Clause
 from ilp.logic.rows import Floats
 from ilp.logic.terms import Predicate
-from ilp.task.bias import Limits
+from ilp.task.bias import Limits, Marker, Mode
 from ilp.task.timeline import Timeline
 
 if TYPE_CHECKING:
@@ -38,12 +38,16 @@ class Options:
     exclude: frozenset[Predicate] = frozenset()
     start: tuple[Clause, ...] = ()
     """Rules that the user already has. They are kept, and learning covers the rest."""
+    mode: tuple[Marker, ...] = ()
+    """For each argument of the target, whether it is given or computed."""
     effort: float = 1
     """How many times the usual work the search may do."""
     patience: float = 1
     """The share of the usual work that may go into improving on a first theory."""
     is_auxiliary: bool = False
     """The search serves another learner, so it skips validation, Datalog and long conjunctions."""
+    may_swap: bool = True
+    """False in a search for the negatives, which neither swaps the signs again nor validates."""
     settings: Mapping[str, object] = field(default_factory=dict)
     """Those of one learner only, such as ID3's `criterion`."""
 
@@ -56,6 +60,9 @@ class Options:
             bias = replace(
                 bias, predicates=self.use if bias.predicates is None else self.use & bias.predicates
             )
+        if self.mode:
+            head = bias.head or Mode(task.target.name, self.mode, (None,) * len(self.mode))
+            bias = replace(bias, head=replace(head, markers=self.mode, recall=1))
         if not self.negation:
             bias = replace(bias, negation=False)
         if not self.recursion:

@@ -16,8 +16,9 @@ FOR_EXACT = 1.5 * SECOND
 LEAST_FOR_EXACT = 5 * SECOND
 MOST_FOR_EXACT = 30 * SECOND
 """For each literal's worth of errors that a better program might mend, and in all."""
-MOST_FOR_OUTPUTS = 4 * SECOND
-"""Where an exact program does not compute all the outputs of what seems to be a function."""
+MOST_FOR_OUTPUTS = 3 * SECOND
+FOR_DOUBTFUL_OUTPUTS = 15 * SECOND
+"""Where an exact program does not compute the outputs of a seeming function; and more if it may be chance."""
 FOR_NOISE = 3 * SECOND
 """Where the errors look like noise."""
 FOR_DOUBTFUL_NOISE = 6 * SECOND
@@ -53,7 +54,9 @@ class Patience:
                 return 0
             for_shorter = sqrt(min(to_save, MOST_TO_SAVE)) * (FOR_SHORTER + FOR_DOUBTFUL * self.doubt)
             for_outputs = self._has_terms * FOR_EXACT * standings.unexplained_bits / objective.literal_bits
-            return self._scale * max(for_shorter, min(for_outputs, MOST_FOR_OUTPUTS))
+            return self._scale * max(
+                for_shorter, min(for_outputs, MOST_FOR_OUTPUTS + self.doubt * FOR_DOUBTFUL_OUTPUTS)
+            )
         if self.suspects_noise:
             return self._scale * (FOR_NOISE if self._is_surely_noisy else FOR_DOUBTFUL_NOISE)
         to_mend = float(objective.error_bits(fit.missed, fit.wrong)) + standings.unexplained_bits

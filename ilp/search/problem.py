@@ -16,9 +16,9 @@ from ilp.language.coincidence import Coincidences
 from ilp.language.limits import LimitCheck
 from ilp.language.prices import Prices
 from ilp.logic.clauses import Clause
-from ilp.logic.rows import Ids, distinct_rows
+from ilp.logic.rows import Ids
 from ilp.logic.terms import Predicate, Struct
-from ilp.objective.score import NEARLY_EXACT, Objective
+from ilp.objective.score import Objective
 from ilp.program.invention import unused
 from ilp.relations.columns import ColumnCoverage
 from ilp.relations.query import QueryCoverage
@@ -110,12 +110,11 @@ class Problem:
         """Each argument's values, in the closed world or else in the examples."""
         return self.world.domains if self.world else [np.unique(column) for column in self.task.mentioned().T]
 
-    def is_functional(self, outputs: tuple[int, ...]) -> bool:
-        """Whether the positives' other arguments all but fix those at these places."""
-        inputs = np.delete(self.task.pos.ids, outputs, axis=1)
-        return bool(outputs and inputs.size) and len(distinct_rows(inputs)) >= (1 - NEARLY_EXACT) * len(
-            inputs
-        )
+    @property
+    def seeming_outputs(self) -> tuple[int, ...]:
+        """The places that users will expect rules to compute, if any."""
+        is_function = self.task.is_declared_function or self.has_endless_values
+        return self.language.head.outputs if is_function else ()
 
     @property
     def may_invent(self) -> bool:

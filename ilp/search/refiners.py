@@ -25,13 +25,15 @@ class Refiners:
         self._vocabularies: dict[bool, Vocabulary] = {}
         self._tables: TestTables = {}
         self._aggregates: dict[Reach, AggregateTests] = {}
-        self.wants_aggregates = self._has_aggregates = False
+        self.nests = False
+        """Whether goals with a body inside are wanted: aggregates, and the negations of bodies."""
+        self._has_aggregates = False
         self._latest: tuple[Window, Reach, Refiner] | None = None
 
     def get(self, window: Window, reach: Reach) -> Refiner:
         if self._latest is None or self._latest[:2] != (window, reach):
             self._latest, self._has_aggregates = (window, reach, self._make(window, reach)), False
-        if self.wants_aggregates and not self._has_aggregates and len(window.neg):
+        if self.nests and self._problem.task.bias.is_open and not self._has_aggregates and len(window.neg):
             self._latest[2].offer(self._aggregate_tests(window, reach))
             self._has_aggregates = True
         return self._latest[2]

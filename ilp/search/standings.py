@@ -76,6 +76,15 @@ class Standings:
         own = self.objective.score(verdict.fit) + self.generality.bits(verdict)
         return own - self._explanation(verdict).bits
 
+    def outputs_of(self, verdict: Verdict) -> tuple[int, ...]:
+        """The arguments that it is run to compute, if any."""
+        if verdict.reads:
+            return ()
+        if verdict.as_function:
+            return verdict.outputs
+        expected = self._problem.seeming_outputs
+        return (self._explanation(verdict).outputs or expected) if expected else verdict.outputs
+
     def _crown(self, verdict: Verdict) -> None:
         self.best = verdict
         self.explained_bits, outputs = self._explanation(verdict)

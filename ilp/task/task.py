@@ -98,9 +98,13 @@ class Task:
         """A function is declared as in `modeh(1, past(+word, -word))`."""
         if self.table is not None:
             return Kind.CLASSES
+        return Kind.FUNCTION if self.is_declared_function and self.neg is None else Kind.RELATION
+
+    @property
+    def is_declared_function(self) -> bool:
+        """Whether its mode allows one answer, and the positives bear that out."""
         head = self.bias.head
-        is_declared = head is not None and head.recall == 1 and bool(head.outputs)
-        return Kind.FUNCTION if is_declared and self.has_one_output_each() else Kind.RELATION
+        return head is not None and head.recall == 1 and self.is_functional(head.outputs)
 
     @property
     def outputs(self) -> tuple[int, ...]:
@@ -115,10 +119,14 @@ class Task:
         places[own] = np.arange(len(own))
         return places[names]
 
+    def is_functional(self, outputs: tuple[int, ...]) -> bool:
+        """Whether few inputs have a second output among the positives, as `dream` has two past tenses."""
+        inputs = np.delete(self.pos.ids, outputs, axis=1)
+        return 0 < len(outputs) < self.target.arity and len(distinct_rows(inputs)) >= 0.9 * len(inputs)
+
     def has_one_output_each(self) -> bool:
-        """No negatives are listed, and few inputs have a second output, as `dream` has two past tenses."""
-        inputs = np.delete(self.pos.ids, self.outputs, axis=1)
-        return self.neg is None and inputs.shape[1] > 0 and len(distinct_rows(inputs)) >= 0.9 * len(inputs)
+        """Whether it is given as a function is: by positives alone."""
+        return self.neg is None and self.is_functional(self.outputs)
 
     def closed(self) -> Task:
         """The task whose positives are complete. Any listed negatives only add their values to its world."""

@@ -54,11 +54,20 @@ def _chain(stages: Sequence[Stage], source: str, result: str) -> str:
 
 def _item(rng: random.Random) -> Stage:
     """Goals from the list `@I` to a number `X@`."""
-    return rng.choice([
-        (f"nth1({rng.randint(1, 4)},@I,X@)", 1), ("@I = [X@|_]", 1), ("last(@I,X@)", 1), ("length(@I,X@)", 1),
-        ("max_list(@I,X@)", 1), ("min_list(@I,X@)", 1), ("sum_list(@I,X@)", 1), (f"X@ = {rng.randrange(10)}", 1),
-        (f"X@ = {rng.randrange(10)}", 1), ("include(even,@I,E@), length(E@,X@)", 3),
-    ])  # fmt: skip
+    return rng.choice(
+        [
+            (f"nth1({rng.randint(1, 4)},@I,X@)", 1),
+            ("@I = [X@|_]", 1),
+            ("last(@I,X@)", 1),
+            ("length(@I,X@)", 1),
+            ("max_list(@I,X@)", 1),
+            ("min_list(@I,X@)", 1),
+            ("sum_list(@I,X@)", 1),
+            (f"X@ = {rng.randrange(10)}", 1),
+            (f"X@ = {rng.randrange(10)}", 1),
+            ("include(even,@I,E@), length(E@,X@)", 3),
+        ]
+    )
 
 
 def _list_stage(rng: random.Random) -> Stage:
@@ -69,26 +78,47 @@ def _list_stage(rng: random.Random) -> Stage:
     step = rng.choice(
         ["inc", f"add({k + 1})", "[Y@,Z@]>>(Z@ is 2*Y@)", f"[Y@,Z@]>>(even(Y@) -> Z@ = {digit} ; Z@ = Y@)"]
     )
-    return rng.choice([
-        (f"{item}, @O = [X@]", size + 1), (f"{item}, @O = [X@|@I]", size + 1), (f"{item}, append(@I,[X@],@O)", size + 1),
-        (f"length(P@,{k}), append(P@,@O,@I)", 1), (f"length(@O,{k}), append(@O,_,@I)", 1),
-        ("reverse(@I,@O)", 1), ("msort(@I,@O)", 1), ("list_to_set(@I,@O)", 1), ("append(@O,[_],@I)", 1),
-        (f"append({fixed},@I,@O)", 2), (f"append(@I,{fixed},@O)", 2), ("append(@I,@I,@O)", 1),
-        (f"include({test},@I,@O)", 2), (f"leading({test},@I,@O)", 2), (f"remaining({test},@I,@O)", 2),
-        (f"maplist({step},@I,@O)", 3), (f"{item}, maplist(add(X@),@I,@O)", size + 2),
-        (f"nth1({k},@I,_,@O)", 1), (f"{item}, nth1({k},@O,X@,@I)", size + 1),
-        (f"{item}, nth1({k},@I,_,R@), nth1({k},@O,X@,R@)", size + 2),
-        ("@I = [X@|R@], append(R@,[X@],@O)", 2), ("@I = [X@,Y@|R@], @O = [Y@,X@|R@]", 2),
-        (f"{item}, exclude(==(X@),@I,@O)", size + 2), ("findall(Y@,(nth1(N@,@I,Y@), odd(N@)),@O)", 3),
-        ("findall(Y@,(member(Y@,@I), member(_,[1,2])),@O)", 3),
-    ])  # fmt: skip
+    return rng.choice(
+        [
+            (f"{item}, @O = [X@]", size + 1),
+            (f"{item}, @O = [X@|@I]", size + 1),
+            (f"{item}, append(@I,[X@],@O)", size + 1),
+            (f"length(P@,{k}), append(P@,@O,@I)", 1),
+            (f"length(@O,{k}), append(@O,_,@I)", 1),
+            ("reverse(@I,@O)", 1),
+            ("msort(@I,@O)", 1),
+            ("list_to_set(@I,@O)", 1),
+            ("append(@O,[_],@I)", 1),
+            (f"append({fixed},@I,@O)", 2),
+            (f"append(@I,{fixed},@O)", 2),
+            ("append(@I,@I,@O)", 1),
+            (f"include({test},@I,@O)", 2),
+            (f"leading({test},@I,@O)", 2),
+            (f"remaining({test},@I,@O)", 2),
+            (f"maplist({step},@I,@O)", 3),
+            (f"{item}, maplist(add(X@),@I,@O)", size + 2),
+            (f"nth1({k},@I,_,@O)", 1),
+            (f"{item}, nth1({k},@O,X@,@I)", size + 1),
+            (f"{item}, nth1({k},@I,_,R@), nth1({k},@O,X@,R@)", size + 2),
+            ("@I = [X@|R@], append(R@,[X@],@O)", 2),
+            ("@I = [X@,Y@|R@], @O = [Y@,X@|R@]", 2),
+            (f"{item}, exclude(==(X@),@I,@O)", size + 2),
+            ("findall(Y@,(nth1(N@,@I,Y@), odd(N@)),@O)", 3),
+            ("findall(Y@,(member(Y@,@I), member(_,[1,2])),@O)", 3),
+        ]
+    )
 
 
 def _list_guard(rng: random.Random) -> str:
-    return rng.choice([
-        "A = [G|_], even(G)", f"length(A,G), G > {rng.randint(3, 6)}", "A = [G,H|_], G > H",
-        f"memberchk({rng.randrange(10)},A)", f"A = [G|_], G > {rng.randint(3, 6)}",
-    ])  # fmt: skip
+    return rng.choice(
+        [
+            "A = [G|_], even(G)",
+            f"length(A,G), G > {rng.randint(3, 6)}",
+            "A = [G,H|_], G > H",
+            f"memberchk({rng.randrange(10)},A)",
+            f"A = [G|_], G > {rng.randint(3, 6)}",
+        ]
+    )
 
 
 def _slip(output: str, rng: random.Random) -> str:
@@ -149,13 +179,20 @@ def strings(rng: random.Random) -> Drawn:
 def characters(rng: random.Random) -> Drawn:
     def stage() -> Stage:
         test = rng.choice(["is_upper", "is_letter", "is_digit", "is_letter", "[Y@]>>(\\+ is_space(Y@))"])
-        return rng.choice([
-            (f"include({test},@I,@O)", 2), ("leading(is_letter,@I,@O)", 2), ("@I = [X@|_], @O = [X@]", 1),
-            ("remaining([Y@]>>(\\+ is_space(Y@)),@I,[_|@O])", 3), ("remaining([Y@]>>(\\+ is_digit(Y@)),@I,@O)", 2),
-            ("maplist(to_upper,@I,@O)", 2), ("maplist(to_lower,@I,@O)", 2), ("length(@O,3), append(@O,_,@I)", 1),
-            ("reverse(@I,R@), leading([Y@]>>(\\+ is_space(Y@)),R@,S@), reverse(S@,@O)", 4),
-            ("@I = [X@|R@], to_lower(X@,Y@), @O = [Y@|R@]", 2),
-        ])  # fmt: skip
+        return rng.choice(
+            [
+                (f"include({test},@I,@O)", 2),
+                ("leading(is_letter,@I,@O)", 2),
+                ("@I = [X@|_], @O = [X@]", 1),
+                ("remaining([Y@]>>(\\+ is_space(Y@)),@I,[_|@O])", 3),
+                ("remaining([Y@]>>(\\+ is_digit(Y@)),@I,@O)", 2),
+                ("maplist(to_upper,@I,@O)", 2),
+                ("maplist(to_lower,@I,@O)", 2),
+                ("length(@O,3), append(@O,_,@I)", 1),
+                ("reverse(@I,R@), leading([Y@]>>(\\+ is_space(Y@)),R@,S@), reverse(S@,@O)", 4),
+                ("@I = [X@|R@], to_lower(X@,Y@), @O = [Y@|R@]", 2),
+            ]
+        )
 
     def text() -> str:
         number = "".join(rng.choices(string.digits, k=rng.randint(1, 4)))

@@ -35,6 +35,7 @@ class FunctionScorer(Scorer):
             theory = self._answering(
                 program, "function", FirstAnswers.of(rules, task.pos.ids, self.outputs), 0
             )
+            theory = self._with_computed(theory, rules)
             if task.test:
                 first = FirstAnswers.of(rules, task.test[0].ids, self.outputs)
                 theory = replace(

@@ -47,7 +47,7 @@ class RelationScorer(Scorer):
                 suspects = self._suspects(world, rules, proved, options.seed, frozenset[int]().union(*needs))
                 others, negatives, sampled_from = suspects
             theory = self._theory(program, reading, pos, rules.proofs(others), proved, negatives)
-            theory = replace(theory, sampled_from=sampled_from)
+            theory = self._with_computed(replace(theory, sampled_from=sampled_from), rules)
             if task.test:
                 cases = Counts(*map(len, task.test))
                 theory = replace(

@@ -16,6 +16,7 @@ from ilp.engine.client import STUCK
 from ilp.evaluation.arranging import Arranger, Places
 from ilp.evaluation.confusion import Confusion
 from ilp.evaluation.counting import Consulted, Proofs, consult
+from ilp.evaluation.first_answers import count_computed
 from ilp.evaluation.results import ClauseScore, Evaluation
 from ilp.logic.clauses import Clause
 from ilp.logic.rows import Ids, Mask, Rows
@@ -24,7 +25,7 @@ from ilp.phrases import quantity
 from ilp.program.emit import emit
 from ilp.program.needs import with_hidden_needs
 from ilp.program.program import Counts, Program, Reading
-from ilp.program.theory import Theory
+from ilp.program.theory import Computed, Theory
 from ilp.search.options import Options
 from ilp.task.background import Background
 from ilp.task.closed_world import ClosedWorld
@@ -81,6 +82,12 @@ class Scorer(ABC):
             covered=covered_counts(pos, neg),
             uncovered=tuple(self.task.pos.take(np.flatnonzero(~proved)[:_UNCOVERED_SHOWN])),
         )
+
+    def _with_computed(self, theory: Theory, rules: Consulted) -> Theory:
+        if not theory.outputs or not theory:
+            return theory
+        counts = count_computed(rules, self.task.pos.ids, theory.outputs)
+        return replace(theory, computed=Computed(*counts, self.task.is_declared_function))
 
     @contextmanager
     def _arranged(

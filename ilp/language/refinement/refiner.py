@@ -10,6 +10,7 @@ import numpy as np
 
 from ilp.language.calls import Call
 from ilp.language.limits import LimitCheck
+from ilp.language.refinement.denials import Denials, Merit
 from ilp.language.refinement.formulas import formulas
 from ilp.language.refinement.frame import MOST_CELLS, Frame
 from ilp.language.refinement.lookups import Lookups, Opened
@@ -37,6 +38,10 @@ FOLLOWER_SHARE = 0.05
 """Of a part's work, for the tests that follow one new variable."""
 
 
+DENIED_ROWS = 30_000
+"""Of the call that a negated body begins with."""
+MOST_KEPT_DENIALS = 8
+"""The latest parts whose rows are kept for that."""
 MOST_INHERITED = 16
 """Determinate variables of the example that a test inside an aggregate may use."""
 GATHERED_CELLS = 1 << 26
@@ -59,6 +64,7 @@ class Refiner:
         self.inherited = min(len(self.root.variables), len(self._writer.head.args) + MOST_INHERITED)
         """The columns of the head's frame that the rows of an aggregate have too."""
         self._closed: Refinements | None = None
+        self._denials: dict[Part, list[Denials]] = {}
 
     @classmethod
     def of(
@@ -140,6 +146,36 @@ class Refiner:
             if opened := lookups.opened(frame, part, self._writer.bound(part), choice, most_rows, kept):
                 lookups.widen(opened.frame, self._reach.depth, self._reach.columns, cells=GATHERED_CELLS)
                 yield opened
+
+    def denials(self, part: Part, merit: Merit) -> Refinements:
+        """The part with the negations of bodies that have most merit."""
+        if part not in self._denials:
+            self._denials = dict(list(self._denials.items())[-MOST_KEPT_DENIALS:])
+            self._denials[part] = list(self._ways_to_deny(part))
+        found = [
+            (way, each) for way in self._denials[part] if not self._meter.over for each in way.best(merit)
+        ]
+
+        def build(row: int) -> Part:
+            way, denied = found[row]
+            return (*part, self._writer.negated(way.literals(denied, part), part))
+
+        covers = np.array([each.cover for _, each in found], np.uint64).reshape(-1, self._window.words)
+        always = np.ones(len(found), np.bool_)
+        return Refinements(covers, np.array([each.cost for _, each in found]), ~always, always, build)
+
+    def _ways_to_deny(self, part: Part) -> Iterator[Denials]:
+        frame = self.frame([part] if part else [])
+        if frame is None or not self._negate:
+            return
+        rows, start = frame.by_row(0), self._meter.spent
+        for opened in self._lookups.openings(rows, part, self._writer.bound(part), DENIED_ROWS):
+            if self._meter.spent - start > DIRECT_WORK * self._budget(part):
+                return
+            if opened.is_negatable:
+                self._widen(opened.frame)
+                tests = self.row_tests(opened.frame, opened.part, opened.frame.first_new)
+                yield Denials(frame, opened, tests, self._meter)
 
     def row_tests(self, frame: Frame, part: Part, first_new: int) -> Refinements:
         """The part with each call that tests a column from `first_new` on. Covers are sets of its rows."""

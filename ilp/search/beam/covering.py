@@ -59,7 +59,7 @@ class Workspace:
         """
         window, objective = self.window, self._filter.objective
         refiner = self._refiners.get(window, reach)
-        beam = Beam(refiner, self._filter, self.pool, self._meter, width)
+        beam = Beam(refiner, self._filter, self.pool, self._meter, width, nests=self._refiners.nests)
         head_start = [each for each in self._known if resume and not window.counts(each.cover)[1]]
         exact = self._select(fewest_errors, self._cover(beam, CONSISTENT, head_start))
         short = self._select(objective.lenient_scores, exact)

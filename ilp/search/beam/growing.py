@@ -15,14 +15,14 @@ from ilp.language.calls import commonest
 from ilp.language.refinement.parts import Part, Refinements
 from ilp.language.refinement.refiner import Refiner
 from ilp.logic.clauses import Clause, folded
-from ilp.logic.rows import Ids
+from ilp.logic.rows import Floats, Ids
 from ilp.logic.terms import Struct, Var
 from ilp.objective.score import TIE
 from ilp.relations.bits import Bits, pack, size_of, unpack
 from ilp.relations.kernel import count
 from ilp.search.beam.filtering import ClauseFilter
 from ilp.search.beam.seeding import seeded_conjunctions
-from ilp.search.beam.worth import CONSISTENT, Tolerance
+from ilp.search.beam.worth import CONSISTENT, OVERHEAD, Tolerance
 from ilp.search.gain import foil_gain, foil_gains
 from ilp.search.pool import Found, Pool
 from ilp.work.events import Candidate, Step
@@ -78,8 +78,17 @@ class _Offers:
 
 class Beam:
     def __init__(
-        self, refiner: Refiner, clause_filter: ClauseFilter, pool: Pool, meter: Meter, width: int
+        self,
+        refiner: Refiner,
+        clause_filter: ClauseFilter,
+        pool: Pool,
+        meter: Meter,
+        width: int,
+        *,
+        nests: bool,
     ) -> None:
+        """If it `nests`, its best clauses are also offered the negations of whole bodies."""
+        self._nests = nests
         self._refiner, self._filter, self._window = refiner, clause_filter, clause_filter.window
         self._pool, self._meter, self._width = pool, meter, width
 
@@ -103,6 +112,9 @@ class Beam:
                     self._score(state, others, refinements)
                 if self._meter.over:
                     break
+            if self._nests:
+                for state in beam[: self._width.bit_length() - 1]:
+                    self._deny(state)
             self._finish(self._width + SPARE + len(seeded))
             seeded = []
             is_unchanged = before is not None and self._best is before
@@ -171,6 +183,20 @@ class Beam:
             self._offers.weak += self._openings(state, others, refinements)
             if self._tolerance is not CONSISTENT and len(others) == len(state.parts):
                 self._offers.promising += self._splits(state, refinements, rows, pos, neg)
+
+    def _deny(self, state: _Node) -> None:
+        """Score the negations of bodies, about the head and about each part that has variables of its own."""
+        positives, negatives = (
+            state.found.cover & each for each in (self._remaining, self._window.negatives)
+        )
+
+        def merit(covers: Bits, costs: Floats) -> Floats:
+            gains = foil_gains(count(covers, positives), count(covers, negatives), state.pos, state.neg)
+            return gains / (OVERHEAD + costs)
+
+        for part in ((), *filter(self._refiner.branches, state.parts)):
+            others = tuple(each for each in state.parts if each is not part)
+            self._score(state, others, self._refiner.denials(part, merit))
 
     def _splits(
         self, state: _Node, refinements: Refinements, rows: Rows, pos: Ids, neg: Ids

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import cycle
 
-from ilp.language.prices import CHEAPEST_AGGREGATE
+from ilp.language.prices import CHEAPEST_NESTING
 from ilp.language.refinement.reach import Reach
 from ilp.language.refinement.refiner import Refiner
 from ilp.objective.score import NEARLY_EXACT, Fit
@@ -86,9 +86,8 @@ class BeamSearch:
             leading, inside = theories[0], fit_of(theories[0], window)
             recursive = any(found.clause.is_recursive for found in leading)
             verdict = self._propose(workspace, theories, recursive)
-            # Aggregates are dear to find and to write, so they wait until plain clauses leave room for one.
-            may_pay = self._standings.ceiling > CHEAPEST_AGGREGATE
-            self._refiners.wants_aggregates = may_pay and self._problem.task.bias.is_open
+            # Nested goals are dear to find and to write, so they wait until plain clauses leave room for one.
+            self._refiners.nests = self._standings.ceiling > CHEAPEST_NESTING
             if (verdict.fit.exact and self._standings.best.fit.exact) or self._meter.run.over:
                 return workspace, False
             if recursive and self._lookups_mislead(inside, window, verdict):

@@ -1,15 +1,24 @@
 """Measures on all the examples the clauses that do well on a window of them."""
 
+from itertools import product
+
 import numpy as np
 
 from ilp.language.directions import forwards, natural_order
+from ilp.language.refinement.frame import Frame
 from ilp.logic.clauses import Clause, folded, is_fact
+from ilp.logic.goals import negation
+from ilp.logic.rows import Ids, among
+from ilp.logic.terms import Struct
 from ilp.objective.score import TIE, Fit
 from ilp.relations.bits import Bits
 from ilp.search.pool import Found
 from ilp.search.problem import Problem
 from ilp.search.standings import Standings
-from ilp.work.meter import Meter
+from ilp.work.meter import PROLOG_PROGRAM, Meter
+
+LEAST_CONFIRMED = 0.1
+"""The share of the positives whose negated call of the target must be a listed negative."""
 
 
 class WindowWidened(Exception):
@@ -48,6 +57,41 @@ class Checker:
             if len(wider) > len(window):
                 self.window = wider
                 raise WindowWidened
+
+    def check_denials_of_target(self, clause: Clause, frame: Frame) -> None:
+        """Propose the clause with `\\+ target(...)`, in which one of its variables replaces the head's.
+
+        Such a call cannot be looked up, since an unlisted tuple is not known to be false. Prolog runs those
+        that the labels do not refute, and refuses any that is not well founded.
+        """
+        head, own = clause.head, range(frame.first_new, len(frame.variables))
+        for place, column in product(range(len(head.args)), own):
+            variable = frame.variables[column]
+            if variable.type != frame.variables[place].type:
+                continue
+            calls = self.window.examples[frame.owner]
+            calls[:, place] = frame.columns[column]
+            self._meter.arrays(steps=2, rows=len(calls))
+            if self._is_unrefuted(calls, frame.owner):
+                goal = Struct(head.name, (*head.args[:place], variable.var, *head.args[place + 1 :]))
+                longer = folded(Clause(head, (*clause.body, negation(goal))))
+                if self._may_win(longer):
+                    self._meter.spend(PROLOG_PROGRAM)
+                    self._standings.consider(self._judge.whole_program([longer], False))
+
+    def _is_unrefuted(self, calls: Ids, owner: Ids) -> bool:
+        """Whether each positive has a call that may fail, some one that does, and no negative has."""
+        window = self.window
+        if (calls == window.examples[owner]).all(axis=1).any():
+            return False
+        may_fail = np.bincount(owner, ~among(calls, window.pos), len(window)) > 0
+        fails = np.bincount(owner, among(calls, window.neg), len(window)) > 0
+        is_positive = window.is_positive
+        return bool(
+            may_fail[is_positive].all()
+            and fails[is_positive].mean() >= LEAST_CONFIRMED
+            and not fails[~is_positive].any()
+        )
 
     def _may_win(self, clause: Clause) -> bool:
         """Whether it would if it were exact. One that computes no output has to win by its length."""

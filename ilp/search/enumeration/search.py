@@ -54,6 +54,7 @@ class Enumeration:
         `on_finishing` is told each number of calls up to which every clause has been tried.
         """
         self._problem, self._standings = problem.narrowed(recursion=False), standings
+        self._denies_target = problem.language.recursion and problem.language.negation and not may_miss
         self._may_miss, self._on_finishing = may_miss, on_finishing
 
     def search(self, run: Run) -> None:
@@ -119,6 +120,8 @@ class Enumeration:
             return
         if not is_tested:
             self._add(self._refiner.tests(frame, part), cost)
+        if part and self._denies_target:
+            self._checker.check_denials_of_target(self._refiner.clause([part]), frame)
         parts = [part] if part else []
         self._later(cost + 2, partial(self._open, parts, cost, is_expected=True))
         self._later(cost + 2 + AGAINST_GUESS, partial(self._open, parts, cost, is_expected=False))

@@ -18,6 +18,8 @@ from ilp.search.synthesis.operations import (
     GREATER,
     LESS,
     NOT,
+    PLUS,
+    TIMES,
     Argument,
     Build,
     Fixed,
@@ -51,8 +53,8 @@ class Toolbox:
         self.has_loops = problem.may_invent and problem.language.recursion
         called = background_operations(problem, meter)
         self.checks: list[Operation] = [each for each in called if isinstance(each, Check)]
-        self.calls: list[Operation] = [each for each in called if not isinstance(each, Check)]
-        self.keys = problem.language.keys
+        self.calls = [each for each in called if not isinstance(each, Check)]
+        self.keys, self._modes = problem.language.keys, problem.language.modes
         self._loops: dict[str, list[Loop]] = {}
 
     def functions(self) -> list[Operation]:
@@ -64,6 +66,8 @@ class Toolbox:
         if items.sort not in self._loops:
             other = Expression(items.values[::-1])
             steps = [Lambda((items,), each) for each in self.applied(self.calls, items)]
+            with_other = self.applied([*self.calls, PLUS, TIMES], items, other)
+            steps += [Lambda((items, other), each) for each in with_other]
             tests = [Lambda((items,), each) for each in self.applied(self.checks, items)]
             comparisons = (each for each in (EQUAL, LESS, GREATER) if each.accepts([items.sort] * 2))
             tests += [Lambda((items, other), each(items, other)) for each in comparisons]
@@ -71,6 +75,11 @@ class Toolbox:
             selections = (Loop(pattern, test) for test in tests for pattern in SELECTIONS if self.negation)
             self._loops[items.sort] = [*(Loop(EACH, step) for step in steps), *selections]
         return self._loops[items.sort]
+
+    def attributes(self, key: Expression, kind: str | None) -> Iterator[Expression]:
+        """What the calls that take this type give for it."""
+        described = {mode.predicate for mode in self._modes if kind in mode.types}
+        return self.applied((each for each in self.calls if each.asker.predicate in described), key)
 
     def applied(self, operations: Iterable[Operation], *args: Expression) -> Iterator[Expression]:
         """Each of the operations that has a value on these arguments, and never throws."""
@@ -84,9 +93,16 @@ class Toolbox:
 
 class Bank:
     def __init__(
-        self, tools: Toolbox, inputs: Sequence[Expression], outputs: Values, *, builds: bool = False
+        self,
+        tools: Toolbox,
+        inputs: Sequence[Expression],
+        outputs: Values,
+        results: Sequence[Expression] | None = None,
     ) -> None:
-        """The `outputs` show how large a value may be, and if it `builds` terms, what from."""
+        """The `outputs` show how large a value may be.
+
+        A bank for one clause of a recursion has its calls' `results`. It builds terms like the outputs.
+        """
         self.tools, self.inputs, self.size = tools, inputs, len(inputs[0].values)
         self.expressions: list[Expression] = []
         self.by_sort: dict[str, list[Expression]] = defaultdict(list)
@@ -101,10 +117,11 @@ class Bank:
         ]
         self._longest = GROWTH * max([LONGEST_PATTERN, *map(_extent, shown)])
         self._operations = tools.functions()
-        made = list(_constructors(outputs)) if builds else []
+        made = list(_constructors(outputs)) if results is not None else []
         self._operations += (each for each in made if each.arity)
         self._looped: set[str] = set()
-        parts = [part for each in inputs for part in (each, *_parts(each, DEEPEST_PATTERN))]
+        depth = DEEPEST_PATTERN if results is None else 1
+        parts = [*(results or ()), *(part for each in inputs for part in (each, *_parts(each, depth)))]
         constants = [
             constant(term, self.size) for term in dict.fromkeys((*SMALL_NUMBERS, *_landmarks(parts)))
         ]

@@ -110,9 +110,12 @@ def background_operations(problem: Problem, meter: Meter) -> list[Call]:
         info = problem.relations.predicates.get(mode.predicate)
         if mode.meaning or not places or (info and info.changes_database):
             continue
+        is_table = problem.relations.is_table(mode.predicate)
+        if is_table and problem.relations.table(mode.predicate).size == 1:
+            continue  # It only names a constant.
         if "?" not in mode.markers:
             patterns = [mode.places("+#")]
-        elif problem.relations.is_table(mode.predicate):
+        elif is_table:
             patterns = [*combinations(places, len(places) - 1), places[:1]]
         else:
             patterns = [places[:-1]]

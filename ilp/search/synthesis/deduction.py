@@ -26,7 +26,7 @@ from ilp.search.synthesis.expressions import (
     seed_of,
 )
 from ilp.search.synthesis.loops import EACH, KEPT, LOOP, Loop, Pattern, spread_over_items
-from ilp.search.synthesis.operations import MINUS, PLUS, TIMES, Argument, Build, constant
+from ilp.search.synthesis.operations import MINUS, PLUS, TIMES, Argument, Build, Item, constant
 from ilp.search.synthesis.pieces import Pieces
 from ilp.search.synthesis.schemes import REVERSE
 
@@ -34,8 +34,8 @@ MOST_OPERANDS = 1500
 """The cheapest numbers of the bank, which are tried as one side of a sum or a product."""
 MOST_LOOPED = 3
 """The cheapest lists of the bank, whose items are paired with the wanted ones."""
-MOST_SHARED = 5
-"""The cheapest other values, which a loop's step may use."""
+MOST_SHARED = 4
+"""The cheapest items, and as many other values, which a loop's step may use."""
 MOST_UNDOINGS = 6
 
 SubtaskSolver: TypeAlias = "Callable[[Sequence[Expression], Values, bool, int], Expression | None]"
@@ -148,7 +148,8 @@ class Deducer:
             for back in self.tools.applied(steps, guess):
                 if back.operation and back.values == wanted:
                     inner = self.solve(guess.values, bound - back.operation.cost, depth)
-                    yield inner and back.operation(inner)
+                    if inner and inner.operation != guess.operation:
+                        yield back.operation(inner)
 
     def looped(self, wanted: Values, bound: int) -> Expression | None:
         """The cheapest loop that gives the wanted values."""
@@ -177,7 +178,13 @@ class Deducer:
         assert self._solve_step
         rows = Expression(wanted).known
         usable = (each for each in self.bank.expressions if each.inputs and each.known & rows == rows)
-        shared = list(islice((each for each in usable if not is_list(each.sort)), MOST_SHARED))
+        single = list(islice((each for each in usable if not is_list(each.sort)), 10 * MOST_SHARED))
+        # The items that patterns find are the cheapest, and would crowd out all that is computed.
+        kinds = (
+            [each for each in single if isinstance(each.operation, Item) == is_item]
+            for is_item in (True, False)
+        )
+        shared = sorted((each for kind in kinds for each in kind[:MOST_SHARED]), key=lambda each: each.cost)
         item, place, *others = map(
             Expression, spread_over_items([Expression(only(source.values, rows)), *shared], counts=True)
         )

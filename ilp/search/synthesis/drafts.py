@@ -13,12 +13,14 @@ from ilp.search.problem import Problem
 from ilp.search.shapes import arrange, split
 from ilp.search.synthesis.expressions import YES, Expression, Lambda
 from ilp.search.synthesis.operations import BOTH, NOT, cases_of, denied, require
+from ilp.search.synthesis.sequences import Listing
 from ilp.search.synthesis.writing import HELPER, ClauseWriter, Helpers
 
 
 class Draft:
-    def __init__(self, problem: Problem, outputs: tuple[int, ...]) -> None:
-        self._helpers, self._outputs = Helpers(problem), outputs
+    def __init__(self, problem: Problem, outputs: tuple[int, ...], listing: Listing | None = None) -> None:
+        """With a `listing`, the expressions give lists, and the target holds of each of their items."""
+        self._helpers, self._outputs, self._listing = Helpers(problem), outputs, listing
         self._target = problem.task.target
         self._clauses: list[Clause] = []
 
@@ -30,10 +32,15 @@ class Draft:
             inputs = [clause.bind(each, clause.fresh()) for each in function.parameters]
             require(clause, (*first, *conditions))
             output = clause.term(value) if value else YES
+            if self._listing:
+                output = self._listing.any_item(clause, output)
             self._clauses.append(clause.finished(target_goal(self._target, self._outputs, inputs, output)))
 
     def verdict(self, judge: Judge) -> Verdict | None:
         clauses, inventions = _without_wrapper(self._clauses, list(self._helpers.inventions.values()))
+        if self._listing:
+            verdict = judge.whole_program(clauses, False, inventions)
+            return verdict and replace(verdict, outputs=self._outputs[1:])
         is_function = bool(self._outputs) and judge.evidence.objective.unlabelled
         verdict = judge.whole_program(clauses, False, inventions, as_function=is_function)
         return verdict and replace(verdict, outputs=self._outputs)

@@ -7,6 +7,7 @@ from functools import partial
 from itertools import islice
 from math import inf
 
+from ilp.logic.terms import Row, Term
 from ilp.relations.window import spread
 from ilp.search.problem import Problem
 from ilp.search.shapes import bundle
@@ -14,6 +15,7 @@ from ilp.search.standings import Standings
 from ilp.search.synthesis.bank import Bank, Toolbox
 from ilp.search.synthesis.drafts import Draft
 from ilp.search.synthesis.expressions import Expression, Lambda, RowSet, Values
+from ilp.search.synthesis.sequences import Listing, gatherings, listings
 from ilp.search.synthesis.solver import Solver, StepSolver
 from ilp.work.events import Progress, Run
 from ilp.work.meter import SECOND, Meter
@@ -32,14 +34,28 @@ NO_BOUND = 120
 
 
 def propose_functions(problem: Problem, standings: Standings, outputs: tuple[int, ...], run: Run) -> None:
+    rows = problem.task.pos.take(spread(problem.pos, MOST_EXAMPLES))
+    pairs = [
+        (tuple(arg for p, arg in enumerate(row) if p not in outputs), bundle([row[p] for p in outputs]))
+        for row in rows
+    ]
+    if problem.has_endless_values or len({wanted for _, wanted in pairs}) > 1:
+        _propose(problem, standings, _Examples(problem, outputs, pairs), run)
+
+
+def propose_lists(problem: Problem, standings: Standings, run: Run) -> None:
+    """Programs for a target whose positives are the items of a list for each input."""
+    for listing in islice(listings(problem), 1):
+        pairs = list(listing.lists.items())[:MOST_EXAMPLES]
+        _propose(problem, standings, _Examples(problem, listing.outputs, pairs, listing), run)
+
+
+def _propose(problem: Problem, standings: Standings, examples: _Examples, run: Run) -> None:
     """Ever cheaper programs, from an ever larger bank."""
-    examples = _Examples(problem, outputs)
-    if len(set(examples.wanted)) < 2 and not problem.has_endless_values:
-        return
     run.emit(Progress("Trying to compute the outputs"))
     tools, size, bound = Toolbox(problem, Meter(run)), FIRST_BANK, NO_BOUND
     rows = spread(len(examples.wanted), FIRST_EXAMPLES).tolist()
-    bank, wanted = examples.bank(tools, rows)
+    parameters, bank, wanted = examples.bank(tools, rows)
     while size <= MOST_BANK and not run.over:
         tools.meter.allow(inf)
         has_more = bank.grow_to(size)
@@ -47,8 +63,8 @@ def propose_functions(problem: Problem, standings: Standings, outputs: tuple[int
         for solve in (solver.whole, partial(solver.by_cases, depth=0), solver.by_cases):
             tools.meter.allow(DEDUCING * size)
             if found := solve(wanted, bound):
-                function = Lambda(tuple(bank.inputs), found)
-                program = Draft(problem, outputs)
+                function = Lambda(parameters, found)
+                program = Draft(problem, examples.outputs, examples.listing)
                 program.add_function(function)
                 standings.consider(program.verdict(standings.judge))
                 wrong = examples.wrong(function) & ~sum(1 << row for row in rows)
@@ -57,7 +73,7 @@ def propose_functions(problem: Problem, standings: Standings, outputs: tuple[int
                 bound, wrong = found.cost, 0
         if wrong:
             rows += islice((row for row in range(len(examples.wanted)) if wrong >> row & 1), COUNTEREXAMPLES)
-            bank, wanted = examples.bank(tools, rows)
+            parameters, bank, wanted = examples.bank(tools, rows)
             continue
         if not has_more and size > MOST_BANK // 100:
             return
@@ -67,18 +83,31 @@ def propose_functions(problem: Problem, standings: Standings, outputs: tuple[int
 
 
 class _Examples:
-    """Some positives, as columns of inputs and wanted values. Several outputs are wanted as one term."""
+    """Columns of inputs and wanted values. Several outputs are wanted as one term."""
 
-    def __init__(self, problem: Problem, outputs: tuple[int, ...]) -> None:
-        rows = list(problem.task.pos.take(spread(problem.pos, MOST_EXAMPLES)))
-        columns = list(zip(*rows, strict=True))
-        self.inputs: list[Values] = [column for place, column in enumerate(columns) if place not in outputs]
-        self.wanted: Values = tuple(bundle([row[place] for place in outputs]) for row in rows)
+    def __init__(
+        self,
+        problem: Problem,
+        outputs: tuple[int, ...],
+        pairs: Sequence[tuple[Row, Term]],
+        listing: Listing | None = None,
+    ) -> None:
+        self.outputs, self.listing = outputs, listing
+        self.inputs: list[Values] = list(zip(*(inputs for inputs, _ in pairs), strict=True))
+        self.wanted: Values = tuple(wanted for _, wanted in pairs)
+        places = [place for place in range(problem.task.target.arity) if place not in outputs]
+        self._types = [problem.language.head.types[place] for place in places]
+        self._lists = [list(gatherings(problem, place)) if problem.may_invent else [] for place in places]
 
-    def bank(self, tools: Toolbox, rows: Sequence[int]) -> tuple[Bank, Values]:
-        """A new bank on those examples, and their wanted values."""
-        *inputs, wanted = (tuple(column[row] for row in rows) for column in (*self.inputs, self.wanted))
-        return Bank(tools, list(map(Expression, inputs)), wanted), wanted
+    def bank(self, tools: Toolbox, rows: Sequence[int]) -> tuple[tuple[Expression, ...], Bank, Values]:
+        """The inputs of those examples, a new bank on them, and their wanted values."""
+        *columns, wanted = (tuple(column[row] for row in rows) for column in (*self.inputs, self.wanted))
+        inputs, given = tuple(map(Expression, columns)), list[Expression]()
+        for each, kind, lists in zip(inputs, self._types, self._lists, strict=True):
+            given += (gathered(each) for gathered in lists)
+            # A key only names its example, so there is nothing to compute from it.
+            given += tools.attributes(each, kind) if lists and kind in tools.keys else [each]
+        return inputs, Bank(tools, given, wanted), wanted
 
     def wrong(self, function: Lambda) -> RowSet:
         return ~function(*self.inputs).right_on(self.wanted) & (1 << len(self.wanted)) - 1

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property
-from math import sqrt
+from math import log2, sqrt
 
 from ilp.objective.score import WRONG_LABELS
 from ilp.relations.window import spread
@@ -21,6 +21,8 @@ from ilp.search.synthesis.operations import CASE, CASES, Fixed
 DEEP, SHALLOW = 3, 1
 """The depth of the splits for all the examples, and for those of one case."""
 MOST_GUARDS = 150
+EVENNESS = 2
+"""A guard is tried as if it were so much cheaper, for each doubling of its smaller side."""
 BRANCHES = (4, 2, 1)
 """The cases that are tried as the first, as the second, and as each later one."""
 MOST_CASES = 8
@@ -65,33 +67,55 @@ class Solver:
                     or otherwise
                 )
             if otherwise:
-                best = CASES(guard, then, otherwise)
+                best = self._simplest(guard, then, otherwise, wanted)
                 bound = best.cost
             elif left <= may_miss and UNANSWERED * left < room:
                 best = CASES(guard, then)
                 bound = best.cost = best.cost + UNANSWERED * left
         return best
 
+    def _simplest(
+        self, guard: Expression, then: Expression, otherwise: Expression, wanted: Values
+    ) -> Expression:
+        """The two cases under the cheapest guard that will do, or the one that answers every example."""
+        rows = Expression(wanted).known
+        first, second = rows & ~otherwise.right_on(wanted), rows & ~then.right_on(wanted)
+        if not first or not second:
+            return then if first else otherwise
+        if first & second:  # Some examples go unanswered, and the second's cost allows for them.
+            return CASES(guard, then, otherwise)
+        cheaper = next(each for each in self.guards if each.known & (first | second) == first)
+        return CASES(cheaper, then, otherwise)
+
     def _first_cases(self, wanted: Values, bound: int) -> list[tuple[Expression, Expression]]:
         """Guards with the expressions for their examples, those that answer most for their cost first."""
-        rows, found = Expression(wanted).known, dict[RowSet, tuple[Expression, Expression] | None]()
-        most = min(MOST_GUARDS, 2 * sqrt(len(self._bank.expressions))) if self._depth else MOST_GUARDS
-        for guard in self.guards:
-            inside = guard.known & rows
-            if len(found) >= most or guard.cost + CASE + 1 >= bound:
-                break
-            if inside not in found and inside not in (0, rows):
-                # A case must explain more than it costs, or it would only memorise its examples.
-                worth = sum(map(_worth, only(wanted, inside)))
-                then = self._deducer.solve(
-                    only(wanted, inside), min(bound - guard.cost - CASE - 1, worth), self._depth
-                )
-                found[inside] = (guard, then) if then else None
-        merits = {
-            pair: inside.bit_count() / (CASE + pair[0].cost + pair[1].cost)
-            for inside, pair in found.items()
-            if pair
-        }
+        rows, merits = Expression(wanted).known, dict[tuple[Expression, Expression], float]()
+        affordable = (each for each in reversed(self.guards) if each.cost + CASE + 1 < bound)
+        guards = {each.known & rows: each for each in affordable if each.known & rows not in (0, rows)}
+        self._bank.tools.meter.python(0, items=4 * len(self.guards))
+
+        def promise(inside: RowSet) -> float:
+            return guards[inside].cost - EVENNESS * log2(
+                min(inside.bit_count(), (rows & ~inside).bit_count())
+            )
+
+        most = min(MOST_GUARDS, int(2 * sqrt(len(self._bank.expressions)))) if self._depth else MOST_GUARDS
+        answered: set[RowSet] = set()
+        for inside in sorted(guards, key=promise)[:most]:
+            # A case must explain more than it costs, or it would only memorise its examples.
+            room = min(bound - guards[inside].cost - CASE - 1, sum(map(_worth, only(wanted, inside))))
+            then = self._deducer.solve(only(wanted, inside), room, self._depth)
+            if then and (right := then.right_on(wanted)) not in answered:
+                answered.add(right)
+                # The expression may answer more examples than this guard lets through.
+                wider = {
+                    each: each.bit_count() / (CASE + guards[each].cost + then.cost)
+                    for each in guards
+                    if not each & ~right
+                }
+                self._bank.tools.meter.python(0, items=len(guards))
+                widest = max(wider, key=wider.__getitem__)
+                merits[guards[widest], then] = wider[widest]
         return sorted(merits, key=lambda pair: -merits[pair])
 
 

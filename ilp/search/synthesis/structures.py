@@ -169,9 +169,7 @@ class _Search:
 
     def _new_bank(self, constructor: Constructor) -> Bank:
         case = self._case(constructor)
-        return Bank(
-            self._tools, [*case.results, *case.inputs], self._answers, builds=bool(self._recur.outputs)
-        )
+        return Bank(self._tools, case.inputs, self._answers if self._recur.outputs else (), case.results)
 
     def _find_candidates(self, constructor: Constructor, size: int) -> list[Expression]:
         """Those that use every child's result come first."""
