@@ -21,7 +21,7 @@ from drawn.tasks import Drawn, answers
 FAMILIES = {
     each.__name__: each
     for each in (
-        sequences.lists, sequences.strings, sequences.characters, trees.trees,
+        sequences.lists, sequences.listed, sequences.strings, sequences.characters, trees.trees,
         worlds.positions, worlds.scenes, worlds.graphs, worlds.logs,
     )
 }  # fmt: skip

@@ -16,6 +16,9 @@ from ilp.program.theory import JointTheory, Theory
 from ilp.task.task import Task
 from ilp.work.events import Event, Progress
 
+SHORT = 3
+"""The literals of a definition that no other target could shorten by much."""
+
 
 def learn_several(
     tasks: Sequence[Task],
@@ -33,7 +36,8 @@ def learn_several(
     """One program for tasks that share a background, as `ilp.load_all` gives them.
 
     Each is first learned alone, in `jobs` processes or on the Dask cluster at `scheduler`. Those that
-    would define each other are then learned again here. The time limit is for all together.
+    could build on earlier ones, or would define each other, are then learned again here. The time limit is
+    for all together.
     """
     if not (isinstance(tasks, Sequence) and tasks and all(isinstance(task, Task) for task in tasks)):
         raise InputError("learn_several needs a list of tasks, such as ilp.load_all gives")
@@ -50,8 +54,37 @@ def learn_several(
             break
         if listener:
             listener(Progress(f"{len(first)} of {len(tasks)} targets done"))
+    tasks = list(tasks)
+    for number, task in enumerate(tasks):
+        share = (time_limit - (time.monotonic() - started)) / (len(tasks) - number)
+        earlier = [first[each.target] for each in tasks[:number] if share > 0]
+        if share > 0 and (built := _built_on(earlier, task, first[task.target], share, keywords)):
+            tasks[number], first[task.target] = built
     left = time_limit - (time.monotonic() - started)
     return learn_jointly(tasks, learn, first=first, time_limit=left, standalone=standalone, **keywords)
+
+
+def _built_on(
+    earlier: Sequence[Theory], task: Task, alone: Theory, time_limit: float, keywords: dict[str, Any]
+) -> tuple[Task, Theory] | None:
+    """The task with the earlier exact rules as background, and its theory, if that is exact and shorter."""
+    known = task.background.predicates()
+    usable = [each for each in earlier if each.is_exact and each.target not in known]
+    if not usable or task.database or (alone.is_exact and _literals(alone) <= SHORT):
+        return None
+    wider = task.replace(background=task.background.with_program("\n".join(map(str, usable))))
+    helpers = [clause.head.predicate for each in usable for clause in each.clauses if clause not in each.own]
+    exclude = [*(keywords.get("exclude") or ()), *helpers]
+    keywords = keywords | {"exclude": exclude or None, "time_limit": time_limit}
+    theory = learn(wider, **keywords)
+    if theory.is_exact and (not alone.is_exact or _literals(theory) < _literals(alone)):
+        return wider, theory
+    wider.background.close()
+    return None
+
+
+def _literals(theory: Theory) -> int:
+    return sum(clause.size for clause in theory.clauses)
 
 
 def learn_each(

@@ -37,7 +37,7 @@ from ilp.search.problem import Problem
 from ilp.search.recursion.proposal import directions, propose_programs
 from ilp.search.schedule import Proposer, run_in_turns
 from ilp.search.standings import Standings
-from ilp.search.subtasks import propose_complement, propose_narrower
+from ilp.search.subtasks import propose_complement, propose_folded, propose_narrower
 from ilp.task.inference import infer_language
 from ilp.task.task import Task
 from ilp.work.events import Run
@@ -135,10 +135,10 @@ class Portfolio:
             if functions:
                 yield functions.pop(0)._replace(opening=FIRST_FUNCTION, share=TERMS_SHARE)
             yield recursions.pop(0)._replace(opening=FIRST_RECURSION, share=TERMS_SHARE)
-        if not problem.given:
-            yield beam
         if problem.task.bias.is_open and problem.may_invent and problem.language.recursion:
             yield Proposer(self._lists, FIRST_FUNCTION, share=TERMS_SHARE)
+        if not problem.given:
+            yield beam
         yield from functions
         if self._may_validate():
             yield Proposer(self._validate, inf)
@@ -151,6 +151,7 @@ class Portfolio:
         yield Proposer(self._beam_without_constants)
         if not problem.options.is_auxiliary:
             yield Proposer(partial(propose_complement, problem, standings, _solve), share=COMPLEMENT_SHARE)
+            yield Proposer(partial(propose_folded, problem, standings, _solve))
         yield Proposer(partial(propose_narrower, problem, standings, _solve))
 
     def _note_tried(self, length: int) -> None:

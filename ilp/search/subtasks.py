@@ -1,4 +1,4 @@
-"""Programs from all the searches on the same task with other labels."""
+"""Programs from all the searches on the same task with other labels, or with wider limits."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -7,7 +7,7 @@ from ilp.language.prices import CHEAPEST_NESTING
 from ilp.logic.clauses import Clause, folded
 from ilp.logic.goals import negation
 from ilp.logic.rows import Rows
-from ilp.logic.terms import Struct, Var
+from ilp.logic.terms import Struct, Var, variables
 from ilp.program.invention import Invention
 from ilp.search.judge import Verdict
 from ilp.search.problem import Problem
@@ -68,6 +68,48 @@ def propose_complement(problem: Problem, standings: Standings, solve: Solver, ru
         unlinked=tuple(filter(is_negatable, problem.language.unlinked)),
     )
     solve(Problem(swapped, language, options), propose, run)
+
+
+def propose_folded(problem: Problem, standings: Standings, solve: Solver, run: Run) -> None:
+    """Programs with clauses beyond the limits on size, which fit once their ends become helpers.
+
+    It waits until the best program errs.
+    """
+    limits = problem.language.limits
+    if not problem.may_invent or not problem.options.may_swap or limits.max_body is None:
+        return
+    run.wait_until(lambda: not standings.best.fit.exact)
+
+    def propose(found: Verdict) -> None:
+        clauses, inventions = list[Clause](), list(found.inventions)
+        for clause in found.clauses:
+            helper = problem.new_predicate(f"step{len(inventions) or ''}", 0).name
+            if not (parts := _fitted(clause, helper, problem)):
+                return
+            clauses.append(parts[0])
+            inventions += (Invention((each,), f"a step of {clause.head.name}") for each in parts[1:])
+        if len(inventions) > len(found.inventions):
+            verdict = standings.judge.whole_program(clauses, found.tabled, inventions)
+            standings.consider(verdict and replace(verdict, outputs=found.outputs))
+
+    wider = replace(
+        limits, max_body=2 * limits.max_body - 1, max_vars=limits.max_vars and 2 * limits.max_vars
+    )
+    options = replace(problem.options, may_swap=False)
+    solve(Problem(problem.task, replace(problem.language, limits=wider), options), propose, run)
+
+
+def _fitted(clause: Clause, helper: str, problem: Problem) -> tuple[Clause, ...]:
+    """The clause within the limits: alone, or with a helper for its last goals. Nothing if neither fits."""
+    ways: list[tuple[Clause, ...]] = [(clause,)]
+    for cut in range(1, len(clause.body) - 1):
+        first, rest = clause.body[:cut], clause.body[cut:]
+        later = set(variables(rest))
+        call = Struct(
+            helper, tuple(var for var in dict.fromkeys(variables((clause.head, *first))) if var in later)
+        )
+        ways.append((Clause(clause.head, (*first, call)), Clause(call, rest)))
+    return next((way for way in ways if all(map(problem.limits.may_write, way))), ())
 
 
 def _denial(head: Struct, clause: Clause) -> Clause:

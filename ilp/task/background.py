@@ -18,7 +18,7 @@ from ilp.errors import InputError
 from ilp.logic.builtins import PROTECTED
 from ilp.logic.clauses import Clause
 from ilp.logic.printer import format_atom, format_predicate, format_term
-from ilp.logic.rows import Ids, Symbols, distinct_rows
+from ilp.logic.rows import Ids, Rows, Symbols, distinct_rows
 from ilp.logic.terms import Predicate, Struct, Var
 from ilp.task.predicates import PredicateInfo, analyse
 from ilp.task.tuples import FactTables
@@ -65,6 +65,18 @@ class Background:
         self._predicates: Mapping[Predicate, PredicateInfo] | None = None
         if not self.has_text:
             self._predicates = {p: PredicateInfo("facts", size) for p, size in self._given.sizes().items()}
+
+    def with_program(self, text: str) -> Background:
+        """Another background, which also has this Prolog text."""
+        facts = {predicate: Rows(ids, self.symbols) for predicate, ids in self._given.items()}
+        return Background(
+            facts,
+            f"{self.program}\n{text}",
+            self.files,
+            symbols=self.symbols,
+            redefines=self._knowledge.redefines,
+            is_untyped=self.is_untyped,
+        )
 
     @cached_property
     def engine(self) -> Engine:

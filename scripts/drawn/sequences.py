@@ -4,6 +4,7 @@ import ast
 import random
 import string
 from collections.abc import Callable, Sequence
+from itertools import product
 
 from drawn.tasks import Drawn
 
@@ -38,7 +39,8 @@ remaining(P,[X|A],B) :- call(P,X), !, remaining(P,A,B).
 remaining(_,A,A).
 """
 _CASES = 300
-
+_LONGEST, _LARGEST = 25, 20
+"""The places and the values that are examples, where lists are facts."""
 Stage = tuple[str, int]
 """Goals from `@I` to `@O`, whose other variables end in `@`; and their size."""
 
@@ -139,6 +141,27 @@ def lists(rng: random.Random) -> Drawn:
         size, examples = size + 3 + sum(size for _, size in other), 20
     cases = [str([rng.randrange(10) for _ in range(rng.randint(1, 10))]) for _ in range(_CASES)]
     return Drawn(LIST_BACKGROUND, f"f(A,B) :- once(({body})).{_SPANS}", size, cases, examples, _slip)
+
+
+def listed(rng: random.Random) -> Drawn:
+    """A function on lists, whose inputs and outputs are facts of place and value."""
+    function = lists(rng)
+    while "sum_list" in function.answer or "add(X" in function.answer:  # Those leave the range of values.
+        function = lists(rng)
+    answer = "f(L,P,V) :- findall(X,in(L,_,X),A), g(A,B), nth1(P,B,V).\ng" + function.answer[1:]
+
+    def world(tag: str, inputs: Sequence[str]) -> Drawn:
+        facts = [
+            f"in({tag}{number},{place},{item})."
+            for number, items in enumerate(inputs)
+            for place, item in enumerate(ast.literal_eval(items), 1)
+        ]
+        cells = product(range(len(inputs)), range(1, _LONGEST + 1), range(_LARGEST + 1))
+        cases = [f"{tag}{number},{place},{value}" for number, place, value in cells]
+        return Drawn("\n".join([LIST_BACKGROUND, *facts]), answer, function.size, cases, len(cases))
+
+    seen, unseen = function.cases[: function.examples], function.cases[-15:]
+    return world("a", seen)._replace(unseen=world("b", unseen))
 
 
 def _word(rng: random.Random) -> str:

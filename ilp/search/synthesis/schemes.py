@@ -9,6 +9,7 @@ import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import groupby
 from math import prod
 from typing import Any
 
@@ -83,6 +84,10 @@ def _without_first(items: tuple[Term, ...], item: Term) -> Value:
     return items[:place] + items[place + 1 :]
 
 
+def _pairs(firsts: tuple[Term, ...], seconds: tuple[Term, ...]) -> Value:
+    return tuple([Struct("-", pair) for pair in zip(firsts, seconds, strict=False)])
+
+
 def _sorted(items: Any) -> Value:
     if {type(item) for item in items} - {int} and {type(item) for item in items} - {str}:
         raise TypeError
@@ -144,6 +149,26 @@ SCHEMES = (
     Scheme(
         "flattened", "the items of each of some lists", (LISTS,), lambda a: sum(a, ()),
         f"h([],[]). h([A|As],C) :- h(As,B), g(A,B,C). {_APPEND}",
+    ),
+    Scheme(
+        "paired", "the items of two lists, in pairs", (ANY_LIST, ANY_LIST),
+        lambda a, b: _pairs(a, b) if len(a) == len(b) else None,
+        "h([],[],[]). h([X|A],[Y|B],[X-Y|C]) :- h(A,B,C).",
+    ),
+    Scheme(
+        "neighbours", "each item of a list, paired with the next", (ANY_LIST,), lambda a: _pairs(a, a[1:]),
+        "h([],[]). h([_],[]). h([X,Y|A],[X-Y|B]) :- h([Y|A],B).", 4,
+    ),
+    Scheme(
+        "prefixes", "the first item of a list, its first two, and so on", (ANY_LIST,),
+        lambda a: tuple([a[:end] for end in range(1, len(a) + 1)]),
+        "h([],[]). h([X|A],C) :- h(A,B), g([[]|B],X,C). g([],_,[]). g([A|B],X,[[X|A]|C]) :- g(B,X,C).", 4,
+    ),
+    Scheme(
+        "runs", "a list's stretches of equal items", (ANY_LIST,),
+        lambda a: tuple([tuple(run) for _, run in groupby(a)]),
+        "h([],[]). h([X|A],C) :- h(A,B), g(B,X,C). g([],X,[[X]]). g([[X|A]|B],X,[[X,X|A]|B]). "
+        r"g([[Y|A]|B],X,[[X],[Y|A]|B]) :- X \= Y.", 4,
     ),
     Scheme(
         "item", "the item at a place of a list, from 1", (ANY_LIST, NUMERIC),
