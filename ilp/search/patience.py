@@ -76,9 +76,11 @@ class Patience:
 
     @property
     def suspects_noise(self) -> bool:
-        best = self._standings.best
-        fit = best.fit if best.theory else self._standings.surest.fit
-        return self._is_sample or self._expects_noise or looks_like_noise(fit, self._standings.objective)
+        standings, best = self._standings, self._standings.best
+        if self._has_terms and best.fit.missed == 0 and standings.unexplained_bits > standings.explained_bits:
+            return self._expects_noise  # A rule that lets many outputs pass is no noisy function.
+        fit = best.fit if best.theory else standings.surest.fit
+        return self._is_sample or self._expects_noise or looks_like_noise(fit, standings.objective)
 
     @property
     def _is_sample(self) -> bool:

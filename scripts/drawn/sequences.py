@@ -68,6 +68,8 @@ def _item(rng: random.Random) -> Stage:
             (f"X@ = {rng.randrange(10)}", 1),
             (f"X@ = {rng.randrange(10)}", 1),
             ("include(even,@I,E@), length(E@,X@)", 3),
+            ("@I = [N@|T@], nth1(N@,T@,X@)", 2),
+            ("@I = [N@|T@], include(==(N@),T@,E@), length(E@,X@)", 4),
         ]
     )
 
@@ -107,6 +109,16 @@ def _list_stage(rng: random.Random) -> Stage:
             (f"{item}, exclude(==(X@),@I,@O)", size + 2),
             ("findall(Y@,(nth1(N@,@I,Y@), odd(N@)),@O)", 3),
             ("findall(Y@,(member(Y@,@I), member(_,[1,2])),@O)", 3),
+            (f"findall(Y@,(nth1(N@,@I,Y@), N@ > {k}, N@ =< {k + rng.randint(2, 4)}),@O)", 2),
+            (f"findall(Y@,(member(N@,{rng.sample(range(1, 7), k + 1)}), nth1(N@,@I,Y@)),@O)", k + 1),
+            (f"nth1({k + 1},@I,X@,[Y@|R@]), nth1({k + 1},@O,Y@,[X@|R@])", 3),
+            (f"{item}, findall(X@,between(1,{k + 2},_),@O)", size + 2),
+            (f"{item}, findall(Z@,(member(Y@,@I), member(Z@,[Y@,X@])),@O)", size + 3),
+            ("findall(Z@,(nth1(N@,@I,Y@), Z@ is Y@+N@),@O)", 3),
+            ("findall(Z@,(append(P@,_,@I), P@ = [_|_], sum_list(P@,Z@)),@O)", 3),
+            ("findall(Y@,(nextto(Y@,Z@,@I), Z@ > Y@),@O)", 4),
+            (f"length(P@,{k}), append(@O,P@,@I)", 2),
+            ("@I = [N@|R@], findall(Y@,(nth1(M@,R@,Y@), M@ =< N@),@O)", 2),
         ]
     )
 
@@ -117,6 +129,7 @@ def _list_guard(rng: random.Random) -> str:
             "A = [G|_], even(G)",
             f"length(A,G), G > {rng.randint(3, 6)}",
             "A = [G,H|_], G > H",
+            "A = [G|_], last(A,H), G < H",
             f"memberchk({rng.randrange(10)},A)",
             f"A = [G|_], G > {rng.randint(3, 6)}",
         ]

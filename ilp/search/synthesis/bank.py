@@ -196,7 +196,7 @@ class Bank:
             and is_list(expression.sort)
         ):
             self._looped.add(item_sort(expression.sort))
-            items = Expression(spread_over_items([expression], counts=False)[0])
+            items = Expression(spread_over_items([expression])[0])
             self._operations += self.tools.loops(items) if items.values else ()
 
 

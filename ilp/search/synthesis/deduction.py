@@ -6,47 +6,36 @@ list or a text, a list's items, and whatever a call would have to be given.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice, takewhile
-from typing import Any, TypeAlias, cast
+from typing import cast
 
-from ilp.logic.terms import Struct, Term
+from ilp.logic.terms import Struct
 from ilp.search.synthesis.bank import Bank
 from ilp.search.synthesis.expressions import (
     NUMERIC,
-    YES,
     Expression,
-    Lambda,
     Operation,
-    Value,
     Values,
     gives,
-    is_list,
-    only,
     seed_of,
 )
-from ilp.search.synthesis.loops import EACH, KEPT, LOOP, Loop, Pattern, spread_over_items
-from ilp.search.synthesis.operations import MINUS, PLUS, TIMES, Argument, Build, Item, constant
+from ilp.search.synthesis.itemwise import LoopFinder, SubtaskSolver
+from ilp.search.synthesis.operations import MINUS, PLUS, TIMES, Argument, Build, constant
 from ilp.search.synthesis.pieces import Pieces
 from ilp.search.synthesis.schemes import REVERSE
 
 MOST_OPERANDS = 1500
 """The cheapest numbers of the bank, which are tried as one side of a sum or a product."""
-MOST_LOOPED = 3
-"""The cheapest lists of the bank, whose items are paired with the wanted ones."""
-MOST_SHARED = 4
-"""The cheapest items, and as many other values, which a loop's step may use."""
 MOST_UNDOINGS = 6
-
-SubtaskSolver: TypeAlias = "Callable[[Sequence[Expression], Values, bool, int], Expression | None]"
-"""From some inputs, the wanted values, whether they are those of a test, and a bound on the cost."""
 
 
 class Deducer:
     """Wanted values are None on the examples that may have any. It is for one state of the bank."""
 
     def __init__(self, bank: Bank, solve_step: SubtaskSolver | None) -> None:
-        self.bank, self.tools, self._solve_step = bank, bank.tools, solve_step
+        self.bank, self.tools = bank, bank.tools
+        self._loops = LoopFinder(self, solve_step) if solve_step and self.tools.has_loops else None
         self._found: dict[tuple[Values, int], tuple[Expression | None, int]] = {}
 
     def solve(self, wanted: Values, bound: int, depth: int) -> Expression | None:
@@ -60,7 +49,7 @@ class Deducer:
 
     def _best(self, wanted: Values, bound: int, depth: int) -> Expression | None:
         best = None
-        splits = (self._built, self._computed, self._undone, self._looped, self._joined) if depth else ()
+        splits = (self._built, self._computed, self._joined, self._looped, self._undone) if depth else ()
         for split_ in (self._looked_up, *splits):
             for found in split_(wanted, bound, depth - 1):
                 if found and found.cost < bound and gives(found, wanted):
@@ -153,52 +142,11 @@ class Deducer:
 
     def looped(self, wanted: Values, bound: int) -> Expression | None:
         """The cheapest loop that gives the wanted values."""
-        found = (
-            each
-            for each in self._looped(wanted, bound, 1)
-            if each and each.cost < bound and gives(each, wanted)
-        )
-        return min(found, key=lambda each: each.cost, default=None)
+        return self._loops.cheapest(wanted, bound) if self._loops else None
 
     def _looped(self, wanted: Values, bound: int, depth: int) -> Iterator[Expression | None]:
-        """A list of the bank with something done to each item, or with some items left out."""
-        lists = [value for value in wanted if value is not None]
-        if not self._solve_step or depth <= 0 or not all(isinstance(each, tuple) for each in lists):
-            return
-        sources = [each for each in self.bank.expressions if is_list(each.sort) and each.cost + LOOP < bound]
-        self.tools.meter.python(len(sources))
-        for pattern, align in ((EACH, _paired), (KEPT, _chosen)):
-            aligned = ((each, steps) for each in sources if (steps := _aligned(each, wanted, align)))
-            for source, steps in islice(aligned, MOST_LOOPED):
-                yield self._loop(pattern, source, wanted, steps, bound)
-
-    def _loop(
-        self, pattern: Pattern, source: Expression, wanted: Values, steps: Values, bound: int
-    ) -> Expression | None:
-        assert self._solve_step
-        rows = Expression(wanted).known
-        usable = (each for each in self.bank.expressions if each.inputs and each.known & rows == rows)
-        single = list(islice((each for each in usable if not is_list(each.sort)), 10 * MOST_SHARED))
-        # The items that patterns find are the cheapest, and would crowd out all that is computed.
-        kinds = (
-            [each for each in single if isinstance(each.operation, Item) == is_item]
-            for is_item in (True, False)
-        )
-        shared = sorted((each for kind in kinds for each in kind[:MOST_SHARED]), key=lambda each: each.cost)
-        item, place, *others = map(
-            Expression, spread_over_items([Expression(only(source.values, rows)), *shared], counts=True)
-        )
-        place.cost = 1
-        for other, each in zip(others, shared, strict=True):
-            other.cost = each.cost
-        body = self._solve_step([item, *others, place], steps, pattern is KEPT, bound - LOOP - source.cost)
-        if body is None:
-            return None
-        used = [(other, each) for other, each in zip(others, shared, strict=True) if other in body.inputs]
-        parameters = (item, *([place] if place in body.inputs else []), *(other for other, _ in used))
-        return Loop(pattern, Lambda(parameters, body), place in body.inputs)(
-            source, *(each for _, each in used)
-        )
+        if depth > 0:
+            yield self.looped(wanted, bound)
 
 
 def _residuals(goals: Sequence[int], numbers: Sequence[int]) -> Iterator[tuple[Operation, list[int]]]:
@@ -219,29 +167,3 @@ def _line(goals: Sequence[int], numbers: Sequence[int]) -> tuple[int, int] | Non
     offset = goals[0] - slope * numbers[0]
     fits = slope and all(goal == slope * number + offset for goal, number in zip(goals, numbers, strict=True))
     return (slope, offset) if fits and len(set(numbers)) > 3 else None
-
-
-def _aligned(source: Expression, wanted: Values, align: Callable[[Any, Any], Values | None]) -> Values | None:
-    """What a step must give for each item of the source's lists."""
-    steps: list[Value] = []
-    for items, goal in zip(source.values, wanted, strict=True):
-        if goal is not None:
-            found = align(items, goal) if isinstance(items, tuple) else None
-            if found is None:
-                return None
-            steps += found
-    return tuple(steps)
-
-
-def _paired(items: tuple[Term, ...], goal: tuple[Term, ...]) -> Values | None:
-    return goal if len(items) == len(goal) else None
-
-
-def _chosen(items: tuple[Term, ...], goal: tuple[Term, ...]) -> Values | None:
-    """`YES` for each item that is kept, if the goal is some of the items in their order."""
-    done, marks = 0, list[Value]()
-    for item in items:
-        is_kept = done < len(goal) and item == goal[done]
-        marks.append(YES if is_kept else None)
-        done += is_kept
-    return tuple(marks) if done == len(goal) else None

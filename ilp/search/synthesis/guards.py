@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, permutations, product
+from math import isqrt
 from typing import cast
 
 from ilp.language.thresholds import threshold
@@ -13,9 +14,8 @@ from ilp.search.synthesis.bank import Bank
 from ilp.search.synthesis.expressions import Expression, Operation, RowSet
 from ilp.search.synthesis.operations import BOTH, EQUAL, GREATER, KNOWN, LESS, NOT, constant
 
-TESTED = 300
-PAIRED = 30
-"""The cheapest expressions, which are tested alone, and those that are compared with each other."""
+FEWEST, PAIRED, TESTED = 12, 60, 1000
+"""The cheapest expressions are compared with each other, and more are tested alone, as the bank grows."""
 MOST_CUTS = 12
 JOINED = 60
 """The cheapest tests, of which two may be joined."""
@@ -25,14 +25,13 @@ def guards_of(bank: Bank) -> list[Expression]:
     """The cheapest first. None throws, and none holds of every example or of none."""
     tools, everything = bank.tools, (1 << bank.size) - 1
     varying = [each for each in bank.expressions if each.inputs and not each.stuck]
-    tests = [test for each in varying[:TESTED] for test in _tests_of(each)]
-    pairs = list(permutations(varying[:PAIRED], 2))
-    tests += _applied(bank, [EQUAL, LESS, *tools.checks], pairs)
-    tests += _applied(bank, tools.checks, [(each,) for each in varying[:TESTED]])
+    tested = varying[: min(TESTED, max(FEWEST, len(varying) // 3))]
+    paired = varying[: min(PAIRED, max(FEWEST, isqrt(len(varying))))]
+    tests = [test for each in tested for test in _tests_of(each)]
+    tests += _applied(bank, [EQUAL, LESS, *tools.checks], list(permutations(paired, 2)))
+    tests += _applied(bank, tools.checks, [(each,) for each in tested])
     constants = [each for each in bank.expressions if not each.inputs]
-    tests += _applied(
-        bank, tools.checks, [*product(varying[:PAIRED], constants), *product(constants, varying[:PAIRED])]
-    )
+    tests += _applied(bank, tools.checks, [*product(paired, constants), *product(constants, paired)])
     tools.meter.python(4 * len(tests), items=4 * bank.size * len(tests))
     cheapest = _cheapest(test for test in tests if not test.stuck and test.known not in (0, everything))
     return _cheapest((*cheapest, *map(NOT, cheapest))) if tools.negation else cheapest

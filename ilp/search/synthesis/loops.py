@@ -63,8 +63,9 @@ class Loop(Operation):
 
     pattern: Pattern
     step: Lambda
-    """Of the item, of its place from 1 if the loop `counts`, and of those values."""
+    """Of the item, its place from 1 if it `counts`, the later items if it `looks_ahead`, and those values."""
     counts: bool = False
+    looks_ahead: bool = False
 
     @property
     def cost(self) -> int:  # type: ignore[override]
@@ -72,19 +73,21 @@ class Loop(Operation):
 
     @property
     def arity(self) -> int:  # type: ignore[override]
-        return len(self.step.parameters) - self.counts
+        return len(self.step.parameters) - self.counts - self.looks_ahead
 
     def accepts(self, sorts: Sequence[str]) -> bool:
         item, *others = (each.sort for each in self.step.parameters)
-        return list(sorts) == [f"{LIST} {item}", *others[self.counts :]]
+        return list(sorts) == [f"{LIST} {item}", *others[self.counts + self.looks_ahead :]]
 
     def prepare(self, choices: Sequence[Sequence[Expression]]) -> None:
         if isinstance(self.step.body.operation, Call):  # One request to Prolog then serves them all.
-            columns = zip(*(spread_over_items(args, self.counts) for args in choices), strict=True)
+            columns = zip(
+                *(spread_over_items(args, self.counts, self.looks_ahead) for args in choices), strict=True
+            )
             self.step(*(tuple(chain.from_iterable(column)) for column in columns))
 
     def values(self, args: Sequence[Expression], size: int) -> tuple[Values, RowSet]:
-        results = self.step(*spread_over_items(args, self.counts))
+        results = self.step(*spread_over_items(args, self.counts, self.looks_ahead))
         values, stuck, start = list[Value](), 0, 0
         for number, row in enumerate(zip(*[arg.values for arg in args], strict=True)):
             if None in row or not isinstance(items := row[0], tuple):
@@ -120,6 +123,7 @@ class Loop(Operation):
     def _filled(self, template: Clause, helpers: Helpers) -> Iterator[Clause]:
         """The template with the goals of the loop's step, and its further arguments."""
         item, *others = self.step.parameters
+        later = others.pop(self.counts) if self.looks_ahead else None
         first = template.body[0] if template.body else None
         cases: list[tuple[list[Expression], Expression | None]] = [([], None)]
         if first and len(first.args) == 2:
@@ -132,6 +136,8 @@ class Loop(Operation):
             further = [clause.bind(each, clause.fresh()) for each in others]
             if own.body:
                 clause.bind(item, own.body[0].args[0])
+            if own.body and later:
+                clause.bind(later, own.body[1].args[0])
             require(clause, conditions)
             if value:
                 clause.equate(own.body[0].args[1], clause.term(value))
@@ -148,8 +154,10 @@ def _with_arguments(goal: Struct, further: Sequence[Term]) -> Struct:
     return Struct(goal.name, (goal.args[0], *further, *goal.args[1:]))
 
 
-def spread_over_items(args: Sequence[Expression], counts: bool) -> list[Values]:
-    """A row for each item of the first argument: the item, its place if that counts, and the other values."""
+def spread_over_items(
+    args: Sequence[Expression], counts: bool = False, looks_ahead: bool = False
+) -> list[Values]:
+    """A row for each item of the first argument, with the values that a loop's step takes."""
     rows = [
         row
         for row in zip(*[arg.values for arg in args], strict=True)
@@ -159,6 +167,8 @@ def spread_over_items(args: Sequence[Expression], counts: bool) -> list[Values]:
     columns: list[Values] = [tuple(chain.from_iterable(lists))]
     if counts:
         columns.append(tuple([place for items in lists for place in range(1, len(items) + 1)]))
+    if looks_ahead:
+        columns.append(tuple([items[place:] for items in lists for place in range(1, len(items) + 1)]))
     for slot in range(1, len(args)):
         columns.append(tuple([row[slot] for row, items in zip(rows, lists, strict=True) for _ in items]))
     return columns

@@ -102,6 +102,10 @@ REVERSE = Scheme(
     "reversed", "a list backwards", (ANY_LIST,), lambda a: a[::-1],
     "h(A,B) :- g(A,[],B). g([],A,A). g([X|A],B,C) :- g(A,[X|B],C).",
 )  # fmt: skip
+FLATTEN = Scheme(
+    "flattened", "the items of each of some lists", (LISTS,), lambda a: sum(a, ()),
+    f"h([],[]). h([A|As],C) :- h(As,B), g(A,B,C). {_APPEND}",
+)  # fmt: skip
 SCHEMES = (
     REVERSE,
     Scheme(
@@ -146,9 +150,10 @@ SCHEMES = (
         r"h([],[]). h([X|A],[X|C]) :- g(A,X,B), h(B,C). "
         r"g([],_,[]). g([X|A],X,B) :- g(A,X,B). g([Y|A],X,[Y|B]) :- Y \== X, g(A,X,B).", 4,
     ),
+    FLATTEN,
     Scheme(
-        "flattened", "the items of each of some lists", (LISTS,), lambda a: sum(a, ()),
-        f"h([],[]). h([A|As],C) :- h(As,B), g(A,B,C). {_APPEND}",
+        "count", "how often a list has an item", (ANY_LIST, AN_ITEM), lambda a, x: a.count(x),
+        r"h([],_,0). h([X|A],X,N) :- h(A,X,M), N is M+1. h([Y|A],X,N) :- X \= Y, h(A,X,N).",
     ),
     Scheme(
         "paired", "the items of two lists, in pairs", (ANY_LIST, ANY_LIST),

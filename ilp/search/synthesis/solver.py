@@ -13,9 +13,10 @@ from math import log2, sqrt
 from ilp.objective.score import WRONG_LABELS
 from ilp.relations.window import spread
 from ilp.search.synthesis.bank import Bank, Toolbox
-from ilp.search.synthesis.deduction import Deducer, SubtaskSolver
-from ilp.search.synthesis.expressions import Expression, RowSet, Value, Values, only
+from ilp.search.synthesis.deduction import Deducer
+from ilp.search.synthesis.expressions import YES, Expression, RowSet, Value, Values, only, rows_where
 from ilp.search.synthesis.guards import guard_for, guards_of
+from ilp.search.synthesis.itemwise import NO, SubtaskSolver
 from ilp.search.synthesis.operations import CASE, CASES, Fixed
 
 DEEP, SHALLOW = 3, 1
@@ -46,7 +47,10 @@ class Solver:
 
     def whole(self, wanted: Values, bound: int) -> Expression | None:
         """The cheapest expression with no cases."""
-        return self._deducer.solve(wanted, bound, DEEP)
+        best = None
+        for depth in range(SHALLOW, DEEP + 1):
+            best = self._deducer.solve(wanted, best.cost if best else bound, depth) or best
+        return best
 
     def by_cases(self, wanted: Values, bound: int, depth: int = SHALLOW) -> Expression | None:
         """The cheapest cases, whose expressions take splits up to so deep."""
@@ -129,15 +133,19 @@ class StepSolver:
         self, inputs: Sequence[Expression], wanted: Values, is_test: bool, bound: int
     ) -> Expression | None:
         """The cheapest step. It is sought on some of the items, and must then hold of them all."""
-        rows = spread(len(wanted), MOST_STEP_ROWS).tolist()
+        known = [row for row, value in enumerate(wanted) if value is not None]
+        rows = [known[each] for each in spread(len(known), MOST_STEP_ROWS)]
+        if not rows:
+            return None
         few = [Expression(tuple(each.values[row] for row in rows), each.cost) for each in inputs]
         goal = tuple(wanted[row] for row in rows)
         bank = Bank(self._tools, few, goal)
         bank.grow_to(self._size)
         solver = Solver(bank, None)
         if is_test:
-            kept = Expression(goal).known
-            found = guard_for(solver.guards, kept, ~kept & (1 << len(goal)) - 1)
+            found = guard_for(
+                solver.guards, *(rows_where(each == mark for each in goal) for mark in (YES, NO))
+            )
         else:
             found = solver.whole(goal, bound)
             found = solver.by_cases(goal, min(found.cost if found else bound, len(goal))) or found
