@@ -21,6 +21,8 @@ OUTPUT = 2
 """The literals that it is worth to compute one output of a function, and not just to test it."""
 DOUBLINGS = 4
 """A larger output explains more: a literal more for so many doublings of its size."""
+BACKWARDS = 0.8
+"""The share of that which other outputs than the expected ones are worth. An inverse is often shorter."""
 
 
 class _Explanation(NamedTuple):
@@ -117,11 +119,11 @@ class Standings:
         """The most valuable outputs that it computes. They count for less, the more it errs."""
         if verdict not in self._explanations:
             trust = exp(-verdict.fit.errors / self.objective.pos / DISTRUSTED_SHARE)
-            found = [
-                _Explanation(self._worth(places) * trust * self.judge.computed_share(verdict, places), places)
-                for places in self._directions(verdict)
-                if self._worth(places)
-            ]
+            found = []
+            for places in filter(self._worth, self._directions(verdict)):
+                bits = self._worth(places) * trust * self.judge.computed_share(verdict, places)
+                is_expected = verdict.reads or self._problem.seeming_outputs in ((), places)
+                found.append(_Explanation(bits if is_expected else BACKWARDS * bits, places))
             self._explanations[verdict] = max([_Explanation(0, ()), *(each for each in found if each.bits)])
         return self._explanations[verdict]
 

@@ -12,7 +12,7 @@ from ilp.program.invention import Invention
 from ilp.search.judge import Verdict
 from ilp.search.problem import Problem
 from ilp.search.standings import Standings
-from ilp.task.bias import Mode
+from ilp.task.bias import Limits, Mode
 from ilp.work.events import Run
 
 Solver = Callable[[Problem, Callable[[Verdict], None], Run], None]
@@ -43,10 +43,14 @@ def propose_complement(problem: Problem, standings: Standings, solve: Solver, ru
     task, negatives = problem.task, standings.judge.evidence.uniform_negatives
     if not problem.language.negation or not problem.options.may_swap or not 0 < problem.neg <= len(negatives):
         return
+    if problem.language.limits != Limits():  # A negation around the whole program would evade them.
+        return
     run.wait_until(lambda: standings.ceiling > CHEAPEST_NESTING)
     helper = problem.new_predicate("fails", task.target.arity)
 
     def propose(found: Verdict) -> None:
+        if not found.fit.exact:
+            return
         head = Struct(task.target.name, tuple(map(Var, range(task.target.arity))))
         clause, inventions = _denial(head, found.clauses[0]), found.inventions
         if len(found.clauses) > 1 or found.clauses[0].is_recursive:
@@ -73,10 +77,10 @@ def propose_complement(problem: Problem, standings: Standings, solve: Solver, ru
 def propose_folded(problem: Problem, standings: Standings, solve: Solver, run: Run) -> None:
     """Programs with clauses beyond the limits on size, which fit once their ends become helpers.
 
-    It waits until the best program errs.
+    It is for a bias that asks for invention, and waits until the best program errs.
     """
     limits = problem.language.limits
-    if not problem.may_invent or not problem.options.may_swap or limits.max_body is None:
+    if not problem.task.bias.invention or not problem.options.may_swap or limits.max_body is None:
         return
     run.wait_until(lambda: not standings.best.fit.exact)
 
