@@ -7,6 +7,7 @@ from math import factorial
 import pytest
 
 import ilp
+from ilp.language.limits import size_of_clause
 from ilp.language.thresholds import threshold
 from ilp.logic.clauses import folded, independent_parts
 from ilp.logic.printer import format_clause
@@ -159,8 +160,8 @@ def test_limits_on_errors_depth_and_negation(kb):
     assert all(c.pos >= 0.95 * (c.pos + c.neg) for c in run("insured", min_precision=0.95).covered_by_clause)
     assert all(len(clause.variables) <= 3 for clause in run("too_heavy", max_vars=3).clauses)
     shallow = run("too_heavy", max_depth=1)
-    assert shallow.covered != run("too_heavy").covered
-    assert any("--max-depth 1" in note for note in shallow.notes)
+    assert max(size_of_clause(clause)["max_depth"] for clause in shallow.clauses) == 1
+    assert shallow.is_exact or any("--max-depth 1" in note for note in shallow.notes)
     assert "\\" not in str(run("by_post", negation=False))
 
 

@@ -38,6 +38,9 @@ class Draft:
 
     def verdict(self, judge: Judge) -> Verdict | None:
         clauses, inventions = _without_wrapper(self._clauses, list(self._helpers.inventions.values()))
+        clauses.sort(key=lambda each: each.is_recursive)
+        if len(clauses) > 1 and self._helpers.problem.language.limits.min_positives:
+            return None  # It binds each clause, and only the whole program is counted.
         if self._listing:
             verdict = judge.whole_program(clauses, False, inventions)
             return verdict and replace(verdict, outputs=self._outputs[1:])
