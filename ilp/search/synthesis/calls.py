@@ -18,6 +18,8 @@ from ilp.work.meter import Meter
 MOST_INPUTS = 3
 FRUITLESS_TRIES = 10
 """Tuples of expressions with some sorts that may all give nothing, before those sorts are given up."""
+SHORT_LIST = 30
+"""Each item beyond so many adds to the work of a call."""
 PROBED_ROWS = 3
 """The examples on which new sorts are first tried, since a wrong sort may well loop."""
 
@@ -59,7 +61,9 @@ class Asker:
             with self._calls.task.background.engine.probing():
                 found = self._calls.answers(self.predicate, self.inputs, cast(Sequence[Row], new))
             self.facts.update(zip(new, found, strict=True))
-            self._meter.prolog(3 * len(new), terms=len(symbols) - known)
+            lengths = (len(value) for row in new for value in row if isinstance(value, tuple))
+            further = sum(max(0, length - SHORT_LIST) for length in lengths)
+            self._meter.prolog(3 * len(new), terms=len(symbols) - known + further)
 
 
 @dataclass(frozen=True)
