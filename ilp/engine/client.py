@@ -14,7 +14,7 @@ from ilp.engine.connection import PROBE_INFERENCES, Connection, Source
 from ilp.engine.knowledge import Knowledge, absolute
 from ilp.engine.wire import ROWS_A_REQUEST, decode_ids, encode_goal, pack_rows
 from ilp.logic.clauses import Clause
-from ilp.logic.rows import Ids, Rows, Symbols
+from ilp.logic.rows import Ids, Mask, Rows, Symbols
 from ilp.logic.terms import Predicate, String, Struct, Term
 
 OK, ERROR, LIMIT, NONGROUND = range(4)
@@ -37,6 +37,18 @@ class Answers(NamedTuple):
     """For each answer, the ids at the places that were not bound."""
     status: NDArray[np.int8]
     """For each input row. One that is not OK has no answers."""
+
+    def rows(self, bound: tuple[int, ...], inputs: Ids) -> Ids:
+        """Each answer as a whole tuple, with the input that it belongs to."""
+        rows = np.empty((len(self.owner), len(bound) + self.outputs.shape[1]), np.int32)
+        rows[:, bound] = inputs[self.owner]
+        rows[:, [place for place in range(rows.shape[1]) if place not in bound]] = self.outputs
+        return rows
+
+    def tally(self, is_right: Mask) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        """For each input row, how many of its answers are right, and how many are not."""
+        size = len(self.status)
+        return np.bincount(self.owner[is_right], None, size), np.bincount(self.owner[~is_right], None, size)
 
 
 class Directive(NamedTuple):

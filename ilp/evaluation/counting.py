@@ -114,7 +114,7 @@ class Consulted:
                 numbers, rank = np.divmod(numbers, len(domain))
                 inputs[:, column] = domain[rank]
             found = self.engine.answers(self.target, bound, inputs, self.module)
-            batches.append(whole_rows(bound, inputs[found.owner], found.outputs))
+            batches.append(found.rows(bound, inputs))
             if (found.status != OK).any() or sum(map(len, batches)) > _MOST_ANSWERS:
                 return None
             if start < total and time.monotonic() > deadline:
@@ -130,10 +130,3 @@ def consult(engine: Engine, text: str, target: Predicate) -> Iterator[Consulted]
         engine.allowing(1 + text.count("aggregate_all") // _AGGREGATES_A_LIMIT),
     ):
         yield Consulted(engine, module, target)
-
-
-def whole_rows(bound: tuple[int, ...], inputs: Ids, outputs: Ids) -> Ids:
-    rows = np.empty((len(inputs), len(bound) + outputs.shape[1]), np.int32)
-    rows[:, bound] = inputs
-    rows[:, [place for place in range(rows.shape[1]) if place not in bound]] = outputs
-    return rows

@@ -10,13 +10,12 @@ from numpy.typing import NDArray
 
 from ilp.engine.client import OK
 from ilp.evaluation.confusion import Confusion
-from ilp.evaluation.counting import Consulted, whole_rows
+from ilp.evaluation.counting import Consulted
 from ilp.logic.rows import Ids, Mask, among, distinct_rows, row_keys
 from ilp.logic.terms import Predicate
 from ilp.relations.window import spread
 
-MOST_CALLED = 200
-"""The inputs for which every answer is sought."""
+FIRST_ASKED = 16
 
 
 @dataclass(frozen=True)
@@ -53,12 +52,15 @@ class FirstAnswers:
 
 
 def count_computed(program: Consulted, positives: Ids, outputs: Sequence[int]) -> tuple[int, int]:
-    """How many distinct inputs there are, and how many get only positives as answers, and at least one."""
+    """How many distinct inputs were asked, and how many get only positives as answers, and at least one.
+
+    All are asked, unless a few show that the rules throw or loop, which is slow to find out.
+    """
     bound = tuple(place for place in range(program.target.arity) if place not in outputs)
-    inputs = distinct_rows(positives[:, bound])
-    inputs = inputs[spread(len(inputs), MOST_CALLED)]
-    with program.engine.probing():
+    every_input = distinct_rows(positives[:, bound])
+    for inputs in (every_input[spread(len(every_input), FIRST_ASKED)], every_input):
         found = program.engine.answers(program.target, bound, inputs, program.module)
-    is_listed = among(whole_rows(bound, inputs[found.owner], found.outputs), positives)
-    right, wrong = (np.bincount(found.owner, each, len(inputs)) for each in (is_listed, ~is_listed))
-    return len(inputs), int(((right > 0) & (wrong == 0) & (found.status == OK)).sum())
+        if (found.status != OK).any():
+            break
+    right, wrong = found.tally(among(found.rows(bound, inputs), positives))
+    return len(inputs), int(((right > 0) & (wrong == 0)).sum())

@@ -226,7 +226,7 @@ class Portfolio:
         problem = self._problem
         has_negatives = problem.neg > 0 and (problem.world is None or problem.options.balanced)
         is_enough = problem.pos + problem.neg > FEW_EXAMPLES and min(problem.pos, problem.neg) >= FOLDS
-        is_whole_task = problem.options.may_swap and not problem.options.is_auxiliary
+        is_whole_task = not problem.options.is_subtask and not problem.options.is_auxiliary
         return has_negatives and is_enough and not problem.given and is_whole_task
 
     def _needs_validation(self) -> bool:

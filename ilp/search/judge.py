@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ilp.engine.client import FAILED, OK, PROVED, STUCK
+from ilp.engine.client import FAILED, PROVED, STUCK
 from ilp.language.directions import forwards
 from ilp.logic.clauses import Clause, is_fact
 from ilp.logic.goals import computed_by
@@ -203,7 +203,7 @@ class Judge:
             for each, clause in zip(verdict.theory, ordered, strict=True)
             if clause
         )
-        if self.evidence.objective.unlabelled and not _has_margin(verdict.clauses):
+        if self._problem.is_function_of(outputs) and not _has_margin(verdict.clauses):
             verdict = replace(verdict, fit=replace(verdict.fit, wrong=0), as_function=True)
         return replace(verdict, theory=theory, outputs=outputs)
 
@@ -226,13 +226,11 @@ class Judge:
         engine = problem.task.background.engine
         with engine.probing():
             answers = engine.answers(trial, inputs, examples[:, inputs], text)
-        derived = examples[answers.owner]
-        derived[:, outputs] = answers.outputs
-        is_listed = among(derived, problem.task.pos.ids)
+        is_listed = among(answers.rows(inputs, examples[:, inputs]), problem.task.pos.ids)
         if _has_margin(clauses):  # The examples are rounded, and its answers are not.
             is_listed = np.bincount(answers.owner)[answers.owner] == 1
-        listed, others = (np.bincount(answers.owner, each, len(examples)) for each in (is_listed, ~is_listed))
-        return float(((listed > 0) / np.sqrt(1 + others))[answers.status == OK].sum()) / len(examples)
+        listed, others = answers.tally(is_listed)
+        return float(((listed > 0) / np.sqrt(1 + others)).mean())
 
     def covered_share(self, verdict: Verdict, rows: Ids) -> float:
         """The share of the tuples that the theory does not refute."""

@@ -46,8 +46,8 @@ class Options:
     """The share of the usual work that may go into improving on a first theory."""
     is_auxiliary: bool = False
     """The search serves another learner, so it skips validation, Datalog and long conjunctions."""
-    may_swap: bool = True
-    """False in a search for the negatives, which neither swaps the signs again nor validates."""
+    is_subtask: bool = False
+    """The search is on a changed task, so it poses no further one and does not validate."""
     settings: Mapping[str, object] = field(default_factory=dict)
     """Those of one learner only, such as ID3's `criterion`."""
 

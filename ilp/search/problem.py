@@ -116,6 +116,14 @@ class Problem:
         is_function = self.task.is_declared_function or self.has_endless_values
         return self.language.head.outputs if is_function else ()
 
+    def is_function_of(self, outputs: Sequence[int]) -> bool:
+        """Whether a program that computes these places is judged on the examples' own inputs alone.
+
+        Among things that tables list, unique inputs may only be a sparse sample of a relation.
+        """
+        are_numbers = all(isinstance(self.task.pos[0][place], int | float) for place in outputs)
+        return bool(outputs) and self.objective.unlabelled and (self.has_endless_values or are_numbers)
+
     @property
     def may_invent(self) -> bool:
         """Under a complete bias, only if that asks for it."""

@@ -41,7 +41,7 @@ def propose_complement(problem: Problem, standings: Standings, solve: Solver, ru
     It waits until the best program leaves room for one.
     """
     task, negatives = problem.task, standings.judge.evidence.uniform_negatives
-    if not problem.language.negation or not problem.options.may_swap or not 0 < problem.neg <= len(negatives):
+    if not problem.language.negation or problem.options.is_subtask or not 0 < problem.neg <= len(negatives):
         return
     if problem.language.limits != Limits():  # A negation around the whole program would evade them.
         return
@@ -64,7 +64,7 @@ def propose_complement(problem: Problem, standings: Standings, solve: Solver, ru
         return mode.calls.isdisjoint(problem.language.partial)
 
     swapped = task.replace(pos=Rows(negatives, task.background.symbols), neg=task.pos, known_false=None)
-    options = replace(problem.options, start=(), may_swap=False)
+    options = replace(problem.options, start=(), is_subtask=True)
     language = replace(
         problem.language,
         head=problem.language.head.with_inputs(range(task.target.arity)),
@@ -80,15 +80,14 @@ def propose_folded(problem: Problem, standings: Standings, solve: Solver, run: R
     It is for a bias that asks for invention, and waits until the best program errs.
     """
     limits = problem.language.limits
-    if not problem.task.bias.invention or not problem.options.may_swap or limits.max_body is None:
+    if not problem.task.bias.invention or problem.options.is_subtask or limits.max_body is None:
         return
     run.wait_until(lambda: not standings.best.fit.exact)
 
     def propose(found: Verdict) -> None:
         clauses, inventions = list[Clause](), list(found.inventions)
         for clause in found.clauses:
-            helper = problem.new_predicate(f"step{len(inventions) or ''}", 0).name
-            if not (parts := _fitted(clause, helper, problem)):
+            if not (parts := _fitted(clause, f"step{len(inventions) or ''}", problem)):
                 return
             clauses.append(parts[0])
             inventions += (Invention((each,), f"a step of {clause.head.name}") for each in parts[1:])
@@ -99,19 +98,18 @@ def propose_folded(problem: Problem, standings: Standings, solve: Solver, run: R
     wider = replace(
         limits, max_body=2 * limits.max_body - 1, max_vars=limits.max_vars and 2 * limits.max_vars
     )
-    options = replace(problem.options, may_swap=False)
+    options = replace(problem.options, is_subtask=True)
     solve(Problem(problem.task, replace(problem.language, limits=wider), options), propose, run)
 
 
-def _fitted(clause: Clause, helper: str, problem: Problem) -> tuple[Clause, ...]:
+def _fitted(clause: Clause, suffix: str, problem: Problem) -> tuple[Clause, ...]:
     """The clause within the limits: alone, or with a helper for its last goals. Nothing if neither fits."""
     ways: list[tuple[Clause, ...]] = [(clause,)]
     for cut in range(1, len(clause.body) - 1):
         first, rest = clause.body[:cut], clause.body[cut:]
         later = set(variables(rest))
-        call = Struct(
-            helper, tuple(var for var in dict.fromkeys(variables((clause.head, *first))) if var in later)
-        )
+        shared = tuple(var for var in dict.fromkeys(variables((clause.head, *first))) if var in later)
+        call = Struct(problem.new_predicate(suffix, len(shared)).name, shared)
         ways.append((Clause(clause.head, (*first, call)), Clause(call, rest)))
     return next((way for way in ways if all(map(problem.limits.may_write, way))), ())
 

@@ -58,8 +58,7 @@ def _propose(problem: Problem, standings: Standings, program: Program) -> None:
     # A function of a few inputs says nothing about other inputs, so their world cannot be closed.
     as_function = (
         program.kind is Kind.FUNCTION
-        and not problem.task.is_closed
-        and (problem.has_endless_values or _are_numbers(problem, program.outputs))
+        and problem.is_function_of(program.outputs)
         and any(_computes(clause, problem) for clause in program.clauses)
         and (fit is None or fit.wrong > 0)
     )
@@ -69,10 +68,6 @@ def _propose(problem: Problem, standings: Standings, program: Program) -> None:
         no_cover = np.empty(0, np.uint64)
         theory = tuple(Found(clause, no_cover, problem.prices.clause(clause)) for clause in program.clauses)
         standings.consider(Verdict(theory, fit, tabled, program.outputs, as_function))
-
-
-def _are_numbers(problem: Problem, places: tuple[int, ...]) -> bool:
-    return all(isinstance(problem.task.pos[0][place], int | float) for place in places)
 
 
 def _computes(clause: Clause, problem: Problem) -> bool:

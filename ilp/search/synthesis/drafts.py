@@ -44,11 +44,7 @@ class Draft:
         if self._listing:
             verdict = judge.whole_program(clauses, False, inventions)
             return verdict and replace(verdict, outputs=self._outputs[1:])
-        problem = self._helpers.problem
-        types = {problem.language.head.types[place] for place in self._outputs}
-        # Among things that tables list, unique inputs may only be a sparse sample of a relation.
-        is_computed = problem.has_endless_values or types <= problem.language.numeric
-        is_function = bool(types) and is_computed and judge.evidence.objective.unlabelled
+        is_function = self._helpers.problem.is_function_of(self._outputs)
         verdict = judge.whole_program(clauses, False, inventions, as_function=is_function)
         return verdict and replace(verdict, outputs=self._outputs)
 
