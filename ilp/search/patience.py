@@ -18,7 +18,9 @@ MOST_FOR_EXACT = 30 * SECOND
 """For each literal's worth of errors that a better program might mend, and in all."""
 MOST_FOR_OUTPUTS = 3 * SECOND
 FOR_DOUBTFUL_OUTPUTS = 15 * SECOND
-"""Where an exact program does not compute the outputs of a seeming function; and more if it may be chance."""
+"""On terms: where an exact program does not compute the seeming outputs; and where it may fit by chance."""
+SUPPORT = 5
+"""The positives that it takes to trust a further clause."""
 FOR_NOISE = 3 * SECOND
 """Where the errors look like noise."""
 FOR_DOUBTFUL_NOISE = 6 * SECOND
@@ -54,9 +56,8 @@ class Patience:
                 return 0
             for_shorter = sqrt(min(to_save, MOST_TO_SAVE)) * (FOR_SHORTER + FOR_DOUBTFUL * self.doubt)
             for_outputs = self._has_terms * FOR_EXACT * standings.unexplained_bits / objective.literal_bits
-            return self._scale * max(
-                for_shorter, min(for_outputs, MOST_FOR_OUTPUTS + self.doubt * FOR_DOUBTFUL_OUTPUTS)
-            )
+            for_doubt = self._has_terms * max(self.doubt, self._doubt_of_cases) * FOR_DOUBTFUL_OUTPUTS
+            return self._scale * max(for_shorter, min(for_outputs, MOST_FOR_OUTPUTS) + for_doubt)
         if self.suspects_noise:
             return self._scale * (FOR_NOISE if self._is_surely_noisy else FOR_DOUBTFUL_NOISE)
         to_mend = float(objective.error_bits(fit.missed, fit.wrong)) + standings.unexplained_bits
@@ -69,6 +70,14 @@ class Patience:
         standings, objective = self._standings, self._standings.objective
         evidence = max(1, objective.label_bits + standings.explained_bits)
         return min(1, standings.best.fit.cost * objective.literal_bits / (2 * evidence)) ** 2
+
+    @property
+    def _doubt_of_cases(self) -> float:
+        """Clauses that each answer a few examples may only have memorised them."""
+        clauses = self._standings.best.clauses
+        if any(clause.is_recursive for clause in clauses):
+            return 0
+        return min(1, SUPPORT * (len(clauses) - 1) / self._standings.objective.pos) ** 2
 
     @property
     def is_exact(self) -> bool:

@@ -17,7 +17,7 @@ from ilp.language.limits import LimitCheck
 from ilp.language.prices import Prices
 from ilp.logic.clauses import Clause
 from ilp.logic.rows import Ids
-from ilp.logic.terms import Predicate, Struct
+from ilp.logic.terms import Predicate, String, Struct
 from ilp.objective.score import Objective
 from ilp.program.invention import unused
 from ilp.relations.columns import ColumnCoverage
@@ -82,7 +82,9 @@ class Problem:
         called = {mode.predicate for mode in set(self.language.modes).difference(self.language.views)}
         tables = list(map(self.relations.table, filter(self.relations.is_table, called)))
         if len(tables) == len(called):
-            return False
+            last = self.task.target.arity - 1
+            is_made_text = not kinds.isdisjoint((str, String)) and self.task.is_functional((last,))
+            return is_made_text and not any(np.isin(rows.ids, table).any() for table in tables)
         return kinds == {int} or not any(np.isin(rows.ids, table).mean() > 1 / 4 for table in tables)
 
     @property

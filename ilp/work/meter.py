@@ -1,5 +1,7 @@
 """Counts work, so that a search can be bounded and still give the same rules on any machine."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from math import inf
 
 from ilp.work.events import Run
@@ -46,6 +48,19 @@ class Meter:
     def allow(self, work: float) -> None:
         """It is over after so much more, times the run's effort."""
         self.limit = self.spent + work * self.run.effort
+
+    @property
+    def left(self) -> float:
+        return max(0, self.limit - self.spent)
+
+    @contextmanager
+    def share(self, share: float) -> Iterator[None]:
+        """Inside, it is over after that share of the work that is left. What is not used remains."""
+        limit, self.limit = self.limit, self.spent + share * self.left
+        try:
+            yield
+        finally:
+            self.limit = limit
 
     def arrays(self, *, steps: float = 1, words: float = 0, cells: float = 0, rows: float = 0) -> None:
         self.spend(STEP * steps + WORD * words + CELL * cells + ROW * rows)

@@ -6,9 +6,9 @@ list or a text, a list's items, and whatever a call would have to be given.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice, takewhile
-from typing import cast
+from typing import TypeAlias, cast
 
 from ilp.logic.terms import Struct
 from ilp.search.synthesis.bank import Bank
@@ -16,44 +16,60 @@ from ilp.search.synthesis.expressions import (
     NUMERIC,
     Expression,
     Operation,
+    Value,
     Values,
     gives,
+    is_list,
+    only,
+    rows_where,
     seed_of,
 )
-from ilp.search.synthesis.itemwise import LoopFinder, SubtaskSolver
+from ilp.search.synthesis.givens import landmarks
+from ilp.search.synthesis.itemwise import LoopFinder
 from ilp.search.synthesis.operations import MINUS, PLUS, TIMES, Argument, Build, constant
 from ilp.search.synthesis.pieces import Pieces
-from ilp.search.synthesis.schemes import REVERSE
+from ilp.search.synthesis.schemes import COUNTING, JOIN, REVERSE, SPLIT, Scheme
+from ilp.search.synthesis.steps import Subtasks
 
 MOST_OPERANDS = 1500
 """The cheapest numbers of the bank, which are tried as one side of a sum or a product."""
 MOST_UNDOINGS = 6
+MOST_MARKS = 1
+MOST_COUNTED = 3
+"""The lists from which a number may pick the wanted values. Each depth allows ten times as many."""
+_Split: TypeAlias = "Callable[[Values, int, int], Iterator[Expression | None]]"
 
 
 class Deducer:
     """Wanted values are None on the examples that may have any. It is for one state of the bank."""
 
-    def __init__(self, bank: Bank, solve_step: SubtaskSolver | None) -> None:
+    def __init__(self, bank: Bank, subtasks: Subtasks | None) -> None:
         self.bank, self.tools = bank, bank.tools
-        self._loops = LoopFinder(self, solve_step) if solve_step and self.tools.has_loops else None
+        self._loops = LoopFinder(self, subtasks) if subtasks and self.tools.has_loops else None
         self._found: dict[tuple[Values, int], tuple[Expression | None, int]] = {}
 
     def solve(self, wanted: Values, bound: int, depth: int) -> Expression | None:
         """The cheapest expression found below the bound, by splits up to so deep."""
+        depth = 0 if self.tools.meter.over else depth
         found, tried = self._found.get((wanted, depth), (None, 0))
-        if found is None and tried < bound and not self.tools.meter.over:
+        if found is None and tried < bound:
             self.tools.meter.python(2, items=len(wanted))
             found = self._best(wanted, bound, depth)
             self._found[wanted, depth] = found, bound
         return found if found and found.cost < bound else None
 
     def _best(self, wanted: Values, bound: int, depth: int) -> Expression | None:
+        """Each split may take a share of the work that those before it have left."""
+        shares: dict[_Split, float] = {
+            self._built: 1, self._counted: 1 / 8, self._computed: 1 / 2, self._spelled: 3 / 4,
+            self._looped: 2 / 3, self._linked: 1 / 2, self._undone: 1 / 3, self._joined: 1,
+        }  # fmt: skip
         best = None
-        splits = (self._built, self._computed, self._joined, self._looped, self._undone) if depth else ()
-        for split_ in (self._looked_up, *splits):
-            for found in split_(wanted, bound, depth - 1):
-                if found and found.cost < bound and gives(found, wanted):
-                    best, bound = found, found.cost
+        for split, share in ((self._looked_up, 1), *(shares.items() if depth else ())):
+            with self.tools.meter.share(share):
+                for found in split(wanted, bound, depth - 1):
+                    if found and found.cost < bound and gives(found, wanted):
+                        best, bound = found, found.cost
         return best
 
     def _looked_up(self, wanted: Values, bound: int, _: int) -> Iterator[Expression | None]:
@@ -85,15 +101,50 @@ class Deducer:
     def _joined(self, wanted: Values, bound: int, depth: int) -> Iterator[Expression | None]:
         yield Pieces(self, wanted, depth).cheapest(bound)
 
+    def _spelled(self, wanted: Values, bound: int, depth: int) -> Iterator[Expression | None]:
+        """A text, from its characters."""
+        goal = Expression(wanted)
+        for spell, join in self.tools.spellings:
+            if (
+                spell.takes == goal.sort
+                and (depth > 0 or spell.takes != NUMERIC)
+                and wanted == only(self.bank.outputs or (None,) * len(wanted), goal.known)
+            ):
+                characters = spell(goal)
+                if not characters.stuck and (
+                    inner := self.solve(characters.values, bound - join.cost, depth + 1)
+                ):
+                    yield join(inner)
+
+    def _counted(self, wanted: Values, bound: int, depth: int) -> Iterator[Expression | None]:
+        """A scheme on a list of the bank, and the number that it would have to be given."""
+        rows, seed = Expression(wanted).known, seed_of(wanted)
+        lists = (each for each in self.bank.expressions if is_list(each.sort) and each.known & rows == rows)
+        for source in islice(lists, MOST_COUNTED * 10**depth if self.tools.has_loops else 0):
+            if self.tools.meter.over or source.cost + 4 >= bound:
+                return
+            self.tools.meter.python(20)
+            for scheme in COUNTING:
+                if _counts(scheme, source.values[seed], wanted[seed]):
+                    self.tools.meter.python(5 * len(wanted))
+                    counts = [_counts(scheme, *pair) for pair in zip(source.values, wanted, strict=True)]
+                    numbers = tuple([each[0] if len(each) == 1 else None for each in counts])
+                    if rows_where(counts) == rows and any(numbers):
+                        with self.tools.meter.share(1 / 2):
+                            number = self.solve(numbers, bound - source.cost - scheme.cost, min(depth, 1))
+                        yield number and scheme(source, number)
+
     def _computed(self, wanted: Values, bound: int, depth: int) -> Iterator[Expression | None]:
         """A number of the bank, and the other side of the sum, difference or product that would give it."""
         rows = [number for number, value in enumerate(wanted) if value is not None]
         if not all(type(wanted[row]) is int for row in rows) or len(rows) < 2:
             return
         operands = [each for each in self.bank.by_sort[NUMERIC][:MOST_OPERANDS] if each.cost + 3 < bound]
-        self.tools.meter.python(3 * len(operands))
         goals = cast(list[int], [wanted[row] for row in rows])
         for operand in operands:
+            self.tools.meter.python(2, items=len(rows) / 2)
+            if self.tools.meter.over:
+                return
             numbers = [operand.values[row] for row in rows]
             if operand.inputs and all([type(each) is int for each in numbers]):
                 for law, others in _residuals(goals, cast(list[int], numbers)):
@@ -136,9 +187,18 @@ class Deducer:
         for guess in islice(guesses, MOST_UNDOINGS):
             for back in self.tools.applied(steps, guess):
                 if back.operation and back.values == wanted:
-                    inner = self.solve(guess.values, bound - back.operation.cost, depth)
+                    with self.tools.meter.share(1 / 2):
+                        inner = self.solve(guess.values, bound - back.operation.cost, depth)
                     if inner and inner.operation != guess.operation:
                         yield back.operation(inner)
+
+    def _linked(self, wanted: Values, bound: int, depth: int) -> Iterator[Expression | None]:
+        """Some lists with a mark between each two."""
+        goal = Expression(wanted)
+        if depth > 0 and self.tools.has_loops and is_list(goal.sort):
+            for mark in (constant(each, len(wanted)) for each in islice(landmarks([goal]), MOST_MARKS)):
+                inner = self.solve(SPLIT(goal, mark).values, bound - JOIN.cost - mark.cost, depth + 1)
+                yield inner and JOIN(inner, mark)
 
     def looped(self, wanted: Values, bound: int) -> Expression | None:
         """The cheapest loop that gives the wanted values."""
@@ -147,6 +207,13 @@ class Deducer:
     def _looped(self, wanted: Values, bound: int, depth: int) -> Iterator[Expression | None]:
         if depth > 0:
             yield self.looped(wanted, bound)
+
+
+def _counts(scheme: Scheme, items: Value, goal: Value) -> list[int]:
+    """The numbers with which the scheme takes the list to the goal."""
+    if not isinstance(items, tuple) or goal is None:
+        return []
+    return [number for number in range(len(items) + 2) if scheme.function(items, number) == goal]
 
 
 def _residuals(goals: Sequence[int], numbers: Sequence[int]) -> Iterator[tuple[Operation, list[int]]]:

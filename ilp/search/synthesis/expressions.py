@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeAlias
@@ -19,6 +21,7 @@ RowSet: TypeAlias = int
 YES = "true"
 NUMERIC, ATOM, STRING, COMPOUND, LIST = "number", "atom", "string", "compound", "list"
 """The sorts of value. That of a list goes on with the sort of its items, as in `list number`."""
+_BITS = bytes.maketrans(b"\0\1", b"01")
 
 
 class Operation:
@@ -26,6 +29,11 @@ class Operation:
 
     cost = 2
     arity = 1
+
+    @property
+    def rarity(self) -> float:
+        """About the bits that it takes to choose it. It only sets the order of the search."""
+        return self.cost
 
     def accepts(self, sorts: Sequence[str]) -> bool:
         return True
@@ -35,6 +43,9 @@ class Operation:
 
     def values(self, args: Sequence[Expression], size: int) -> tuple[Values, RowSet]:
         """Its value on each of so many examples, and those on which it throws or has several."""
+        if not any([None in arg.values for arg in args]):
+            with suppress(TypeError, ValueError, OverflowError):
+                return tuple(map(self.value, *[arg.values for arg in args])), 0
         values, stuck = list[Value](), 0
         for number, row in enumerate(zip(*[arg.values for arg in args], strict=True)):
             try:
@@ -86,6 +97,12 @@ class Expression:
         return frozenset[Expression]().union(*(arg.inputs for arg in self.args))
 
     @cached_property
+    def rarity(self) -> float:
+        if self.operation is None or not self.cost:
+            return 1 + 2.5 * self.cost
+        return self.operation.rarity + sum([arg.rarity for arg in self.args])
+
+    @cached_property
     def key(self) -> object:
         return (self.operation, *(arg.key for arg in self.args)) if self.operation else self
 
@@ -101,8 +118,7 @@ class Expression:
         return given[self]
 
     def right_on(self, wanted: Values) -> RowSet:
-        pairs = zip(self.values, wanted, strict=True)
-        return rows_where([value is not None and value == other for value, other in pairs]) & ~self.stuck
+        return rows_where(map(operator.eq, self.values, wanted)) & self.known & ~self.stuck
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,7 +150,7 @@ def item_sort(sort: str) -> str:
 
 
 def rows_where(truths: Iterable[object]) -> RowSet:
-    return sum([1 << number for number, truth in enumerate(truths) if truth])
+    return int(bytes(map(bool, truths))[::-1].translate(_BITS) or b"0", 2)
 
 
 def only(wanted: Values, rows: RowSet) -> Values:

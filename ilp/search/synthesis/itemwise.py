@@ -2,106 +2,119 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from itertools import chain, islice
-from typing import Any, TypeAlias, cast
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice, starmap
+from typing import Any, cast
 
-from ilp.logic.terms import Struct, Term
-from ilp.search.synthesis.expressions import YES, Expression, Lambda, Value, Values, gives, is_list, only
-from ilp.search.synthesis.loops import EACH, KEPT, LOOP, Loop, Pattern, spread_over_items
-from ilp.search.synthesis.operations import Item
+from ilp.logic.terms import Struct
+from ilp.search.synthesis.alignments import NO
+from ilp.search.synthesis.bank import Bank
+from ilp.search.synthesis.expressions import (
+    YES,
+    Expression,
+    Lambda,
+    Value,
+    Values,
+    gives,
+    is_list,
+    only,
+)
+from ilp.search.synthesis.loops import (
+    EACH,
+    EARLIER,
+    LATER,
+    LOOP,
+    VIEWS,
+    Loop,
+    Pattern,
+    spread_over_items,
+)
+from ilp.search.synthesis.operations import IN_FRONT, Item
 from ilp.search.synthesis.pieces import Deduction
-from ilp.search.synthesis.schemes import FLATTEN
+from ilp.search.synthesis.schemes import ORDERED
+from ilp.search.synthesis.steps import WAYS, StepFinder, Subtasks, posed
+from ilp.work.meter import SECOND
 
-MOST_LOOPED = 2
-"""The cheapest lists of the bank whose items are paired with the wanted ones, for each kind of item."""
+LEAST_WORK = 0.01 * SECOND
+"""That it takes to seek the step for one list."""
+MOST_ITEMS = 120
+"""That a step is sought on. It must then hold of them all."""
 MOST_SHARED = 3
 """The cheapest items, and as many other values, which a loop's step may use."""
-MOST_COPIES = 3
-"""The wanted items that may come of one item."""
-PLACE, LATER = 1, 2
-"""What it costs a step to use its item's place, and the items after it."""
-NO = "false"
-
-SubtaskSolver: TypeAlias = "Callable[[Sequence[Expression], Values, bool, int], Expression | None]"
-"""From some inputs, the wanted values, whether they are a test's `YES` and `NO`, and a bound on the cost."""
-_Items: TypeAlias = "tuple[Term, ...]"
-_Alignment: TypeAlias = "Callable[[_Items, _Items], Values | None]"
-"""From a list and the wanted one, what a step must give for each item. None stands for anything."""
 
 
 class LoopFinder:
-    def __init__(self, deducer: Deduction, solve_step: SubtaskSolver) -> None:
-        self._deducer, self._bank, self._solve_step = deducer, deducer.bank, solve_step
-        self._tried: dict[tuple[Pattern, Expression, Values], tuple[Expression | None, int]] = {}
+    def __init__(self, deducer: Deduction, subtasks: Subtasks) -> None:
+        self._deducer, self._bank, self._subtasks = deducer, deducer.bank, subtasks
+        self._found: dict[Values, tuple[Expression | None, int]] = {}
 
     def cheapest(self, wanted: Values, bound: int) -> Expression | None:
-        """A list of the bank with some items left out, or with each item turned into one or into a few."""
-        best = None
+        """A loop over some list of the bank."""
+        meter = self._bank.tools.meter
         if not all(isinstance(each, tuple) for each in wanted if each is not None):
             return None
-        ways = [(KEPT, _chosen, wanted), (EACH, _paired, wanted)]
-        ways += (
-            (EACH, _paired, groups)
-            for size in range(2, MOST_COPIES + 1)
-            if (groups := _grouped(wanted, size))
-        )
-        posed = (
-            (source, pattern, goal, steps)
-            for pattern, align, goal in ways
-            for source, steps in self._sources(goal, align, bound)
-        )
-        for source, pattern, goal, steps in sorted(posed, key=lambda each: each[0].cost):
-            if self._bank.tools.meter.over:
-                break
-            loop = self._loop(pattern, source, goal, steps, bound)
-            found = loop if goal is wanted else loop and FLATTEN(loop)
-            if found and found.cost < bound and gives(found, wanted):
-                best, bound = found, found.cost
+        best, tried = self._found.get(wanted, (None, 0))
+        if best is None and tried < bound and meter.left >= 2 * LEAST_WORK:
+            tried = bound
+            for rank, source in enumerate(self._sources(wanted, bound), 1):
+                if meter.left < (rank + 1) * LEAST_WORK:
+                    break
+                with meter.share(1 / (rank + 1)):
+                    for found in self._loops(source, wanted, bound):
+                        if found.cost < bound and gives(found, wanted):
+                            best, bound = found, found.cost
+            self._found[wanted] = best, tried
         return best
 
-    def _sources(self, wanted: Values, align: _Alignment, bound: int) -> Iterator[tuple[Expression, Values]]:
-        for sort, lists in list(self._bank.by_sort.items()):
-            if is_list(sort):
-                self._bank.tools.meter.python(len(lists) // 2)
-                affordable = (each for each in lists if each.inputs and each.cost + LOOP < bound)
-                aligned = ((each, steps) for each in affordable if (steps := _aligned(each, wanted, align)))
-                yield from islice(aligned, MOST_LOOPED)
-
-    def _loop(
-        self, pattern: Pattern, source: Expression, wanted: Values, steps: Values, bound: int
-    ) -> Expression | None:
-        found, tried = self._tried.get((pattern, source, wanted), (None, 0))
-        if found is None and tried < bound:
-            found = self._new_loop(pattern, source, wanted, steps, bound)
-            self._tried[pattern, source, wanted] = found, bound
-        return found
-
-    def _new_loop(
-        self, pattern: Pattern, source: Expression, wanted: Values, steps: Values, bound: int
-    ) -> Expression | None:
+    def _sources(self, wanted: Values, bound: int) -> Iterator[Expression]:
+        """The inputs that are lists, and then the cheapest lists whose items can be paired with the wanted ones."""
         rows = Expression(wanted).known
-        lists = Expression(only(source.values, rows))
-        shared = list(dict.fromkeys(chain(self._hinted(lists, steps, bound), self._cheapest(rows))))
-        columns = spread_over_items([lists, *shared], counts=True, looks_ahead=True)
-        costs = (0, PLACE, LATER, *(min(each.cost, LOOP) for each in shared))
-        item, place, later, *others = inputs = list(map(Expression, columns, costs))
-        body = self._solve_step(inputs, steps, pattern is KEPT, bound - LOOP - source.cost)
-        if body is None:
-            return None
-        parameters = (item, *(each for each in inputs[1:] if each in body.inputs))
-        loop = Loop(pattern, Lambda(parameters, body), place in parameters, later in parameters)
-        return loop(
-            source, *(each for other, each in zip(others, shared, strict=True) if other in parameters)
-        )
+        for each in self._bank.expressions:
+            if each.cost + LOOP >= bound or self._bank.tools.meter.over:
+                return
+            if is_list(each.sort) and each.inputs and each.known & rows == rows:
+                self._bank.tools.meter.python(len(WAYS) / 2)
+                if not each.cost or any(posed(each.values, wanted)):
+                    yield each
+
+    def _loops(self, source: Expression, wanted: Values, bound: int) -> Iterator[Expression]:
+        room, meter = bound - LOOP - source.cost, self._bank.tools.meter
+        if room <= 0 or not (wanted := _with_few_items(source, wanted)):
+            return
+        lists = Expression(only(source.values, Expression(wanted).known))
+        ways = list(posed(lists.values, wanted))
+        hints = (each for _, steps in ways for each in self._hinted(lists, steps, room))
+        with meter.share(1 / 8):
+            shared = list(dict.fromkeys(chain(hints, self._cheapest(lists.known))))
+        costs = (0, *(view.cost for view in VIEWS), *(max(1, min(each.cost, LOOP)) for each in shared))
+        inputs = list(map(Expression, spread_over_items([lists, *shared], VIEWS), costs))
+        bank = Bank(self._bank.tools, [*inputs, *_with_item(inputs)], (), longest=self._bank.longest)
+        with meter.share(1 / 2):
+            bank.grow_to(len(self._bank.expressions))
+        finder = StepFinder(self._subtasks(bank), lists.values, wanted)
+
+        def loop(pattern: Pattern, body: Expression) -> Expression:
+            used = {
+                meaning: each
+                for meaning, each in zip((*VIEWS, *shared), inputs[1:], strict=True)
+                if each in body.inputs
+            }
+            step = Lambda((inputs[0], *used.values()), body)
+            return Loop(pattern, step, tuple(view for view in VIEWS if view in used))(
+                source, *(each for each in shared if each in used)
+            )
+
+        yield from starmap(loop, finder.steps(ways, room))
+        yield from (ORDERED(loop(EACH, key), source) for key in islice(finder.keys(), 1))
 
     def _cheapest(self, rows: int) -> list[Expression]:
-        """Single values that those examples all have."""
+        """Values that those examples all have."""
         usable = (each for each in self._bank.expressions if each.inputs and each.known & rows == rows)
+        lists = [each for each in self._bank.inputs if is_list(each.sort) and each.known & rows == rows]
         single = list(islice((each for each in usable if not is_list(each.sort)), 10 * MOST_SHARED))
         # The items that patterns find are the cheapest, and would crowd out all that is computed.
         items = [each for each in single if isinstance(each.operation, Item)]
-        return [*items[:MOST_SHARED], *[each for each in single if each not in items][:MOST_SHARED]]
+        return [*items[:MOST_SHARED], *[each for each in single if each not in items][:MOST_SHARED], *lists]
 
     def _hinted(self, lists: Expression, steps: Values, bound: int) -> Iterator[Expression]:
         """Expressions for whatever stays the same over the items of each example."""
@@ -112,9 +125,27 @@ class LoopFinder:
             seen = [{each[name] for each in islice(own, size) if name in each} for size in sizes]
             if all(len(each) <= 1 for each in seen) and len(set().union(*seen)) > 1:
                 values = tuple(next(iter(each), None) for each in seen)
-                found = self._deducer.solve(values, bound - LOOP, 1)
+                found = self._deducer.solve(values, bound, 1)
                 if found and found.known & lists.known == lists.known:
                     yield found
+
+
+def _with_item(inputs: Sequence[Expression]) -> Iterator[Expression]:
+    """The items so far, and those from here on. They are as near at hand as those before and after."""
+    for view in (EARLIER, LATER):
+        others = inputs[1 + VIEWS.index(view)]
+        both = IN_FRONT(inputs[0], others)
+        both.rarity = others.rarity
+        yield both
+
+
+def _with_few_items(source: Expression, wanted: Values) -> Values:
+    """The wanted values of the first examples, until their lists have enough items. Nothing if they have none."""
+    count, rows = 0, 0
+    for row, (items, goal) in enumerate(zip(source.values, wanted, strict=True)):
+        if goal is not None and count < MOST_ITEMS and isinstance(items, tuple):
+            count, rows = count + len(items), rows | 1 << row
+    return only(wanted, rows) if count else ()
 
 
 def _clues(item: Value, step: Value) -> dict[object, Value]:
@@ -128,53 +159,3 @@ def _clues(item: Value, step: Value) -> dict[object, Value]:
         clues |= {"added": step - item, "subtracted": item - step, "total": item + step}
         clues |= {"factor": step // item} if item else {}
     return clues
-
-
-def _grouped(wanted: Values, size: int) -> Values | None:
-    """Each list cut into lists of so many items."""
-    lists = cast(Sequence["_Items | None"], wanted)
-    if any(len(items) % size for items in lists if items):
-        return None
-    return tuple(
-        items and tuple(items[start : start + size] for start in range(0, len(items), size))
-        for items in lists
-    )
-
-
-def _aligned(source: Expression, wanted: Values, align: _Alignment) -> Values | None:
-    steps: list[Value] = []
-    for items, goal in zip(source.values, wanted, strict=True):
-        if goal is not None:
-            found = align(items, cast(Any, goal)) if isinstance(items, tuple) else None
-            if found is None:
-                return None
-            steps += found
-    return tuple(steps)
-
-
-def _paired(items: _Items, goal: _Items) -> Values | None:
-    return goal if len(items) == len(goal) else None
-
-
-def _chosen(items: _Items, goal: _Items) -> Values | None:
-    """Whether each item is kept. That is open where an equal item could be kept in its place."""
-    earliest = _places(items, goal)
-    if earliest is None:
-        return None
-    latest = [len(items) - 1 - place for place in reversed(_places(items[::-1], goal[::-1]) or ())]
-    marks: list[Value] = [NO] * len(items)
-    for first, last in zip(earliest, latest, strict=True):
-        for place in range(first, last + 1):
-            if items[place] == items[first]:
-                marks[place] = YES if first == last else None
-    return tuple(marks)
-
-
-def _places(items: _Items, goal: _Items) -> list[int] | None:
-    """The earliest places at which the items have those of the goal, in order."""
-    places = [-1]
-    for item in goal:
-        if item not in items[places[-1] + 1 :]:
-            return None
-        places.append(items.index(item, places[-1] + 1))
-    return places[1:]

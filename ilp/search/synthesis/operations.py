@@ -6,6 +6,7 @@ import operator
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from math import log2
 from typing import Any
 
 from ilp.logic.terms import CONS, Predicate, String, Struct, Term, cons
@@ -40,6 +41,12 @@ class Fixed(Operation):
     def cost(self) -> int:  # type: ignore[override]
         return _constant_cost(self.term)
 
+    @property
+    def rarity(self) -> float:
+        if isinstance(self.term, int):
+            return 2.5 + log2(2 if self.term == 10 else max(1, abs(self.term))) / 2
+        return 1 + self.cost / 2
+
     def values(self, args: Sequence[Expression], size: int) -> tuple[Values, RowSet]:
         return (self.term,) * size, 0
 
@@ -66,7 +73,11 @@ class Item(Operation):
 
     @property
     def cost(self) -> int:  # type: ignore[override]
-        return 1 if self.skipped < 2 else 2
+        return 1 if self.skipped < 2 else 2 if self.skipped < 5 else 3
+
+    @property
+    def rarity(self) -> float:
+        return 1.5 + 1.7 * log2(self.skipped + 1)
 
     def accepts(self, sorts: Sequence[str]) -> bool:
         return is_list(sorts[0])
@@ -116,8 +127,12 @@ class Build(Operation):
     arity: int
     cost = 1
 
+    @property
+    def rarity(self) -> float:
+        return 4 if self.name == CONS else 1
+
     def accepts(self, sorts: Sequence[str]) -> bool:
-        return self.name != CONS or is_list(sorts[1])
+        return self.name != CONS or sorts[1] in (LIST, f"{LIST} {sorts[0]}")
 
     def value(self, *args: Any) -> Value:
         return cons(*args) if self.name == CONS else Struct(self.name, args)
@@ -163,7 +178,10 @@ PLUS, MINUS, TIMES = (
     Arithmetic("-", operator.sub),
     Arithmetic("*", operator.mul),
 )
-ARITHMETIC_STEPS = (PLUS, MINUS, TIMES, Arithmetic("div", operator.floordiv), Arithmetic("mod", operator.mod))
+ARITHMETIC_STEPS = (
+    PLUS, MINUS, TIMES, Arithmetic("div", operator.floordiv), Arithmetic("mod", operator.mod),
+    Arithmetic("max", max), Arithmetic("min", min),
+)  # fmt: skip
 
 
 class Test(Operation):

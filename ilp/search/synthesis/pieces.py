@@ -69,9 +69,10 @@ class Pieces:
 
     def _finished(self, pieces: Sequence[_Piece], rest: Values, bound: int) -> Expression | None:
         """The pieces in front of one expression for all the rest."""
-        whole = self._deducer.solve(rest, bound, 0) or (
-            self._deducer.looped(rest, bound) if len(pieces) == 1 and self._depth else None
-        )
+        whole = self._deducer.solve(rest, bound, 0)
+        if not whole and len(pieces) == 1 and self._depth:
+            with self._bank.tools.meter.share(1 / 4):
+                whole = self._deducer.looped(rest, bound)
         for piece in reversed(pieces):
             whole = whole and piece.join(piece.expression, whole)
         return whole if whole and gives(whole, self._wanted) else None
@@ -80,7 +81,9 @@ class Pieces:
         known = [_items(value) for value in rest if value is not None]
         if self._type is tuple and all(known):
             goal = Expression(rest)
-            if item := self._deducer.solve(Item(0)(goal).values, bound - 1, min(self._depth, 1)):
+            with self._bank.tools.meter.share(1 / 4):
+                item = self._deducer.solve(Item(0)(goal).values, bound - 1, min(self._depth, 1))
+            if item:
                 yield _Piece(item, IN_FRONT), Item(1, rest=True)(goal).values
         if self._join is None:
             return

@@ -12,11 +12,12 @@ from ilp.relations.window import spread
 from ilp.search.problem import Problem
 from ilp.search.shapes import bundle
 from ilp.search.standings import Standings
-from ilp.search.synthesis.bank import Bank, Toolbox
+from ilp.search.synthesis.bank import Bank
 from ilp.search.synthesis.drafts import Draft
 from ilp.search.synthesis.expressions import Expression, Lambda, RowSet, Values
 from ilp.search.synthesis.sequences import Listing, gatherings, listings
-from ilp.search.synthesis.solver import Solver, StepSolver
+from ilp.search.synthesis.solver import Solver
+from ilp.search.synthesis.toolbox import Toolbox
 from ilp.work.events import Progress, Run
 from ilp.work.meter import SECOND, Meter
 
@@ -26,8 +27,6 @@ MOST_EXAMPLES = 300
 COUNTEREXAMPLES = 8
 FIRST_BANK, MOST_BANK = 100, 400_000
 BANK_GROWTH = 4
-STEP_SHARE = 8
-"""A loop's step gets a bank that is so many times smaller."""
 DEDUCING = 0.0003 * SECOND
 """For each way to split the outputs, times the size of the bank."""
 NO_BOUND = 120
@@ -59,9 +58,11 @@ def _propose(problem: Problem, standings: Standings, examples: _Examples, run: R
     while size <= MOST_BANK and not run.over:
         tools.meter.allow(inf)
         has_more = bank.grow_to(size)
-        solver, wrong = Solver(bank, StepSolver(tools, max(FIRST_BANK, size // STEP_SHARE))), 0
-        for solve in (solver.whole, partial(solver.by_cases, depth=0), solver.by_cases):
-            tools.meter.allow(DEDUCING * size)
+        solver, wrong = Solver(bank), 0
+        for solve, share in (
+            (solver.whole, 3), (partial(solver.by_cases, depth=0), 1 / 4), (solver.by_cases, 1 / 2),
+        ):  # fmt: skip
+            tools.meter.allow(share * DEDUCING * size)
             if found := solve(wanted, bound):
                 function = Lambda(parameters, found)
                 program = Draft(problem, examples.outputs, examples.listing)

@@ -9,7 +9,7 @@ import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import groupby
+from itertools import groupby, pairwise
 from math import prod
 from typing import Any
 
@@ -20,7 +20,8 @@ from ilp.search.synthesis.writing import ClauseWriter
 LONGEST_MADE = 200
 """A list that a number asks for."""
 ANY_LIST, NUMBERS, LISTS, AN_ITEM, ANYTHING = "any list", "list number", "lists", "an item", "anything"
-"""What an argument may be. `AN_ITEM` is of the sort of the items of the first."""
+A_MARK = "a mark"
+"""What an argument may be. `AN_ITEM` is of the sort of the first's items, and `A_MARK` of that of theirs."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,11 @@ class Scheme(Operation):
     function: Callable[..., Value]
     text: str
     cost: int = 3
+    is_rare: bool = False
+
+    @property
+    def rarity(self) -> float:
+        return self.cost + 2 * self.is_rare
 
     @property
     def arity(self) -> int:  # type: ignore[override]
@@ -45,8 +51,11 @@ class Scheme(Operation):
         return self.function(*args)
 
     def write(self, clause: ClauseWriter, args: Sequence[Expression]) -> Term:
+        return self.call(clause, [clause.term(arg) for arg in args])
+
+    def call(self, clause: ClauseWriter, args: Sequence[Term]) -> Term:
         name = clause.helpers.named(self.name, self.meaning, self.text)
-        clause.goals.append(Struct(name, (*map(clause.term, args), result := clause.fresh())))
+        clause.goals.append(Struct(name, (*args, result := clause.fresh())))
         return result
 
 
@@ -55,6 +64,8 @@ def _fits(wanted: str, sort: str, first: str) -> bool:
         return is_list(sort)
     if wanted == LISTS:
         return is_list(item_sort(sort))
+    if wanted == A_MARK:
+        return sort == item_sort(item_sort(first))
     return wanted == ANYTHING or sort == (item_sort(first) if wanted == AN_ITEM else wanted)
 
 
@@ -94,6 +105,16 @@ def _sorted(items: Any) -> Value:
     return tuple(sorted(items))
 
 
+def _split(items: tuple[Term, ...], mark: Term) -> Value:
+    cuts = [-1, *[place for place, item in enumerate(items) if item == mark], len(items)]
+    return tuple([items[start + 1 : end] for start, end in pairwise(cuts)])
+
+
+def _ordered(keys: Any, items: tuple[Term, ...]) -> Value:
+    _whole(*keys)
+    return tuple([item for _, item in sorted(zip(keys, items, strict=True), key=operator.itemgetter(0))])
+
+
 _APPEND = "g([],B,B). g([X|A],B,[X|C]) :- g(A,B,C)."
 APPEND = Scheme(
     "joined", "one list and then another", (ANY_LIST, ANY_LIST), operator.add, _APPEND.replace("g(", "h("), 2
@@ -105,6 +126,23 @@ REVERSE = Scheme(
 FLATTEN = Scheme(
     "flattened", "the items of each of some lists", (LISTS,), lambda a: sum(a, ()),
     f"h([],[]). h([A|As],C) :- h(As,B), g(A,B,C). {_APPEND}",
+)  # fmt: skip
+SPLIT = Scheme(
+    "split", "the stretches of a list between its marks", (ANY_LIST, AN_ITEM), _split,
+    r"h([],_,[[]]). h([M|A],M,[[]|B]) :- h(A,M,B). h([X|A],M,[[X|B]|C]) :- X \== M, h(A,M,[B|C]).",
+)  # fmt: skip
+JOIN = Scheme(
+    "linked", "some lists end to end, with a mark between each two", (LISTS, A_MARK),
+    lambda a, x: sum([(x, *each) for each in a], ())[1:],
+    f"h([],_,[]). h([A],_,A). h([A,B|Bs],M,D) :- h([B|Bs],M,C), g(A,[M|C],D). {_APPEND}",
+)  # fmt: skip
+ORDERED = Scheme(
+    "ordered", "a list in the order of some keys", (NUMBERS, ANY_LIST), _ordered,
+    "h(K,A,B) :- pairs_keys_values(P,K,A), keysort(P,Q), pairs_values(Q,B).",
+)  # fmt: skip
+NOT_EMPTY = Scheme(
+    "not_empty", "those of some lists that have items", (LISTS,), lambda a: tuple(filter(None, a)),
+    "h([],[]). h([[]|A],B) :- h(A,B). h([[X|Y]|A],[[X|Y]|B]) :- h(A,B).",
 )  # fmt: skip
 SCHEMES = (
     REVERSE,
@@ -158,17 +196,14 @@ SCHEMES = (
     Scheme(
         "paired", "the items of two lists, in pairs", (ANY_LIST, ANY_LIST),
         lambda a, b: _pairs(a, b) if len(a) == len(b) else None,
-        "h([],[],[]). h([X|A],[Y|B],[X-Y|C]) :- h(A,B,C).",
+        "h([],[],[]). h([X|A],[Y|B],[X-Y|C]) :- h(A,B,C).", is_rare=True,
     ),
     Scheme(
         "neighbours", "each item of a list, paired with the next", (ANY_LIST,), lambda a: _pairs(a, a[1:]),
-        "h([],[]). h([_],[]). h([X,Y|A],[X-Y|B]) :- h([Y|A],B).", 4,
+        "h([],[]). h([_],[]). h([X,Y|A],[X-Y|B]) :- h([Y|A],B).", 4, is_rare=True,
     ),
-    Scheme(
-        "prefixes", "the first item of a list, its first two, and so on", (ANY_LIST,),
-        lambda a: tuple([a[:end] for end in range(1, len(a) + 1)]),
-        "h([],[]). h([X|A],C) :- h(A,B), g([[]|B],X,C). g([],_,[]). g([A|B],X,[[X|A]|C]) :- g(B,X,C).", 4,
-    ),
+    SPLIT,
+    JOIN,
     Scheme(
         "runs", "a list's stretches of equal items", (ANY_LIST,),
         lambda a: tuple([tuple(run) for _, run in groupby(a)]),
@@ -191,6 +226,11 @@ SCHEMES = (
         "h(A,0,A). h([],N,[]) :- N > 0. h([_|A],N,B) :- N > 0, M is N-1, h(A,M,B).",
     ),
     Scheme(
+        "less_place", "a list without the item at a place, from 1", (ANY_LIST, NUMERIC),
+        lambda a, n: a[: n - 1] + a[n:] if _whole(n) and n else None,
+        "h([],N,[]) :- N > 0. h([_|A],1,A). h([X|A],N,[X|B]) :- N > 1, M is N-1, h(A,M,B).", 4,
+    ),
+    Scheme(
         "less_one", "a list without the first item that is equal to another", (ANY_LIST, AN_ITEM),
         _without_first,
         r"h([],_,[]). h([X|A],X,A). h([Y|A],X,[Y|B]) :- Y \== X, h(A,X,B).", 4,
@@ -203,7 +243,7 @@ SCHEMES = (
     Scheme(
         "repeated", "a list of one item, so many times", (ANYTHING, NUMERIC),
         lambda x, n: (x,) * n if _made(n) else None,
-        "h(_,0,[]). h(X,N,[X|A]) :- N > 0, M is N-1, h(X,M,A).", 4,
+        "h(_,0,[]). h(X,N,[X|A]) :- N > 0, M is N-1, h(X,M,A).", 4, is_rare=True,
     ),
     Scheme(
         "range", "the whole numbers from one to another", (NUMERIC, NUMERIC),
@@ -211,3 +251,4 @@ SCHEMES = (
         "h(M,N,[]) :- M > N. h(M,N,[M|A]) :- M =< N, L is M+1, h(L,N,A).", 4,
     ),
 )  # fmt: skip
+COUNTING = tuple(each for each in SCHEMES if each.takes == (ANY_LIST, NUMERIC))

@@ -18,12 +18,13 @@ from ilp.relations.window import spread
 from ilp.search.problem import Problem
 from ilp.search.shapes import bundle
 from ilp.search.standings import Standings
-from ilp.search.synthesis.bank import Bank, Toolbox
+from ilp.search.synthesis.bank import Bank
 from ilp.search.synthesis.constructors import Case, Constructor, Grammar, Recur
 from ilp.search.synthesis.drafts import Draft
 from ilp.search.synthesis.expressions import YES, Expression, Lambda, Value, Values, sort_of
 from ilp.search.synthesis.guards import guards_of, joined_guards
 from ilp.search.synthesis.operations import KNOWN, NOT, constant
+from ilp.search.synthesis.toolbox import Toolbox
 from ilp.work.events import Run
 from ilp.work.meter import Meter
 
@@ -180,7 +181,11 @@ class _Search:
             found = [each for each in bank.expressions if each.sort.split()[0] in sorts and not each.stuck]
         else:
             always = KNOWN(constant(YES, bank.size))
-            found = [always, NOT(always), *joined_guards(guards_of(bank))]
+            found = [
+                always,
+                NOT(always),
+                *(each.test() for each in joined_guards(guards_of(bank), bank.size)),
+            ]
         return sorted(
             found, key=lambda each: each.cost + sum(UNUSED for result in results if not _uses(each, result))
         )
