@@ -53,6 +53,8 @@ QUICK_LOOK = 0.15 * SECOND
 FIRST_FUNCTION = 1 * SECOND
 FIRST_RECURSION = 3 * SECOND
 """The first turn of the likeliest direction of a function on terms, which no other search can build."""
+FIRST_LIST = 6 * SECOND
+"""Where the positives are the items of lists. Clauses about single items fit those by chance."""
 
 # Shares of the work, beside 1 for any other search. They follow how often more work pays.
 TERMS_SHARE = 12
@@ -136,7 +138,7 @@ class Portfolio:
                 yield functions.pop(0)._replace(opening=FIRST_FUNCTION, share=TERMS_SHARE)
             yield recursions.pop(0)._replace(opening=FIRST_RECURSION, share=TERMS_SHARE)
         if problem.task.bias.is_open and problem.may_invent and problem.language.recursion:
-            yield Proposer(self._lists, FIRST_FUNCTION, share=TERMS_SHARE)
+            yield Proposer(self._lists, FIRST_LIST, share=TERMS_SHARE)
         if not problem.given:
             yield beam
         yield from functions

@@ -17,7 +17,7 @@ from ilp.objective.score import Fit
 from ilp.program.emit import trial_text
 from ilp.program.invention import Invention
 from ilp.program.program import Program
-from ilp.relations.window import FIRST_WINDOW, Window, spread
+from ilp.relations.window import FIRST_WINDOW, LARGEST_WINDOW, Window, spread
 from ilp.search.covering import without_idle
 from ilp.search.evidence import Evidence
 from ilp.search.pool import Found
@@ -47,6 +47,8 @@ class Verdict:
     """It was judged by those outputs, on the examples' own inputs alone."""
     reads: bool = False
     """It is a grammar, which accounts for the whole of each example."""
+    lists: int = 0
+    """If it computes whole lists, of which the positives are the items, their number."""
     inventions: tuple[Invention, ...] = ()
     """Each after those that it calls. The fit's cost includes them."""
 
@@ -110,6 +112,12 @@ class Judge:
             return verdict
         missed, wrong = self.evidence.errors(verdict.clauses)
         return replace(verdict, fit=Fit(verdict.fit.cost, len(missed), len(wrong)))
+
+    def refutes(self, verdict: Verdict) -> bool:
+        """Whether a program that seemed exact proves one of the negatives that it was not run on."""
+        others = self.evidence.sample.neg[:LARGEST_WINDOW]
+        is_unchecked = verdict.fit.exact and not verdict.as_function and len(others) > RUN_ON
+        return is_unchecked and self.covered_share(verdict, others) > 0
 
     def run(
         self, clauses: Sequence[Clause], tabled: bool, examples: Window, inventions: Sequence[Invention] = ()

@@ -56,7 +56,8 @@ class Patience:
                 return 0
             for_shorter = sqrt(min(to_save, MOST_TO_SAVE)) * (FOR_SHORTER + FOR_DOUBTFUL * self.doubt)
             for_outputs = self._has_terms * FOR_EXACT * standings.unexplained_bits / objective.literal_bits
-            for_doubt = self._has_terms * max(self.doubt, self._doubt_of_cases) * FOR_DOUBTFUL_OUTPUTS
+            has_terms = self._has_terms or standings.best.lists > 0
+            for_doubt = has_terms * max(self.doubt, self._doubt_of_cases) * FOR_DOUBTFUL_OUTPUTS
             return self._scale * max(for_shorter, min(for_outputs, MOST_FOR_OUTPUTS) + for_doubt)
         if self.suspects_noise:
             return self._scale * (FOR_NOISE if self._is_surely_noisy else FOR_DOUBTFUL_NOISE)
@@ -74,10 +75,10 @@ class Patience:
     @property
     def _doubt_of_cases(self) -> float:
         """Clauses that each answer a few examples may only have memorised them."""
-        clauses = self._standings.best.clauses
-        if any(clause.is_recursive for clause in clauses):
+        best = self._standings.best
+        if any(clause.is_recursive for clause in best.clauses):
             return 0
-        return min(1, SUPPORT * (len(clauses) - 1) / self._standings.objective.pos) ** 2
+        return min(1, SUPPORT * (len(best.clauses) - 1) / (best.lists or self._standings.objective.pos)) ** 2
 
     @property
     def is_exact(self) -> bool:

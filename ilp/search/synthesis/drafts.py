@@ -43,10 +43,11 @@ class Draft:
             return None  # It binds each clause, and only the whole program is counted.
         if self._listing:
             verdict = judge.whole_program(clauses, False, inventions)
-            return verdict and replace(verdict, outputs=self._outputs[1:])
+            return verdict and replace(verdict, outputs=self._outputs[1:], lists=len(self._listing.lists))
         is_function = self._helpers.problem.is_function_of(self._outputs)
         verdict = judge.whole_program(clauses, False, inventions, as_function=is_function)
-        return verdict and replace(verdict, outputs=self._outputs)
+        # It was built from the positives, so nothing has yet kept it from the negatives.
+        return replace(verdict, outputs=self._outputs) if verdict and not judge.refutes(verdict) else None
 
 
 def target_goal(target: Predicate, outputs: tuple[int, ...], inputs: Sequence[Term], output: Term) -> Struct:

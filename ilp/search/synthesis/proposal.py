@@ -14,7 +14,7 @@ from ilp.search.shapes import bundle
 from ilp.search.standings import Standings
 from ilp.search.synthesis.bank import Bank
 from ilp.search.synthesis.drafts import Draft
-from ilp.search.synthesis.expressions import Expression, Lambda, RowSet, Values
+from ilp.search.synthesis.expressions import ATOM, Expression, Lambda, RowSet, Values
 from ilp.search.synthesis.sequences import Listing, gatherings, listings
 from ilp.search.synthesis.solver import Solver
 from ilp.search.synthesis.toolbox import Toolbox
@@ -107,7 +107,8 @@ class _Examples:
         for each, kind, lists in zip(inputs, self._types, self._lists, strict=True):
             given += (gathered(each) for gathered in lists)
             # A key only names its example, so there is nothing to compute from it.
-            given += tools.attributes(each, kind) if lists and kind in tools.keys else [each]
+            is_key = lists and (kind in tools.keys or each.sort == ATOM)
+            given += tools.attributes(each, kind) if is_key else [each]
         return inputs, Bank(tools, given, wanted), wanted
 
     def wrong(self, function: Lambda) -> RowSet:
