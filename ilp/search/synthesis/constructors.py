@@ -21,7 +21,7 @@ Constructor: TypeAlias = "Predicate | str"
 """A functor, a name as a functor with no arguments, or the sort of some leaves."""
 MOST_NAMES = 3
 """Leaves with more different names are told apart by their sort alone."""
-PROBES = 32
+PROBES = 48
 """The made-up calls on which expressions are told apart."""
 
 
@@ -95,8 +95,12 @@ class Grammar:
             for child in (_listed(args[place]) if is_many else [args[place]])
         ]
 
+    def within(self, term: Term) -> list[Term]:
+        """The term, its children, theirs, and so on."""
+        return [term, *chain.from_iterable(map(self.within, self.children(term)))]
+
     def constructors_in(self, term: Term) -> frozenset[Constructor]:
-        return frozenset([self.constructor(term)]).union(*map(self.constructors_in, self.children(term)))
+        return frozenset(map(self.constructor, self.within(term)))
 
     def _grow(self) -> bool:
         """Take in each part with a known functor, and all others at its place. Whether any were new."""

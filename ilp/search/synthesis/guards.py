@@ -5,6 +5,7 @@ from __future__ import annotations
 import operator
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from heapq import nsmallest
 from itertools import accumulate, chain, combinations, product, starmap
@@ -14,11 +15,12 @@ from ilp.language.thresholds import threshold
 from ilp.logic.terms import Term
 from ilp.search.synthesis.bank import Bank
 from ilp.search.synthesis.expressions import Expression, Operation, RowSet, Value, rows_where
-from ilp.search.synthesis.operations import BOTH, EQUAL, GREATER, KNOWN, LESS, NOT, Fixed, constant
+from ilp.search.synthesis.operations import BOTH, EQUAL, GREATER, KNOWN, LESS, NOT, Fixed, constant, denied
 
 FEWEST, MOST = 20, 2000
 """The cheapest expressions, which are tested. There are more as the bank grows."""
 BATCH = 16
+EITHER = 2
 JOINED = 60
 """The cheapest tests, of which two may be joined."""
 
@@ -37,6 +39,15 @@ class Guard(NamedTuple):
     def both(self, other: Guard) -> Guard:
         cost = self.cost + other.cost + BOTH.cost
         return Guard(cost, self.rows & other.rows, lambda: BOTH(self.test(), other.test()))
+
+    def either(self, other: Guard) -> Guard:
+        """It is written as the denial of both their denials."""
+        cost = self.cost + other.cost + EITHER
+
+        def test() -> Expression:
+            return replace(NOT(BOTH(denied(self.test()), denied(other.test()))), cost=cost)
+
+        return Guard(cost, self.rows | other.rows, test)
 
 
 def guards_of(bank: Bank) -> list[Guard]:
@@ -63,18 +74,17 @@ def guards_for(guards: Sequence[Guard], rows: RowSet, others: RowSet) -> list[Gu
     found = [each for each in guards if each.rows & (rows | others) == rows]
     wider = [each for each in guards if each.rows & rows == rows][:JOINED]
     found += (one.both(other) for one, other in combinations(wider, 2) if not one.rows & other.rows & others)
-    # Either of two tests is the denial of both their denials.
-    wider = [each for each in guards if each.rows & others == others][:JOINED]
+    narrower = [each for each in guards if not each.rows & others][:JOINED]
     found += (
-        one.both(other).denied for one, other in combinations(wider, 2) if not one.rows & other.rows & rows
+        one.either(other) for one, other in combinations(narrower, 2) if (one.rows | other.rows) & rows == rows
     )
     return sorted(found, key=lambda each: each.cost)
 
 
 def joined_guards(guards: Sequence[Guard], size: int) -> list[Guard]:
     """The guards, and that both or either of two holds: the cheapest for each set of so many examples."""
-    both = [one.both(other) for one, other in combinations(guards[:JOINED], 2)]
-    return _cheapest((*guards, *both, *(each.denied for each in both)), size)
+    pairs = list(combinations(guards[:JOINED], 2))
+    return _cheapest((*guards, *starmap(Guard.both, pairs), *starmap(Guard.either, pairs)), size)
 
 
 def _tests_of(expression: Expression, most_cuts: int) -> Iterator[Guard]:

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import cycle, islice
+from itertools import islice
 from math import prod
 from typing import NamedTuple, TypeAlias, cast
 
@@ -96,8 +96,9 @@ class _Search:
         self._examples = sorted(own, key=lambda each: weight(cast(Term, each.inputs[place])))
         self._answers = tuple(wanted for _, wanted in examples)
         self._rows: dict[Constructor, list[Values]] = defaultdict(list)
-        for term, (inputs, _) in zip(grammar.subterms, cycle(examples)):
-            self._rows[grammar.constructor(term)].append((*inputs[:place], term, *inputs[place + 1 :]))
+        for inputs, _ in examples:
+            for term in grammar.within(cast(Term, inputs[place])):
+                self._rows[grammar.constructor(term)].append((*inputs[:place], term, *inputs[place + 1 :]))
         self._case, self._bank = cache(self._new_case), cache(self._new_bank)
         self._candidates = cache(self._find_candidates)
 
