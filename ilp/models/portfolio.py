@@ -23,7 +23,7 @@ import numpy as np
 from ilp.language.prices import MEMORISING
 from ilp.logic.clauses import Clause
 from ilp.models.estimates import by_length
-from ilp.objective.score import CHANCE_BITS, MOST_FITTED, WRONG_LABELS
+from ilp.objective.score import CHANCE_BITS, WRONG_LABELS
 from ilp.program.estimate import Estimate
 from ilp.relations.sampling import FEW_EXAMPLES, FOLDS
 from ilp.relations.window import Window
@@ -263,4 +263,4 @@ class Portfolio:
     @property
     def may_have_memorised(self) -> bool:
         """Whether the searches stopped with more to try, at a long program that compresses nothing."""
-        return self._has_more and self._patience.doubt == 1 and self.standings.best.fit.cost > MOST_FITTED
+        return self._has_more and self._patience.may_be_memorised

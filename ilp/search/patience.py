@@ -2,7 +2,7 @@
 
 from math import sqrt
 
-from ilp.objective.score import Fit, Objective
+from ilp.objective.score import MOST_FITTED, Fit, Objective
 from ilp.search.problem import Problem
 from ilp.search.standings import Standings
 from ilp.work.meter import SECOND
@@ -50,6 +50,8 @@ class Patience:
     def patience(self) -> float:
         standings, objective = self._standings, self._standings.objective
         fit = standings.best.fit
+        if self.may_be_memorised:
+            return self._scale * min(FOR_EXACT * fit.cost, MOST_FOR_EXACT)
         if fit.exact:
             to_save = standings.ceiling - self.exhausted_below
             if to_save < MARGIN:
@@ -82,7 +84,13 @@ class Patience:
 
     @property
     def is_exact(self) -> bool:
-        return self._standings.best.fit.exact
+        return self._standings.best.fit.exact and not self.may_be_memorised
+
+    @property
+    def may_be_memorised(self) -> bool:
+        """Whether the best program is exact, but long, and takes more bits than the examples' labels."""
+        fit = self._standings.best.fit
+        return fit.exact and fit.cost > MOST_FITTED and self.doubt >= 1 / 4 and not self._expects_noise
 
     @property
     def suspects_noise(self) -> bool:

@@ -40,6 +40,8 @@ FOLLOWER_SHARE = 0.05
 
 DENIED_ROWS = 30_000
 """Of the call that a negated body begins with."""
+DENIED_REACH = Reach.at(0)
+"""Even an exhaustive search grows those bodies, and so needs determinate columns."""
 MOST_KEPT_DENIALS = 8
 """The latest parts whose rows are kept for that."""
 MOST_INHERITED = 16
@@ -124,6 +126,11 @@ class Refiner:
         """Up to two parts, with the variables of the second renamed so that they share none of their own."""
         return (parts[0], self._writer.apart(parts[1], frozenset(parts[0]))) if len(parts) == 2 else parts
 
+    def different(self, one: Part, other: Part) -> Part:
+        """Two branching parts that are `apart`, and that their first variables differ."""
+        equal = Struct("=", (self._writer.local(one)[0], self._writer.local(other)[0]))
+        return *dict.fromkeys(one + other), self._writer.negated((equal,), one + other)
+
     def tests(self, frame: Frame, part: Part) -> list[Refinements]:
         """The part with each test on its frame."""
         batches = self._tester.batches(frame, self._budget(part) / 2, self._reach.rich or not part)
@@ -168,12 +175,18 @@ class Refiner:
         frame = self.frame([part] if part else [])
         if frame is None or not self._negate:
             return
-        rows, start = frame.by_row(0), self._meter.spent
+        if part and self._reach.is_exhaustive:
+            self._lookups.widen(frame, DENIED_REACH.depth, DENIED_REACH.columns)
+        rows, start, reach = (
+            frame.by_row(0),
+            self._meter.spent,
+            self._reach if self._reach.depth else DENIED_REACH,
+        )
         for opened in self._lookups.openings(rows, part, self._writer.bound(part), DENIED_ROWS):
             if self._meter.spent - start > DIRECT_WORK * self._budget(part):
                 return
             if opened.is_negatable:
-                self._widen(opened.frame)
+                self._lookups.widen(opened.frame, reach.depth, reach.columns)
                 tests = self.row_tests(opened.frame, opened.part, opened.frame.first_new)
                 yield Denials(frame, opened, tests, self._meter)
 

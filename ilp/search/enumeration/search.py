@@ -16,16 +16,18 @@ from itertools import count as numbering
 
 import numpy as np
 
-from ilp.language.prices import AGAINST_GUESS
+from ilp.language.prices import AGAINST_GUESS, CHEAPEST_NESTING, NEGATION
 from ilp.language.refinement.frame import Frame
 from ilp.language.refinement.parts import Part, Refinements
 from ilp.language.refinement.reach import Reach
 from ilp.logic.clauses import folded
+from ilp.logic.rows import Floats
 from ilp.objective.score import TIE
 from ilp.relations.bits import Bits, size_of
 from ilp.relations.kernel import count
 from ilp.search.enumeration.checking import Checker, WindowWidened
 from ilp.search.enumeration.combining import Combiner
+from ilp.search.gain import foil_gains
 from ilp.search.problem import Problem
 from ilp.search.refiners import Refiners
 from ilp.search.standings import Standings
@@ -36,6 +38,9 @@ MOST_PROMISED = 3
 """Calls in a clause. In a longer one, a single call may join three parts, which is not tried."""
 FOLDED = 0.5
 """The most that the equalities which are folded into a short clause's arguments add to its cost."""
+TURN_GROWTH = 3
+DENIAL = 1.5
+"""Bodies to negate are grown and not listed, so their turn comes sooner than their price would have it."""
 COMBINING_GROWTH = 1.3
 LEAST_BETWEEN = 0.05 * SECOND
 """The parts are combined anew whenever the work done has grown by this factor, and this amount."""
@@ -75,7 +80,7 @@ class Enumeration:
         self._seen: set[object] = set()
         self._branching: list[tuple[Part, float]] = []
         self._expand((), 0)
-        calls, combined_at = 1, meter.spent
+        calls, combined_at, gave_way_at = 1, meter.spent, meter.spent
         while self._queue and not meter.over and self._checker.may_pay(1 + self._queue[0][0]):
             if self._queue[0][0] > calls + FOLDED and calls <= MOST_PROMISED:
                 self._finish(calls)
@@ -85,7 +90,8 @@ class Enumeration:
             elif meter.spent > COMBINING_GROWTH * combined_at + LEAST_BETWEEN:
                 self._combine(self._queue[0][0])
                 combined_at = meter.spent
-                if calls > MOST_PROMISED:
+                if calls > MOST_PROMISED and meter.spent > TURN_GROWTH * gave_way_at:
+                    gave_way_at = meter.spent
                     meter.run.give_way()
             else:
                 heapq.heappop(self._queue)[2]()
@@ -128,12 +134,27 @@ class Enumeration:
         if part:
             self._branching.append((part, cost))
             self._later(cost + 2, partial(self._link, len(self._branching) - 1, 0))
+        if self._problem.language.negation and not self._may_miss:
+            cover = self._refiner.reached(frame)
+            left = size_of(cover & self._checker.window.negatives) / max(1, len(self._checker.window.neg))
+            turn = max(cost + DENIAL, MOST_PROMISED + FOLDED) + left
+            self._later(turn, partial(self._deny, part, cost, cover))
+
+    def _deny(self, part: Part, cost: float, cover: Bits) -> None:
+        """Add the negations of bodies about the part's variables that exclude most negatives."""
+        positives, negatives = cover & self._checker.window.positives, cover & self._checker.window.negatives
+
+        def merit(covers: Bits, costs: Floats) -> Floats:
+            pos, neg = count(covers, positives), count(covers, negatives)
+            return foil_gains(pos, neg, size_of(positives), size_of(negatives)) / (1 + costs)
+
+        if self._standings.ceiling > cost + CHEAPEST_NESTING:
+            self._add([self._refiner.denials(part, merit)], cost)
 
     def _open(self, parts: Sequence[Part], cost: float, is_expected: bool) -> None:
         """Add each literal that brings new variables, with every test that may follow it."""
         frame, part = self._refiner.frame(parts), sum(parts, ())
-        assert frame
-        for opened in self._refiner.openings(frame, part, is_expected):
+        for opened in self._refiner.openings(frame, part, is_expected) if frame else ():
             keeps_positives = self._keeps_positives(opened.frame)
             if keeps_positives or (not part and self._problem.language.negation):
                 self._add(self._refiner.followers(opened, is_whole=not part), cost)
@@ -150,6 +171,16 @@ class Enumeration:
             self._later(
                 cost + other_cost + 2, partial(self._open, linked, cost + other_cost, is_expected=True)
             )
+        if (
+            frame
+            and other_place == place
+            and self._refiner.branches(part)
+            and self._problem.language.negation
+        ):
+            # Two of a kind are mostly meant to be different, so that need not wait for its price.
+            different = [self._refiner.different(*linked)]
+            turn = max(2 * cost + 2, MOST_PROMISED + FOLDED + TIE)
+            self._later(turn, partial(self._open, different, 2 * cost + 1 + NEGATION, is_expected=True))
         if other_place < place:
             next_cost = self._branching[other_place + 1][1]
             self._later(cost + next_cost + 1, partial(self._link, place, other_place + 1))

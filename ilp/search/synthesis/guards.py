@@ -76,7 +76,9 @@ def guards_for(guards: Sequence[Guard], rows: RowSet, others: RowSet) -> list[Gu
     found += (one.both(other) for one, other in combinations(wider, 2) if not one.rows & other.rows & others)
     narrower = [each for each in guards if not each.rows & others][:JOINED]
     found += (
-        one.either(other) for one, other in combinations(narrower, 2) if (one.rows | other.rows) & rows == rows
+        one.either(other)
+        for one, other in combinations(narrower, 2)
+        if (one.rows | other.rows) & rows == rows
     )
     return sorted(found, key=lambda each: each.cost)
 
