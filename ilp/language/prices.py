@@ -25,7 +25,7 @@ COMPARISON = 0.6
 EQUALITY = 0.2
 """It is folded into the arguments, so it is hardly seen."""
 PATTERN = 0.5
-"""A term such as `[H|T]` does a literal's work in less room."""
+"""A term such as `[H|T]` does a literal's work in less room. Each doubling of its depth adds half as much."""
 INNER_CONSTANT = 0.7
 """For each name or number inside a pattern."""
 AGGREGATE = 2
@@ -162,7 +162,9 @@ class Prices:
             if isinstance(arg, Var) or arg in named:
                 continue
             if isinstance(arg, Struct | tuple):
-                cost += PATTERN + INNER_CONSTANT * _constants_inside(arg)
+                cost += PATTERN * (
+                    1 + log2(max(1, _open_terms(arg))) / 2
+                ) + INNER_CONSTANT * _constants_inside(arg)
             else:
                 cost += self.constant(mode.types[place] if mode else None)
         return cost
@@ -195,6 +197,13 @@ def _arithmetic(formula: Term) -> float:
     if isinstance(formula, Struct):
         return 1 + sum(map(_arithmetic, formula.args))
     return 0 if isinstance(formula, Var) else 1
+
+
+def _open_terms(term: Term) -> int:
+    """The compound terms in it that have a variable, such as each cell of `[A,B|C]`."""
+    if isinstance(term, Struct | tuple) and any(variables(term)):
+        return 1 + sum(map(_open_terms, term.args if isinstance(term, Struct) else term))
+    return 0
 
 
 def _constants_inside(term: Term) -> int:

@@ -23,7 +23,7 @@ import numpy as np
 from ilp.language.prices import MEMORISING
 from ilp.logic.clauses import Clause
 from ilp.models.estimates import by_length
-from ilp.objective.score import CHANCE_BITS, WRONG_LABELS
+from ilp.objective.score import CHANCE_BITS, MOST_FITTED, WRONG_LABELS
 from ilp.program.estimate import Estimate
 from ilp.relations.sampling import FEW_EXAMPLES, FOLDS
 from ilp.relations.window import Window
@@ -38,10 +38,11 @@ from ilp.search.recursion.proposal import directions, propose_programs
 from ilp.search.schedule import Proposer, run_in_turns
 from ilp.search.standings import Standings
 from ilp.search.subtasks import propose_complement, propose_folded, propose_narrower
+from ilp.task.bias import Mode
 from ilp.task.inference import infer_language
 from ilp.task.task import Task
 from ilp.work.events import Run
-from ilp.work.meter import SECOND
+from ilp.work.meter import SECOND, Meter
 
 if TYPE_CHECKING:
     from ilp.models.validation import ValidatedTheory
@@ -63,6 +64,7 @@ BEAM_SHARE = 4
 ENUMERATION_SHARE = 3
 COMPLEMENT_SHARE = 3
 DIRECTION_SHARE = 2
+INVENTION_SHARE = 4
 NEARLY_EXACT_SHARE = 0.5
 
 
@@ -153,6 +155,7 @@ class Portfolio:
         yield Proposer(self._beam_without_constants)
         if not problem.options.is_auxiliary:
             yield Proposer(partial(propose_complement, problem, standings, _solve), share=COMPLEMENT_SHARE)
+            yield Proposer(self._beam_with_inventions, share=INVENTION_SHARE)
             yield Proposer(partial(propose_folded, problem, standings, _solve))
         yield Proposer(partial(propose_narrower, problem, standings, _solve))
 
@@ -214,6 +217,18 @@ class Portfolio:
         from ilp.search.datalog.proposal import propose_datalog
 
         propose_datalog(self._problem, self.standings, run)
+
+    def _beam_with_inventions(self, run: Run) -> None:
+        """It waits while the best program is exact and short, or its errors look like noise."""
+        problem = self._problem
+        run.wait_until(lambda: self.standings.ceiling > MOST_FITTED and not self._patience.suspects_noise)
+        from ilp.search.datalog.inventions import invented_tables
+
+        tables = invented_tables(problem, Meter(run)) if problem.counts_by_columns else []
+        modes = [Mode(each.predicate.name, tuple(["?" for _ in each.types]), each.types) for each in tables]
+        if modes:
+            wider = problem.narrowed(modes=(*problem.language.modes, *modes), recursion=False)
+            BeamSearch(wider, self.standings).search(run)
 
     def _validate(self, run: Run) -> None:
         run.wait_until(self._needs_validation)

@@ -9,7 +9,7 @@ import numpy as np
 
 from ilp.engine.client import FAILED, PROVED, STUCK
 from ilp.language.directions import forwards
-from ilp.logic.clauses import Clause, is_fact
+from ilp.logic.clauses import Clause, called_by, is_fact
 from ilp.logic.goals import computed_by
 from ilp.logic.rows import Ids, among, distinct_rows
 from ilp.logic.terms import Predicate
@@ -176,6 +176,16 @@ class Judge:
             return None
         theory = (Found(each, np.empty(0, np.uint64), problem.prices.clause(each)) for each in clauses)
         return Verdict(tuple(theory), fit, tabled, as_function=as_function, inventions=tuple(inventions))
+
+    def with_inventions(self, verdict: Verdict) -> Verdict:
+        """The theory with the definitions of the invented tables that it calls, and their cost."""
+        problem = self._problem
+        called = sorted(problem.invented.keys() & called_by(verdict.clauses))
+        if verdict.inventions or not called:
+            return verdict
+        inventions = tuple(dict.fromkeys(each for table in called for each in problem.invented[table]))
+        cost = sum(problem.cost(clause, problem.pos) for each in inventions for clause in each.clauses)
+        return replace(verdict, inventions=inventions, fit=replace(verdict.fit, cost=verdict.fit.cost + cost))
 
     def with_given(self, verdict: Verdict) -> Verdict | None:
         """The theory together with the user's own clauses, which every theory keeps."""

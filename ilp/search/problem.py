@@ -19,7 +19,7 @@ from ilp.logic.clauses import Clause
 from ilp.logic.rows import Ids
 from ilp.logic.terms import Predicate, String, Struct
 from ilp.objective.score import Objective
-from ilp.program.invention import unused
+from ilp.program.invention import Invention, unused
 from ilp.relations.columns import ColumnCoverage
 from ilp.relations.query import QueryCoverage
 from ilp.relations.window import spread
@@ -43,6 +43,7 @@ class Problem:
         used = (self.relations.predicates.get(mode.predicate) for mode in language.modes)
         by_query = options.coverage == "prolog" or any(info and info.changes_database for info in used)
         self.coverage = QueryCoverage(task) if by_query else columns
+        self.counts_by_columns = not by_query
         self.given = tuple(clause for clause in options.start if clause.head.predicate == task.target)
         """The user's own clauses for the target, which every theory keeps."""
         self.helpers = tuple(clause for clause in options.start if clause not in self.given)
@@ -59,6 +60,8 @@ class Problem:
         self.limits = LimitCheck(task, language)
         self.banned: set[Clause] = set()
         """Recursive clauses that did not do in Prolog what looking up promised."""
+        self.invented: dict[Predicate, tuple[Invention, ...]] = {}
+        """The tables that have been made up, each with the definitions that it takes."""
 
     def outcomes(self, clause: Clause, examples: Ids) -> NDArray[np.int8]:
         """FAILED, PROVED or STUCK for each example. A recursive literal is looked up in the positives."""

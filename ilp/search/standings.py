@@ -57,7 +57,9 @@ class Standings:
         return self.judge.evidence.objective
 
     def consider(self, verdict: Verdict | None) -> None:
-        verdict = self.judge.with_given(verdict) if verdict and verdict.theory else None
+        verdict = (
+            self.judge.with_given(self.judge.with_inventions(verdict)) if verdict and verdict.theory else None
+        )
         if verdict is None:
             return
         verdict = self.judge.with_outputs(verdict)

@@ -13,7 +13,7 @@ from ilp.logic.rows import Ids, distinct_rows
 from ilp.logic.terms import Struct, Var
 from ilp.program.invention import Invention
 from ilp.relations.kernel import KeyIndex
-from ilp.search.datalog.sources import Source
+from ilp.search.datalog.sources import Source, given_tables
 from ilp.search.problem import Problem
 from ilp.work.meter import Meter
 
@@ -30,7 +30,15 @@ MOST_INVENTED = 6
 """Unions, and links that get a converse and a closure. Each is one more table for every join."""
 
 
-class Inventor:
+def invented_tables(problem: Problem, meter: Meter) -> list[Source]:
+    """Those that the background suggests. The problem notes what a program that calls one must define."""
+    tables = _Inventor(problem, meter).tables(given_tables(problem)) if problem.may_invent else []
+    for table in tables:
+        problem.invented[table.predicate] = tuple(each.invention for each in table.invented if each.invention)
+    return tables
+
+
+class _Inventor:
     def __init__(self, problem: Problem, meter: Meter) -> None:
         self._problem, self._meter = problem, meter
         self._made: list[Source] = []

@@ -16,9 +16,9 @@ from ilp.relations.kernel import KeyIndex
 from ilp.relations.window import spread
 from ilp.search.datalog.bodies import Body, Labels, literal
 from ilp.search.datalog.contexts import Consistent, ContextSearch
-from ilp.search.datalog.inventions import Inventor
+from ilp.search.datalog.inventions import invented_tables
 from ilp.search.datalog.programs import Ground, ProgramChooser, cost_of, invented_by
-from ilp.search.datalog.sources import Fact, Source
+from ilp.search.datalog.sources import Fact, Source, given_tables
 from ilp.search.problem import Problem
 from ilp.search.standings import Standings
 from ilp.work.events import Progress, Run
@@ -50,7 +50,7 @@ MOST_KEPT = 100
 
 def propose_datalog(problem: Problem, standings: Standings, run: Run) -> None:
     """Passes of ever wider beams. Each starts its joins from another argument of the head."""
-    tables, meter = _given_tables(problem), Meter(run)
+    tables, meter = given_tables(problem), Meter(run)
     # Indexing large tables cannot be paused, so its work is counted before it is done.
     meter.arrays(rows=2 * sum(table.rows.size for table in tables) + problem.task.mentioned().size)
     if not tables or meter.over:
@@ -69,14 +69,6 @@ def _starts(problem: Problem) -> list[int]:
         return language.head.types[place] in language.keys, is_input, len(np.unique(positives[:, place]))
 
     return sorted(range(positives.shape[1]), key=merit, reverse=True)
-
-
-def _given_tables(problem: Problem) -> list[Source]:
-    """The relations that may be called in any way."""
-    relations = problem.relations
-    free = (mode for mode in problem.language.modes if not mode.places("#") and mode.types)
-    types = {mode.predicate: mode.types for mode in free if relations.is_table(mode.predicate)}
-    return [Source(problem, predicate, types[predicate]) for predicate in sorted(types)]
 
 
 def _looked_at(column: Ids, domain: Ids) -> Ids:
@@ -147,8 +139,8 @@ class _Rounds:
         invented = None
         for longest, width, seeds in ROUNDS:
             yield [*given, *self._own], longest, width, seeds
-            if invented is None and self._problem.may_invent:
-                invented = Inventor(self._problem, self._meter).tables(given)
+            if invented is None:
+                invented = invented_tables(self._problem, self._meter)
             # A union has few facts beside a closure, so it can afford a longer clause.
             if unions := [each for each in invented or () if len(each.parts) > 1]:
                 yield [*given, *unions], longest, width, seeds

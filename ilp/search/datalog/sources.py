@@ -55,3 +55,11 @@ class Source:
                     found += (self.fact((*row[:place], own, *row[place:])) for row in others.tolist())
             self._around[value] = list(dict.fromkeys(found))
         return self._around[value]
+
+
+def given_tables(problem: Problem) -> list[Source]:
+    """The relations that may be called in any way."""
+    relations = problem.relations
+    free = (mode for mode in problem.language.modes if not mode.places("#") and mode.types)
+    types = {mode.predicate: mode.types for mode in free if relations.is_table(mode.predicate)}
+    return [Source(problem, predicate, types[predicate]) for predicate in sorted(types)]

@@ -15,7 +15,7 @@ from ilp.search.synthesis.drafts import target_goal
 from ilp.search.synthesis.expressions import YES, Expression, Lambda, Operation, Value, Values, sort_of
 from ilp.search.synthesis.loops import EACH, Loop
 from ilp.search.synthesis.operations import Argument, Item
-from ilp.search.synthesis.writing import ClauseWriter
+from ilp.search.synthesis.writing import USUAL_HELPER, ClauseWriter
 
 Constructor: TypeAlias = "Predicate | str"
 """A functor, a name as a functor with no arguments, or the sort of some leaves."""
@@ -42,7 +42,8 @@ class Member(Operation):
     """Any item of a list."""
 
     def write(self, clause: ClauseWriter, args: Sequence[Expression]) -> Term:
-        name = clause.helpers.named("member", "any item of a list", "h([X|_],X). h([_|A],X) :- h(A,X).")
+        text = "h([X|_],X). h([_|A],X) :- h(A,X)."
+        name = clause.helpers.named("member", "any item of a list", text, USUAL_HELPER)
         clause.goals.append(Struct(name, (clause.term(args[0]), item := clause.fresh())))
         return item
 

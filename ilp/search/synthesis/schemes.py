@@ -15,7 +15,7 @@ from typing import Any
 
 from ilp.logic.terms import Struct, Term
 from ilp.search.synthesis.expressions import NUMERIC, Expression, Operation, Value, is_list, item_sort
-from ilp.search.synthesis.writing import ClauseWriter
+from ilp.search.synthesis.writing import HELPER, USUAL_HELPER, ClauseWriter
 
 LONGEST_MADE = 200
 """A list that a number asks for."""
@@ -54,7 +54,8 @@ class Scheme(Operation):
         return self.call(clause, [clause.term(arg) for arg in args])
 
     def call(self, clause: ClauseWriter, args: Sequence[Term]) -> Term:
-        name = clause.helpers.named(self.name, self.meaning, self.text)
+        price = USUAL_HELPER if self.cost < Scheme.cost else HELPER
+        name = clause.helpers.named(self.name, self.meaning, self.text, price)
         clause.goals.append(Struct(name, (*args, result := clause.fresh())))
         return result
 

@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import islice
-from math import prod
+from math import inf, prod
 from typing import NamedTuple, TypeAlias, cast
 
 from ilp.logic.terms import Term, Var, weight
@@ -26,7 +26,7 @@ from ilp.search.synthesis.guards import guards_of, joined_guards
 from ilp.search.synthesis.operations import KNOWN, NOT, constant
 from ilp.search.synthesis.toolbox import Toolbox
 from ilp.work.events import Run
-from ilp.work.meter import Meter
+from ilp.work.meter import SECOND, Meter
 
 FIRST_CANDIDATES, MOST_CANDIDATES = 40, 10_000
 """The size of each constructor's bank."""
@@ -39,6 +39,8 @@ MOST_RUN = 100
 HEAVIEST = 120
 """A larger example is left to the final check."""
 TRIES_A_CANDIDATE = 4
+GUARDING = 0.002 * SECOND
+"""The work for tests, times the size of the bank."""
 SECOND_THOUGHTS = 3
 """The fitting clauses that are tried for one constructor, if those after it then find none."""
 
@@ -139,7 +141,8 @@ class _Search:
         for constructor in sorted(bodies, key=lambda each: len(self._case(each).results)):
             if constructor not in given and bodies[constructor].known:
                 case = self._case(constructor)
-                draft.add_function(Lambda(tuple(case.inputs), bodies[constructor]), [case.shape])
+                shape = [case.shape] if len(bodies) > 1 else []
+                draft.add_function(Lambda(tuple(case.inputs), bodies[constructor]), shape)
         return draft
 
     def _tuples(self, constructors: Sequence[Constructor], size: int) -> Iterator[tuple[Expression, ...]]:
@@ -182,11 +185,10 @@ class _Search:
             found = [each for each in bank.expressions if each.sort.split()[0] in sorts and not each.stuck]
         else:
             always = KNOWN(constant(YES, bank.size))
-            found = [
-                always,
-                NOT(always),
-                *(each.test() for each in joined_guards(guards_of(bank), bank.size)),
-            ]
+            self._tools.meter.allow(GUARDING * size)
+            guards = joined_guards(guards_of(bank), bank.size)
+            self._tools.meter.allow(inf)
+            found = [always, NOT(always), *(each.test() for each in guards)]
         return sorted(
             found, key=lambda each: each.cost + sum(UNUSED for result in results if not _uses(each, result))
         )

@@ -15,6 +15,8 @@ from ilp.search.shapes import split
 
 HELPER = 2.5
 """The price in literals of a helper that follows a scheme. It is one choice among a few dozen."""
+USUAL_HELPER = 2
+"""That of one which every programmer knows, such as `append`."""
 _TRUE, _FAIL = Struct("true"), Struct("fail")
 _Deferred: TypeAlias = "Callable[[], Struct]"
 """A negation. It is written last, when it is known what the clause's patterns have bound."""
@@ -38,10 +40,10 @@ class Helpers:
         self.inventions: dict[object, Invention] = {}
         """Each after those that it calls."""
 
-    def named(self, name: str, meaning: str, text: str) -> str:
+    def named(self, name: str, meaning: str, text: str, price: float = HELPER) -> str:
         """The name of the helper with this definition."""
         if text not in self.inventions:
-            self.inventions[text] = Invention(tuple(self.parsed(name, text)), meaning, price=HELPER)
+            self.inventions[text] = Invention(tuple(self.parsed(name, text)), meaning, price=price)
         return self.inventions[text].predicate.name
 
     def parsed(self, name: str, text: str, arity: int | None = None) -> list[Clause]:
