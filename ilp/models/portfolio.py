@@ -134,8 +134,12 @@ class Portfolio:
         ]
         if problem.has_endless_values:
             structures = places if problem.task.bias.is_open and problem.language.recursion else []
-            for outputs in structures:
-                yield Proposer(partial(self._structures, outputs), QUICK_LOOK, share=DIRECTION_SHARE)
+            for rank, outputs in enumerate(structures):
+                search = partial(self._structures, outputs)
+                if rank == 0 and problem.has_compound_terms:
+                    yield Proposer(search, FIRST_RECURSION, share=TERMS_SHARE)
+                else:
+                    yield Proposer(search, QUICK_LOOK, share=DIRECTION_SHARE)
             if functions:
                 yield functions.pop(0)._replace(opening=FIRST_FUNCTION, share=TERMS_SHARE)
             yield recursions.pop(0)._replace(opening=FIRST_RECURSION, share=TERMS_SHARE)

@@ -126,8 +126,11 @@ class Judge:
         task, objective = self._problem.task, self.evidence.objective
         text, trial = self._trial(clauses, tabled, inventions)
         engine = task.background.engine
-        # A program that loops is slow to refute, so it gets a few examples first.
-        for rows in (examples.examples[:: max(1, len(examples) // FIRST_RUN)], examples.examples):
+        # A program that loops is slow to refute, so it first gets one example that takes it long.
+        few = examples.examples[:: max(1, len(examples) // FIRST_RUN)]
+        with engine.probing():
+            slow = few[engine.prove(text, trial, few) == STUCK]
+        for rows in filter(len, (slow[:1], slow[1:], examples.examples)):
             outcomes = engine.prove(text, trial, rows)
             if (outcomes == STUCK).any():
                 return None

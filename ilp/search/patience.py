@@ -50,9 +50,7 @@ class Patience:
     def patience(self) -> float:
         standings, objective = self._standings, self._standings.objective
         fit = standings.best.fit
-        if self.may_be_memorised:
-            return self._scale * min(FOR_EXACT * fit.cost, MOST_FOR_EXACT)
-        if fit.exact:
+        if fit.exact and not self._only_checks:
             to_save = standings.ceiling - self.exhausted_below
             if to_save < MARGIN:
                 return 0
@@ -60,7 +58,10 @@ class Patience:
             for_outputs = self._has_terms * FOR_EXACT * standings.unexplained_bits / objective.literal_bits
             has_terms = self._has_terms or standings.best.lists > 0
             for_doubt = has_terms * max(self.doubt, self._doubt_of_cases) * FOR_DOUBTFUL_OUTPUTS
-            return self._scale * max(for_shorter, min(for_outputs, MOST_FOR_OUTPUTS) + for_doubt)
+            for_memorised = self._memorised * MOST_FOR_EXACT
+            return self._scale * max(
+                for_shorter, min(for_outputs, MOST_FOR_OUTPUTS) + for_doubt, for_memorised
+            )
         if self.suspects_noise:
             return self._scale * (FOR_NOISE if self._is_surely_noisy else FOR_DOUBTFUL_NOISE)
         to_mend = float(objective.error_bits(fit.missed, fit.wrong)) + standings.unexplained_bits
@@ -84,21 +85,33 @@ class Patience:
 
     @property
     def is_exact(self) -> bool:
-        return self._standings.best.fit.exact and not self.may_be_memorised
+        return self._standings.best.fit.exact and not self.may_be_memorised and not self._only_checks
+
+    @property
+    def _only_checks(self) -> bool:
+        """Whether the target seems a function on terms, and the best program gives none of its outputs."""
+        return self._has_terms and self._standings.unexplained_bits > 0 and not self._standings.explained_bits
 
     @property
     def may_be_memorised(self) -> bool:
-        """Whether the best program is exact, but long, and takes more bits than the examples' labels."""
+        return self._memorised > 1 / 2
+
+    @property
+    def _memorised(self) -> float:
+        """From 0 to 1, which is for a long exact program that takes as many bits as the examples' labels."""
         fit = self._standings.best.fit
-        return fit.exact and fit.cost > MOST_FITTED and self.doubt >= 1 / 4 and not self._expects_noise
+        is_long = fit.exact and fit.cost > MOST_FITTED and not self._expects_noise
+        return min(1, 4 * self.doubt) ** 2 if is_long else 0
 
     @property
     def suspects_noise(self) -> bool:
         standings, best = self._standings, self._standings.best
         if self._has_terms and best.fit.missed == 0 and standings.unexplained_bits > standings.explained_bits:
             return self._expects_noise  # A rule that lets many outputs pass is no noisy function.
-        fit = best.fit if best.theory else standings.surest.fit
-        return self._is_sample or self._expects_noise or looks_like_noise(fit, standings.objective)
+        fit, objective = best.fit if best.theory else standings.surest.fit, standings.objective
+        if self._has_terms and objective.errs_often(fit) and objective.pos <= ENOUGH_FOR_NOISE:
+            return self._expects_noise  # A program on terms is wrong on most examples until it is right.
+        return self._is_sample or self._expects_noise or looks_like_noise(fit, objective)
 
     @property
     def _is_sample(self) -> bool:

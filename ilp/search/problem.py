@@ -76,10 +76,19 @@ class Problem:
         return self.prices.in_theory(clause, positives) + self.coincidences.price(clause)
 
     @cached_property
+    def _kinds(self) -> set[type]:
+        return {type(term) for row in self.task.pos.take(spread(self.pos, _LOOKED_AT)) for term in row}
+
+    @property
+    def has_compound_terms(self) -> bool:
+        """Whether the examples have any, other than lists."""
+        return Struct in self._kinds
+
+    @cached_property
     def has_endless_values(self) -> bool:
         """Whether the examples are terms, or numbers or texts that rules make, and so in no table."""
         rows = self.task.pos.take(spread(self.pos, _LOOKED_AT))
-        kinds = {type(term) for row in rows for term in row}
+        kinds = self._kinds
         if not kinds.isdisjoint((Struct, tuple)):
             return True
         called = {mode.predicate for mode in set(self.language.modes).difference(self.language.views)}

@@ -2,6 +2,7 @@
 
 import ast
 import random
+import re
 import string
 from collections.abc import Callable, Sequence
 from itertools import product
@@ -138,10 +139,10 @@ def _list_guard(rng: random.Random) -> str:
 
 def _slip(output: str, rng: random.Random) -> str:
     """The list with an item dropped or doubled."""
-    items = output[1:-1].replace("','", "\0").split(",") if output != "[]" else ["0"]
+    items = re.findall(r"'[^']*'|[^,]+", output[1:-1]) or ["0"]
     place = rng.randrange(len(items))
     items[place : place + 1] = [items[place]] * (rng.choice([0, 2]) if output != "[]" else 1)
-    return f"[{','.join(items)}]".replace("\0", "','")
+    return f"[{','.join(items)}]"
 
 
 def lists(rng: random.Random) -> Drawn:

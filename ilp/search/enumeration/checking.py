@@ -1,5 +1,6 @@
 """Measures on all the examples the clauses that do well on a window of them."""
 
+from contextlib import nullcontext
 from itertools import product
 
 import numpy as np
@@ -12,11 +13,13 @@ from ilp.logic.rows import Ids, among
 from ilp.logic.terms import Struct
 from ilp.objective.score import TIE, Fit
 from ilp.relations.bits import Bits
+from ilp.search.judge import Verdict
 from ilp.search.pool import Found
 from ilp.search.problem import Problem
 from ilp.search.standings import Standings
-from ilp.work.meter import PROLOG_PROGRAM, Meter
+from ilp.work.meter import PROLOG_LOOP, PROLOG_PROGRAM, Meter
 
+MOST_LOOPS = 2
 LEAST_CONFIRMED = 0.1
 """The share of the positives whose negated call of the target must be a listed negative."""
 
@@ -31,6 +34,7 @@ class Checker:
         self._judge, self._evidence = standings.judge, standings.judge.evidence
         self.window = self._judge.window
         self._checked: set[Clause] = set()
+        self._loops = 0
 
     def may_pay(self, cost: float) -> bool:
         return cost < self._standings.ceiling - TIE
@@ -67,7 +71,7 @@ class Checker:
         head, own = clause.head, range(frame.first_new, len(frame.variables))
         for place, column in product(range(len(head.args)), own):
             variable = frame.variables[column]
-            if variable.type != frame.variables[place].type:
+            if variable.type != frame.variables[place].type or place in self._problem.seeming_outputs:
                 continue
             calls = self.window.examples[frame.owner]
             calls[:, place] = frame.columns[column]
@@ -76,8 +80,16 @@ class Checker:
                 goal = Struct(head.name, (*head.args[:place], variable.var, *head.args[place + 1 :]))
                 longer = folded(Clause(head, (*clause.body, negation(goal))))
                 if self._may_win(longer):
-                    self._meter.spend(PROLOG_PROGRAM)
-                    self._standings.consider(self._judge.whole_program([longer], False))
+                    self._standings.consider(self._run_denial(longer))
+
+    def _run_denial(self, clause: Clause) -> Verdict | None:
+        """Once a few have looped, the others get few inferences."""
+        engine, is_wary = self._problem.task.background.engine, self._loops >= MOST_LOOPS
+        with engine.probing() if is_wary else nullcontext():
+            verdict = self._judge.whole_program([clause], False)
+        self._loops += verdict is None
+        self._meter.spend(PROLOG_PROGRAM if verdict or is_wary else PROLOG_LOOP)
+        return verdict
 
     def _is_unrefuted(self, calls: Ids, owner: Ids) -> bool:
         """Whether each positive has a call that may fail, some one that does, and no negative has."""

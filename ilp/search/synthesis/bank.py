@@ -14,8 +14,10 @@ from typing import NamedTuple
 from ilp.logic.terms import String, Struct, Term, weight
 from ilp.search.synthesis.closeness import Aim
 from ilp.search.synthesis.expressions import (
+    ATOM,
     COMPOUND,
     LIST,
+    STRING,
     Expression,
     Operation,
     Value,
@@ -23,23 +25,20 @@ from ilp.search.synthesis.expressions import (
     is_list,
     item_sort,
 )
-from ilp.search.synthesis.givens import constructors, landmarks, parts_of
+from ilp.search.synthesis.givens import constants_for, constructors, parts_of
 from ilp.search.synthesis.loops import Loop, spread_over_items
-from ilp.search.synthesis.operations import Build, Item, constant
+from ilp.search.synthesis.operations import Build
 from ilp.search.synthesis.ranking import Ranking
 from ilp.search.synthesis.toolbox import LONGEST_PATTERN, Toolbox
 
 DEEPEST_PATTERN = 3
-SMALL_NUMBERS = range(11)
-LANDMARK = 3
-"""The rarity of a constant that most examples have."""
 MOST_REACH = 50_000
 REACH_GROWTH = 1.25
 """The largest product of ranks, and how it grows from one round to the next."""
 FEWEST_KNOWN = 1 / 5
 """The share of the examples on which an expression must have a value."""
 ITEMS_A_LOOP = 12
-"""The work of a loop on one example."""
+"""The work of a loop on one example. A compound term takes as much."""
 BATCH = 200
 MEASURED = 12
 GROWTH = 4
@@ -79,22 +78,17 @@ class Bank:
         columns = (outputs, *(each.values for each in inputs))
         shown = (value for column in columns for value in column if value is not None)
         self.longest = longest or GROWTH * max([LONGEST_PATTERN, *map(_extent, shown)])
+        self._deepest = 1 + max(_nesting(Expression(column).sort) for column in columns)
         made = list(constructors(outputs)) if results is not None else []
         self._operations = [*dict.fromkeys((*tools.functions(), *(each for each in made if each.arity)))]
         self._looped: set[str] = set()
-        depth = DEEPEST_PATTERN if results is None else 1
         wholes = [*inputs, *(spelled for each in inputs for spelled in tools.spelled(each) if outputs)]
-        free = (*(each for each in wholes if not each.cost), *(results or ()))
-        self._ranking = Ranking(Aim(outputs if results is None else ()), [each.sort for each in free])
-        self._deepest = max(_nesting(each.sort) for each in (*wholes, Expression(outputs))) + 1
+        depth = DEEPEST_PATTERN if results is None else 1
         parts = [*(results or ()), *(part for each in wholes for part in (each, *parts_of(each, depth)))]
-        others = [part for part in parts if not isinstance(part.operation, Item)]
-        marks = list(landmarks([*others, Expression(outputs)]))
-        constants = [constant(term, self.size) for term in dict.fromkeys((*SMALL_NUMBERS, *marks, ()))]
-        for each in constants:
-            each.rarity = min(each.rarity, LANDMARK) if each.values[0] in marks else each.rarity
-        constants += (each(size=self.size) for each in made if not each.arity)
-        for given in sorted((*constants, *parts), key=_COST):
+        nearest = (each for each in parts if all(not one.cost for one in each.args or [each]))
+        self._ranking = Ranking(Aim(outputs if results is None else ()), [each.sort for each in nearest])
+        names = (each(size=self.size) for each in made if not each.arity)
+        for given in sorted((*constants_for(parts, outputs), *names, *parts), key=_COST):
             self._add(given, is_given=True)
         self._growth = self._grow()
 
@@ -151,7 +145,7 @@ class Bank:
             if operation.accepts(sorts):
                 for args in batch:
                     self._add(operation(*args))
-                per_example = ITEMS_A_LOOP if isinstance(operation, Loop) else 2
+                per_example = ITEMS_A_LOOP if isinstance(operation, Loop) or COMPOUND in sorts else 2
                 self.tools.meter.python(8 * len(batch), items=per_example * self.size * len(batch))
             yield
 
@@ -197,4 +191,5 @@ def _extent(value: Term) -> int:
 
 
 def _nesting(sort: str) -> int:
-    return sort.count(LIST) + sort.count(COMPOUND)
+    """A text counts as a list of characters."""
+    return sort.count(LIST) + sort.count(COMPOUND) + (sort in (ATOM, STRING))

@@ -6,10 +6,11 @@ import random
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from heapq import nsmallest
 from itertools import chain
 from typing import Any, TypeAlias, cast
 
-from ilp.logic.terms import CONS, Predicate, Struct, Term
+from ilp.logic.terms import CONS, Predicate, Struct, Term, weight
 from ilp.search.shapes import build, bundle, split
 from ilp.search.synthesis.drafts import target_goal
 from ilp.search.synthesis.expressions import YES, Expression, Lambda, Operation, Value, Values, sort_of
@@ -128,7 +129,9 @@ class Case:
     ) -> None:
         """`rows` are inputs whose term at `place` has the constructor. Results may be like the `answers`."""
         rng = random.Random(0)
-        probes = rng.choices(rows, k=PROBES)
+        # Large terms tell no more expressions apart than small ones, and take far longer.
+        probes = rng.choices(nsmallest(2 * PROBES, dict.fromkeys(rows), key=_size), k=PROBES)
+        answers = tuple(nsmallest(PROBES // 2, dict.fromkeys(answers), key=_size))
         self.inputs = [Expression(column) for column in zip(*probes, strict=True)]
         whole, constructor = self.inputs[place], grammar.constructor(cast(Term, rows[0][place]))
         self.shape = Expression(whole.values, 0, Shaped(constructor), (whole,))
@@ -180,3 +183,7 @@ class Case:
 
 def _listed(term: Term) -> tuple[Term, ...]:
     return term if isinstance(term, tuple) else ()
+
+
+def _size(value: Any) -> int:
+    return 0 if value is None else weight(value)

@@ -7,8 +7,9 @@ list or a text, a list's items, and whatever a call would have to be given.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice, takewhile
-from typing import TypeAlias, cast
+from typing import Any, TypeAlias, cast
 
 from ilp.logic.terms import Struct
 from ilp.search.synthesis.bank import Bank
@@ -20,15 +21,14 @@ from ilp.search.synthesis.expressions import (
     Values,
     gives,
     is_list,
-    only,
     rows_where,
     seed_of,
 )
 from ilp.search.synthesis.givens import landmarks
 from ilp.search.synthesis.itemwise import LoopFinder
-from ilp.search.synthesis.operations import MINUS, PLUS, TIMES, Argument, Build, constant
+from ilp.search.synthesis.operations import MINUS, PLUS, TIMES, Argument, Build, Item, constant
 from ilp.search.synthesis.pieces import Pieces
-from ilp.search.synthesis.schemes import COUNTING, JOIN, REVERSE, SPLIT, Scheme
+from ilp.search.synthesis.schemes import APPEND, COUNTING, JOIN, REVERSE, SPLIT, Scheme
 from ilp.search.synthesis.steps import Subtasks
 
 MOST_OPERANDS = 1500
@@ -61,8 +61,9 @@ class Deducer:
     def _best(self, wanted: Values, bound: int, depth: int) -> Expression | None:
         """Each split may take a share of the work that those before it have left."""
         shares: dict[_Split, float] = {
-            self._built: 1, self._counted: 1 / 8, self._computed: 1 / 2, self._spelled: 3 / 4,
-            self._looped: 2 / 3, self._linked: 1 / 2, self._undone: 1 / 3, self._joined: 1,
+            self._built: 1, self._doubled: 3 / 4, self._counted: 1 / 8, self._computed: 1 / 2,
+            self._spelled: 3 / 4, self._looped: 2 / 3, self._linked: 1 / 2, self._undone: 1 / 3,
+            self._joined: 1,
         }  # fmt: skip
         best = None
         for split, share in ((self._looked_up, 1), *(shares.items() if depth else ())):
@@ -105,16 +106,11 @@ class Deducer:
         """A text, from its characters."""
         goal = Expression(wanted)
         for spell, join in self.tools.spellings:
-            if (
-                spell.takes == goal.sort
-                and (depth > 0 or spell.takes != NUMERIC)
-                and wanted == only(self.bank.outputs or (None,) * len(wanted), goal.known)
-            ):
+            if spell.takes == goal.sort and (depth > 0 or spell.takes != NUMERIC):
                 characters = spell(goal)
-                if not characters.stuck and (
-                    inner := self.solve(characters.values, bound - join.cost, depth + 1)
-                ):
-                    yield join(inner)
+                if not characters.stuck and Item(1)(characters).known:
+                    inner = self.solve(characters.values, bound - join.cost, depth + 1)
+                    yield inner and join(inner)
 
     def _counted(self, wanted: Values, bound: int, depth: int) -> Iterator[Expression | None]:
         """A scheme on a list of the bank, and the number that it would have to be given."""
@@ -191,6 +187,17 @@ class Deducer:
                         inner = self.solve(guess.values, bound - back.operation.cost, depth)
                     if inner and inner.operation != guess.operation:
                         yield back.operation(inner)
+
+    def _doubled(self, wanted: Values, bound: int, depth: int) -> Iterator[Expression | None]:
+        """A list and then the same again, or the same backwards."""
+        if self.tools.has_loops and all([isinstance(each, tuple | None) for each in wanted]):
+            half = Expression(tuple([each and each[: len(each) // 2] for each in cast(Any, wanted)]))
+            for again in (lambda first: first, REVERSE):
+                if APPEND(half, again(half)).values == wanted and any(wanted):
+                    inner = self.solve(half.values, bound - APPEND.cost, depth + 1)
+                    yield inner and replace(
+                        both := APPEND(inner, again(inner)), cost=both.cost - inner.cost + 1
+                    )
 
     def _linked(self, wanted: Values, bound: int, depth: int) -> Iterator[Expression | None]:
         """Some lists with a mark between each two."""

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from ilp.logic.terms import String, Struct, Term
 from ilp.search.shapes import split
-from ilp.search.synthesis.expressions import Expression, Operation, Value
-from ilp.search.synthesis.operations import Argument, Build, Fixed, Item
+from ilp.search.synthesis.expressions import Expression, Operation, Value, Values
+from ilp.search.synthesis.operations import Argument, Build, Fixed, Item, constant
 from ilp.search.synthesis.toolbox import LONGEST_PATTERN
 
+SMALL_NUMBERS = range(11)
 MOST_LANDMARKS = 6
+LANDMARK = 3
+"""The rarity of a constant that most examples have."""
 
 
 def parts_of(whole: Expression, depth: int) -> Iterator[Expression]:
@@ -26,6 +29,17 @@ def parts_of(whole: Expression, depth: int) -> Iterator[Expression]:
         yield (part := pattern(whole))
         if depth > 1 and pattern.cost == 1 and not (isinstance(pattern, Item) and pattern.rest):
             yield from parts_of(part, depth - 1)
+
+
+def constants_for(parts: Sequence[Expression], outputs: Values) -> Iterator[Expression]:
+    """Small numbers, the empty list, and the landmarks of the inputs' parts and of the outputs."""
+    wholes = (part for part in parts if not isinstance(part.operation, Item))
+    marks = list(landmarks([*wholes, Expression(outputs)]))
+    for term in dict.fromkeys((*SMALL_NUMBERS, *marks, ())):
+        expression = constant(term, len(parts[0].values))
+        if term in marks:
+            expression.rarity = min(expression.rarity, LANDMARK)
+        yield expression
 
 
 def landmarks(columns: Iterable[Expression]) -> Iterator[Term]:

@@ -67,7 +67,7 @@ class LoopFinder:
         return best
 
     def _sources(self, wanted: Values, bound: int) -> Iterator[Expression]:
-        """The inputs that are lists, and then the cheapest lists whose items can be paired with the wanted ones."""
+        """The inputs that are lists, and then the cheapest lists whose items pair with the wanted ones."""
         rows = Expression(wanted).known
         for each in self._bank.expressions:
             if each.cost + LOOP >= bound or self._bank.tools.meter.over:
@@ -140,7 +140,7 @@ def _with_item(inputs: Sequence[Expression]) -> Iterator[Expression]:
 
 
 def _with_few_items(source: Expression, wanted: Values) -> Values:
-    """The wanted values of the first examples, until their lists have enough items. Nothing if they have none."""
+    """The wanted values of the first examples, until their lists have enough items. Nothing if none has."""
     count, rows = 0, 0
     for row, (items, goal) in enumerate(zip(source.values, wanted, strict=True)):
         if goal is not None and count < MOST_ITEMS and isinstance(items, tuple):

@@ -129,7 +129,7 @@ class Build(Operation):
 
     @property
     def rarity(self) -> float:
-        return 4 if self.name == CONS else 1
+        return 4 if self.name == CONS else self.arity
 
     def accepts(self, sorts: Sequence[str]) -> bool:
         return self.name != CONS or sorts[1] in (LIST, f"{LIST} {sorts[0]}")

@@ -89,7 +89,7 @@ class StepFinder:
                     yield key
 
     def _test(self, pattern: Pattern, lists: Sequence[Any], marks: Values) -> Expression | None:
-        """The cheapest that selects the wanted items. The marks leave it open which of equal items those are."""
+        """The cheapest that selects the wanted items. Among equal items, the marks leave that open."""
         for guard in self._subtask.tests(marks):
             self._meter.python(2, items=len(marks))
             holds = tuple([YES if guard.rows >> row & 1 else None for row in range(len(marks))])

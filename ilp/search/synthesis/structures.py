@@ -39,10 +39,10 @@ MOST_RUN = 100
 HEAVIEST = 120
 """A larger example is left to the final check."""
 TRIES_A_CANDIDATE = 4
+UNUSED = 3
+"""What a candidate is held back by, for each child whose result it ignores."""
 GUARDING = 0.002 * SECOND
 """The work for tests, times the size of the bank."""
-SECOND_THOUGHTS = 3
-"""The fitting clauses that are tried for one constructor, if those after it then find none."""
 
 _Bodies: TypeAlias = "dict[Constructor, Expression]"
 
@@ -75,7 +75,7 @@ def propose_structural(problem: Problem, standings: Standings, outputs: tuple[in
     searches, size = [each for each in searches if each.recurs], FIRST_CANDIDATES
     while searches and size <= MOST_CANDIDATES and not run.over:
         for search in searches:
-            if bodies := search.completed({}, size):
+            if bodies := search.completed({}, size, TRIES_A_CANDIDATE * size):
                 standings.consider(search.draft(problem, bodies).verdict(standings.judge))
                 return
         size *= CANDIDATES_GROWTH
@@ -108,8 +108,11 @@ class _Search:
     def recurs(self) -> bool:
         return bool(self._grammar.inner) and len(self._rows) <= MOST_CONSTRUCTORS
 
-    def completed(self, bodies: _Bodies, size: int) -> _Bodies | None:
-        """The clauses so far, with one for each other constructor, from banks of this size."""
+    def completed(self, bodies: _Bodies, size: int, tries: int) -> _Bodies | None:
+        """The clauses so far, with one for each other constructor, from banks of this size.
+
+        Few examples let many clauses fit, so each is tried, with ever fewer `tries` for the clauses after it.
+        """
         lacking = [missing for each in self._examples if (missing := each.constructors - bodies.keys())]
         if not lacking:
             return bodies
@@ -121,11 +124,12 @@ class _Search:
             for each in self._examples
             if each.constructors <= {*bodies, *new} and each.constructors - bodies.keys()
         ]
-        tried = (bodies | dict(zip(new, each, strict=True)) for each in self._tuples(new, size))
+        tried = (bodies | dict(zip(new, each, strict=True)) for each in self._tuples(new, size, tries))
         fitting = (each for each in tried if self._fits(each, examples))
-        return next(
-            filter(None, (self.completed(each, size) for each in islice(fitting, SECOND_THOUGHTS))), None
-        )
+        for rank, each in enumerate(islice(fitting, tries // 2), 1):
+            if whole := self.completed(each, size, tries // rank):
+                return whole
+        return None
 
     def draft(self, problem: Problem, bodies: _Bodies) -> Draft:
         """Base clauses come first. A constructor that the user has a clause for gets none."""
@@ -145,9 +149,11 @@ class _Search:
                 draft.add_function(Lambda(tuple(case.inputs), bodies[constructor]), shape)
         return draft
 
-    def _tuples(self, constructors: Sequence[Constructor], size: int) -> Iterator[tuple[Expression, ...]]:
-        """A candidate for each, in order of the product of their ranks."""
-        lists, most = [self._candidates(each, size) for each in constructors], TRIES_A_CANDIDATE * size
+    def _tuples(
+        self, constructors: Sequence[Constructor], size: int, most: int
+    ) -> Iterator[tuple[Expression, ...]]:
+        """A candidate for each, in order of the product of their ranks, up to the `most`."""
+        lists = [self._candidates(each, size) for each in constructors]
         ranks: list[tuple[int, ...]] = [()]
         for candidates in lists:
             ranks = [
@@ -163,7 +169,7 @@ class _Search:
     def _fits(self, bodies: _Bodies, examples: Sequence[_Example]) -> bool:
         @cache
         def run(row: Values) -> Value:
-            self._tools.meter.python(12)
+            self._tools.meter.python(8)
             constructor = self._grammar.constructor(cast(Term, row[self._place]))
             return self._case(constructor).value(bodies[constructor], row, self._place, run)
 
@@ -192,10 +198,6 @@ class _Search:
         return sorted(
             found, key=lambda each: each.cost + sum(UNUSED for result in results if not _uses(each, result))
         )
-
-
-UNUSED = 3
-"""What a candidate is held back by, for each child whose result it ignores."""
 
 
 def _uses(expression: Expression, part: Expression) -> bool:
