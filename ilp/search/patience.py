@@ -19,6 +19,8 @@ MOST_FOR_EXACT = 30 * SECOND
 MOST_FOR_OUTPUTS = 3 * SECOND
 FOR_DOUBTFUL_OUTPUTS = 15 * SECOND
 """On terms: where an exact program does not compute the seeming outputs; and where it may fit by chance."""
+EXTRAS = 0.25
+"""The share of a memorising program's cost that is not for plain calls."""
 SUPPORT = 5
 """The positives that it takes to trust a further clause."""
 FOR_NOISE = 3 * SECOND
@@ -42,6 +44,7 @@ class Patience:
     def __init__(self, problem: Problem, standings: Standings) -> None:
         self._standings, self._scale = standings, problem.options.patience
         self._expects_noise, self._has_terms = problem.options.is_auxiliary, problem.has_endless_values
+        self._prices, self._is_open = problem.prices, problem.task.bias.is_open
         self._renewed_at = standings.best
         self.exhausted_below = 2.0
         """Every clause that costs less has been tried."""
@@ -51,17 +54,7 @@ class Patience:
         standings, objective = self._standings, self._standings.objective
         fit = standings.best.fit
         if fit.exact and not self._only_checks:
-            to_save = standings.ceiling - self.exhausted_below
-            if to_save < MARGIN:
-                return 0
-            for_shorter = sqrt(min(to_save, MOST_TO_SAVE)) * (FOR_SHORTER + FOR_DOUBTFUL * self.doubt)
-            for_outputs = self._has_terms * FOR_EXACT * standings.unexplained_bits / objective.literal_bits
-            has_terms = self._has_terms or standings.best.lists > 0
-            for_doubt = has_terms * max(self.doubt, self._doubt_of_cases) * FOR_DOUBTFUL_OUTPUTS
-            for_memorised = self._memorised * MOST_FOR_EXACT
-            return self._scale * max(
-                for_shorter, min(for_outputs, MOST_FOR_OUTPUTS) + for_doubt, for_memorised
-            )
+            return self._scale * self._for_better
         if self.suspects_noise:
             return self._scale * (FOR_NOISE if self._is_surely_noisy else FOR_DOUBTFUL_NOISE)
         to_mend = float(objective.error_bits(fit.missed, fit.wrong)) + standings.unexplained_bits
@@ -76,12 +69,27 @@ class Patience:
         return min(1, standings.best.fit.cost * objective.literal_bits / (2 * evidence)) ** 2
 
     @property
-    def _doubt_of_cases(self) -> float:
-        """Clauses that each answer a few examples may only have memorised them."""
-        best = self._standings.best
-        if any(clause.is_recursive for clause in best.clauses):
+    def _for_better(self) -> float:
+        """The patience with an exact program."""
+        standings = self._standings
+        to_save = standings.ceiling - self.exhausted_below
+        if to_save < MARGIN:
             return 0
-        return min(1, SUPPORT * (len(best.clauses) - 1) / (best.lists or self._standings.objective.pos)) ** 2
+        for_shorter = sqrt(min(to_save, MOST_TO_SAVE)) * (FOR_SHORTER + FOR_DOUBTFUL * self.doubt)
+        uncomputed = self._has_terms * standings.unexplained_bits / standings.objective.literal_bits
+        for_outputs = min(FOR_EXACT * uncomputed, MOST_FOR_OUTPUTS)
+        for_outputs += FOR_DOUBTFUL_OUTPUTS * self._doubt_of_outputs
+        return max(for_shorter, for_outputs, MOST_FOR_EXACT * self._memorised)
+
+    @property
+    def _doubt_of_outputs(self) -> float:
+        """From 0 to 1. An expression may fit few examples by chance, and so may cases that have few each."""
+        best, objective = self._standings.best, self._standings.objective
+        is_expression = best.outputs and not any(clause.is_recursive for clause in best.clauses)
+        if not is_expression or not self._is_open or not (self._has_terms or best.lists):
+            return 0
+        cases = min(1, SUPPORT * (len(best.clauses) - 1) / (best.lists or objective.pos))
+        return max(self.doubt, cases**2)
 
     @property
     def is_exact(self) -> bool:
@@ -90,7 +98,9 @@ class Patience:
     @property
     def _only_checks(self) -> bool:
         """Whether the target seems a function on terms, and the best program gives none of its outputs."""
-        return self._has_terms and self._standings.unexplained_bits > 0 and not self._standings.explained_bits
+        standings = self._standings
+        is_unexplained = standings.unexplained_bits > 0 and not standings.explained_bits
+        return self._has_terms and self._is_open and is_unexplained
 
     @property
     def may_be_memorised(self) -> bool:
@@ -98,10 +108,15 @@ class Patience:
 
     @property
     def _memorised(self) -> float:
-        """From 0 to 1, which is for a long exact program that takes as many bits as the examples' labels."""
-        fit = self._standings.best.fit
-        is_long = fit.exact and fit.cost > MOST_FITTED and not self._expects_noise
-        return min(1, 4 * self.doubt) ** 2 if is_long else 0
+        """From 0 to 1, for an exact program. It rises with the bits that it takes beside the labels' own.
+
+        A long one that memorises also leans on constants, negations and aggregates.
+        """
+        best = self._standings.best
+        if not best.fit.exact or best.fit.cost <= MOST_FITTED or self._expects_noise:
+            return 0
+        extras = sum(self._prices.clause(clause) - clause.size for clause in best.clauses)
+        return (min(1, 4 * self.doubt) * min(1, max(0, extras) / best.fit.cost / EXTRAS)) ** 2
 
     @property
     def suspects_noise(self) -> bool:
