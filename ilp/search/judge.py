@@ -56,6 +56,12 @@ class Verdict:
     def clauses(self) -> tuple[Clause, ...]:
         return tuple(each.clause for each in self.theory)
 
+    def cases_for_each(self, positives: int) -> float:
+        """Its clauses beyond the first, for each example. Those of a recursion are no cases."""
+        if any(clause.is_recursive for clause in self.clauses):
+            return 0
+        return max(0, len(self.theory) - 1) / (self.lists or positives)
+
 
 class Judge:
     def __init__(self, problem: Problem, evidence: Evidence) -> None:

@@ -88,8 +88,7 @@ class Patience:
         is_expression = best.outputs and not any(clause.is_recursive for clause in best.clauses)
         if not is_expression or not self._is_open or not (self._has_terms or best.lists):
             return 0
-        cases = min(1, SUPPORT * (len(best.clauses) - 1) / (best.lists or objective.pos))
-        return max(self.doubt, cases**2)
+        return min(1, max(4 * self.doubt, (SUPPORT * best.cases_for_each(objective.pos)) ** 2))
 
     @property
     def is_exact(self) -> bool:

@@ -17,13 +17,14 @@ from ilp.language.limits import LimitCheck
 from ilp.language.prices import Prices
 from ilp.logic.clauses import Clause
 from ilp.logic.rows import Ids
-from ilp.logic.terms import Predicate, String, Struct
+from ilp.logic.terms import Predicate, Struct
 from ilp.objective.score import Objective
 from ilp.program.invention import Invention, unused
 from ilp.relations.columns import ColumnCoverage
 from ilp.relations.query import QueryCoverage
 from ilp.relations.window import spread
 from ilp.search.options import Options
+from ilp.search.shapes import are_texts
 from ilp.task.bias import Language
 from ilp.task.closed_world import closed_world
 from ilp.task.flat_modes import unflattened
@@ -85,6 +86,10 @@ class Problem:
         return Struct in self._kinds
 
     @cached_property
+    def has_texts(self) -> bool:
+        return any(map(are_texts, zip(*self.task.pos.take(spread(self.pos, _LOOKED_AT)), strict=True)))
+
+    @cached_property
     def has_endless_values(self) -> bool:
         """Whether the examples are terms, or numbers or texts that rules make, and so in no table."""
         rows = self.task.pos.take(spread(self.pos, _LOOKED_AT))
@@ -94,9 +99,9 @@ class Problem:
         called = {mode.predicate for mode in set(self.language.modes).difference(self.language.views)}
         tables = list(map(self.relations.table, filter(self.relations.is_table, called)))
         if len(tables) == len(called):
-            last = self.task.target.arity - 1
-            is_made_text = not kinds.isdisjoint((str, String)) and self.task.is_functional((last,))
-            return is_made_text and not any(np.isin(rows.ids, table).any() for table in tables)
+            outputs = {type(row[place]) for row in rows for place in self.language.head.outputs}
+            is_made = bool(outputs) and (self.has_texts or outputs == {int})
+            return is_made and not any(np.isin(rows.ids, table).any() for table in tables)
         return kinds == {int} or not any(np.isin(rows.ids, table).mean() > 1 / 4 for table in tables)
 
     @property

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from ilp.logic.terms import CONS, Predicate, Struct, Term, cons
+from ilp.logic.terms import CONS, Predicate, String, Struct, Term, cons
 
 BUNDLE = "$outputs"
 
@@ -82,3 +82,11 @@ def numbers_in(term: Term) -> Iterator[float]:
 def is_subsequence(part: Sequence[Term], whole: Sequence[Term]) -> bool:
     rest = iter(whole)
     return all(item in rest for item in part)
+
+
+def are_texts(values: Sequence[Term | None]) -> bool:
+    """Whether they are strings, atoms that are too many to be the names of classes, or lists of either."""
+    items = [item for value in values if isinstance(value, tuple) for item in value]
+    if {String, str} & set(map(type, items)) or String in map(type, values):
+        return True
+    return 2 * len({value for value in values if isinstance(value, str)}) > len(values)

@@ -11,18 +11,19 @@ import numpy as np
 from ilp.logic.clauses import called_by
 from ilp.logic.printer import format_clause
 from ilp.logic.rows import Rows, among, distinct_rows
-from ilp.logic.terms import weight
+from ilp.logic.terms import String, Term, weight
 from ilp.objective.score import DISTRUSTED_SHARE, Fit, Objective
 from ilp.search.generality import Generality
 from ilp.search.judge import Judge, Verdict
 from ilp.search.problem import Problem
 
 OUTPUT = 2
-"""The literals that it is worth to compute one output of a function, and not just to test it."""
-DOUBLINGS = 4
-"""A larger output explains more: a literal more for so many doublings of its size."""
-BACKWARDS = 0.8
-"""The share of that which other outputs than the expected ones are worth. An inverse is often shorter."""
+"""The literals that it is worth to compute an output, and not just to test it; 1 more as its size doubles."""
+A_CASE = 2.5
+LEAST_TRUST = 0.3
+"""A further case could memorise so many outputs. They are not credited, down to this share of them all."""
+BACKWARDS = 0.4
+"""The share of the credit for other outputs than the expected ones. An inverse is often far shorter."""
 
 
 class _Explanation(NamedTuple):
@@ -121,6 +122,7 @@ class Standings:
         """The most valuable outputs that it computes. They count for less, the more it errs."""
         if verdict not in self._explanations:
             trust = exp(-verdict.fit.errors / self.objective.pos / DISTRUSTED_SHARE)
+            trust *= max(LEAST_TRUST, 1 - A_CASE * verdict.cases_for_each(self.objective.pos))
             found = []
             for places in filter(self._worth, self._directions(verdict)):
                 bits = self._worth(places) * trust * self.judge.computed_share(verdict, places)
@@ -136,8 +138,14 @@ class Standings:
             return 0
         uncounted = (1 - problem.sparseness) * (1 - self._labelled_share(places))
         outputs = Rows(asked[:, places], problem.relations.symbols)
-        literals = sum(OUTPUT + log2(weight(row) - 1) / DOUBLINGS for row in outputs)
+        literals = sum(OUTPUT + log2(sum(map(self._size, row))) for row in outputs)
         return uncounted * literals * self.objective.literal_bits
+
+    def _size(self, output: Term) -> int:
+        """A text that rules make counts by its characters."""
+        if isinstance(output, str | String) and self._problem.has_endless_values:
+            return max(1, len(output.text if isinstance(output, String) else output))
+        return weight(output)
 
     def _labelled_share(self, places: tuple[int, ...]) -> float:
         """The share of the wrong outputs for the positives' inputs that are negatives."""

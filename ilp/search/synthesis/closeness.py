@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from math import log2
+from typing import Any, cast
 
 from rapidfuzz.distance import LCSseq
 
@@ -36,7 +37,13 @@ class Aim:
 
 
 def _items(value: Value) -> Sequence[Hashable] | None:
-    return value.text if isinstance(value, String) else value if isinstance(value, tuple | str) else None
+    """Capitals are ignored, since one step changes them all."""
+    if isinstance(value, String | str):
+        return (value.text if isinstance(value, String) else value).lower()
+    if not isinstance(value, tuple):
+        return None
+    is_text = all([type(item) is str and len(item) == 1 for item in value])
+    return "".join(cast(Any, value)).lower() if is_text else value
 
 
 def _bag(items: Sequence[Hashable]) -> list[int]:

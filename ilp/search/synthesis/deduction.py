@@ -14,6 +14,7 @@ from typing import Any, TypeAlias, cast
 from ilp.logic.terms import Struct
 from ilp.search.synthesis.bank import Bank
 from ilp.search.synthesis.expressions import (
+    LIST,
     NUMERIC,
     Expression,
     Operation,
@@ -26,6 +27,7 @@ from ilp.search.synthesis.expressions import (
 )
 from ilp.search.synthesis.givens import landmarks
 from ilp.search.synthesis.itemwise import LoopFinder
+from ilp.search.synthesis.loops import EACH, spread_over_items
 from ilp.search.synthesis.operations import MINUS, PLUS, TIMES, Argument, Build, Item, constant
 from ilp.search.synthesis.pieces import Pieces
 from ilp.search.synthesis.schemes import APPEND, COUNTING, JOIN, REVERSE, SPLIT, Scheme
@@ -173,8 +175,12 @@ class Deducer:
         """A call on something else, which another call gives back from the wanted values."""
         if depth <= 0:
             return
-        steps = [*self.tools.calls, *([REVERSE] if self.tools.has_loops else [])]
         goal = Expression(wanted)
+        steps = list(self.tools.calls)
+        if self.tools.has_loops and is_list(goal.sort) and goal.sort != LIST:
+            loops = self.tools.loops(Expression(spread_over_items([goal])[0]))
+            maps = [each for each in loops if each.pattern is EACH and each.step.body.operation in steps]
+            steps += REVERSE, *maps
         guesses = (
             each
             for each in self.tools.applied(steps, goal)

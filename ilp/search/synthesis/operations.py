@@ -170,7 +170,10 @@ class Arithmetic(Operation):
             else clause.term(arg)
             for arg in args
         )
-        return Struct(self.name, tuple(sides))
+        left, right = sides
+        if self.name == "+" and isinstance(right, int) and right < 0:
+            return Struct("-", (left, -right))
+        return Struct(self.name, (left, right))
 
 
 PLUS, MINUS, TIMES = (

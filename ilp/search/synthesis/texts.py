@@ -93,8 +93,3 @@ CHARACTER_TYPES = (
     CharacterType("lower", str.islower),
     CharacterType("alnum", str.isalnum),
 )
-
-
-def is_text(sort: str) -> bool:
-    """Whether it is that of a text, or of a list of them."""
-    return sort.split()[-1] in (ATOM, STRING)

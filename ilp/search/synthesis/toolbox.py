@@ -6,14 +6,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain
 
-from ilp.relations.window import spread
 from ilp.search.problem import Problem
+from ilp.search.shapes import are_texts
 from ilp.search.synthesis.calls import Call, Check, background_operations
-from ilp.search.synthesis.expressions import Expression, Lambda, Operation
+from ilp.search.synthesis.expressions import NUMERIC, Expression, Lambda, Operation
 from ilp.search.synthesis.loops import EACH, SELECTIONS, Loop
 from ilp.search.synthesis.operations import ARITHMETIC_STEPS, EQUAL, GREATER, IN_FRONT, LESS, NOT, Item
 from ilp.search.synthesis.schemes import SCHEMES
-from ilp.search.synthesis.texts import CHARACTER_TYPES, RECASINGS, SPELLINGS, is_text
+from ilp.search.synthesis.texts import CHARACTER_TYPES, RECASINGS, SPELLINGS
 from ilp.work.meter import Meter
 
 LONGEST_PATTERN = 10
@@ -27,7 +27,8 @@ class Toolbox:
         called = background_operations(problem, meter)
         self.checks: list[Operation] = [each for each in called if isinstance(each, Check)]
         self.calls: list[Operation] = [each for each in called if not isinstance(each, Check)]
-        self.spellings = SPELLINGS if _has_texts(problem) else ()
+        # The spelling of names that tables list says nothing, or gives the answer away.
+        self.spellings = SPELLINGS if problem.has_endless_values and problem.has_texts else ()
         if self.spellings:
             self.checks += CHARACTER_TYPES
             self.calls += RECASINGS
@@ -45,7 +46,7 @@ class Toolbox:
 
     def spelled(self, text: Expression) -> Iterator[Expression]:
         """Its characters, if it is a text. They are as free as the text."""
-        spells = (spell for spell, _ in self.spellings if is_text(spell.takes))
+        spells = (spell for spell, _ in self.spellings if spell.takes != NUMERIC and are_texts(text.values))
         return (replace(each, cost=text.cost) for each in self.applied(spells, text))
 
     def loops(self, items: Expression) -> list[Loop]:
@@ -77,9 +78,3 @@ class Toolbox:
                 operation.prepare([args])
                 if operation.accepts(sorts) and (found := operation(*args)).known and not found.stuck:
                     yield found
-
-
-def _has_texts(problem: Problem) -> bool:
-    """Names that tables list are no texts: their spelling says nothing, or gives the answer away."""
-    columns = zip(*problem.task.pos.take(spread(problem.pos, LONGEST_PATTERN)), strict=True)
-    return problem.has_endless_values and any(is_text(Expression(column).sort) for column in columns)

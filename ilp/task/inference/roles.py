@@ -93,7 +93,8 @@ class Roles:
         names = [str(name) for other, name in enumerate(self.head.types) if other != place]
         space = prod(len(self.types.values[name]) for name in names)
         # Inputs drawn from an endless type never repeat; from a small one they must have had the chance to.
-        endless = any(column.shapes for column in inputs) or set(names) <= self.numeric
+        listed = {name for mode, _ in self.tables for name in mode.types} - self.numeric
+        endless = any(column.shapes for column in inputs) or listed.isdisjoint(names)
         if self.head.types[place] in self.keys or not (
             (endless and usual) or count * (count - 1) >= 6 * space
         ):
