@@ -33,7 +33,8 @@ class Coincidences:
         if not self._weight:
             return 0
         # Examples that a key tells apart are each a world of their own, and no table.
-        is_unconnected = not self._language.keys and _is_unconnected(clause, self._varying)
+        is_like_target = len(clause.head.args) == self._task.target.arity
+        is_unconnected = is_like_target and not self._language.keys and _is_unconnected(clause, self._varying)
         return self._weight * (UNCONNECTED * is_unconnected + NAMING * self._names_in(clause))
 
     def _names_in(self, clause: Clause) -> int:

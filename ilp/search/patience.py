@@ -53,7 +53,7 @@ class Patience:
     def patience(self) -> float:
         standings, objective = self._standings, self._standings.objective
         fit = standings.best.fit
-        if fit.exact and not self._only_checks:
+        if fit.exact:
             return self._scale * self._for_better
         if self.suspects_noise:
             return self._scale * (FOR_NOISE if self._is_surely_noisy else FOR_DOUBTFUL_NOISE)
@@ -79,7 +79,7 @@ class Patience:
         uncomputed = self._has_terms * standings.unexplained_bits / standings.objective.literal_bits
         for_outputs = min(FOR_EXACT * uncomputed, MOST_FOR_OUTPUTS)
         for_outputs += FOR_DOUBTFUL_OUTPUTS * self._doubt_of_outputs
-        return max(for_shorter, for_outputs, MOST_FOR_EXACT * self._memorised)
+        return max(for_shorter, for_outputs, MOST_FOR_EXACT * max(self._memorised, self._only_checks))
 
     @property
     def _doubt_of_outputs(self) -> float:
@@ -92,14 +92,15 @@ class Patience:
 
     @property
     def is_exact(self) -> bool:
-        return self._standings.best.fit.exact and not self.may_be_memorised and not self._only_checks
+        return self._standings.best.fit.exact and not self.may_be_memorised and self._only_checks < 1 / 2
 
     @property
-    def _only_checks(self) -> bool:
-        """Whether the target seems a function on terms, and the best program gives none of its outputs."""
+    def _only_checks(self) -> float:
+        """From 0 to 1, where the target seems a function on terms and the best program gives no outputs."""
         standings = self._standings
-        is_unexplained = standings.unexplained_bits > 0 and not standings.explained_bits
-        return self._has_terms and self._is_open and is_unexplained
+        if not self._has_terms or not self._is_open or standings.unexplained_bits <= 0:
+            return 0
+        return (standings.unexplained_bits / (standings.unexplained_bits + standings.explained_bits)) ** 4
 
     @property
     def may_be_memorised(self) -> bool:

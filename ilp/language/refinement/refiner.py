@@ -23,7 +23,7 @@ from ilp.language.refinement.vocabulary import Vocabulary
 from ilp.language.refinement.writer import Writer
 from ilp.logic.clauses import Clause
 from ilp.logic.terms import Struct, Var
-from ilp.relations.bindings import Solver, TooLargeError
+from ilp.relations.bindings import NeedsPrologError, Solver, TooLargeError
 from ilp.relations.bits import Bits
 from ilp.relations.kernel import project
 from ilp.relations.window import FIRST_WINDOW, Window
@@ -294,7 +294,7 @@ class Refiner:
         solver = Solver(self._lookups.vocabulary.relations, most_rows)
         try:
             bindings = solver.solve(solver.match(head, self._window.examples), body, self._writer.bound(body))
-        except TooLargeError:
+        except (TooLargeError, NeedsPrologError):
             self._lookups.is_complete = False
             return None
         finally:

@@ -38,6 +38,8 @@ MOST_UNEXPECTED = 6
 """Constants that are tried against the guess, for each sign."""
 LEAST_SCREENED = 4
 """Those of them that a test must hold of."""
+MOST_WORDS = 1 << 23
+"""In the covers of one kind of test. A table with many constants would otherwise fill the memory."""
 THRESHOLD_CELLS = 40_000
 """Bindings times thresholds, for one variable. With more, only some cuts are tried."""
 
@@ -67,6 +69,8 @@ class _Kind(NamedTuple):
     work: float
     """For one row of one tuple."""
     run: Runner
+    tests: int = 1
+    """On one tuple, at most."""
 
 
 class FrameTester:
@@ -120,6 +124,8 @@ class FrameTester:
         for kind, tuples, extras, by_extra in plans:
             is_whole = self._reach.tests_each_column and len(kind.types) == 1 and not frame.first_new
             size = len(tuples) if is_whole else int(np.ceil(by_extra @ shares))
+            if size > (room := max(1, MOST_WORDS // (kind.tests * frame.words))):
+                size, self._lookups.is_complete = room, False
             kept = slice(size) if frame.linked is None else np.flatnonzero(frame.linking(tuples[:size]))
             if len(chosen := tuples[kept]) and not self._meter.over:
                 self._meter.spend(STEP + kind.work * rows * len(chosen))
@@ -136,6 +142,7 @@ class FrameTester:
                         types,
                         WORD * (2 + len(types) + 2 * table.holds.shape[1]),
                         partial(self._looked_up, table),
+                        len(table.costs),
                     )
         for family in self._vocabulary.probe_families:
             if frame.has_new((call := family[0]).input_types):

@@ -32,6 +32,7 @@ from ilp.search.synthesis.operations import MINUS, PLUS, TIMES, Argument, Build,
 from ilp.search.synthesis.pieces import Pieces
 from ilp.search.synthesis.schemes import APPEND, COUNTING, JOIN, REVERSE, SPLIT, Scheme
 from ilp.search.synthesis.steps import Subtasks
+from ilp.search.synthesis.texts import NUMERALS
 
 MOST_OPERANDS = 1500
 """The cheapest numbers of the bank, which are tried as one side of a sum or a product."""
@@ -176,7 +177,7 @@ class Deducer:
         if depth <= 0:
             return
         goal = Expression(wanted)
-        steps = list(self.tools.calls)
+        steps = [*self.tools.calls, *(NUMERALS if self.tools.spellings else ())]
         if self.tools.has_loops and is_list(goal.sort) and goal.sort != LIST:
             loops = self.tools.loops(Expression(spread_over_items([goal])[0]))
             maps = [each for each in loops if each.pattern is EACH and each.step.body.operation in steps]

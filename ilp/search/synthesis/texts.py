@@ -67,6 +67,10 @@ def _number(characters: Sequence[str]) -> int:
     return int(digits)
 
 
+NUMERALS = (
+    Conversion("number_chars", NUMERIC, lambda number: tuple(int.__repr__(number))),
+    Conversion("number_chars", CHARACTERS, _number, is_backwards=True),
+)
 SPELLINGS = (
     (
         Conversion("atom_chars", ATOM, lambda atom: tuple(str.__str__(atom))),
@@ -76,10 +80,7 @@ SPELLINGS = (
         Conversion("string_chars", STRING, lambda string: tuple(string.text)),
         Conversion("string_chars", CHARACTERS, lambda each: String(_joined(each)), is_backwards=True),
     ),
-    (
-        Conversion("number_chars", NUMERIC, lambda number: tuple(int.__repr__(number))),
-        Conversion("number_chars", CHARACTERS, _number, is_backwards=True),
-    ),
+    NUMERALS,
 )
 """Each way from a value to its characters, with the way back."""
 RECASINGS = (
