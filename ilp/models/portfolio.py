@@ -191,7 +191,7 @@ class Portfolio:
         propose_functions(self._problem, self.standings, outputs, run)
 
     def _lists(self, run: Run) -> None:
-        if self._problem.task.target.arity > 2:
+        if self._problem.listings:
             from ilp.search.synthesis.proposal import propose_lists
 
             propose_lists(self._problem, self.standings, run)

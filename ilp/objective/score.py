@@ -72,12 +72,14 @@ class Objective:
     rare: bool
     writing_bits: float
     """What it takes to write one literal."""
+    is_tidy: bool = False
+    """The positives form whole lists, which wrong or missing labels would have broken."""
 
     @classmethod
-    def of(cls, language: Language, pos: int, neg: int, unlabelled: bool) -> Objective:
+    def of(cls, language: Language, pos: int, neg: int, unlabelled: bool, is_tidy: bool = False) -> Objective:
         choices = len({mode.predicate for mode in language.modes}) + len(language.head.types)
         rare = unlabelled or pos < RARE * (pos + neg)
-        return cls(pos, neg, unlabelled, rare, ARGUMENT_BITS + log2(choices + 1) / 2)
+        return cls(pos, neg, unlabelled, rare, ARGUMENT_BITS + log2(choices + 1) / 2, is_tidy)
 
     def on(self, pos: int, neg: int) -> Objective:
         """The same objective for a sample."""
@@ -135,6 +137,7 @@ class Objective:
         share = np.add(missed, wrong) / self.pos
         for_share = -MOST_DISTRUST * np.expm1(-share / DISTRUSTED_SHARE)
         for_any = FIRST_ERROR / (1 + (self.pos / SLIPS_ABOVE) ** 2) * (certain > 0)
+        for_any += MOST_DISTRUST * self.is_tidy * (share > 0)
         return np.asarray(for_any + per_error * np.sqrt(certain) + for_share)
 
     def lenient_scores(self, cost: ArrayLike, missed: ArrayLike, wrong: ArrayLike) -> Floats:

@@ -23,6 +23,7 @@ from ilp.program.invention import Invention, unused
 from ilp.relations.columns import ColumnCoverage
 from ilp.relations.query import QueryCoverage
 from ilp.relations.window import spread
+from ilp.search.listings import listings
 from ilp.search.options import Options
 from ilp.search.shapes import are_texts
 from ilp.task.bias import Language
@@ -51,9 +52,9 @@ class Problem:
         self.world = closed_world(task) if task.neg is None else None
         self.pos = len(task.pos)
         self.neg = self.world.size - self.pos if self.world else len(task.neg or ())
-        self.objective = Objective.of(
-            language, self.pos, self.neg, unlabelled=task.neg is None and not task.is_closed
-        )
+        self.listings = list(listings(task))
+        is_unlabelled = task.neg is None and not task.is_closed
+        self.objective = Objective.of(language, self.pos, self.neg, is_unlabelled, bool(self.listings))
         self.prices = Prices(task, language)
         self.coincidences = Coincidences(
             task, language, self.domains, 1 if self.has_every_label else self.sparseness

@@ -90,3 +90,20 @@ def test_the_order_of_the_proposals_does_not_change_the_winner():
         for verdict in random.Random(seed).sample(verdicts, len(verdicts)):
             again.consider(verdict)
         assert again.best is standings.best
+
+
+@pytest.mark.slow
+def test_two_different_things_are_compared_by_two_calls(write, swipl):
+    rng = random.Random(0)
+    background = "queen(Board,X,Y) :- nth1(X,Board,Y).\ngap(A,B,Gap) :- Gap is abs(A-B).\n"
+    boards = {True: [], False: []}
+    while len(boards[False]) < 30:
+        board = rng.sample(range(1, 8), 7)
+        clashes = any(abs(board[i] - board[j]) == j - i for j in range(7) for i in range(j))
+        boards[clashes] += [board] * (board not in boards[clashes])
+    examples = [f"pos(clash({each}))." for each in boards[True][:30]]
+    examples += [f"neg(clash({each}))." for each in boards[False]]
+    task = ilp.load(write("task.pl", background + "\n".join(examples)))
+    with task.background:
+        rules = str(ilp.learn(task))
+    assert swipl.holds("\\+ clash([1,5,8,6,3,7,2,4]), clash([1,3,5,2,4,6,9,7,12])", background, rules)

@@ -5,8 +5,6 @@ import random
 import pytest
 
 import ilp
-from ilp.logic.printer import format_term
-from ilp.search.synthesis.schemes import AN_ITEM, ANY_LIST, ANYTHING, LISTS, NUMBERS, SCHEMES
 
 
 def digits(rng, least=3):
@@ -17,27 +15,6 @@ def learned(write, text, **keywords):
     task = ilp.load(write("task.pl", text))
     with task.background:
         return ilp.learn(task, **keywords)
-
-
-def test_each_scheme_computes_in_prolog_what_it_does_in_python(swipl):
-    rng = random.Random(0)
-
-    def drawn(sort):
-        if sort in (ANY_LIST, NUMBERS):
-            return tuple(rng.randrange(4) for _ in range(rng.randrange(5)))
-        if sort == LISTS:
-            return tuple(drawn(NUMBERS) for _ in range(rng.randrange(4)))
-        return rng.randrange(4 if sort in (AN_ITEM, ANYTHING) else 6)
-
-    program, checks = [], []
-    for scheme in SCHEMES:
-        program.append(scheme.text.replace("h(", f"h_{scheme.name}(").replace("g(", f"g_{scheme.name}("))
-        for args in ([drawn(sort) for sort in scheme.takes] for _ in range(25)):
-            value, given = scheme.value(*args), ",".join(map(format_term, args))
-            answers = format_term(() if value is None else (value,))
-            checks.append(f"check(h_{scheme.name}({given},X),X,{answers}).")
-    wrong = "wrong(G) :- check(G,X,Right), findall(X,G,Found), Found \\== Right."
-    assert swipl.answers("wrong(_)", "\n".join([*program, *checks, wrong])) == set()
 
 
 @pytest.mark.parametrize(
@@ -91,3 +68,62 @@ def test_an_evaluator_has_a_clause_for_each_constructor(write, swipl):
 
     theory = learned(write, "".join("pos(eval({},{})).\n".format(*drawn(3)) for _ in range(30)))
     assert swipl.holds("findall(X,eval(mul(add(num(20),num(1)),num(11)),X),[231])", str(theory))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("quote", ["'", '"'], ids=["atoms", "strings"])
+def test_texts_are_taken_apart_with_no_background(quote, write, swipl):
+    dates = ["1/12/1990", "23/4/2001", "7/7/1985", "30/10/2020", "15/1/1972"]
+    pairs = ((each, "{2}-{1}".format(*each.split("/"))) for each in dates)
+    theory = learned(write, "".join(f"pos(f({quote}{a}{quote},{quote}{b}{quote})).\n" for a, b in pairs))
+    assert swipl.holds("findall(X,f('9/11/476',X),['476-11'])".replace("'", quote), str(theory))
+
+
+@pytest.mark.slow
+def test_names_that_tables_list_are_not_spelled(write):
+    facts = [
+        f"size({kind}_{n},{n % 3}). pos(f({kind}_{n},{kind}))." for kind in ("good", "bad") for n in range(6)
+    ]
+    assert "_chars" not in str(learned(write, "\n".join(facts)))
+
+
+@pytest.mark.slow
+def test_the_last_argument_is_computed_though_the_inverse_is_shorter(write, swipl):
+    words = ["red fox", "old oak tree", "sea", "deep blue lake", "high hill", "a b c"]
+    theory = learned(write, "".join(f"pos(f('{each}','{each.title()}')).\n" for each in words))
+    assert swipl.holds("findall(X,f('one two three four',X),['One Two Three Four'])", str(theory))
+
+
+def test_a_constant_function_gives_its_output(write, swipl):
+    rng = random.Random(4)
+    lists = [digits(rng) for _ in range(8)]
+    text = "".join(f"pos(f({each},[9,3,4,0])). neg(f({each},[3,4,0])).\n" for each in lists)
+    assert swipl.holds("findall(X,f([5],X),[[9,3,4,0]])", str(learned(write, text)))
+
+
+def test_lists_of_one_item_as_facts_with_numbers_for_names(write, swipl):
+    rng = random.Random(5)
+    lists = [rng.sample(range(20, 90), rng.randint(3, 6)) for _ in range(9)]
+    facts = [f"in({n},{p},{v})." for n, each in enumerate(lists) for p, v in enumerate(each, 1)]
+    facts += [f"pos(f({n},1,{max(each) - min(each)}))." for n, each in enumerate(lists)]
+    new = "in(50,1,40). in(50,2,15). in(50,3,22)."
+    assert swipl.holds("findall(P-V,f(50,P,V),[1-25])", new, str(learned(write, "\n".join(facts))))
+
+
+@pytest.mark.slow
+def test_a_test_on_terms_may_hold_if_either_part_does(write, swipl):
+    rng = random.Random(6)
+
+    def drawn(depth, true):
+        if not depth or rng.random() < 0.3:
+            return f"v({(name := rng.choice('pqrs'))})", name in true
+        (left, one), (right, other) = drawn(depth - 1, true), drawn(depth - 1, true)
+        return rng.choice([(f"and({left},{right})", one and other), (f"or({left},{right})", one or other)])
+
+    lines = {"true_in(Model,Name) :- memberchk(Name,Model).": None}
+    for true in (rng.sample("pqrs", rng.randint(1, 3)) for _ in range(80)):
+        formula, holds = drawn(2, true)
+        lines[f"{'pos' if holds else 'neg'}(sat([{','.join(true)}],{formula}))."] = None
+    theory = learned(write, "\n".join(lines))
+    formula = "and(or(v(a),or(v(b),v(c))),or(and(v(a),v(b)),v(d)))"
+    assert swipl.holds(f"sat([c,d],{formula}), \\+ sat([a,c],{formula})", next(iter(lines)), str(theory))

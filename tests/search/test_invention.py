@@ -141,3 +141,21 @@ def test_listed_negatives_do_not_stop_invention(legs, stride):
     towns = sorted({town for pair in legs.pos for town in pair})
     others = [(a, b) for a in towns for b in towns if (a, b) not in list(legs.pos)]
     assert ilp.learn(ilp.Task("two_legs/2", legs.background, list(legs.pos), others[::stride])).invented
+
+
+def test_an_invented_converse_combines_with_constants(write, swipl):
+    lamps = [(2, 2, "red"), (4, 1, "red"), (3, 5, "red"), (5, 4, "red"), (1, 3, "blue"), (4, 4, "blue")]
+    facts = [f"next({n},{n + 1})." for n in range(6)] + [
+        f"lamp(g{n},{x},{y},{c})." for n, (x, y, c) in enumerate(lamps)
+    ]
+    examples = [
+        f"{'pos' if abs(u - x) == abs(v - y) == 1 and colour == 'red' else 'neg'}(lit(g{n},{u},{v}))."
+        for n, (x, y, colour) in enumerate(lamps)
+        for u in range(7)
+        for v in range(7)
+    ]
+    task = ilp.load(write("task.pl", "\n".join(facts + examples)))
+    with task.background:
+        rules = str(ilp.learn(task))
+    background = "\n".join([*facts, "lamp(new,5,1,red). lamp(other,3,3,blue)."])
+    assert swipl.holds("setof(X-Y,lit(new,X,Y),[4-0,4-2,6-0,6-2]), \\+ lit(other,2,2)", background, rules)

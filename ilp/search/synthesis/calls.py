@@ -8,6 +8,7 @@ from itertools import combinations
 from typing import Any, cast
 
 from ilp.language.ground_calls import Calls, Facts
+from ilp.logic.rows import Ids, distinct_rows
 from ilp.logic.terms import Predicate, Row, Term
 from ilp.search.problem import Problem
 from ilp.search.synthesis.expressions import YES, Expression, Operation, RowSet, Value, Values
@@ -104,6 +105,10 @@ class Check(Call, Test):
     def value(self, *args: Any) -> Value:
         return None if super().value(*args) is None else YES
 
+    def write(self, clause: ClauseWriter, args: Sequence[Expression]) -> Term:
+        super().write(clause, args)
+        return YES
+
 
 def background_operations(problem: Problem, meter: Meter) -> list[Call]:
     """Each predicate as its modes have it, as a function to its last place, and as a test."""
@@ -120,7 +125,10 @@ def background_operations(problem: Problem, meter: Meter) -> list[Call]:
         if "?" not in mode.markers:
             patterns = [mode.places("+#")]
         elif is_table:
-            patterns = [*combinations(places, len(places) - 1), places[:1]]
+            table = problem.relations.table(mode.predicate)
+            patterns = [
+                each for each in (*combinations(places, len(places) - 1), places[:1]) if _is_key(table, each)
+            ]
         else:
             patterns = [places[:-1]]
         for inputs in (*patterns, places):
@@ -132,6 +140,11 @@ def background_operations(problem: Problem, meter: Meter) -> list[Call]:
         outputs = [place for place in range(predicate.arity) if place not in inputs]
         operations += [Call(asker, place) for place in outputs] or [Check(asker, 0)]
     return operations
+
+
+def _is_key(table: Ids, places: tuple[int, ...]) -> bool:
+    """Whether most values at those places have one row."""
+    return bool(places) and 2 * len(distinct_rows(table[:, places])) > len(table)
 
 
 def _complete(args: Sequence[Expression]) -> list[Values]:

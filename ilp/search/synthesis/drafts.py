@@ -9,11 +9,12 @@ from ilp.logic.clauses import Clause
 from ilp.logic.terms import Predicate, Struct, Term, Var
 from ilp.program.invention import Invention
 from ilp.search.judge import Judge, Verdict
+from ilp.search.listings import Listing
 from ilp.search.problem import Problem
 from ilp.search.shapes import arrange, split
 from ilp.search.synthesis.expressions import YES, Expression, Lambda
 from ilp.search.synthesis.operations import BOTH, NOT, cases_of, denied, require
-from ilp.search.synthesis.sequences import Listing
+from ilp.search.synthesis.sequences import any_item
 from ilp.search.synthesis.writing import HELPER, ClauseWriter, Helpers
 
 
@@ -33,7 +34,7 @@ class Draft:
             require(clause, (*first, *conditions))
             output = clause.term(value) if value else YES
             if self._listing:
-                output = self._listing.any_item(clause, output)
+                output = any_item(self._listing, clause, output)
             self._clauses.append(clause.finished(target_goal(self._target, self._outputs, inputs, output)))
 
     def verdict(self, judge: Judge) -> Verdict | None:
@@ -43,7 +44,12 @@ class Draft:
             return None  # It binds each clause, and only the whole program is counted.
         if self._listing:
             verdict = judge.whole_program(clauses, False, inventions)
-            return verdict and replace(verdict, outputs=self._outputs[1:], lists=len(self._listing.lists))
+            if not verdict:
+                return None
+            # Those prices are for clauses about single tuples, which a table of labels lets fit by chance.
+            cost = verdict.fit.cost - sum(map(self._helpers.problem.coincidences.price, clauses))
+            fit, lists = replace(verdict.fit, cost=cost), len(self._listing.lists)
+            return replace(verdict, fit=fit, outputs=self._outputs[1:], lists=lists)
         is_function = self._helpers.problem.is_function_of(self._outputs)
         verdict = judge.whole_program(clauses, False, inventions, as_function=is_function)
         # It was built from the positives, so nothing has yet kept it from the negatives.

@@ -14,13 +14,25 @@ from typing import Any, NamedTuple, cast
 from ilp.language.thresholds import threshold
 from ilp.logic.terms import Term
 from ilp.search.synthesis.bank import Bank
-from ilp.search.synthesis.expressions import Expression, Operation, RowSet, Value, rows_where
-from ilp.search.synthesis.operations import BOTH, EQUAL, GREATER, KNOWN, LESS, NOT, Fixed, constant, denied
+from ilp.search.synthesis.expressions import ATOM, Expression, Operation, RowSet, Value, rows_where
+from ilp.search.synthesis.operations import (
+    BOTH,
+    EQUAL,
+    GREATER,
+    KNOWN,
+    LESS,
+    MOD,
+    NOT,
+    Fixed,
+    constant,
+    denied,
+)
 
 FEWEST, MOST = 20, 2000
 """The cheapest expressions, which are tested. There are more as the bank grows."""
 BATCH = 16
-EITHER = 2
+EITHER, PARITY = 2, 4
+"""The costs of those tests."""
 JOINED = 60
 """The cheapest tests, of which two may be joined."""
 
@@ -90,7 +102,7 @@ def joined_guards(guards: Sequence[Guard], size: int) -> list[Guard]:
 
 
 def _tests_of(expression: Expression, most_cuts: int) -> Iterator[Guard]:
-    """That it has a value, that this is a common one, and that it is above some number."""
+    """That it has a value, or a common one, or that it is even, odd or above some number."""
     rows: dict[Value, RowSet] = defaultdict(int)
     for number, value in enumerate(expression.values):
         rows[value] |= 1 << number
@@ -107,20 +119,35 @@ def _tests_of(expression: Expression, most_cuts: int) -> Iterator[Guard]:
             yield against(EQUAL, value, rows[value])
     if all([type(value) is int for value in values]):
         numbers = sorted(cast(list[int], values), reverse=True)
+        for parity in (0, 1):
+            holds = sum([rows[each] for each in numbers if each % 2 == parity])
+            yield Guard(expression.cost + PARITY, holds, partial(_has_parity, expression, parity))
         above = list(accumulate(map(rows.__getitem__, numbers), operator.or_))
         step = -(-len(numbers) // most_cuts)
         for place in range(step // 2, len(numbers) - 1, max(1, step)):
             yield against(GREATER, threshold(numbers[place + 1], numbers[place]), above[place])
 
 
+def _has_parity(number: Expression, parity: int) -> Expression:
+    two, wanted = (constant(each, len(number.values)) for each in (2, parity))
+    return replace(EQUAL(MOD(number, two), wanted), cost=number.cost + PARITY)
+
+
 def _compared(one: Expression, other: Expression) -> Iterator[Guard]:
     known, cost = one.known & other.known, one.cost + other.cost
-    if EQUAL.accepts((one.sort, other.sort)):
+    # A text in the place of a character would make `atom_chars/2` throw.
+    if EQUAL.accepts((one.sort, other.sort)) and _has_long_atoms(one) == _has_long_atoms(other):
         equal = rows_where(map(operator.eq, one.values, other.values)) & known
         yield Guard(EQUAL.cost + cost, equal, partial(EQUAL, one, other))
     if (left := _numbers(one)) and (right := _numbers(other)):
         less = rows_where(map(operator.lt, left, right)) & known
         yield Guard(LESS.cost + cost, less, partial(LESS, one, other))
+
+
+def _has_long_atoms(expression: Expression) -> bool:
+    return expression.sort == ATOM and any(
+        [isinstance(each, str) and len(each) > 1 for each in expression.values]
+    )
 
 
 def _numbers(expression: Expression) -> list[Any] | None:

@@ -176,15 +176,10 @@ class Arithmetic(Operation):
         return Struct(self.name, (left, right))
 
 
-PLUS, MINUS, TIMES = (
-    Arithmetic("+", operator.add),
-    Arithmetic("-", operator.sub),
-    Arithmetic("*", operator.mul),
-)
-ARITHMETIC_STEPS = (
-    PLUS, MINUS, TIMES, Arithmetic("div", operator.floordiv), Arithmetic("mod", operator.mod),
-    Arithmetic("max", max), Arithmetic("min", min),
-)  # fmt: skip
+PLUS, MINUS = Arithmetic("+", operator.add), Arithmetic("-", operator.sub)
+TIMES, DIV = Arithmetic("*", operator.mul), Arithmetic("div", operator.floordiv)
+MOD = Arithmetic("mod", operator.mod)
+ARITHMETIC_STEPS = (PLUS, MINUS, TIMES, DIV, MOD, Arithmetic("max", max), Arithmetic("min", min))
 
 
 class Test(Operation):

@@ -7,15 +7,16 @@ from functools import partial
 from itertools import islice
 from math import inf
 
-from ilp.logic.terms import Row, Term
+from ilp.logic.terms import Predicate, Row, Term
 from ilp.relations.window import spread
+from ilp.search.listings import Listing
 from ilp.search.problem import Problem
 from ilp.search.shapes import bundle
 from ilp.search.standings import Standings
 from ilp.search.synthesis.bank import Bank
 from ilp.search.synthesis.drafts import Draft
 from ilp.search.synthesis.expressions import ATOM, Expression, Lambda, RowSet, Values
-from ilp.search.synthesis.sequences import Listing, gatherings, listings
+from ilp.search.synthesis.sequences import gatherings, likeliest_listing
 from ilp.search.synthesis.solver import Solver
 from ilp.search.synthesis.toolbox import Toolbox
 from ilp.work.events import Progress, Run
@@ -44,7 +45,7 @@ def propose_functions(problem: Problem, standings: Standings, outputs: tuple[int
 
 def propose_lists(problem: Problem, standings: Standings, run: Run) -> None:
     """Programs for a target whose positives are the items of a list for each input."""
-    for listing in islice(listings(problem), 1):
+    if listing := likeliest_listing(problem):
         pairs = list(listing.lists.items())[:MOST_EXAMPLES]
         _propose(problem, standings, _Examples(problem, listing.outputs, pairs, listing), run)
 
@@ -52,7 +53,7 @@ def propose_lists(problem: Problem, standings: Standings, run: Run) -> None:
 def _propose(problem: Problem, standings: Standings, examples: _Examples, run: Run) -> None:
     """Ever cheaper programs, from an ever larger bank."""
     run.emit(Progress("Trying to compute the outputs"))
-    tools, size, bound = Toolbox(problem, Meter(run)), FIRST_BANK, NO_BOUND
+    tools, size, bound = Toolbox(problem, Meter(run), examples.gathered), FIRST_BANK, NO_BOUND
     rows = spread(len(examples.wanted), FIRST_EXAMPLES).tolist()
     parameters, bank, wanted = examples.bank(tools, rows)
     while size <= MOST_BANK and not run.over:
@@ -100,6 +101,11 @@ class _Examples:
         self._types = [problem.language.head.types[place] for place in places]
         self._lists = [list(gatherings(problem, place)) if problem.may_invent else [] for place in places]
 
+    @property
+    def gathered(self) -> set[Predicate]:
+        """The tables that are read as lists."""
+        return {each.table for lists in self._lists for each in lists} if self.listing else set()
+
     def bank(self, tools: Toolbox, rows: Sequence[int]) -> tuple[tuple[Expression, ...], Bank, Values]:
         """The inputs of those examples, a new bank on them, and their wanted values."""
         *columns, wanted = (tuple(column[row] for row in rows) for column in (*self.inputs, self.wanted))
@@ -107,8 +113,10 @@ class _Examples:
         for each, kind, lists in zip(inputs, self._types, self._lists, strict=True):
             given += (gathered(each) for gathered in lists)
             # A key only names its example, so there is nothing to compute from it.
-            is_key = lists and (kind in tools.keys or each.sort == ATOM)
-            given += tools.attributes(each, kind) if is_key else [each]
+            if lists and (kind in tools.keys or each.sort == ATOM):
+                given += tools.attributes(each, kind)
+            elif not lists or not self.listing:
+                given.append(each)
         return inputs, Bank(tools, given, wanted), wanted
 
     def wrong(self, function: Lambda) -> RowSet:

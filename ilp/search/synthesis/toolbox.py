@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from itertools import chain
 
+from ilp.logic.terms import Predicate
 from ilp.search.problem import Problem
 from ilp.search.shapes import are_texts
 from ilp.search.synthesis.calls import Call, Check, background_operations
@@ -21,10 +22,12 @@ LONGEST_PATTERN = 10
 
 
 class Toolbox:
-    def __init__(self, problem: Problem, meter: Meter) -> None:
+    def __init__(self, problem: Problem, meter: Meter, unused: Collection[Predicate] = ()) -> None:
         self.meter, self.negation = meter, problem.language.negation
         self.has_loops = problem.may_invent and problem.language.recursion
-        called = background_operations(problem, meter)
+        called = [
+            each for each in background_operations(problem, meter) if each.asker.predicate not in unused
+        ]
         self.checks: list[Operation] = [each for each in called if isinstance(each, Check)]
         self.calls: list[Operation] = [each for each in called if not isinstance(each, Check)]
         # The spelling of names that tables list says nothing, or gives the answer away.
