@@ -177,8 +177,13 @@ class LimitCheck(LimitWatch):
 
 def size_of_clause(clause: Clause) -> dict[str, int]:
     """Its measures, under the names of the limits on them."""
-    depths = variable_depths(called_goals(clause.body), variables(clause.head)).values()
-    return {"max_body": clause.size - 1, "max_vars": len(depths), "max_depth": max(depths, default=0)}
+    goals, inputs = list(called_goals(clause.body)), set(variables(clause.head))
+    depths = variable_depths(goals, inputs).values()
+    # A goal with no input would hide a chain, until it is put after those that lead to it.
+    goals.sort(key=lambda goal: inputs.isdisjoint(variables(goal)))
+    chained = variable_depths(goals, inputs).values()
+    deepest = max((*depths, *chained), default=0)
+    return {"max_body": clause.size - 1, "max_vars": len(depths), "max_depth": deepest}
 
 
 def broken_by_coverage(limits: Limits, pos: ArrayLike, neg: ArrayLike) -> dict[str, Mask]:

@@ -282,4 +282,5 @@ class Portfolio:
     @property
     def may_have_memorised(self) -> bool:
         """Whether the searches stopped with more to try, at a long program that compresses nothing."""
-        return self._has_more and self._patience.may_be_memorised
+        is_long = self._patience.doubt == 1 and self.standings.best.fit.cost > MOST_FITTED
+        return self._has_more and (is_long or self._patience.may_be_memorised)

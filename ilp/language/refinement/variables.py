@@ -44,7 +44,7 @@ class Variables:
         """The literal and its new variables. They avoid `taken`, which is None for a function."""
         inputs, attempt = tuple(inputs), None if taken is None else 0
         while True:
-            key = (call.mode.predicate, call.inputs, call.constants, inputs, attempt)
+            key = (call.mode.predicate, call.inputs, call.outputs, call.constants, inputs, attempt)
             if key not in self._made:
                 self._made[key] = self._make(call, inputs, functional=taken is None)
             made = self._made[key]
