@@ -159,7 +159,7 @@ def test_limits_on_errors_depth_and_negation(kb):
     assert run("insured", max_negatives=0).covered.neg == 0
     assert all(c.pos >= 0.95 * (c.pos + c.neg) for c in run("insured", min_precision=0.95).covered_by_clause)
     assert all(len(clause.variables) <= 3 for clause in run("too_heavy", max_vars=3).clauses)
-    shallow = run("too_heavy", max_depth=1, effort=0.2)
+    shallow = run("too_heavy", max_depth=1, time_limit=5)
     assert max(size_of_clause(clause)["max_depth"] for clause in shallow.clauses) == 1
     assert shallow.is_exact or any("--max-depth 1" in note for note in shallow.notes)
     assert "\\" not in str(run("by_post", negation=False))

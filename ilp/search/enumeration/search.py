@@ -137,7 +137,7 @@ class Enumeration:
         if self._problem.language.negation and not self._may_miss:
             cover = self._refiner.reached(frame)
             left = size_of(cover & self._checker.window.negatives) / max(1, len(self._checker.window.neg))
-            turn = max(cost + DENIAL, MOST_PROMISED + FOLDED) + left
+            turn = max(cost + DENIAL, MOST_PROMISED) + left / 4
             self._later(turn, partial(self._deny, part, cost, cover))
 
     def _deny(self, part: Part, cost: float, cover: Bits) -> None:

@@ -11,8 +11,18 @@ from ilp.search.problem import Problem
 from ilp.search.shapes import are_texts
 from ilp.search.synthesis.calls import Call, Check, background_operations
 from ilp.search.synthesis.expressions import NUMERIC, Expression, Lambda, Operation
-from ilp.search.synthesis.loops import EACH, SELECTIONS, Loop
-from ilp.search.synthesis.operations import ARITHMETIC_STEPS, EQUAL, GREATER, IN_FRONT, LESS, NOT, Item
+from ilp.search.synthesis.loops import EACH, PLACE, SELECTIONS, Loop
+from ilp.search.synthesis.operations import (
+    ARITHMETIC_STEPS,
+    EQUAL,
+    GREATER,
+    IN_FRONT,
+    LESS,
+    NOT,
+    PLUS,
+    TIMES,
+    Item,
+)
 from ilp.search.synthesis.schemes import SCHEMES
 from ilp.search.synthesis.texts import CHARACTER_TYPES, RECASINGS, SPELLINGS
 from ilp.work.meter import Meter
@@ -64,7 +74,10 @@ class Toolbox:
             tests += [Lambda((items, other), each(items, other)) for each in comparisons]
             tests += [Lambda(each.parameters, NOT(each.body)) for each in tests]
             selections = (Loop(pattern, test) for test in tests for pattern in SELECTIONS if self.negation)
-            self._loops[items.sort] = [*(Loop(EACH, step) for step in steps), *selections]
+            place = Expression(tuple(range(1, len(items.values) + 1)))
+            by_place = (Lambda((items, place), each) for each in self.applied((PLUS, TIMES), items, place))
+            maps = [*(Loop(EACH, step) for step in steps), *(Loop(EACH, step, (PLACE,)) for step in by_place)]
+            self._loops[items.sort] = [*maps, *selections]
         return self._loops[items.sort]
 
     def attributes(self, key: Expression, kind: str | None) -> Iterator[Expression]:
