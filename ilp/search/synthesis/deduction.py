@@ -6,7 +6,7 @@ list or a text, a list's items, and whatever a call would have to be given.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import islice, takewhile
 from typing import Any, TypeAlias, cast
@@ -17,7 +17,6 @@ from ilp.search.synthesis.expressions import (
     LIST,
     NUMERIC,
     Expression,
-    Operation,
     Value,
     Values,
     gives,
@@ -28,14 +27,13 @@ from ilp.search.synthesis.expressions import (
 from ilp.search.synthesis.givens import landmarks
 from ilp.search.synthesis.itemwise import LoopFinder
 from ilp.search.synthesis.loops import EACH, spread_over_items
-from ilp.search.synthesis.operations import MINUS, PLUS, TIMES, Argument, Build, Item, constant
+from ilp.search.synthesis.operations import Argument, Build, Item, constant
 from ilp.search.synthesis.pieces import Pieces
 from ilp.search.synthesis.schemes import APPEND, COUNTING, JOIN, REVERSE, SPLIT, Scheme
 from ilp.search.synthesis.steps import Subtasks
+from ilp.search.synthesis.sums import sums_for
 from ilp.search.synthesis.texts import NUMERALS
 
-MOST_OPERANDS = 1500
-"""The cheapest numbers of the bank, which are tried as one side of a sum or a product."""
 MOST_UNDOINGS = 6
 MOST_MARKS = 1
 MOST_COUNTED = 3
@@ -122,10 +120,12 @@ class Deducer:
         for source in islice(lists, MOST_COUNTED * 10**depth if self.tools.has_loops else 0):
             if self.tools.meter.over or source.cost + 4 >= bound:
                 return
-            self.tools.meter.python(20)
+            items = source.values[seed]
+            work = 5 + (len(items) if isinstance(items, tuple) else 0) ** 2 / 100
+            self.tools.meter.python(len(COUNTING) * work)
             for scheme in COUNTING:
-                if _counts(scheme, source.values[seed], wanted[seed]):
-                    self.tools.meter.python(5 * len(wanted))
+                if _counts(scheme, items, wanted[seed]):
+                    self.tools.meter.python(work * len(wanted))
                     counts = [_counts(scheme, *pair) for pair in zip(source.values, wanted, strict=True)]
                     numbers = tuple([each[0] if len(each) == 1 else None for each in counts])
                     if rows_where(counts) == rows and any(numbers):
@@ -133,44 +133,8 @@ class Deducer:
                             number = self.solve(numbers, bound - source.cost - scheme.cost, min(depth, 1))
                         yield number and scheme(source, number)
 
-    def _computed(self, wanted: Values, bound: int, depth: int) -> Iterator[Expression | None]:
-        """A number of the bank, and the other side of the sum, difference or product that would give it."""
-        rows = [number for number, value in enumerate(wanted) if value is not None]
-        if not all(type(wanted[row]) is int for row in rows) or len(rows) < 2:
-            return
-        operands = [each for each in self.bank.by_sort[NUMERIC][:MOST_OPERANDS] if each.cost + 3 < bound]
-        goals = cast(list[int], [wanted[row] for row in rows])
-        for operand in operands:
-            self.tools.meter.python(2, items=len(rows) / 2)
-            if self.tools.meter.over:
-                return
-            numbers = [operand.values[row] for row in rows]
-            if operand.inputs and all([type(each) is int for each in numbers]):
-                for law, others in _residuals(goals, cast(list[int], numbers)):
-                    if other := self._with_values(rows, others, bound - operand.cost - 2):
-                        yield from self._by_law(law, operand, other)
-                if line := _line(goals, cast(list[int], numbers)):
-                    slope, offset = (constant(each, len(wanted)) for each in line)
-                    for scaled in self._by_law(TIMES, operand, slope):
-                        yield from self._by_law(PLUS, scaled, offset)
-
-    def _with_values(self, rows: Sequence[int], values: Sequence[int], bound: int) -> Expression | None:
-        if values.count(values[0]) == len(values):
-            return constant(values[0], self.bank.size) if len(values) > 2 else None
-        for each in self.bank.having(rows[0], values[0]):
-            if each.cost >= bound:
-                break
-            if each.values[rows[1]] == values[1] and [each.values[row] for row in rows] == values:
-                return each
-        return None
-
-    def _by_law(self, law: Operation, left: Expression, right: Expression) -> Iterator[Expression]:
-        """The arithmetic, and each call of the background that does the same here."""
-        yield (plain := law(left, right))
-        for args in ((left, right), (right, left)):
-            yield from (
-                each for each in self.tools.applied(self.tools.calls, *args) if each.values == plain.values
-            )
+    def _computed(self, wanted: Values, bound: int, _: int) -> Iterator[Expression | None]:
+        return sums_for(self.bank, wanted, bound)
 
     def _undone(self, wanted: Values, bound: int, depth: int) -> Iterator[Expression | None]:
         """A call on something else, which another call gives back from the wanted values."""
@@ -200,11 +164,10 @@ class Deducer:
         if self.tools.has_loops and all([isinstance(each, tuple | None) for each in wanted]):
             half = Expression(tuple([each and each[: len(each) // 2] for each in cast(Any, wanted)]))
             for again in (lambda first: first, REVERSE):
-                if APPEND(half, again(half)).values == wanted and any(wanted):
-                    inner = self.solve(half.values, bound - APPEND.cost, depth + 1)
-                    yield inner and replace(
-                        both := APPEND(inner, again(inner)), cost=both.cost - inner.cost + 1
-                    )
+                is_doubled = APPEND(half, again(half)).values == wanted and any(wanted)
+                if is_doubled and (inner := self.solve(half.values, bound - APPEND.cost, depth + 1)):
+                    both = APPEND(inner, again(inner))
+                    yield replace(both, cost=both.cost - inner.cost + 1)  # It is computed once.
 
     def _linked(self, wanted: Values, bound: int, depth: int) -> Iterator[Expression | None]:
         """Some lists with a mark between each two."""
@@ -228,23 +191,3 @@ def _counts(scheme: Scheme, items: Value, goal: Value) -> list[int]:
     if not isinstance(items, tuple) or goal is None:
         return []
     return [number for number in range(len(items) + 2) if scheme.function(items, number) == goal]
-
-
-def _residuals(goals: Sequence[int], numbers: Sequence[int]) -> Iterator[tuple[Operation, list[int]]]:
-    """Each way to reach the goals from the numbers, with the other side that it needs."""
-    pairs = list(zip(goals, numbers, strict=True))
-    yield PLUS, [goal - number for goal, number in pairs]
-    yield MINUS, [number - goal for goal, number in pairs]
-    if all([number and not goal % number for goal, number in pairs]):
-        yield TIMES, [goal // number for goal, number in pairs]
-
-
-def _line(goals: Sequence[int], numbers: Sequence[int]) -> tuple[int, int] | None:
-    """The whole slope and offset that take the numbers to the goals, if more than three points show them."""
-    other = next((place for place, number in enumerate(numbers) if number != numbers[0]), 0)
-    if not other:
-        return None
-    slope = (goals[other] - goals[0]) // (numbers[other] - numbers[0])
-    offset = goals[0] - slope * numbers[0]
-    fits = slope and all(goal == slope * number + offset for goal, number in zip(goals, numbers, strict=True))
-    return (slope, offset) if fits and len(set(numbers)) > 3 else None
