@@ -1,8 +1,8 @@
 """How much more search a best program is worth."""
 
-from math import sqrt
+from math import prod, sqrt
 
-from ilp.objective.score import MOST_FITTED, Fit, Objective
+from ilp.objective.score import Fit, Objective
 from ilp.search.problem import Problem
 from ilp.search.standings import Standings
 from ilp.work.meter import SECOND
@@ -19,6 +19,8 @@ MOST_FOR_EXACT = 30 * SECOND
 MOST_FOR_OUTPUTS = 3 * SECOND
 FOR_DOUBTFUL_OUTPUTS = 15 * SECOND
 """On terms: where an exact program does not compute the seeming outputs; and where it may fit by chance."""
+SHORT = 8
+"""A program of so few literals has memorised nothing, and one of twice as many well may."""
 EXTRAS = 0.25
 """The share of a memorising program's cost that is not for plain calls."""
 SUPPORT = 5
@@ -113,10 +115,12 @@ class Patience:
         A long one that memorises also leans on constants, negations and aggregates.
         """
         best = self._standings.best
-        if not best.fit.exact or best.fit.cost <= MOST_FITTED or self._expects_noise:
+        if not best.fit.exact or best.fit.cost <= SHORT or self._expects_noise:
             return 0
-        extras = sum(self._prices.clause(clause) - clause.size for clause in best.clauses)
-        return (min(1, 4 * self.doubt) * min(1, max(0, extras) / best.fit.cost / EXTRAS)) ** 2
+        searched = (clause for each in best.inventions if each.price is None for clause in each.clauses)
+        extras = sum(self._prices.clause(clause) - clause.size for clause in (*best.clauses, *searched))
+        signs = 4 * self.doubt, best.fit.cost / SHORT - 1, max(0, extras) / best.fit.cost / EXTRAS
+        return prod(min(1, each) for each in signs) ** 2
 
     @property
     def suspects_noise(self) -> bool:

@@ -134,7 +134,8 @@ class Standings:
     def _worth_of_outputs(self, places: tuple[int, ...]) -> float:
         """The bits that computing these places says beyond what the score has counted elsewhere."""
         problem, asked = self._problem, self.judge.asked
-        if not places or (len(distinct_rows(asked[:, places])) == 1 and not problem.seeming_outputs):
+        wrong = problem.task.neg.ids if problem.task.neg and problem.seeming_outputs else asked[:0]
+        if not places or len(distinct_rows(asked[:, places], wrong[:, places])) == 1:
             return 0
         uncounted = (1 - problem.sparseness) * (1 - self._labelled_share(places))
         outputs = Rows(asked[:, places], problem.relations.symbols)

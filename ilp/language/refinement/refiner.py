@@ -175,15 +175,14 @@ class Refiner:
         frame = self.frame([part] if part else [])
         if frame is None or not self._negate:
             return
-        if part and self._reach.is_exhaustive:
-            self._lookups.widen(frame, DENIED_REACH.depth, DENIED_REACH.columns)
-        rows, start, reach = (
-            frame.by_row(0),
-            self._meter.spent,
-            self._reach if self._reach.depth else DENIED_REACH,
-        )
+        reach, budget = self._reach, DIRECT_WORK * self._budget(part)
+        if reach.is_exhaustive:
+            reach, budget = DENIED_REACH, DIRECT_WORK * DENIED_REACH.work * self._scale
+            if part:
+                self._lookups.widen(frame, reach.depth, reach.columns)
+        rows, start = frame.by_row(0), self._meter.spent
         for opened in self._lookups.openings(rows, part, self._writer.bound(part), DENIED_ROWS):
-            if self._meter.spent - start > DIRECT_WORK * self._budget(part):
+            if self._meter.spent - start > budget:
                 return
             if opened.is_negatable:
                 self._lookups.widen(opened.frame, reach.depth, reach.columns)

@@ -38,7 +38,6 @@ MOST_PROMISED = 3
 """Calls in a clause. In a longer one, a single call may join three parts, which is not tried."""
 FOLDED = 0.5
 """The most that the equalities which are folded into a short clause's arguments add to its cost."""
-TURN_GROWTH = 3
 DENIAL = 1.5
 """Bodies to negate are grown and not listed, so their turn comes sooner than their price would have it."""
 COMBINING_GROWTH = 1.3
@@ -80,7 +79,7 @@ class Enumeration:
         self._seen: set[object] = set()
         self._branching: list[tuple[Part, float]] = []
         self._expand((), 0)
-        calls, combined_at, gave_way_at = 1, meter.spent, meter.spent
+        calls, combined_at = 1, meter.spent
         while self._queue and not meter.over and self._checker.may_pay(1 + self._queue[0][0]):
             if self._queue[0][0] > calls + FOLDED and calls <= MOST_PROMISED:
                 self._finish(calls)
@@ -90,8 +89,7 @@ class Enumeration:
             elif meter.spent > COMBINING_GROWTH * combined_at + LEAST_BETWEEN:
                 self._combine(self._queue[0][0])
                 combined_at = meter.spent
-                if calls > MOST_PROMISED and meter.spent > TURN_GROWTH * gave_way_at:
-                    gave_way_at = meter.spent
+                if calls > MOST_PROMISED:
                     meter.run.give_way()
             else:
                 heapq.heappop(self._queue)[2]()
