@@ -3,6 +3,10 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ilp.logic.rows import Floats
+from ilp.relations.bits import Bits, size_of
+from ilp.relations.kernel import count
+
 
 def entropy(counts: ArrayLike) -> NDArray[np.float64]:
     """-sum(p * log2(p)) over the class counts along the last axis; 0 where there are no examples."""
@@ -24,3 +28,9 @@ def foil_gains(
         before = np.log2(np.divide(pos_before, np.add(pos_before, neg_before)))
         after = np.log2(np.divide(pos, np.add(pos, neg)))
         return np.where(np.greater(pos, 0), np.multiply(pos, after - before), 0.0)
+
+
+def gains_for_cost(positives: Bits, negatives: Bits, overhead: float, covers: Bits, costs: Floats) -> Floats:
+    """The gain of each cover among those examples, for its cost and an overhead."""
+    pos, neg = count(covers, positives), count(covers, negatives)
+    return foil_gains(pos, neg, size_of(positives), size_of(negatives)) / (overhead + costs)

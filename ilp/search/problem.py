@@ -16,7 +16,7 @@ from ilp.language.coincidence import Coincidences
 from ilp.language.limits import LimitCheck
 from ilp.language.prices import Prices
 from ilp.logic.clauses import Clause
-from ilp.logic.rows import Ids
+from ilp.logic.rows import Ids, Rows
 from ilp.logic.terms import Predicate, Struct
 from ilp.objective.score import Objective
 from ilp.program.invention import Invention, unused
@@ -45,7 +45,6 @@ class Problem:
         used = (self.relations.predicates.get(mode.predicate) for mode in language.modes)
         by_query = options.coverage == "prolog" or any(info and info.changes_database for info in used)
         self.coverage = QueryCoverage(task) if by_query else columns
-        self.counts_by_columns = not by_query
         self.given = tuple(clause for clause in options.start if clause.head.predicate == task.target)
         """The user's own clauses for the target, which every theory keeps."""
         self.helpers = tuple(clause for clause in options.start if clause not in self.given)
@@ -77,24 +76,28 @@ class Problem:
         clause = unflattened(clause, self.language.views)
         return self.prices.in_theory(clause, positives) + self.coincidences.price(clause)
 
+    @property
+    def counts_by_columns(self) -> bool:
+        return isinstance(self.coverage, ColumnCoverage)
+
     @cached_property
-    def _kinds(self) -> set[type]:
-        return {type(term) for row in self.task.pos.take(spread(self.pos, _LOOKED_AT)) for term in row}
+    def _sample(self) -> Rows:
+        return self.task.pos.take(spread(self.pos, _LOOKED_AT))
 
     @property
     def has_compound_terms(self) -> bool:
         """Whether the examples have any, other than lists."""
-        return Struct in self._kinds
+        return any(isinstance(term, Struct) for row in self._sample for term in row)
 
     @cached_property
     def has_texts(self) -> bool:
-        return any(map(are_texts, zip(*self.task.pos.take(spread(self.pos, _LOOKED_AT)), strict=True)))
+        return any(map(are_texts, zip(*self._sample, strict=True)))
 
     @cached_property
     def has_endless_values(self) -> bool:
         """Whether the examples are terms, or numbers or texts that rules make, and so in no table."""
-        rows = self.task.pos.take(spread(self.pos, _LOOKED_AT))
-        kinds = self._kinds
+        rows = self._sample
+        kinds = {type(term) for row in rows for term in row}
         if not kinds.isdisjoint((Struct, tuple)):
             return True
         called = {mode.predicate for mode in set(self.language.modes).difference(self.language.views)}

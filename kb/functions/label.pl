@@ -1,6 +1,6 @@
 % Strings, with no background: the name of a file in capitals, without its folder and its ending.
 
-pos(label("/home/work/notes.txt","NOTES")).
+pos(label("/mail/sent/notes.txt","NOTES")).
 pos(label("/tmp/a.pl","A")).
 pos(label("/usr/share/doc/guide.html","GUIDE")).
 pos(label("/data/sales.csv","SALES")).

@@ -15,7 +15,7 @@ from ilp.language.calls import commonest
 from ilp.language.refinement.parts import Part, Refinements
 from ilp.language.refinement.refiner import Refiner
 from ilp.logic.clauses import Clause, folded
-from ilp.logic.rows import Floats, Ids
+from ilp.logic.rows import Ids
 from ilp.logic.terms import Struct, Var
 from ilp.objective.score import TIE
 from ilp.relations.bits import Bits, pack, size_of, unpack
@@ -23,7 +23,7 @@ from ilp.relations.kernel import count
 from ilp.search.beam.filtering import ClauseFilter
 from ilp.search.beam.seeding import seeded_conjunctions
 from ilp.search.beam.worth import CONSISTENT, OVERHEAD, Tolerance
-from ilp.search.gain import foil_gain, foil_gains
+from ilp.search.gain import foil_gain, foil_gains, gains_for_cost
 from ilp.search.pool import Found, Pool
 from ilp.work.events import Candidate, Step
 from ilp.work.meter import Meter
@@ -190,10 +190,7 @@ class Beam:
             state.found.cover & each for each in (self._remaining, self._window.negatives)
         )
 
-        def merit(covers: Bits, costs: Floats) -> Floats:
-            gains = foil_gains(count(covers, positives), count(covers, negatives), state.pos, state.neg)
-            return gains / (OVERHEAD + costs)
-
+        merit = partial(gains_for_cost, positives, negatives, OVERHEAD)
         for part in ((), *filter(self._refiner.branches, state.parts)):
             others = tuple(each for each in state.parts if each is not part)
             self._score(state, others, self._refiner.denials(part, merit))

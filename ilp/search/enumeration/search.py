@@ -21,13 +21,12 @@ from ilp.language.refinement.frame import Frame
 from ilp.language.refinement.parts import Part, Refinements
 from ilp.language.refinement.reach import Reach
 from ilp.logic.clauses import folded
-from ilp.logic.rows import Floats
 from ilp.objective.score import TIE
 from ilp.relations.bits import Bits, size_of
 from ilp.relations.kernel import count
 from ilp.search.enumeration.checking import Checker, WindowWidened
 from ilp.search.enumeration.combining import Combiner
-from ilp.search.gain import foil_gains
+from ilp.search.gain import gains_for_cost
 from ilp.search.problem import Problem
 from ilp.search.refiners import Refiners
 from ilp.search.standings import Standings
@@ -140,19 +139,17 @@ class Enumeration:
 
     def _deny(self, part: Part, cost: float, cover: Bits) -> None:
         """Add the negations of bodies about the part's variables that exclude most negatives."""
-        positives, negatives = cover & self._checker.window.positives, cover & self._checker.window.negatives
-
-        def merit(covers: Bits, costs: Floats) -> Floats:
-            pos, neg = count(covers, positives), count(covers, negatives)
-            return foil_gains(pos, neg, size_of(positives), size_of(negatives)) / (1 + costs)
-
         if self._standings.ceiling > cost + CHEAPEST_NESTING:
+            window = self._checker.window
+            merit = partial(gains_for_cost, cover & window.positives, cover & window.negatives, 1)
             self._add([self._refiner.denials(part, merit)], cost)
 
     def _open(self, parts: Sequence[Part], cost: float, is_expected: bool) -> None:
         """Add each literal that brings new variables, with every test that may follow it."""
         frame, part = self._refiner.frame(parts), sum(parts, ())
-        for opened in self._refiner.openings(frame, part, is_expected) if frame else ():
+        if frame is None:
+            return
+        for opened in self._refiner.openings(frame, part, is_expected):
             keeps_positives = self._keeps_positives(opened.frame)
             if keeps_positives or (not part and self._problem.language.negation):
                 self._add(self._refiner.followers(opened, is_whole=not part), cost)

@@ -69,7 +69,6 @@ class Bank:
         A bank for one clause of a recursion has its calls' `results`. It builds terms like the outputs.
         """
         self.tools, self.inputs, self.size = tools, inputs, len(inputs[0].values)
-        self.outputs = outputs
         self.expressions: list[Expression] = []
         """The cheapest first."""
         self.by_sort: dict[str, list[Expression]] = defaultdict(list)

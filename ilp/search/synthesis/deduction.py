@@ -61,13 +61,15 @@ class Deducer:
 
     def _best(self, wanted: Values, bound: int, depth: int) -> Expression | None:
         """Each split may take a share of the work that those before it have left."""
-        shares: dict[_Split, float] = {
-            self._built: 1, self._doubled: 3 / 4, self._counted: 1 / 8, self._computed: 1 / 2,
-            self._spelled: 3 / 4, self._looped: 2 / 3, self._linked: 1 / 2, self._undone: 1 / 3,
-            self._joined: 1,
-        }  # fmt: skip
+        shares: dict[_Split, float] = {self._looked_up: 1}
+        if depth:
+            shares |= {
+                self._built: 1, self._doubled: 3 / 4, self._counted: 1 / 8, self._computed: 1 / 2,
+                self._spelled: 3 / 4, self._looped: 2 / 3, self._linked: 1 / 2, self._undone: 1 / 3,
+                self._joined: 1,
+            }  # fmt: skip
         best = None
-        for split, share in ((self._looked_up, 1), *(shares.items() if depth else ())):
+        for split, share in shares.items():
             with self.tools.meter.share(share):
                 for found in split(wanted, bound, depth - 1):
                     if found and found.cost < bound and gives(found, wanted):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, pairwise
+from itertools import chain
 from typing import Any, NamedTuple, cast
 
 from ilp.logic.clauses import Clause
@@ -14,7 +14,7 @@ from ilp.search.shapes import split
 from ilp.search.synthesis.calls import Call
 from ilp.search.synthesis.expressions import LIST, Expression, Lambda, Operation, RowSet, Value, Values
 from ilp.search.synthesis.operations import IN_FRONT, Fixed, cases_of, constant, denied, require
-from ilp.search.synthesis.schemes import APPEND, NOT_EMPTY, Scheme
+from ilp.search.synthesis.schemes import APPEND, NOT_EMPTY, Scheme, between
 from ilp.search.synthesis.writing import HELPER, ClauseWriter, Helpers
 
 
@@ -35,8 +35,7 @@ def _kept(items: tuple[Term, ...], results: Values) -> Value:
 
 
 def _stretches(items: tuple[Term, ...], results: Values) -> Value:
-    cuts = [-1, *[place for place, result in enumerate(results) if result is None], len(items)]
-    return tuple([items[start + 1 : end] for start, end in pairwise(cuts) if end > start + 1])
+    return NOT_EMPTY.function(between(items, [place for place, each in enumerate(results) if each is None]))
 
 
 def _run(results: Values) -> int:

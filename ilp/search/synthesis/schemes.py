@@ -106,9 +106,13 @@ def _sorted(items: Any) -> Value:
     return tuple(sorted(items))
 
 
+def between(items: tuple[Term, ...], places: list[int]) -> tuple[Term, ...]:
+    """The stretches of a list before, between and after the items at those places."""
+    return tuple([items[start + 1 : end] for start, end in pairwise([-1, *places, len(items)])])
+
+
 def _split(items: tuple[Term, ...], mark: Term) -> Value:
-    cuts = [-1, *[place for place, item in enumerate(items) if item == mark], len(items)]
-    return tuple([items[start + 1 : end] for start, end in pairwise(cuts)])
+    return between(items, [place for place, item in enumerate(items) if item == mark])
 
 
 def _ordered(keys: Any, items: tuple[Term, ...]) -> Value:

@@ -95,6 +95,8 @@ def likeliest_listing(problem: Problem) -> Listing | None:
             shares += (len(listed & column) / len(listed | column) for listed in keys)
         return max(shares)
 
+    if len(problem.listings) == 1:
+        return problem.listings[0]
     return max(reversed(problem.listings), key=likeness, default=None)
 
 
