@@ -91,7 +91,15 @@ class Problem:
 
     @cached_property
     def has_texts(self) -> bool:
-        return any(map(are_texts, zip(*self._sample, strict=True)))
+        """Whether the examples have any, and none is a name that a table lists."""
+        columns = filter(are_texts, zip(*self._sample, strict=True))
+        values = [value for column in columns for value in column]
+        items = (item for value in values if isinstance(value, tuple) for item in value)
+        names = [each for each in (*values, *items) if isinstance(each, str) and len(each) > 1]
+        ids, relations = list(map(self.relations.symbols.intern, names)), self.relations
+        called = {mode.predicate for mode in (*self.language.modes, *self.language.unlinked)}
+        tables = map(relations.table, filter(relations.is_table, called))
+        return bool(values) and not (ids and any(np.isin(ids, table).any() for table in tables))
 
     @cached_property
     def has_endless_values(self) -> bool:
