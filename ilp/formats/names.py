@@ -60,6 +60,10 @@ def says_time(name: str) -> bool:
     )
 
 
+def says_year(name: str) -> bool:
+    return "year" in words_of(name)[-1:]
+
+
 def says_code(name: str) -> bool:
     """Whether a column's name says that its digits are a name, so that 250.1 is not 250.10."""
     return is_reference(name) or not _CODE_WORDS.isdisjoint(words_of(name))

@@ -8,15 +8,20 @@ from __future__ import annotations
 import numpy as np
 
 from ilp.language.database.clock import Clock
-from ilp.language.database.entities import Field, Join, OwnFacts, are_distinct
+from ilp.language.database.entities import Field, Join, OwnFacts, Route, are_distinct, rows_reached
 from ilp.logic.rows import Ids
 from ilp.relations.sources import NULL, ArrayFunction, ArrayRelation, Relation
 
 
-def cells(field: Field, clock: Clock | None) -> Relation:
-    """From a row to its cell."""
+def cells(field: Field, clock: Clock | None, onward: Route = ()) -> Relation:
+    """From a row to its cell, or to that of the row which single links lead to."""
     column = field.column
-    return _function(column.codes, len(column.values), clock, clock.first_seen(field) if clock else None)
+    codes = (
+        np.append(column.codes, np.int32(NULL))[rows_reached(onward[0].source, onward)]
+        if onward
+        else column.codes
+    )
+    return _function(codes, len(column.values), clock, clock.first_seen(field) if clock else None)
 
 
 def linked_rows(link: Join, clock: Clock | None) -> Relation:

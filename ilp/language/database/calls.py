@@ -8,7 +8,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import cache, partial
+from itertools import count
 
+from ilp.formats.names import is_reference, says_year
 from ilp.language.database import answers
 from ilp.language.database.clock import Clock
 from ilp.language.database.entities import Entity, Field, OwnFacts, Route
@@ -38,6 +40,9 @@ class DatabaseCalls:
         """Each call of one of the user's own predicates."""
         self.meanings: dict[Predicate, Callable[[], Clause]] = {}
         self._cells, self._linked_rows = cache(answers.cells), cache(answers.linked_rows)
+        self._fresh = map(Var, count(-1, -1))
+        """For the lookups that no refiner makes."""
+        self.time = cache(self._time)
 
     def add(self, route: Route) -> None:
         """Add the last link of a route whose beginning is known, and what can be read at its end."""
@@ -80,15 +85,29 @@ class DatabaseCalls:
                 text.require_earlier(SOURCE, field, clock)
             return [text.cell(SOURCE, field, part)]
 
-        kind = self._type_of(field.column, part)
+        is_time = field.margin is not None and not field.column.is_date
+        kind = self._type_of(field.column, part, "days" if is_time else None)
         mode = self._mode(route, clock, [kind], partial(self._cells, field, clock), meaning)
-        if route or part or clock:
+        if route or part or clock or is_time:
             self.modes.append(mode)
         else:
-            value = Var(-1 - len(self.columns))
-            self.columns[Lookup((Struct(mode.name, (Var(0), value)),), value, self.domains[kind])] = (
-                field.column
-            )
+            self.columns[self._lookup(mode, Var(0))] = field.column
+
+    def _time(self, row: Var, start: Route, onward: Route, field: Field) -> Lookup:
+        """The time in a field of the row that single links lead to from `row`, which is at `start`."""
+
+        def relation() -> Relation:
+            return answers.cells(field, None, onward)
+
+        def meaning(text: Meaning) -> list[Term]:
+            return [text.cell(text.follow(SOURCE, onward), field, field.scale_part)]
+
+        kind = self._type_of(field.column, field.scale_part, "days")
+        return self._lookup(self._mode(start, None, [kind], relation, meaning), row)
+
+    def _lookup(self, mode: Mode, row: Var) -> Lookup:
+        value = next(self._fresh)
+        return Lookup((Struct(mode.name, (row, value)),), value, self.domains[str(mode.types[-1])])
 
     def _add_users(self, route: Route, entity: Entity, facts: OwnFacts) -> None:
         def meaning(text: Meaning) -> list[Term]:
@@ -124,14 +143,22 @@ class DatabaseCalls:
         self._relations.add_source(mode.predicate, relation)
         return mode
 
-    def _type_of(self, column: Column, part: str) -> str:
+    def _type_of(self, column: Column, part: str, scale: Scale | None = None) -> str:
         kind = f"{id(column)} {part}"
         if kind not in self.domains:
             name = column.name.removesuffix("_number") + (f"_{part}" if part in CALENDAR_PARTS else "")
             numbers = cache(lambda: part_of(column.value_numbers, part) if part else column.value_numbers)
-            scale, ids = _scale(column, part), range(len(column.values))
-            self.domains[kind] = Domain(name, scale, column.values, lambda codes: numbers()[codes], ids)
+            scale, ids = scale or _scale(column, part), range(len(column.values))
+            self.domains[kind] = Domain(
+                name, scale, column.values, lambda codes: numbers()[codes], ids, _may_expire(column, part)
+            )
         return kind
+
+
+def _may_expire(column: Column, part: str) -> bool:
+    if column.is_date:
+        return part in ("", "year")
+    return is_reference(column.heading) or says_year(column.heading)
 
 
 def _scale(column: Column, part: str) -> Scale:

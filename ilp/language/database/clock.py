@@ -6,7 +6,7 @@ from math import inf
 
 import numpy as np
 
-from ilp.language.database.entities import Entity, Field, Join, Route
+from ilp.language.database.entities import Entity, Field, Join, Route, rows_reached
 from ilp.logic.rows import Ids
 from ilp.relations.sources import NULL
 from ilp.task.calendar import part_of
@@ -20,7 +20,8 @@ class Clock:
 
     def __init__(self, root: Entity, route: Route, field: Field) -> None:
         self.route, self.field = route, field
-        dates = np.append(field.column.numbers(), np.nan)[_reached(root, route)]
+        self.times = dates = np.append(field.column.numbers(), np.nan)[rows_reached(root, route)]
+        """For each example."""
         self._dates = np.unique(dates[~np.isnan(dates)])
         self.never = len(self._dates)
         self.ticks: Ids = np.where(np.isnan(dates), NULL, self._dates.searchsorted(dates)).astype(np.int32)
@@ -34,15 +35,23 @@ class Clock:
         """Whether it is a date that is seen only if it is earlier, such as when a loan was repaid."""
         if field.margin is None or (route, field) == (self.route, self.field):
             return False
+        guards = (
+            (route[place + 1 :], link) for place, link in enumerate(route) if self.guards(route[: place + 1])
+        )
+        if any((onward, field) in link.dated_by for onward, link in guards):
+            return False  # The row would not have been reached.
         return self.guards(route) or not field.is_known_ahead
 
     def first_seen(self, date: Field) -> Ids:
         """For each of its values, and then for an empty cell, the first tick at which it is earlier."""
         column = date.column
-        if not date.margin or not column.is_date:
+        if not date.margin:
             ends = column.value_ends if column.is_date else column.value_numbers
             return self._dates.searchsorted(ends, "right").astype(np.int32)
-        now, days = np.append(part_of(self._dates, "days"), inf), part_of(column.value_numbers, "days")
+        now, days = self._dates, column.value_numbers
+        if column.is_date:
+            now, days = part_of(now, "days"), part_of(days, "days")
+        now = np.append(now, inf)
         ticks = np.minimum(now.searchsorted(days + date.margin - _INSTANT), self.never)
         # The rules subtract, which may round the other way.
         return np.asarray(ticks + (now[ticks] - days < date.margin), np.int32)
@@ -51,14 +60,6 @@ class Clock:
         """For each row that a link can lead to, the first tick at which all its dates are earlier."""
         ticks = np.zeros(link.target.size, np.int32)
         for onward, date in link.dated_by:
-            codes = np.append(date.column.codes, NULL)[_reached(link.target, onward)]
+            codes = np.append(date.column.codes, NULL)[rows_reached(link.target, onward)]
             ticks = np.maximum(ticks, self.first_seen(date)[codes])
         return ticks
-
-
-def _reached(start: Entity, route: Route) -> Ids:
-    """The row that each row of an entity leads to along single links, or NULL."""
-    rows = np.arange(start.size, dtype=np.int32)
-    for link in route:
-        rows = link.partners[rows]
-    return rows

@@ -27,6 +27,11 @@ class Field:
     is_known_ahead: bool = False
     """In the example's own row, it is seen all the same."""
 
+    @property
+    def scale_part(self) -> str:
+        """Of a time, the part whose differences are durations. A count of days, say, is that itself."""
+        return "days" if self.column.is_date else ""
+
 
 class OwnFacts(NamedTuple):
     """The answers of a predicate of the user's own, whose first argument is a row."""
@@ -99,3 +104,11 @@ Route: TypeAlias = tuple[Join, ...]
 
 def are_distinct(keys: Ids) -> bool:
     return bool(np.bincount(keys[keys >= 0]).max(initial=0) <= 1)
+
+
+def rows_reached(start: Entity, route: Route) -> Ids:
+    """The row that each row of an entity leads to along single links, or NULL."""
+    rows = np.arange(start.size, dtype=np.int32)
+    for link in route:
+        rows = link.partners[rows]
+    return rows

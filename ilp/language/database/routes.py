@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 from ilp.language.database.entities import Entity, Field, Join, Route, are_distinct
 from ilp.language.features.candidates import MOST_LINKS, USUAL_ROUTES
 from ilp.language.features.space import MOST_RELATED
+from ilp.logic.rows import Floats
 
 FEW_PARENTS = 12
 MANY_CHILDREN = 50
@@ -33,9 +35,16 @@ def single_routes(root: Entity, start: Route) -> list[Route]:
     return routes
 
 
-def many_routes(root: Entity, effort: float) -> dict[Route, float]:
-    """The routes that end with a link to several rows, each with the rows that an example reaches."""
-    found, reached = dict[Route, float](), set[Entity]()
+class Extent(NamedTuple):
+    rows: float
+    """That an example reaches along a route, on average."""
+    is_long: bool
+    """They are too many to be read for each example apart."""
+
+
+def many_routes(root: Entity, effort: float) -> dict[Route, Extent]:
+    """The routes that end with a link to several rows. A long one is followed only if it is a history."""
+    found, reached = dict[Route, Extent](), set[Entity]()
     pending = single_routes(root, ())
     while pending:
         route = pending.pop(0)
@@ -44,12 +53,18 @@ def many_routes(root: Entity, effort: float) -> dict[Route, float]:
         for link in _onward(root, route):
             if not link.is_single and (len(found) < effort * USUAL_ROUTES or link.target not in reached):
                 longer = (*route, link)
-                if rows := _affordable_rows(root, longer):
-                    found[longer] = rows
+                extent = _extent(root, longer)
+                if extent.rows and (not extent.is_long or _is_history(root, longer)):
+                    found[longer] = extent
                     reached.add(link.target)
                     pending += single_routes(root, longer)
         pending.sort(key=len)
     return found
+
+
+def lead_of(route: Route) -> int:
+    """The number of links before the first that leads to several rows."""
+    return next(place for place, link in enumerate(route) if not link.is_single)
 
 
 def names_parent(entity: Entity, field: Field) -> bool:
@@ -72,16 +87,24 @@ def families(root: Entity, rows: NDArray[np.intp]) -> NDArray[np.intp] | None:
     return best
 
 
-def _affordable_rows(root: Entity, route: Route) -> float:
-    """The rows that an example reaches on average, or 0 if they are too many.
-
-    A route to an example's own parts reads each once. One through a hub reads the same for every example.
-    """
+def _extent(root: Entity, route: Route) -> Extent:
+    """A route to an example's own parts reads each once. One through a hub reads them for every example."""
     visits = np.ones(root.size)
     for link in route:
         visits = link.visits(visits)
-    most = max(MOST_RELATED * root.size, MOST_REREAD * route[-1].target.size)
-    return float(visits.sum()) / root.size if visits.sum() <= most or len(route) == 1 else 0
+    return Extent(float(visits.sum()) / root.size, len(route) > 1 and _are_too_many(visits, root))
+
+
+def _is_history(root: Entity, route: Route) -> bool:
+    """Whether its rows are dated, and few enough if examples that share them read them together."""
+    lead, visits = lead_of(route), np.ones(root.size)
+    for place, link in enumerate(route):
+        visits = link.visits(np.minimum(visits, 1) if place == lead else visits)
+    return any(link.dated_by for link in route[lead:]) and not _are_too_many(visits, root)
+
+
+def _are_too_many(visits: Floats, root: Entity) -> bool:
+    return bool(visits.sum() > max(MOST_RELATED * root.size, MOST_REREAD * len(visits)))
 
 
 def _onward(root: Entity, route: Route) -> Iterator[Join]:

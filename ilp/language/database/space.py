@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from math import inf
+from typing import cast
+
+import numpy as np
 
 from ilp.language.database.calls import DatabaseCalls
 from ilp.language.database.entities import Field, Route
-from ilp.language.database.routes import many_routes, single_routes
+from ilp.language.database.routes import lead_of, many_routes, single_routes
 from ilp.language.database.tables import table_entities
 from ilp.language.database.text import without_repeats
 from ilp.language.features.candidates import MOST_LINKS
-from ilp.language.features.kinds import Branching, Domain, Feature, calls_in
+from ilp.language.features.kinds import Branching, Domain, Feature, Timing, calls_in
 from ilp.language.features.space import Space
-from ilp.language.features.values import Reached
+from ilp.language.features.values import EXAMPLE, Reached
 from ilp.language.limits import LimitCheck
 from ilp.language.prices import Prices
+from ilp.language.refinement.parts import Part
 from ilp.language.refinement.reach import NEAREST_WORK, Reach
 from ilp.language.refinement.vocabulary import Vocabulary
 from ilp.logic.clauses import Clause, folded, unfolded
@@ -43,9 +47,9 @@ class DatabaseSpace(Space):
     ) -> None:
         assert task.database
         self._cells = task.database.known
-        self.root, self._clock = table_entities(task, use, timeline)
+        self.root, self.clock = table_entities(task, use, timeline)
         self._many, relations = many_routes(self.root, effort), Relations(task)
-        self._calls = calls = DatabaseCalls(self.root, self._clock, relations)
+        self._calls = calls = DatabaseCalls(self.root, self.clock, relations)
         for start in ((), *self._many):
             for route in single_routes(self.root, start):
                 calls.add(route)
@@ -59,7 +63,30 @@ class DatabaseSpace(Space):
 
     @property
     def related(self) -> float:
-        return max(self._many.values(), default=1)
+        return max((each.rows for each in self._many.values() if not each.is_long), default=1)
+
+    @property
+    def longest(self) -> float:
+        return max((each.rows for each in self._many.values() if each.is_long), default=1)
+
+    def timing(self, goals: Part) -> Timing | None:
+        clock, links = self.clock, self._calls.links
+        if clock is None or any(goal.predicate not in links for goal in goals):
+            return None
+        route = links[goals[-1].predicate]
+        ends = {len(links[goal.predicate]): cast(Var, goal.args[-1]) for goal in goals}
+        dated = [length for length in range(lead_of(route) + 1, len(route) + 1) if route[length - 1].dated_by]
+        if not dated or len(goals) != len(route):
+            return None
+
+        def first_ticks(rows: Mapping[Var, Ids]) -> Ids:
+            ticks = [clock.rows_first_seen(route[length - 1])[rows[ends[length]]] for length in dated]
+            return np.asarray(np.max(ticks, axis=0))
+
+        last = dated[-1]
+        now = self._calls.time(EXAMPLE, (), clock.route, clock.field)
+        time = self._calls.time(ends[last], route[:last], *route[last - 1].dated_by[0])
+        return Timing(now, time, lead_of(route), clock.ticks, first_ticks, self._many[route].is_long)
 
     def domain(self, kind: str) -> Domain | None:
         return self._calls.domains.get(kind)
@@ -80,7 +107,7 @@ class DatabaseSpace(Space):
 
     def notes(self, used: Sequence[Feature], examples: Ids) -> Iterator[str]:
         """Which rows rules with these features see, where rows have dates."""
-        root, clock, links = self.root, self._clock, self._calls.links
+        root, clock, links = self.root, self.clock, self._calls.links
         calls = dict.fromkeys(goal.predicate for feature in used for goal in calls_in(feature))
         routes = [links[call] for call in calls if call in links]
         if any(route[-1].target is root for route in routes):

@@ -15,7 +15,7 @@ from ilp.logic.goals import NESTING, conjuncts, is_negation, with_nested
 from ilp.logic.terms import Predicate, Struct, Term, Var, variables
 from ilp.task.table import number_term
 
-SOURCE, EXAMPLE = Var(0), Var(1)
+SOURCE, ASKING = Var(0), Var(1)
 
 
 class Meaning:
@@ -45,12 +45,12 @@ class Meaning:
         return row
 
     def now(self, clock: Clock, part: str = "") -> Var:
-        """The date of `EXAMPLE`."""
-        return self.cell(self.follow(EXAMPLE, clock.route), clock.field, part)
+        """The date of `ASKING`."""
+        return self.cell(self.follow(ASKING, clock.route), clock.field, part)
 
     def require_earlier(self, row: Var, date: Field, clock: Clock) -> None:
         if date.margin:
-            days = Struct("-", (self.now(clock, "days"), self.cell(row, date, "days")))
+            days = Struct("-", (self.now(clock, date.scale_part), self.cell(row, date, date.scale_part)))
             self.goals.append(Struct(">=", (days, number_term(float(date.margin)))))
         else:
             now = self.now(clock)
@@ -60,7 +60,7 @@ class Meaning:
         """The definition of the call, whose head has a variable of its own at each place."""
         results = [next(self.fresh) for _ in outputs]
         equations = (Struct("=", pair) for pair in zip(outputs, results, strict=True))
-        return Clause(Struct(name, (*(SOURCE, EXAMPLE)[:inputs], *results)), (*self.goals, *equations))
+        return Clause(Struct(name, (*(SOURCE, ASKING)[:inputs], *results)), (*self.goals, *equations))
 
 
 def without_repeats(clause: Clause, cells: Container[Predicate]) -> Clause:

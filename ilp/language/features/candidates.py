@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import combinations, islice, product
+from itertools import combinations, filterfalse, islice, product
 from math import inf
 
 import numpy as np
@@ -20,7 +20,9 @@ from ilp.language.features.kinds import (
     Feature,
     Flag,
     Lookup,
+    Period,
     Scale,
+    Timing,
     are_comparable,
     cut_between,
     is_ordered,
@@ -29,7 +31,8 @@ from ilp.language.features.kinds import (
     size,
 )
 from ilp.language.features.space import Space
-from ilp.language.features.values import Reached
+from ilp.language.features.spans import spans_near, usual_spans
+from ilp.language.features.values import Reached, reads_example
 from ilp.language.refinement.frame import Frame
 from ilp.language.refinement.parts import Part, Refinements
 from ilp.language.refinement.variables import support
@@ -60,6 +63,9 @@ MOST_DIFFERENCES = 24
 """Pairs of dates whose differences are tried."""
 MOST_COMPARED = 30
 """Columns whose pairs are tried."""
+SURVEYED_ROWS = 200_000
+FEWEST_SURVEYED = 4
+"""The rows of long histories that are looked at for their columns and values, and the examples of those."""
 _FUNCTIONS: Mapping[Scale, tuple[Function, ...]] = {
     "quantity": ("sum", "min", "max", "mean"),
     "span": ("min", "max", "mean"),
@@ -117,21 +123,70 @@ class Related(Candidates):
     def __init__(self, rows: Branching, frame: Frame, start: int, survey: Survey, *, is_shared: bool) -> None:
         """The frame's columns from `start` on are not the example's own."""
         lookups = survey.lookups(frame, rows.goals, start)
-        super().__init__(survey.reached.below(rows), lookups, survey.own)
+        super().__init__(survey.surveyed.below(rows), lookups, survey.own)
         self.rows, self.is_shared = rows, is_shared
         """Whether several examples lead to the same rows, which are then no one example's own."""
         self._last = {variable.var for variable in frame.variables[frame.first_new :]}
         self.flags = list(self._flags(survey.refiner.row_tests(frame, rows.goals, start), survey.space.head))
+        self.spans: list[float] = []
+        """Of the usual windows."""
+        if rows.timing:
+            self._keep_to_history(rows.timing)
+            last, first = (survey.reached.values(each) for each in self._times_since())
+            self.spans = usual_spans(last, first)
+
+    def _keep_to_history(self, timing: Timing) -> None:
+        """Leave the rows' ages to periods. The rows of a long history are not compared with the example."""
+        ages = self.reached.values(Difference(timing.now, timing.time))
+        self.differences = [
+            each for each in self.differences if not np.array_equal(self.reached.values(each), ages)
+        ]
+        if timing.is_long:
+            self._outer = []
+            self.lookups = list(filterfalse(reads_example, self.lookups))
+            self.parts = list(filterfalse(reads_example, self.parts))
+            self.differences = list(filterfalse(reads_example, self.differences))
+            self.flags = list(filterfalse(reads_example, self.flags))
+
+    def _times_since(self) -> tuple[Aggregate, Aggregate]:
+        return Aggregate("since_last", self.rows), Aggregate("since_first", self.rows)
 
     def aggregates(self) -> Iterator[Aggregate]:
-        """The count, and each function of each number that the last call leads to."""
+        """The count, the times since a row, and each function of each number that the last call leads to."""
         yield Aggregate("count", self.rows)
+        if self.rows.timing:
+            yield from self._times_since()
         values: list[Lookup | Difference] = [*self.lookups, *self.differences]
         for value in values:
             is_own = any(isinstance(each, Lookup) and each.var in self._last for each in pieces(value))
-            if is_own and not np.isinf(self.reached.values(value)).any():
+            numbers = self.reached.values(value)
+            if is_own and np.nan_to_num(numbers).any() and not np.isinf(numbers).any():
                 for function in _FUNCTIONS.get(scale_of(value), ()):
                     yield Aggregate(function, self.rows, value)
+
+    def in_periods(self, aggregate: Aggregate) -> Iterator[Aggregate]:
+        """The aggregate over each usual part of a history that it makes sense for."""
+        function, periods = aggregate.function, list[Period]()
+        if (
+            self.rows.timing
+            and function not in ("since_last", "since_first")
+            and scale_of(aggregate) != "date"
+        ):
+            periods += [Period("recent", span) for span in self.spans]
+            if function in ("count", "sum", "mean", "share"):
+                periods += [Period("change", span) for span in self.spans]
+            if function in ("count", "sum"):
+                periods += [Period("growth", span) for span in self.spans]
+            if function in ("count", "sum", "mean"):
+                periods += [Period("latest"), Period("first")]
+        return (replace(aggregate, period=period) for period in periods)
+
+    def resized(self, aggregate: Aggregate) -> Iterator[Aggregate]:
+        """The aggregate over a longer or a shorter window."""
+        if (period := aggregate.period) and period.span:
+            for span in spans_near(period.span):
+                if span >= min(1, *self.spans):
+                    yield replace(aggregate, period=period._replace(span=span))
 
     def links(self) -> Iterator[Condition]:
         """The tests that relate a row to another argument of the example, as in a shared neighbour."""
@@ -202,6 +257,12 @@ class Survey:
         self.reached = Reached.of(space.relations, examples.examples)
         columns = (each for each in space.columns if isinstance(each, Lookup))
         self.own = Candidates(self.reached, (*columns, *self.lookups(self.refiner.root, (), 0)))
+        self.places = spread(len(examples), max(FEWEST_SURVEYED, int(SURVEYED_ROWS / space.longest)))
+        """Those of the examples whose related rows are looked at."""
+        is_all = len(self.places) == len(examples)
+        self.surveyed = (
+            self.reached if is_all else Reached.of(space.relations, examples.examples[self.places])
+        )
 
     def lookups(self, frame: Frame, part: Part, start: int) -> Iterator[Lookup]:
         """The frame's columns that features may test, from that place on."""
@@ -215,7 +276,7 @@ class Survey:
 
         After the usual number, or so much work, it takes only those that end in a predicate not yet called.
         """
-        space, examples = self.space, len(self.reached)
+        space, examples = self.space, len(self.surveyed)
         usual = self._meter.run.effort * USUAL_ROUTES * len(space.head.args)
         found, called = 0, set[Predicate]()
 
@@ -223,7 +284,11 @@ class Survey:
             is_usual = found < usual and self._meter.spent < self._meter.run.effort * work
             return is_usual or call.mode.predicate not in called
 
-        pending: list[tuple[Frame, Part, bool]] = [(self.refiner.root, (), False)]
+        root = self.refiner.root
+        if self.surveyed is not self.reached:
+            root = root.take(self.places)
+            root.first_new = 0
+        pending: list[tuple[Frame, Part, bool]] = [(root, (), False)]
         while pending and not self._meter.run.over:
             frame, part, is_shared = pending.pop(0)
             most_rows = space.most_related * examples if part else inf
@@ -233,7 +298,7 @@ class Survey:
                     found, called = found + 1, called | {last}
                     shares = is_shared or (not opened.is_direct and _has_repeats(opened.frame))
                     if name := space.rows_named(last):
-                        rows = Branching(opened.part, name)
+                        rows = Branching(opened.part, name, space.timing(opened.part))
                         yield Related(rows, opened.frame, self.refiner.inherited, self, is_shared=shares)
                     if len(opened.part) < MOST_LINKS:
                         pending.append((opened.frame, opened.part, shares))

@@ -18,7 +18,10 @@ from ilp.language.features.kinds import (
     Operator,
     decimals_summed,
     is_ordered,
+    moment_of,
+    operands,
 )
+from ilp.language.features.spans import age_and_limit
 from ilp.language.refinement.parts import Part
 from ilp.logic.builtins import EQUALITIES
 from ilp.logic.clauses import rename
@@ -58,7 +61,7 @@ class Body:
                 self.goals.append(Struct(feature.operator if value else _OPPOSITES[feature.operator], sides))
         elif operator == "known":
             self.value(feature)
-        elif isinstance(feature, Aggregate) and feature.function == "count":
+        elif isinstance(feature, Aggregate) and feature.function == "count" and not operands(feature):
             self._count(feature, operator, math.floor(value))
         elif operator == "=" and isinstance(feature, Lookup):
             constant = value if is_ordered(feature) else feature.domain.terms[int(value)]
@@ -121,14 +124,31 @@ class Body:
             self.goals.append(Struct("=:=" if operator == "=" else operator, (self.value(count), bound)))
 
     def _rows_of(self, aggregate: Aggregate, *, is_counted: bool) -> Body:
+        moment = moment_of(aggregate)
+        when = self.value(moment) if moment else None
         inner = self._inner(is_counted=is_counted)
         inner._call(aggregate.rows.goals)
         inner._given = self._given.union(variables(aggregate.rows.goals))
+        if (timing := aggregate.rows.timing) and (period := aggregate.period):
+            if when is not None:
+                time = inner.value(timing.time)
+                inner.goals.append(Struct("=:=", (time, when)))
+            else:
+                age, is_previous = inner.value(Difference(timing.now, timing.time)), period.kind == "previous"
+                if is_previous:
+                    inner.goals.append(Struct(">", age_and_limit(age, period.span, 1)))
+                inner.goals.append(Struct("=<", age_and_limit(age, period.span, 2 if is_previous else 1)))
         for test in aggregate.tests:
             inner.test(test)
         return inner
 
     def _aggregate(self, aggregate: Aggregate) -> Term:
+        if computed := operands(aggregate):
+            one, operator, other = computed
+            left, right = self.value(one), self.value(other)
+            if operator == "/":
+                self.goals.append(Struct(">", (right, 0)))
+            return Struct(operator, (left, right))
         inner, result = self._rows_of(aggregate, is_counted=True), next(self._fresh)
         # Over no rows, SWI-Prolog 9 finds a greatest of anything but a variable.
         value = inner.variable(aggregate.value) if aggregate.value else None

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -21,6 +21,8 @@ Scale: TypeAlias = Literal["category", "truth", "quantity", "date", "days", "spa
 """`days` are a date's, since 1970. A `span` lies between two dates, and a `part` of one is its month, say."""
 Operator: TypeAlias = Literal["=", "\\=", "=<", ">", "known", "missing"]
 """A missing value passes only `missing` and `\\=`."""
+Summary: TypeAlias = Function | Literal["share", "since_last", "since_first"]
+"""A `share` is that of the rows which pass the tests. The others are the times since such a row."""
 
 _DIGITS = 9
 """Of a float, those that adding up many cannot disturb."""
@@ -40,6 +42,8 @@ class Domain:
     """The number that each id stands for, and NaN for NULL."""
     ids: Ids | range = field(repr=False)
     """All that the type holds."""
+    may_expire: bool = False
+    """Its values are ids or dates, so later examples may have none of today's."""
 
     @cached_property
     def decimals(self) -> int:
@@ -91,21 +95,51 @@ class Comparison:
 
 
 @dataclass(frozen=True, eq=False)
+class Timing:
+    """When the rows of a branching came about, where each example sees only earlier ones."""
+
+    now: Lookup
+    time: Lookup
+    """The example's own, and a row's, on one scale."""
+    lead: int
+    """The first so many goals lead to one row, such as a customer. The rest are that one's history."""
+    ticks: Ids
+    """For each row that can be an example, the rank of its time."""
+    first_ticks: Callable[[Mapping[Var, Ids]], Ids]
+    """For each binding of the goals, the tick from which it is seen."""
+    is_long: bool
+    """The examples see too many rows in all for each to be paired with each of its own."""
+
+
+@dataclass(frozen=True, eq=False)
 class Branching:
     """Calls that lead from an example to several rows."""
 
     goals: Part
     name: str
+    timing: Timing | None = None
+
+
+class Period(NamedTuple):
+    """A part of a history: the rows of its `latest` or `first` moment, or those of a window.
+
+    A `recent` window is the last `span`, and the `previous` one the span before that. A `change` is the first
+    less the second, and a `growth` the first over the second.
+    """
+
+    kind: Literal["latest", "first", "recent", "previous", "change", "growth"]
+    span: float = 0
 
 
 @dataclass(frozen=True)
 class Aggregate:
-    """Over the `rows` that pass the `tests`. With no row, only a count or a sum has a value."""
+    """Over the `rows` of the `period` that pass the `tests`. With none, only counts and sums have values."""
 
-    function: Function
+    function: Summary
     rows: Branching
     value: Lookup | Difference | None = None
     tests: tuple[Condition, ...] = ()
+    period: Period | None = None
 
 
 Feature: TypeAlias = Lookup | Flag | Difference | Comparison | Aggregate
@@ -119,11 +153,34 @@ class Condition:
     """A threshold, or the id of a category."""
 
 
+def operands(aggregate: Aggregate) -> tuple[Feature, Literal["-", "/"], Feature] | None:
+    """The two features that it is computed from, if it is. A quotient needs a divisor above 0."""
+    period, timing = aggregate.period, aggregate.rows.timing
+    if period and period.kind in ("change", "growth"):
+        recent = replace(aggregate, period=Period("recent", period.span))
+        previous = replace(aggregate, period=Period("previous", period.span))
+        return recent, "-" if period.kind == "change" else "/", previous
+    if aggregate.function == "share":
+        return replace(aggregate, function="count"), "/", replace(aggregate, function="count", tests=())
+    if timing and aggregate.function in ("since_last", "since_first"):
+        extreme: Function = "max" if aggregate.function == "since_last" else "min"
+        return timing.now, "-", replace(aggregate, function=extreme, value=timing.time)
+    return None
+
+
+def moment_of(aggregate: Aggregate) -> Aggregate | None:
+    """The time that its rows have, if they are those of the latest or the first moment."""
+    period, timing = aggregate.period, aggregate.rows.timing
+    if timing and period and period.kind in ("latest", "first"):
+        return Aggregate("max" if period.kind == "latest" else "min", aggregate.rows, timing.time)
+    return None
+
+
 def scale_of(feature: Feature) -> Scale:
     match feature:
         case Lookup(_, _, domain):
             return domain.scale
-        case Difference():
+        case Difference() | Aggregate("since_last" | "since_first"):
             return "span"
         case Aggregate("min" | "max", _, value) if value:
             return scale_of(value)
@@ -175,7 +232,23 @@ def size(feature: Feature) -> float:
     """About how many literals it takes."""
     if isinstance(feature, Flag):
         return feature.cost
-    return len(calls_in(feature)) + len(aggregates_in(feature))
+    aggregates = aggregates_in(feature)
+    extras = sum(bool(each.period) + bool(operands(each)) for each in aggregates)
+    return len(calls_in(feature)) + len(aggregates) + extras
+
+
+def may_expire(feature: Feature) -> bool:
+    """Whether it names ids or dates, as opposed to comparing or subtracting them."""
+    match feature:
+        case Lookup(_, _, domain):
+            return domain.may_expire
+        case Aggregate(_, _, value):
+            return _tests_may_expire(feature) or (value is not None and may_expire(value))
+    return any(map(_tests_may_expire, aggregates_in(feature)))
+
+
+def _tests_may_expire(aggregate: Aggregate) -> bool:
+    return any(test.operator != "missing" and may_expire(test.feature) for test in aggregate.tests)
 
 
 def words(feature: Feature) -> list[str]:
@@ -187,9 +260,10 @@ def words(feature: Feature) -> list[str]:
             return ["days", "from", *words(earlier), "to", *words(later)]
         case Comparison(left, operator, right):
             return [*words(left), "above" if operator == ">" else "equals", *words(right)]
-        case Aggregate(function, rows, value, tests):
+        case Aggregate(function, rows, value, tests, period):
             conditions = [word for test in tests for word in ("by", *words(test.feature))]
-            return [function, *(words(value) if value else [rows.name]), *conditions]
+            when = [period.kind, *([f"{period.span:g}"] if period.span else [])] if period else []
+            return [function, *(words(value) if value else [rows.name]), *conditions, *when]
     return ["feature"]
 
 

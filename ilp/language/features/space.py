@@ -8,8 +8,9 @@ from functools import partial
 import numpy as np
 
 from ilp.language.features.goals import Body
-from ilp.language.features.kinds import Comparison, Condition, Domain, Feature
+from ilp.language.features.kinds import Comparison, Condition, Domain, Feature, Timing
 from ilp.language.limits import LimitCheck
+from ilp.language.refinement.parts import Part
 from ilp.language.refinement.reach import Reach
 from ilp.language.refinement.refiner import Refiner
 from ilp.language.refinement.vocabulary import Vocabulary
@@ -46,6 +47,15 @@ class Space:
         own = set(self.vocabulary.language.head.types)
         calls = (call for call in self.vocabulary.producers if own.issuperset(call.input_types))
         return max((call.relation.fan_out for call in calls), default=1)
+
+    @property
+    def longest(self) -> float:
+        """The same for the histories that are too long to be `related`, or else 1."""
+        return 1
+
+    def timing(self, goals: Part) -> Timing | None:
+        """That of the rows which the goals lead to, if examples see only earlier ones."""
+        return None
 
     def domain(self, kind: str) -> Domain | None:
         """That of a type which features may test."""

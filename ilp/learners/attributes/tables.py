@@ -59,7 +59,8 @@ def table_features(
     task: Task, options: Options, rows: NDArray[np.intp], classes: Ids, rng: np.random.Generator, run: Run
 ) -> FeatureTable:
     space = DatabaseSpace(task, options.use, options.timeline, run.effort)
-    table = FeatureTable.of(space, rows.astype(np.int32)[:, None], classes, rng, run)
+    times = space.clock.times[rows] if space.clock else None
+    table = FeatureTable.of(space, rows.astype(np.int32)[:, None], classes, rng, run, times=times)
     return replace(table, groups=families(space.root, rows))
 
 

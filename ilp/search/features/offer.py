@@ -24,14 +24,19 @@ from ilp.language.features.kinds import (
     Domain,
     Feature,
     Lookup,
+    Period,
+    Summary,
     aggregates_in,
     are_comparable,
     is_ordered,
+    may_expire,
     pieces,
     scale_of,
     size,
 )
-from ilp.search.features.screening import Screen
+from ilp.language.features.spans import ODD_SPAN_BITS, is_round
+from ilp.logic.rows import Floats
+from ilp.search.features.screening import Future, Screen
 from ilp.work.meter import Meter
 
 _BATCH = 256
@@ -42,6 +47,10 @@ MOST_CONDITIONS = 3
 """Inside one aggregate."""
 MOST_REFINED = 12
 """Aggregates that are tried with a further condition."""
+LASTING_BITS = 8
+"""What an id, a date or a further condition must gain on later examples, if it was chosen on earlier ones."""
+MOST_LED = 12
+"""Tests of one value whose rows are also taken as a share, and in every period."""
 MOST_FEATURES = 300
 """Values that are looked up, and as many aggregates, that are offered beside a table's own columns."""
 THRESHOLD_BITS = 4
@@ -50,54 +59,78 @@ TELLING_VALUES = 16
 """Of a column with very many, the rarer ones that are counted."""
 
 
-def offered_features(survey: Survey, screen: Screen, meter: Meter, refining: float) -> dict[Feature, float]:
+def offered_features(
+    survey: Survey, screen: Screen, future: Future | None, meter: Meter, refining: float
+) -> dict[Feature, float]:
     """Features of the examples, the simplest first, each with the bits that it gains on them.
 
-    The search for conditions inside aggregates may take the work `refining`.
+    With a `future`, one that names ids or dates is offered only if that confirms it. The search for
+    conditions inside aggregates may take the work `refining`.
     """
-    return _Search(survey, screen, meter).offered(refining)
+    return _Search(survey, screen, future, meter).offered(refining)
 
 
 class _Search:
-    def __init__(self, survey: Survey, screen: Screen, meter: Meter) -> None:
-        self._survey, self._screen, self._meter = survey, screen, meter
+    def __init__(self, survey: Survey, screen: Screen, future: Future | None, meter: Meter) -> None:
+        self._survey, self._screen, self._future, self._meter = survey, screen, future, meter
         self._examples, self._own = survey.reached, survey.own
         self._related: dict[Branching, Related] = {}
         self._tests: dict[Branching, list[Condition]] = {}
         self._gains: dict[Feature, float] = {}
+        self._expired: set[Feature] = set()
 
     def offered(self, refining: float) -> dict[Feature, float]:
         own = self._own
-        columns = dict.fromkeys(each for each in own.lookups if len(each.goals) <= 1)
         looked_up = self._measured([*own.lookups, *own.parts, *own.differences])
+        columns = dict.fromkeys(each for each in own.lookups if len(each.goals) <= 1)
         plain, doubtful = list[Feature](), list[Feature]()
         for related in self._survey.related(refining):
             self._related[related.rows] = related
-            (doubtful if related.is_shared else plain).extend(self._measured(related.aggregates()))
+            is_doubtful = related.is_shared and not related.rows.timing
+            (doubtful if is_doubtful else plain).extend(self._in_all_periods(related.aggregates()))
             plain += self._counts(related, related.links())
             doubtful += self._counts(related, (*related.category_tests(), *self._telling_tests(related)))
         chance = log2(len(doubtful) + 1) + THRESHOLD_BITS
-        kept = plain + [each for each in doubtful if self._gains[each] > self._echo(each) + chance]
+        telling = [each for each in doubtful if self._gains[each] > self._echo(each) + chance]
+        kept = [*plain, *telling, *self._in_all_periods(self._leading_tests(telling))]
         self._meter.allow(refining)
         kept += self._comparisons(self._best(plain, MOST_COMPARED))
         kept += self._refined([each for each in kept if aggregates_in(each)])
         joined = self._best((each for each in looked_up if each not in columns), MOST_FEATURES)
         best = [*joined, *self._best(dict.fromkeys(kept), MOST_FEATURES)]
         best.sort(key=lambda each: (size(each), not isinstance(each, Comparison)))
-        return {each: self._gains[each] for each in (*columns, *best)}
+        return {each: self._gains[each] for each in (*columns, *best) if each not in self._expired}
+
+    def _in_all_periods(self, aggregates: Iterable[Aggregate]) -> list[Feature]:
+        """Each over all the rows, and over each usual part of a history."""
+        return self._measured(
+            each for whole in aggregates for each in (whole, *self._related[whole.rows].in_periods(whole))
+        )
+
+    def _leading_tests(self, counts: Iterable[Feature]) -> Iterator[Aggregate]:
+        """The count, the share and the time since the last row, for the tests of the best counts."""
+        best = (each for each in self._best(counts, MOST_FEATURES) if isinstance(each, Aggregate))
+        tested = dict.fromkeys((each.rows, each.tests) for each in best if each.tests)
+        for rows, tests in islice(tested, MOST_LED):
+            yield from (Aggregate(function, rows, None, tests) for function in _functions_of_tests(rows))
 
     def _counts(self, related: Related, tests: Iterable[Condition]) -> list[Feature]:
-        """The count of the rows that pass each test."""
+        """The count of the rows that pass each test: of them all, the latest and the most recent."""
+        periods: list[Period | None] = [None]
+        if related.rows.timing:
+            periods += [Period("latest"), *(Period("recent", span) for span in related.spans[:2][-1:])]
         return self._measured(
-            Aggregate("count", related.rows, None, (test,)) for test in dict.fromkeys(tests)
+            Aggregate("count", related.rows, None, (test,), period)
+            for test in dict.fromkeys(tests)
+            for period in periods
         )
 
     def _telling_tests(self, related: Related) -> Iterator[Condition]:
         """That a value is one of the rarer: those whose presence tells most of the classes."""
-        rows = related.reached
+        rows, screen = related.reached, Screen(self._screen.classes[self._survey.places])
         for each in related.lookups:
             if not is_ordered(each) and len(each.domain.ids) > COMMON_VALUES:
-                gains = self._screen.by_presence(rows.bindings.owner, rows.values(each))
+                gains = screen.by_presence(rows.bindings.owner, rows.values(each))
                 best = np.argsort(-gains, kind="stable")[:TELLING_VALUES]
                 for value in best[gains[best] > log2(len(each.domain.ids))].tolist():
                     yield Condition(each, "=", value)
@@ -114,12 +147,33 @@ class _Search:
             self._gains.update(
                 {each: self._screen.by_category(values[each]) for each in batch if not is_ordered(each)}
             )
-            rows = sum(len(self._examples.below(part.rows)) for each in batch for part in aggregates_in(each))
+            for each in batch:
+                if self._future and may_expire(each) and not self._lasts(each, values[each]):
+                    self._expired.add(each)
+                    self._gains[each] = 0
+            rows = sum(self._examples.rows_read(part) for each in batch for part in aggregates_in(each))
             self._meter.arrays(steps=len(batch), cells=rows, rows=len(batch) * len(self._examples))
         return features
 
+    def _lasts(self, feature: Feature, values: Floats) -> bool:
+        assert self._future
+        is_hopeless = self._gains[feature] < LASTING_BITS
+        return not is_hopeless and self._future.gain(values, is_ordered=is_ordered(feature)) >= LASTING_BITS
+
+    def _stays_ahead(self, feature: Feature, simpler: Feature) -> bool:
+        """Whether it also tells more on later examples. One entity's are alike, so chance goes far."""
+        if self._future is None or not self._future.can_tell:
+            return True
+        own, other = (
+            self._future.gain(self._examples.values(each), is_ordered=is_ordered(each))
+            for each in (feature, simpler)
+        )
+        return own > other + LASTING_BITS
+
     def _echo(self, feature: Feature) -> float:
         """The gain of the example's own columns that it reads. An example is among its own siblings."""
+        if any(each.rows.timing for each in aggregates_in(feature)):
+            return 0
         domains = {each.domain for each in pieces(feature) if isinstance(each, Lookup)}
         return max((self._own_gains.get(domain, 0) for domain in domains), default=0)
 
@@ -162,38 +216,57 @@ class _Search:
             and not self._meter.over
             and max(self._gains.values(), default=0) < self._screen.entropy - 1e-6
         ):
-            parent = pending.pop(0)
+            parent = self._tuned(pending.pop(0))
+            yield parent
             tried = self._measured(_variants(parent, self._refinements))
             for found in map(self._tuned, self._best(tried, 1)):
-                if self._gains[found] > max(self._gains[parent], self._echo(found)) + log2(len(tried)) + 1:
+                least = max(self._gains[parent], self._echo(found)) + log2(len(tried)) + 1
+                if self._gains[found] > least and self._stays_ahead(found, parent):
                     pending.insert(0, found)
                     yield found
 
     def _refinements(self, aggregate: Aggregate) -> Iterator[Aggregate]:
-        """The aggregate with one more condition, or with the same ones under another function."""
+        """The aggregate with one more condition, or with the same ones under another function or period."""
         rows, related = aggregate.rows, self._related[aggregate.rows]
         if rows not in self._tests:
             self._tests[rows] = list(dict.fromkeys((*related.category_tests(), *related.other_tests())))
         if len(aggregate.tests) < MOST_CONDITIONS:
             yield from (replace(aggregate, tests=(*aggregate.tests, test)) for test in self._tests[rows])
         if aggregate.tests:
-            yield from (replace(each, tests=aggregate.tests) for each in related.aggregates())
+            for each in (Aggregate("share", rows), *related.aggregates()):
+                is_of_all = each.function in ("since_last", "since_first") or scale_of(each) == "date"
+                yield replace(each, tests=aggregate.tests, period=None if is_of_all else aggregate.period)
+            yield replace(aggregate, period=None)
+            yield from related.in_periods(aggregate)
 
     def _moves(self, aggregate: Aggregate) -> Iterator[Aggregate]:
         tests = aggregate.tests
+        yield from self._related[aggregate.rows].resized(aggregate)
         for place, test in enumerate(tests):
             for moved in self._related[aggregate.rows].moved(test):
                 yield replace(aggregate, tests=(*tests[:place], moved, *tests[place + 1 :]))
 
     def _tuned(self, feature: Feature) -> Feature:
-        """The feature with its thresholds moved for as long as that gains."""
+        """The feature with its thresholds and its window moved for as long as that gains."""
         while not self._meter.run.over:
             moves = self._measured(_variants(feature, self._moves))
-            best = max([feature, *moves], key=self._gains.__getitem__)
+            best = max([feature, *filter(_has_round_spans, moves)], key=self._gains.__getitem__)
             if best is feature:
-                break
+                best = max([feature, *moves], key=self._gains.__getitem__)
+                is_clearly_better = self._gains[best] > self._gains[feature] + ODD_SPAN_BITS
+                if not is_clearly_better or not self._stays_ahead(best, feature):
+                    break
             feature = best
         return feature
+
+
+def _has_round_spans(feature: Feature) -> bool:
+    periods = (each.period for each in aggregates_in(feature) if each.period)
+    return all(is_round(period.span) for period in periods if period.span)
+
+
+def _functions_of_tests(rows: Branching) -> tuple[Summary, ...]:
+    return ("count", "share", "since_last") if rows.timing else ("count", "share")
 
 
 def _variants(feature: Feature, vary: Callable[[Aggregate], Iterable[Aggregate]]) -> Iterator[Feature]:

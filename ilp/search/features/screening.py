@@ -1,11 +1,11 @@
 """How much features tell of the examples' classes, each by its best single test."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ilp.logic.rows import Floats, Ids
+from ilp.logic.rows import Floats, Ids, Mask
 
 MOST_CLASSES = 6
 """The rarer ones are taken as one."""
@@ -13,6 +13,7 @@ MOST_CLASSES = 6
 
 class Screen:
     def __init__(self, classes: NDArray[np.integer]) -> None:
+        self.classes = classes
         commonest = np.argsort(-np.bincount(classes), kind="stable")[:MOST_CLASSES]
         lumped = np.where(np.isin(classes, commonest), classes, -1)
         self._members = [lumped == each for each in np.unique(lumped)]
@@ -26,18 +27,33 @@ class Screen:
 
         A missing value counts as the least.
         """
+        return np.asarray(self._by_gap(values)[1].max(axis=1, initial=0))
+
+    def best_test(self, values: Floats, *, is_ordered: bool) -> Callable[[Floats], Mask]:
+        """The threshold or the category that gains most, as a test of other values."""
+        if is_ordered:
+            (ordered,), (gains,) = self._by_gap(values[None])
+            return lambda others: others > ordered[gains.argmax()]
+        distinct, gains = self._by_code(values)
+        return lambda others: np.nan_to_num(others, nan=-1) == distinct[gains.argmax()]
+
+    def _by_gap(self, values: Floats) -> tuple[Floats, Floats]:
+        """Each row of values in order, and the gain of a threshold after each."""
         values = np.where(np.isnan(values), -np.inf, values)
         order = np.argsort(values, axis=1)
         ordered = np.take_along_axis(values, order, axis=1)
         below = [np.cumsum(members[order[:, :-1]], axis=1, dtype=np.int32) for members in self._members]
         gains = self._gains(below, np.arange(1, values.shape[1]))
-        return np.asarray(np.where(ordered[:, 1:] > ordered[:, :-1], gains, 0).max(axis=1, initial=0))
+        return ordered, np.where(ordered[:, 1:] > ordered[:, :-1], gains, 0)
 
     def by_category(self, codes: Floats) -> float:
         """The bits that the best value gains against the rest."""
-        whole = np.unique(np.where(np.isnan(codes), -1, codes), return_inverse=True)[1]
+        return float(self._by_code(codes)[1].max())
+
+    def _by_code(self, codes: Floats) -> tuple[Floats, Floats]:
+        distinct, whole = np.unique(np.where(np.isnan(codes), -1, codes), return_inverse=True)
         inside = [np.bincount(whole[members], minlength=whole.max() + 1) for members in self._members]
-        return float(self._gains(inside, np.bincount(whole)).max())
+        return distinct, self._gains(inside, np.bincount(whole))
 
     def by_presence(self, owners: Ids, codes: Floats) -> Floats:
         """The bits gained, for each code, by knowing which examples own a row with it."""
@@ -56,3 +72,24 @@ class Screen:
         for members, counts in zip(self._members, inside, strict=True):
             gains = gains + table[counts] + table[members.sum() - counts]
         return np.asarray(gains)
+
+
+class Future:
+    """Tells whether what a feature says of the earlier examples still holds of the later ones."""
+
+    def __init__(self, classes: NDArray[np.integer], is_later: Mask) -> None:
+        self._classes, self._is_later = classes, is_later
+        self.can_tell = min(np.count_nonzero(is_later), np.count_nonzero(~is_later)) > 1
+        self._screens = [Screen(classes[part]) for part in (~is_later, is_later) if self.can_tell]
+
+    def gain(self, values: Floats, *, is_ordered: bool) -> float:
+        """The bits that the earlier examples' best test gains on the later ones, for the same classes."""
+        if not self.can_tell:
+            return 0
+        earlier, later = self._screens
+        passes = earlier.best_test(values[~self._is_later], is_ordered=is_ordered)(values)
+        before, after = (
+            np.bincount(self._classes[part], passes[part] - passes[part].mean(), self._classes.max() + 1)
+            for part in (~self._is_later, self._is_later)
+        )
+        return later.by_category(passes[self._is_later].astype(np.float64)) if before @ after > 0 else 0

@@ -23,10 +23,10 @@ from ilp.language.features.kinds import (
 from ilp.language.features.space import Space
 from ilp.language.features.values import Reached
 from ilp.logic.rows import Floats, Ids, Mask
-from ilp.relations.sampling import even_sample
+from ilp.relations.sampling import even_sample, later_periods
 from ilp.relations.window import Window, spread
 from ilp.search.features.offer import offered_features
-from ilp.search.features.screening import Screen
+from ilp.search.features.screening import Future, Screen
 from ilp.task.table import FALSE, TRUE, Column
 from ilp.work.events import Progress, Run
 from ilp.work.meter import SECOND, Meter
@@ -58,6 +58,10 @@ class FeatureTable:
     """Examples with the same number are about one thing, and so are held out together."""
     stands_for: Floats | None = None
     """For each example, how many it was drawn from, if they are a sample."""
+    times: Floats | None = None
+    """Of the examples, if the rules are for later ones."""
+    targets: Floats | None = None
+    """The numbers to predict, if any. The classes are then their ranges."""
 
     @classmethod
     def of(
@@ -68,15 +72,19 @@ class FeatureTable:
         rng: np.random.Generator,
         run: Run,
         refining: float = REFINING,
+        times: Floats | None = None,
     ) -> FeatureTable:
         if space.related > 1:
             run.emit(Progress("counting related rows"))
         most = np.clip(SCREENED_ROWS / max(1, space.related), FEWEST_AT_ONCE, SCREENED)
         sample, meter = even_sample(classes, int(most), rng), Meter(run)
         survey = Survey(space, Window(examples[sample], examples[:0]), meter)
-        return cls(
-            space, examples, classes, offered_features(survey, Screen(classes[sample]), meter, refining)
-        )
+        future = None
+        if times is not None:
+            periods = later_periods(times[sample])
+            future = Future(classes[sample], periods[0] if periods else np.zeros(len(sample), np.bool_))
+        gains = offered_features(survey, Screen(classes[sample]), future, meter, refining)
+        return cls(space, examples, classes, gains, times=times)
 
     def __len__(self) -> int:
         return len(self.examples)
