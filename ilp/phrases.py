@@ -22,3 +22,10 @@ def figure(value: float | None) -> str:
     if value is None:
         return "-"
     return f"{min(max(value, 0.001), 0.999) if 0 < value < 1 else value:.3f}"
+
+
+def amount(value: float | None) -> str:
+    """About four digits, with no exponent for a number of everyday size."""
+    if value is None:
+        return "-"
+    return f"{value:,.0f}" if 1000 <= abs(value) < 1e15 else f"{value:.4g}"

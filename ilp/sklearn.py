@@ -19,9 +19,9 @@ from ilp.learners import id3, perceptron
 from ilp.learners.attributes.tables import learnable
 from ilp.learners.attributes.wording import RowWording
 from ilp.logic.rows import Floats
-from ilp.models.estimates import smoothed_shares
 from ilp.program.columns import with_column_types
 from ilp.program.emit import emit
+from ilp.program.probabilities import smoothed_shares
 from ilp.program.program import Program
 from ilp.report.tree import tree_dot, tree_text
 from ilp.search.options import Options

@@ -11,14 +11,16 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from ilp.api.registry import LEARNERS, LIMITS, SEARCH, TABLES, Setting
 from ilp.errors import InputError
 from ilp.formats.names import fold
 from ilp.formats.tables.dating import timeline_of
 from ilp.formats.tables.selection import relations_named
 from ilp.logic.clauses import Clause
-from ilp.logic.printer import format_atom
-from ilp.logic.terms import Predicate
+from ilp.logic.printer import format_atom, format_term
+from ilp.logic.terms import Predicate, is_finite
 from ilp.phrases import flag, quantity
 from ilp.program.emit import call_pattern
 from ilp.program.theory import Theory
@@ -26,6 +28,7 @@ from ilp.search.options import Options
 from ilp.task.bias import Limits
 from ilp.task.database import Database
 from ilp.task.kind import Kind
+from ilp.task.table import are_classes
 from ilp.task.task import Task
 
 _SHARED = (
@@ -37,6 +40,8 @@ _SHARED = (
     Setting("invention", bool, ""),
     Setting("closed_world", bool, ""),
     Setting("balanced", bool, ""),
+    Setting("classes", bool, ""),
+    Setting("loss", str, "", ("squared", "absolute")),
     Setting("min_precision", float, ""),
     *(Setting(name, int, "") for name in sorted(LIMITS - {"min_precision"})),
 )
@@ -46,6 +51,10 @@ _KINDS: Mapping[type, tuple[type, str]] = {
     bool: (bool, "True or False"),
     str: (str, "text"),
 }
+NOT_FOR_NUMBERS = frozenset(
+    {"balanced", "classes", "threshold", "search", "closed_world", "start", "mode", "constants", "coverage"}
+    | {"min_precision", "min_positives", "max_negatives"}
+)
 _MAY_BE_ZERO = {"max_body", "max_depth", "max_negatives"}
 
 
@@ -81,7 +90,7 @@ def _effort(value: object) -> float:
     return float(value)
 
 
-def configure(task: Task, seed: int, given: Mapping[str, Any]) -> Options:
+def configure(task: Task, seed: int, given: Mapping[str, Any], learner: str = "foil") -> Options:
     """`given` comes from `check_keywords`."""
     search = {name: value for name, value in given.items() if name in SEARCH | TABLES}
     for name in ("use", "exclude"):
@@ -91,12 +100,17 @@ def configure(task: Task, seed: int, given: Mapping[str, Any]) -> Options:
         _check_read(task.database, given)
     before, timeless = (_texts(search.pop(name, ())) for name in ("before", "timeless"))
     if before and task.table is None:
-        raise InputError("--before is for classifying the rows of a table: give --target TABLE.COLUMN")
+        raise InputError("--before is for predicting a column of a table: give --target TABLE.COLUMN")
     if timeless and not before:
         raise InputError("--timeless goes with --before")
     if before:
         narrowed = Options(exclude=search.get("exclude", frozenset())).applied_to(task)
         search["timeline"] = timeline_of(narrowed, before, timeless)
+    if task.kind is Kind.NUMBERS and "loss" not in _accepted(learner):
+        search["classes"] = _takes_classes(task, learner)
+    elif "loss" in search or (task.kind is Kind.NUMBERS and "classes" not in search):
+        search.setdefault("loss", "squared")
+        _check_numbers(task, given)
     if "start" in search:
         search["start"] = _clauses(task, search["start"])
     if "mode" in search:
@@ -107,9 +121,36 @@ def configure(task: Task, seed: int, given: Mapping[str, Any]) -> Options:
     return Options(seed, effort=effort, limits=limits, settings=settings, **search)
 
 
+def _takes_classes(task: Task, learner: str) -> bool:
+    """True, unless the label's numbers are no classes for a learner that knows nothing else."""
+    assert task.table and task.table.label
+    if not are_classes(label := task.table.label):
+        raise InputError(
+            f"column {label.name} holds {len(label.values):,} different numbers, and the {learner} learner "
+            "has no regression: use the default learner or boost, or group them into a few ranges"
+        )
+    return True
+
+
+def _check_numbers(task: Task, given: Mapping[str, Any]) -> None:
+    """Refuse a regression on what is no number, or with options that are for something else."""
+    if unfit := sorted(given.keys() & NOT_FOR_NUMBERS):
+        other = "; with --classes, each number is a class" if task.table and "loss" not in given else ""
+        raise InputError(f"{_flag(unfit[0])} does not go with predicting a number{other}")
+    if task.target.arity < 2 or (task.table is None and task.neg):
+        raise InputError("--loss is for positive examples alone, each with some inputs and then a number")
+    terms = task.background.symbols.terms
+    for number in np.unique(task.pos.ids[:, -1]).tolist():
+        if not is_finite(terms[number]):
+            odd = format_term(terms[number])
+            raise InputError(
+                f"to predict {task.target.name} as a number, it must hold only numbers, not {odd}"
+            )
+
+
 def _markers(task: Task, mode: object) -> tuple[str, ...]:
-    if task.kind is Kind.CLASSES:
-        raise InputError("--mode is for a relation; a table's rules always compute the class")
+    if task.kind.is_of_rows:
+        raise InputError("--mode is for a relation; a table's rules always compute the label")
     target = task.target
     found = re.fullmatch(r"\s*(.*?)\s*\(([-+,\s]*)\)\s*", str(mode))
     markers = tuple(each.strip() for each in found[2].split(",")) if found else ()

@@ -12,22 +12,26 @@ from dataclasses import replace
 from importlib import import_module
 from typing import Any
 
-from ilp.api.keywords import check_keywords, configure, with_base_cases
+from ilp.api.keywords import NOT_FOR_NUMBERS, check_keywords, configure, with_base_cases
 from ilp.api.registry import LEARNERS
 from ilp.errors import InputError
 from ilp.evaluation.finishing import finish
+from ilp.evaluation.scoring import score
 from ilp.evaluation.wording import BEFORE_A_RULE
 from ilp.explanation.hints import hints
 from ilp.logic.terms import Predicate
+from ilp.program.emit import emit
+from ilp.program.program import Program
 from ilp.program.theory import Theory
 from ilp.report.notebook import DisplayedTheory
 from ilp.search.options import Options
+from ilp.task.amounts import ends_with_amount
 from ilp.task.kind import Kind
-from ilp.task.table import check_classes
 from ilp.task.task import Task
-from ilp.work.events import Event, Notice, Progress, Run
+from ilp.work.events import Event, Notice, Progress, Run, share_of_time
 
 _LEAST_COUNTING_SECONDS = 25
+_MOSTLY_RIGHT = 0.5
 _COUNT_CUT_SHORT = "The final count was cut short, so its figures may be too low. `ilp test` counts in full."
 
 
@@ -53,9 +57,8 @@ def learn(
         raise InputError(f"learn needs an ilp.Task, such as ilp.load gives, not a {type(task).__name__}")
     if not len(task.pos):
         raise InputError(f"there are no positive examples of {task.target}")
-    if task.table is not None:
-        check_classes(task.table)
-    options = configure(task, seed, check_keywords(learner, time_limit=time_limit, seed=seed, **keywords))
+    given = check_keywords(learner, time_limit=time_limit, seed=seed, **keywords)
+    options = configure(task, seed, given, learner)
     options, kept = with_base_cases(task, learner, options)
     if options.search == "greedy" and options.balanced:
         raise InputError("--balanced does not go with --search greedy")
@@ -72,7 +75,10 @@ def learn(
         task.background.start([rows.ids for rows in (task.pos, task.neg) if rows is not None])
     search = Run(time_limit, record, tracing=trace, effort=options.effort)
     with _stoppable(task, search):
-        program = import_module(module_for(learner, task, options)).learn(task, options, search)
+        if may_be_regression(task, learner, given):
+            program = _exact_or_near(task, learner, options, search)
+        else:
+            program = _program(task, learner, options, search)
     stopped = list(_why_stopped(search, bool(program)))
 
     count = Run(max(time_limit, _LEAST_COUNTING_SECONDS), listener)
@@ -97,7 +103,35 @@ def learn(
     )
 
 
+def may_be_regression(task: Task, learner: str, given: Mapping[str, Any]) -> bool:
+    """Whether a relation may hold noisy numbers, though the user has not said so."""
+    is_open = "loss" in LEARNERS[learner].honours and not given.keys() & {"loss", *NOT_FOR_NUMBERS}
+    return is_open and ends_with_amount(task)
+
+
+def _exact_or_near(task: Task, learner: str, options: Options, run: Run) -> Program:
+    """A program that computes the last argument, if the search finds one, or else rules that come near it."""
+    near = replace(options, loss="squared")
+    if learner != "foil":
+        return _program(task, learner, near, run)
+    with share_of_time(run, 0.7):
+        exact = _program(task, learner, options, run)
+    if exact and not run.over:
+        scores = score(replace(exact, text=emit(exact, task.background)), task, function=True, mistakes=0)
+        if (scores.accuracy or 0) > _MOSTLY_RIGHT and 2 * len(exact.own) < len(task.pos):
+            return exact
+    regression = _program(task, learner, near, run)
+    return regression if any(clause.body for clause in regression.clauses) else exact
+
+
+def _program(task: Task, learner: str, options: Options, run: Run) -> Program:
+    program: Program = import_module(module_for(learner, task, options)).learn(task, options, run)
+    return program
+
+
 def module_for(learner: str, task: Task, options: Options) -> str:
+    if options.loss:
+        return f"ilp.learners.regression.{'rules' if learner == 'foil' else 'sums'}"
     if learner == "foil" and task.kind is Kind.CLASSES:
         return "ilp.learners.rule_list.learner"
     return "ilp.learners.greedy.learner" if options.search == "greedy" else LEARNERS[learner].module

@@ -42,8 +42,9 @@ SEARCH = frozenset(
         "mode",
     }
 )
-TABLES = frozenset({"balanced", "before", "timeless"})
-"""For classifying. A relation has no `before`."""
+TABLES = frozenset({"balanced", "classes", "before", "timeless", "loss"})
+"""For predicting a class or a number. A relation has no `before`."""
+_CLASSIFYING = TABLES - {"loss"}
 
 # On a relational task, these steer the search for features. What is built on top would break the others.
 _FEATURE_SEARCH = frozenset(
@@ -71,7 +72,7 @@ LEARNERS: Mapping[str, Learner] = {
     # -
     "id3": Learner(
         "ilp.learners.id3",
-        _FEATURE_SEARCH | TABLES,
+        _FEATURE_SEARCH | _CLASSIFYING,
         (
             Setting(
                 "criterion",
@@ -90,7 +91,7 @@ LEARNERS: Mapping[str, Learner] = {
     # -
     "perceptron": Learner(
         "ilp.learners.perceptron",
-        _FEATURE_SEARCH | TABLES,
+        _FEATURE_SEARCH | _CLASSIFYING,
         (
             Setting("rule", str, "how weights change", ("perceptron", "hebb")),
             Setting("rate", float, "the learning rate (default: 1)"),

@@ -10,7 +10,7 @@ from functools import partial
 from typing import Any
 
 from ilp.api.keywords import check_keywords, configure, with_base_cases
-from ilp.api.learning import learn
+from ilp.api.learning import learn, may_be_regression
 from ilp.api.parallel import run_all
 from ilp.api.registry import LEARNERS
 from ilp.errors import InputError
@@ -49,12 +49,20 @@ def cross_validate(
     `function` is as for `ilp.test`. The rest go to `ilp.learn`; the time limit holds for each fold.
     """
     keywords |= {"time_limit": time_limit, "seed": seed}
-    task = configure(task, seed, _check(task, learner, **keywords)).applied_to(task)
+    given = _check(task, learner, **keywords)
+    if may_be_regression(task, learner, given) and (found := learn(task, learner, **keywords).regression):
+        given["loss"] = keywords["loss"] = found.loss
+    elif task.table is None and "loss" not in given and "classes" in LEARNERS[learner].honours:
+        keywords["classes"] = True  # Every fold is then scored in the same way.
+    options = configure(task, seed, given, learner)
+    task = options.applied_to(task)
     keywords.pop("closed_world", None)  # The world is closed once, before it is dealt into folds.
     if function is None:
         function = LEARNERS[learner].learns_functions or task.kind is Kind.FUNCTION
-    outputs = task.outputs if function or task.kind is Kind.CLASSES else ()
+    outputs = task.outputs if function or task.kind.is_of_rows else ()
     close = not (function and LEARNERS[learner].learns_functions)
+    if options.loss:
+        outputs, close = (task.target.arity - 1,), False
     folds = int(folds) if isinstance(folds, numbers.Integral) else folds
     if fold_group or fold_time:
         if (fold_group and fold_time) or not isinstance(folds, int) or folds < 2:
@@ -87,7 +95,8 @@ def why_not(
     **keywords: Any,
 ) -> Diagnosis:
     """Why `ilp.learn`, with the same arguments, does not learn `expected`: clauses as text or in a file."""
-    options = configure(task, seed, _check(task, learner, time_limit=time_limit, seed=seed, **keywords))
+    given = _check(task, learner, time_limit=time_limit, seed=seed, **keywords)
+    options = configure(task, seed, given, learner)
     options, _ = with_base_cases(task, learner, options)
     text, file = rules_text(expected)
     try:
@@ -100,7 +109,7 @@ def why_not(
         changed: dict[str, Any] = {**keywords, "start": (*options.start, *start)}
         return run(**changed)
 
-    can_start = learner == "foil" and task.kind is not Kind.CLASSES
+    can_start = learner == "foil" and not task.kind.is_of_rows
     return diagnose(
         clauses,
         options.applied_to(task),

@@ -39,6 +39,8 @@ def add_learning(parser: argparse.ArgumentParser) -> None:
     add("--coverage", choices=("auto", "prolog"), help="prolog counts every candidate by query")
     add("--closed-world", action="store_true", default=None, help="the positives are complete, not a sample")
     add("--balanced", action="store_true", default=None, help="each class counts the same, however rare")
+    add("--loss", choices=("squared", "absolute"), help="predict a number: its mean (default) or its median")
+    add("--classes", action="store_true", default=None, help="the target's numbers are classes, not amounts")
     add(
         "--before",
         type=_names,

@@ -55,7 +55,6 @@ def as_json(value: dict[str, Any]) -> str:
 def sources_of(args: argparse.Namespace) -> Sources:
     from ilp.formats.detect import detect_held_out
     from ilp.program.reading import declared_kind
-    from ilp.task.kind import Kind
 
     if (
         args.rules.suffix.lower() in (".csv", ".tsv", ".arff", ".xlsx", ".d", ".b", ".db", ".duckdb")
@@ -63,7 +62,7 @@ def sources_of(args: argparse.Namespace) -> Sources:
     ):
         raise InputError("the rules come first, and then the input", args.rules)
     sources = detect_held_out(args.inputs, args.targets)
-    if sources.format == "triples" and len(sources.files) == 1 and declared_kind(args.rules) is Kind.CLASSES:
+    if sources.format == "triples" and len(sources.files) == 1 and declared_kind(args.rules).is_of_rows:
         return replace(sources, format="tables")
     return sources
 
@@ -111,7 +110,7 @@ def _tables(args: argparse.Namespace, sources: Sources, need_examples: bool) -> 
     from ilp.program.reading import read_for_tables
     from ilp.task.database import Database
     from ilp.task.table import with_safe_names
-    from ilp.task.table_task import classification_task, table_task
+    from ilp.task.table_task import column_task, table_task
 
     rules = read_for_tables(args.rules)
     target, expected = one_target(args) or label_heading(rules), expectations(rules)
@@ -124,7 +123,7 @@ def _tables(args: argparse.Namespace, sources: Sources, need_examples: bool) -> 
         database = Database.of(with_safe_names(table))
     elif opened := open_tables(rules, sources, one_target(args)):
         if (database := opened).root_table.label:
-            return classification_task(database, called=expected.calls)
+            return column_task(database, called=expected.calls)
     else:
         return read(replace(sources, expected=expected), [one_target(args) or rules.target.name])[0]
     if need_examples:

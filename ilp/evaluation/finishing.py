@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from ilp.evaluation import wording
 from ilp.evaluation.arranging import Places
-from ilp.evaluation.kinds import SCORERS, scorer_for
+from ilp.evaluation.kinds import scorer_for, scorer_of
 from ilp.phrases import quantity
 from ilp.program.columns import with_layout
 from ilp.program.emit import call_pattern, declare_encoding, emit, emitted_name
@@ -54,7 +54,7 @@ def finish(
 
 def coverage(theory: Theory) -> Iterator[str]:
     """Sentences on what the whole theory proves, and on what was counted as negative."""
-    yield from SCORERS[theory.kind].coverage(theory)
+    yield from scorer_of(theory).coverage(theory)
     yield from wording.direction(theory)
     if theory.covered.stuck:
         yield f"{quantity(theory.covered.stuck, 'goal')} threw or hit a limit, and counted as not proved."
@@ -88,7 +88,7 @@ def _comments(theory: Theory, needs: Sequence[Places]) -> Iterator[str]:
         elif predicate in theory.invented:
             yield f"invented: {theory.invented[predicate]}" if predicate != previous else ""
         elif predicate == points:
-            yield wording.POINTS if predicate != previous else ""
+            yield wording.points(theory) if predicate != previous else ""
         elif predicate == theory.scorer:
             yield "the probability, from the sum of the points"
         else:

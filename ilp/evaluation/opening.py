@@ -19,7 +19,6 @@ from ilp.program.new_data import check_new_data
 from ilp.program.program import Program
 from ilp.task.background import Background
 from ilp.task.database import Database
-from ilp.task.kind import Kind
 from ilp.task.table import check_numbers, with_safe_names
 
 
@@ -54,7 +53,7 @@ def open_tables(program: Program, sources: Sources, target: str | None = None) -
 
 def _classifies(program: Program) -> bool:
     """Rules that do not say so do if they name a class."""
-    if program.kind is Kind.CLASSES:
+    if program.kind.is_of_rows:
         return True
     return program.target.arity == 2 and any(
         not isinstance(answer_in_head(c).head.args[1], Var) for c in program.own

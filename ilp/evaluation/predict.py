@@ -219,6 +219,8 @@ def _first_answers(program: Consulted, rows: Ids, outputs: tuple[int, ...]) -> t
 
 
 def _confidences(program: Program, source: Task | Background) -> tuple[list[float | None], str]:
+    if program.regression:
+        return [None] * len(program.own), "They are a regression's: `ilp test` says how near they come."
     recorded, learned_from = _recorded(program), "the examples that it was learned from"
     if not isinstance(source, Task):
         said = f"A clause's confidence is its precision on {learned_from}."

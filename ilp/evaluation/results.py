@@ -43,7 +43,7 @@ class ClauseScore:
 @dataclass(frozen=True)
 class Evaluation:
     target: Predicate
-    scored_as: Literal["relation", "function", "classes"]
+    scored_as: Literal["relation", "function", "classes", "numbers"]
     negatives: str
     """A sentence on what counted as negative."""
     confusion: Confusion
@@ -75,10 +75,14 @@ class Evaluation:
     def measures(self) -> dict[str, float | None]:
         return {name: getattr(self, name) for name in (ALL_MEASURES if self.ranking else MEASURES)}
 
+    def cells(self) -> dict[str, int]:
+        """Its counts, by name."""
+        return self.confusion.cells()
+
     def as_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
         result: dict[str, Any] = {"target": str(self.target), "scored_as": self.scored_as}
-        result |= self.confusion.cells() | self.measures() | {"negatives": self.negatives}
+        result |= self.cells() | self.measures() | {"negatives": self.negatives}
         if matrix := self.matrix:
             result |= {
                 "classes": list(matrix.classes),
@@ -88,7 +92,7 @@ class Evaluation:
                 "baseline": matrix.baseline(),
             }
         result["clauses"] = [
-            {"number": each.number, "clause": _one_line(each.clause)}
+            {"number": each.number, "clause": one_line(each.clause)}
             | each.confusion.cells()
             | each.confusion.measures()
             for each in self.clauses
@@ -151,7 +155,7 @@ class Evaluation:
         for each in self.clauses:
             c = each.confusion
             measures = map(figure, (c.precision, c.recall, c.f1, c.balanced_accuracy))
-            rows.append((each.number, c.tp, c.fp, c.fn, c.tn, *measures, _one_line(each.clause)))
+            rows.append((each.number, c.tp, c.fp, c.fn, c.tn, *measures, one_line(each.clause)))
         return aligned(rows, text_last=True) if self.clauses else []
 
     def _mistake_lines(self) -> Iterator[str]:
@@ -164,5 +168,5 @@ class Evaluation:
         yield from (f"  {mistake}" for mistake in self.mistakes)
 
 
-def _one_line(clause: Clause) -> str:
+def one_line(clause: Clause) -> str:
     return format_clause(clause, width=10**6)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -15,7 +14,7 @@ from ilp.evaluation.counting import Consulted, consult
 from ilp.logic.printer import plain_text
 from ilp.logic.rows import Floats, Ids
 from ilp.logic.terms import Term
-from ilp.models.estimates import smoothed_shares
+from ilp.program.probabilities import check_probabilities, shares_met
 from ilp.program.program import Program
 from ilp.task.database import Database
 from ilp.task.slices import slices
@@ -30,20 +29,11 @@ def tuple_scores(program: Program, rules: Consulted, rows: Ids) -> Floats:
     return np.where(scores > -np.inf, scores, 0)
 
 
-def has_probabilities(program: Program) -> bool:
-    return bool(program.scorer or program.classes_met)
-
-
 def class_probabilities(
     program: Program, database: Database, rows: NDArray[np.intp], found: Classified
 ) -> dict[Term, Floats]:
     """For each class, in the order of their names. `found` are the answers for those rows of the root."""
-    if not has_probabilities(program):
-        message = (
-            "these rules have no training counts to give probabilities from, as they were written or "
-            "edited by hand: learn them again, or leave out --probabilities"
-        )
-        raise InputError(message, program.file)
+    check_probabilities(program)
     by_class = _as_predicted(program, database, rows) if program.scorer else _as_met(program, found)
     return {label: by_class[label] for label in sorted(by_class, key=plain_text)}
 
@@ -71,21 +61,12 @@ def _as_predicted(program: Program, database: Database, rows: NDArray[np.intp]) 
 
 
 def _as_met(program: Program, found: Classified) -> dict[Term, Floats]:
-    """The classes' shares of the training rows that got the same answer from the same clause."""
-    met, own = program.classes_met, program.own
-    classes = list(dict.fromkeys(label for counts in met.values() for label in counts))
+    own, answers = [*program.own, None], (*found.answers.values, None)
     cases, case_of = np.unique(
         np.column_stack([found.clause, found.answers.codes]), axis=0, return_inverse=True
     )
-
-    def counts_for(number: int, code: int) -> list[int]:
-        """A clause that met no training row has none, which gives each class the same share."""
-        answer = found.answers.values[code] if number >= 0 else ""
-        counts = Counter(met.get((own[number], answer), {}) if number >= 0 else {})
-        return [counts[label] for label in classes]
-
-    shares = smoothed_shares(np.array([counts_for(*case) for case in cases.tolist()]))
-    return dict(zip(classes, shares[case_of.ravel()].T, strict=True))
+    shares = [shares_met(program, own[number], answers[code]) for number, code in cases.tolist()]
+    return {label: np.array([each[label] for each in shares])[case_of.ravel()] for label in shares[0]}
 
 
 def _numbers(program: Program, found: Answers, terms: Sequence[Term]) -> Floats:

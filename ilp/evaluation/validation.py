@@ -11,15 +11,16 @@ from typing import Any
 import numpy as np
 
 from ilp.engine.client import PROVED
-from ilp.evaluation.confusion import ALL_MEASURES, MEASURES, ClassMatrix, Confusion
+from ilp.evaluation.confusion import ALL_MEASURES, ClassMatrix, Confusion
 from ilp.evaluation.counting import consult
 from ilp.evaluation.folds import Folds, WorldFolds
 from ilp.evaluation.kinds import scorer_for
 from ilp.evaluation.kinds.relations import CLOSED, RelationScorer
 from ilp.evaluation.layout import aligned
+from ilp.evaluation.number_results import ERROR_MEASURES, NumberEvaluation
 from ilp.evaluation.results import Evaluation
 from ilp.logic.rows import Ids, Rows
-from ilp.phrases import figure
+from ilp.phrases import amount, figure
 from ilp.program.reading import read_program
 from ilp.program.scorecard import weighted_clauses
 from ilp.program.theory import Theory
@@ -85,43 +86,41 @@ class CrossValidation:
         return tuple(dict.fromkeys((*self.notices, *said)))
 
     def _values(self, measure: str) -> list[float]:
-        return [value for fold in self.folds if (value := getattr(fold.scores, measure)) is not None]
+        return [value for fold in self.folds if (value := fold.scores.measures().get(measure)) is not None]
 
     def as_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
         first = self.folds[0].scores
         result: dict[str, Any] = {"target": str(first.target), "scored_as": first.scored_as}
-        for name in ALL_MEASURES if self._values("auc") else MEASURES:
+        for name in dict.fromkeys(name for fold in self.folds for name in fold.scores.measures()):
             result |= {name: self.mean(name), f"{name}_std": self.std(name)}
         if matrix := self.matrix:
             result |= {"by_class": matrix.by_class(), "baseline": matrix.baseline()}
-        folds = [
-            f.scores.confusion.cells() | f.scores.measures() | {"rules": str(f.theory)} for f in self.folds
-        ]
-        return (
-            result
-            | self.confusion.cells()
-            | {"negatives": first.negatives, "folds": folds, "notes": list(self.notes)}
-        )
+        folds = [f.scores.cells() | f.scores.measures() | {"rules": str(f.theory)} for f in self.folds]
+        totals = {name: sum(fold.scores.cells()[name] for fold in self.folds) for name in first.cells()}
+        return result | totals | {"negatives": first.negatives, "folds": folds, "notes": list(self.notes)}
 
     def __str__(self) -> str:
         first = self.folds[0].scores
-        names = [name for name in ALL_MEASURES if self._values(name)]
-        rows: list[list[str | int]] = [
-            ["fold", "tp", "fp", "fn", "tn", *map(ALL_MEASURES.__getitem__, names), "clauses"]
-        ]
+        is_number = isinstance(first, NumberEvaluation)
+        titles, show = (ERROR_MEASURES, amount) if is_number else (ALL_MEASURES, figure)
+        counts = ["examples"] if is_number else ["tp", "fp", "fn", "tn"]
+        names = [name for name in titles if self._values(name)]
+        rows: list[list[str | int]] = [["fold", *counts, *map(titles.__getitem__, names), "clauses"]]
         for number, fold in enumerate(self.folds, 1):
-            c, measures = fold.scores.confusion, (figure(getattr(fold.scores, name)) for name in names)
-            rows.append([number, c.tp, c.fp, c.fn, c.tn, *measures, _clauses_in(fold)])
+            cells, measures = fold.scores.cells(), fold.scores.measures()
+            figures = (show(measures.get(name)) for name in names)
+            rows.append([number, *(cells[name] for name in counts), *figures, _clauses_in(fold)])
         for label, summary in (("mean", self.mean), ("std", self.std)):
-            rows.append([label, "", "", "", "", *(figure(summary(name)) for name in names), ""])
+            rows.append([label, *[""] * len(counts), *(show(summary(name)) for name in names), ""])
         heading = f"{len(self.folds)}-fold cross-validation of {first.target}."
         classes = ["", *matrix.lines()] if (matrix := self.matrix) else []
-        return "\n".join([heading, first.negatives, *self.notes, "", *aligned(rows), *classes])
+        said = "Scored as a regression, beside each fold's own constant." if is_number else first.negatives
+        return "\n".join([heading, said, *self.notes, "", *aligned(rows), *classes])
 
 
 def _clauses_in(fold: Fold) -> int:
-    return len(weighted_clauses(fold.theory) or fold.scores.clauses)
+    return len(weighted_clauses(fold.theory) or fold.theory.own)
 
 
 @dataclass(frozen=True)

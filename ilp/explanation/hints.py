@@ -9,14 +9,13 @@ from ilp.logic.printer import format_term
 from ilp.logic.rows import Ids, Symbols
 from ilp.logic.terms import Predicate, Row
 from ilp.program.theory import Theory
-from ilp.task.kind import Kind
 from ilp.task.task import Task
 
 _MOST = 3
 
 
 def hints(task: Task, theory: Theory) -> Iterator[str]:
-    if task.kind is Kind.CLASSES or not (theory.uncovered or theory.covered.neg):
+    if task.kind.is_of_rows or theory.regression or not (theory.uncovered or theory.covered.neg):
         return
     tables = task.tables()
     yield from _misspelt(theory.uncovered, tables, task.background.symbols)

@@ -7,6 +7,7 @@ A list with an open tail is built with `cons`.
 from __future__ import annotations
 
 import numbers
+import sys
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
@@ -127,3 +128,8 @@ def weight(term: Term) -> int:
         return 1 + term.bit_length() // 64
     parts = term.args if isinstance(term, Struct) else term if isinstance(term, tuple) else ()
     return 1 + sum([1 if type(part) in (int, str) else weight(part) for part in parts])
+
+
+def is_finite(term: object) -> bool:
+    """Whether it is a number that a float can hold."""
+    return isinstance(term, int | float) and abs(term) <= sys.float_info.max

@@ -82,8 +82,3 @@ def _estimate(
         is_too_few,
         margin,
     )
-
-
-def smoothed_shares(counts: NDArray[np.number]) -> Floats:
-    """Rows by classes. One more example, shared equally, keeps a few from giving certainty."""
-    return np.asarray((counts + 1 / counts.shape[1]) / (counts.sum(axis=1, keepdims=True) + 1))

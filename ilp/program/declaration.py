@@ -14,8 +14,10 @@ from ilp.logic.clauses import Clause
 from ilp.logic.printer import format_clause, format_predicate, format_term
 from ilp.logic.terms import Predicate, Struct, Term, Var
 from ilp.program.program import Counts, Program
+from ilp.program.regression import Regression
 from ilp.task.column_type import ColumnType
 from ilp.task.kind import Kind
+from ilp.task.table import number_term
 
 STANDALONE = "standalone"
 """The text before the directive is a copy of the background."""
@@ -65,6 +67,8 @@ def declared(program: Program, declaration: Struct) -> Program:
                 program = replace(program, kind=Kind(name))
             case Struct("outputs", (tuple(places),)) if is_first:
                 program = replace(program, outputs=tuple(p - 1 for p in places if isinstance(p, int)))
+            case Struct("regression", ("squared" | "absolute" as loss, int() | float() as mean)) if is_first:
+                program = replace(program, regression=Regression(loss, mean))
             case Struct("learned_for", (term,)) if is_first:
                 program = replace(program, learned_for=_predicate(term))
             case Struct("optional", (term,)) if predicate := _predicate(term):
@@ -111,6 +115,9 @@ def _properties(program: Program, standalone: bool) -> Iterator[str]:
     yield f"kind({program.kind})"
     if program.outputs:
         yield f"outputs({format_term(tuple(place + 1 for place in program.outputs))})"
+    if program.regression:
+        constant = number_term(float(program.regression.constant))
+        yield format_term(Struct("regression", (program.regression.loss, constant)))
     if program.learned_for:
         yield f"learned_for({format_predicate(program.learned_for)})"
     yield from (f"optional({format_predicate(each)})" for each in sorted(program.optional))
@@ -128,7 +135,7 @@ def _properties(program: Program, standalone: bool) -> Iterator[str]:
         yield f"met_by({checksum(*program.clauses_used)})"
     for name, column_type in program.column_types.items():
         yield format_term(Struct("column", (name, column_type.as_term())))
-    if program.kind in (Kind.RELATION, Kind.FUNCTION):
+    if program.kind in (Kind.RELATION, Kind.FUNCTION) and not program.regression:
         counted = zip(program.clauses, program.covered_by_clause, strict=False)
         if entries := [f"{checksum(c)}={n.pos}/{n.pos + n.neg}" for c, n in counted if n is not None]:
             yield from _enclosed("covers([", entries, "])")

@@ -18,3 +18,5 @@ class Estimate:
     margin: float = 0
     """Two standard errors of a validated balanced accuracy."""
     auc: float | None = None
+    is_of_later: bool = False
+    """The examples that were held out are later than those that were learned from."""

@@ -10,10 +10,11 @@ from pathlib import Path
 from typing import Any, Literal, Protocol, Self
 
 from ilp.logic.clauses import Clause
-from ilp.logic.rows import Ids
+from ilp.logic.rows import Floats, Ids
 from ilp.logic.terms import Predicate, Term
 from ilp.program.estimate import Estimate
 from ilp.program.invention import Invention
+from ilp.program.regression import ErrorEstimate, Regression
 from ilp.task.column_type import ColumnType
 from ilp.task.kind import Kind
 from ilp.task.table import Table
@@ -29,8 +30,8 @@ RULE_PREFIX = "rule_for_"
 class Model(Protocol):
     """A classifier's own structure, such as a tree or weights."""
 
-    def predict(self, table: Table) -> Ids:
-        """Each row's class, by its place among the classes."""
+    def predict(self, table: Table) -> Ids | Floats:
+        """Each row's number, or its class by its place among the classes."""
 
 
 @dataclass(frozen=True)
@@ -82,7 +83,8 @@ class Program:
     """What the data must define though no clause shows it: see `with_hidden_needs`."""
     covered_by_clause: tuple[Counts | None, ...] = ()
     """Beside `clauses`, once they have been counted on the training examples; None for a helper."""
-    estimate: Estimate | None = field(default=None, compare=False)
+    regression: Regression | None = None
+    estimate: Estimate | ErrorEstimate | None = field(default=None, compare=False)
     column_types: Mapping[str, ColumnType] = field(default_factory=dict)
     """How to read each column of a table that it is run on."""
     keys: Mapping[str, str] = field(default_factory=dict)

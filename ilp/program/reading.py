@@ -139,7 +139,7 @@ def _parsed(text: str, background: Background, *, has_input: bool = False) -> Pr
             return program_of(declare_encoding(helpers + blank_lines + rules))
 
         alone = after("")
-        if alone.kind in (Kind.CLASSES, Kind.GRAPH):
+        if alone.kind.is_of_rows or alone.kind is Kind.GRAPH:
             return alone
         if has_input or background.predicates().keys() - set(alone.targets):
             return after(helpers_in(copy, alone.needs, background))

@@ -19,7 +19,7 @@ class WeightedClause(NamedTuple):
 def points_predicate(program: Program) -> Predicate | None:
     """The helper whose last arguments are summed, if its every clause has a number there."""
     goals = (goal for clause in program.clauses for goal in called_goals(clause.body))
-    if program.scorer and program.kind is not Kind.GRAPH:
+    if program.regression or (program.scorer and program.kind is not Kind.GRAPH):
         for goal in goals:
             match goal:
                 case Struct("aggregate_all", (Struct("sum", (Var() as value,)), Struct() as inner, _)):
@@ -31,8 +31,8 @@ def points_predicate(program: Program) -> Predicate | None:
 
 
 def subject_size(program: Program) -> int:
-    """How many of the first arguments say what is scored: a table's row, or a relation's whole tuple."""
-    return 1 if program.kind is Kind.CLASSES else program.target.arity
+    """How many of the first arguments say what is scored: all, unless the last is a class or a number."""
+    return program.target.arity - bool(program.kind is Kind.CLASSES or program.regression)
 
 
 def weighted_clauses(program: Program) -> list[WeightedClause]:

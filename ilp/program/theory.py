@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from ilp.logic.terms import Predicate, Row
 from ilp.program.program import Counts, Program, Reading
+from ilp.program.regression import Errors
 
 
 @dataclass(frozen=True)
@@ -34,12 +35,16 @@ class Theory(Program):
     """As `examples` and `covered`, for the test cases that came with the input."""
     computed: Computed | None = None
     """If it has `outputs`."""
+    errors: tuple[Errors, Errors] | None = None
+    """Of a regression on the training examples, and of its constant."""
     events: tuple[object, ...] = field(default=(), repr=False, compare=False)
     interrupted: bool = False
     """Ctrl-C ended the search."""
 
     @property
     def is_exact(self) -> bool:
+        if self.errors:
+            return not self.errors[0].mae
         if self.computed and self.computed.is_demanded and self.computed.right < self.computed.inputs:
             return False
         return bool(self) and self.covered == Counts(self.examples.pos, 0)

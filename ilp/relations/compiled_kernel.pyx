@@ -307,17 +307,24 @@ cdef inline bint has(const uint64_t* cover, int32_t example) noexcept nogil:
     return cover[example >> 6] >> (example & 63) & 1
 
 
-def tally(const uint8_t[:, ::1] bins, const int32_t[::1] rows, const double[:, ::1] weights, Py_ssize_t width):
-    result = np.zeros((bins.shape[1], width, 2))
+def tally(
+    const uint8_t[:, ::1] bins,
+    const int32_t[::1] rows,
+    const int32_t[::1] columns,
+    const double[:, ::1] weights,
+    Py_ssize_t width,
+):
+    result = np.zeros((columns.shape[0], width, 2))
     cdef double[:, :, ::1] sums = result
-    cdef Py_ssize_t place, column, row, columns = bins.shape[1]
+    cdef Py_ssize_t place, column, row
     cdef double first, second
     cdef double *cell
+    cdef const uint8_t *cells
     for place in range(rows.shape[0]):
         row = rows[place]
-        first, second = weights[row, 0], weights[row, 1]
-        for column in range(columns):
-            cell = &sums[column, bins[row, column], 0]
+        cells, first, second = &bins[row, 0], weights[row, 0], weights[row, 1]
+        for column in range(columns.shape[0]):
+            cell = &sums[column, cells[columns[column]], 0]
             cell[0] += first
             cell[1] += second
     return result

@@ -88,12 +88,12 @@ def count(covers: Bits, mask: Bits) -> Ids:
 
 
 def tally(
-    bins: NDArray[np.uint8], rows: Ids, weights: NDArray[np.float64], width: int
+    bins: NDArray[np.uint8], rows: Ids, columns: Ids, weights: NDArray[np.float64], width: int
 ) -> NDArray[np.float64]:
     """Columns by bins by two: each of two weights, summed over those of the rows that fall in the bin."""
-    sums = np.zeros((bins.shape[1], width, 2))
+    sums = np.zeros((len(columns), width, 2))
     chosen = weights[rows]
-    for column, cells in enumerate(bins[rows].T):
+    for column, cells in enumerate(bins[np.ix_(rows, columns)].T):
         for side in range(2):
             sums[column, :, side] = np.bincount(cells, chosen[:, side], width)
     return sums

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ilp.evaluation import wording
 from ilp.evaluation.confusion import ClassMatrix
 from ilp.evaluation.finishing import coverage
-from ilp.evaluation.kinds import SCORERS
+from ilp.evaluation.kinds import scorer_of
 from ilp.logic.printer import format_term, plain_text
 from ilp.logic.terms import Struct
 from ilp.phrases import quantity
@@ -18,7 +18,7 @@ _SHOWN = 5
 
 
 def summary_lines(task: Task, theory: Theory) -> Iterator[str]:
-    scorer = SCORERS[theory.kind]
+    scorer = scorer_of(theory)
     if theory:
         yield f"Learned {_size(theory)}."
         yield from (f"Invented {each}: {meaning}." for each, meaning in theory.invented.items())
@@ -50,7 +50,8 @@ def summary_lines(task: Task, theory: Theory) -> Iterator[str]:
 def _size(theory: Theory) -> str:
     if weighted := weighted_clauses(theory):
         size = quantity(sum(bool(each.clause.body) for each in weighted), "weighted clause")
-        return f"{size} for {theory.target}; {theory.scorer} gives its probability"
+        probability = f"; {theory.scorer} gives its probability" if theory.scorer else ""
+        return f"{size} for {theory.target}{probability}"
     helpers = theory.covered_by_clause.count(None)
     besides = f", with {quantity(helpers, 'helper clause')}" if helpers else ""
     return f"{quantity(len(theory.clauses) - helpers, 'clause')} for {theory.target}{besides}"

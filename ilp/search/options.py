@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING, Literal
 from ilp.logic.clauses import Clause
 from ilp.logic.rows import Floats
 from ilp.logic.terms import Predicate
+from ilp.program.regression import LossName
 from ilp.task.bias import Limits, Marker, Mode
+from ilp.task.table_task import as_classes
 from ilp.task.timeline import Timeline
 
 if TYPE_CHECKING:
@@ -28,6 +30,10 @@ class Options:
     closed_world: bool = False
     balanced: bool = False
     """Each class counts the same, however rare."""
+    loss: LossName | None = None
+    """The last argument is a number, and the rules are to come near it."""
+    classes: bool = False
+    """Each value of a table's label is a class, though they are numbers."""
     row_weights: Floats | None = field(default=None, compare=False)
     """What each row of a table counts for. All are above 0."""
     timeline: Timeline | None = None
@@ -72,6 +78,10 @@ class Options:
         if not self.constants:
             bias = replace(bias, constants={}, names_constants=False)
         task = task.replace(bias=bias)
+        if self.classes:
+            task = as_classes(task)
+        elif self.loss and task.table:
+            task = task.replace(neg=None)
         if self.timeline:
             task = task.replace(notices=(*task.notices, *self.timeline.notices))
         return task.closed() if self.closed_world else task

@@ -10,5 +10,11 @@ class Kind(StrEnum):
     """A call with its outputs unbound is judged by its first answer."""
     CLASSES = "classes"
     """`label(Row, Class)` gives each row of a table one class."""
+    NUMBERS = "numbers"
+    """`label(Row, Number)` gives each row of a table a number that should be near its own."""
     GRAPH = "graph"
     """`predicted_r(Subject, Object, Confidence)` predicts the missing facts of each relation."""
+
+    @property
+    def is_of_rows(self) -> bool:
+        return self in (Kind.CLASSES, Kind.NUMBERS)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -29,7 +30,9 @@ ROW = "row"
 RENAMED = "_column"
 MOST_EXAMPLES = 20_000_000
 """Rows times classes."""
+MOST_NUMBERED_CLASSES = 100
 _FEW_CLASSES, _ROWS_A_CLASS = 10, 5
+_CLASS_NAME = re.compile(r"(?:class|label|code|category|type|kind|cluster)$", re.I)
 _YES = frozenset({"yes", "y", "true", "t", "1", "+", "pos", "positive"})
 # Of arity 2: Prolog's hooks in `user`, and what the rules and everyday queries call.
 _NEEDED = frozenset({"resource", "file_search_path", "distinct", "forall", "format", "member"})
@@ -206,11 +209,19 @@ def check_numbers(table: Table, names: Collection[str]) -> None:
 
 
 def are_classes(label: Column) -> bool:
-    """Whether its values repeat enough to be classes, and are no measurements."""
-    if len(label.values) <= _FEW_CLASSES:
-        return True
+    """Whether its values repeat enough to be classes."""
     has_fractions = any(isinstance(value, float) for value in label.values)
-    return not has_fractions and len(label.values) * _ROWS_A_CLASS <= len(label.codes)
+    if len(label.values) <= _FEW_CLASSES:
+        return not has_fractions or 2 * len(label.values) <= len(label.codes)
+    if label.numeric and (has_fractions or len(label.values) > MOST_NUMBERED_CLASSES):
+        return False
+    return len(label.values) * _ROWS_A_CLASS <= len(label.codes)
+
+
+def is_measurement(label: Column) -> bool:
+    """Whether it holds amounts. Whole numbers are classes only if they are few, or its name says so."""
+    may_be_classes = len(label.values) <= _FEW_CLASSES or _CLASS_NAME.search(label.name)
+    return label.numeric and not (may_be_classes and are_classes(label))
 
 
 def affirmative(classes: Iterable[Term]) -> Term | None:
@@ -223,13 +234,3 @@ def positive_class(classes: Sequence[Term], counts: Sequence[int]) -> int:
     """The place of the one that says yes, or else of the rarest."""
     yes = affirmative(classes)
     return classes.index(yes) if yes is not None else counts.index(min(counts))
-
-
-def check_classes(table: Table) -> None:
-    """Refuse a label that is a measurement."""
-    label = table.label
-    if label and label.numeric and not are_classes(label):
-        raise InputError(
-            f"column {label.name} holds {len(label.values):,} different numbers, and there is no "
-            "regression: group them into a few ranges, such as low, middle and high, and learn those"
-        )

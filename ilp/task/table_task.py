@@ -1,4 +1,4 @@
-"""The task that a table poses: a fact for each cell, and a class for each row."""
+"""The task that a table poses: a fact for each cell, and a class or a number for each row."""
 
 from __future__ import annotations
 
@@ -7,11 +7,20 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from ilp.errors import InputError
-from ilp.logic.rows import Mask, Rows
+from ilp.logic.rows import Rows
 from ilp.logic.terms import Predicate
 from ilp.task.bias import Bias, Mode
 from ilp.task.database import Database
-from ilp.task.table import MOST_EXAMPLES, ROW, Column, Table, with_safe_names
+from ilp.task.kind import Kind
+from ilp.task.table import (
+    MOST_EXAMPLES,
+    MOST_NUMBERED_CLASSES,
+    ROW,
+    Column,
+    Table,
+    is_measurement,
+    with_safe_names,
+)
 from ilp.task.task import Task
 
 
@@ -23,30 +32,49 @@ def table_task(table: Table, notices: Sequence[str] = (), called: Iterable[Predi
         for old, new in zip(table.columns, safe.columns, strict=True)
         if old.name != new.name
     ]
-    return classification_task(Database.of(safe), (*notices, *renamed), called)
+    return column_task(Database.of(safe), (*notices, *renamed), called)
 
 
-def classification_task(
-    database: Database, notices: Sequence[str] = (), called: Iterable[Predicate] = ()
-) -> Task:
-    """Learn `label(Row, Class)`. A row's other classes are the negatives; a row with none is no example.
+def column_task(database: Database, notices: Sequence[str] = (), called: Iterable[Predicate] = ()) -> Task:
+    """Learn `label(Row, Value)`. A row with no value is no example.
 
     The background also gets the aliases that are `called`.
     """
     table = database.root_table
     label = _checked_label(table)
     background = database.background(called)
-    symbols = background.symbols
-    rows, classes = symbols.intern_all(table.row_names), symbols.intern_all(label.values)
-    codes = label.codes[:, None]
+    symbols, is_known = background.symbols, label.codes >= 0
+    rows, values = symbols.intern_all(table.row_names), symbols.intern_all(label.values)
+    pos = Rows(np.column_stack([rows[is_known], values[label.codes[is_known]]]), symbols)
+    bias = table_bias(table, label)
+    task = Task(label.predicate, background, pos, bias=bias, database=database, notices=notices)
+    return task if is_measurement(label) else _with_other_classes(task, label)
 
-    def pairs(which: Mask) -> Rows:
-        row, place = np.nonzero(which & (codes >= 0))
-        return Rows(np.column_stack([rows[row], classes[place]]), symbols)
 
-    is_own = codes == np.arange(len(classes))
-    pos, neg, bias = pairs(is_own), pairs(~is_own), table_bias(table, label)
-    return Task(label.predicate, background, pos, neg, bias=bias, database=database, notices=notices)
+def as_classes(task: Task) -> Task:
+    """The task of a table, with each of its label's numbers as a class."""
+    if task.kind is not Kind.NUMBERS:
+        return task
+    assert task.table and task.table.label
+    label = task.table.label
+    if len(label.values) > MOST_NUMBERED_CLASSES:
+        raise InputError(
+            f"column {label.name} holds {len(label.values):,} different numbers, too many to be classes: "
+            "predict the number with the default learner or boost, or group them into a few ranges"
+        )
+    return _with_other_classes(task, label)
+
+
+def _with_other_classes(task: Task, label: Column) -> Task:
+    """A row's other classes are the negatives."""
+    if len(label.codes) * len(label.values) > MOST_EXAMPLES:
+        raise InputError(
+            f"column {label.name} has {len(label.values):,} different values, too many to be classes; "
+            "group them into a few ranges or kinds first"
+        )
+    classes, pos = task.background.symbols.intern_all(label.values), task.pos.ids
+    row, place = np.nonzero(pos[:, 1:] != classes)
+    return task.replace(neg=Rows(np.column_stack([pos[row, 0], classes[place]]), task.pos.symbols))
 
 
 def _checked_label(table: Table) -> Column:
@@ -58,11 +86,6 @@ def _checked_label(table: Table) -> Column:
         raise InputError("the table has no rows")
     if not (label.codes >= 0).any():
         raise InputError(f"no row has a value in column {label.name}")
-    if len(table) * len(label.values) > MOST_EXAMPLES:
-        raise InputError(
-            f"column {label.name} has {len(label.values):,} different values, too many to be classes; "
-            "group them into a few ranges or kinds first"
-        )
     return label
 
 

@@ -89,7 +89,7 @@ class Task:
 
     @property
     def table(self) -> Table | None:
-        """The one whose rows are to be classified."""
+        """The one whose rows are to get a class or a number."""
         database = self.database
         return database.root_table if database and database.root is not None else None
 
@@ -97,7 +97,7 @@ class Task:
     def kind(self) -> Kind:
         """A function is declared as in `modeh(1, past(+word, -word))`."""
         if self.table is not None:
-            return Kind.CLASSES
+            return Kind.NUMBERS if self.neg is None else Kind.CLASSES
         return Kind.FUNCTION if self.is_declared_function and self.neg is None else Kind.RELATION
 
     @property
@@ -130,7 +130,7 @@ class Task:
 
     def closed(self) -> Task:
         """The task whose positives are complete. Any listed negatives only add their values to its world."""
-        if self.kind is Kind.CLASSES or self.is_closed:
+        if self.kind.is_of_rows or self.is_closed:
             return self
         return self.replace(neg=None, known_false=self.pos.ids[:0] if self.neg is None else self.neg.ids)
 

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 
 from ilp.evaluation.kinds.classes import ClassScorer
 from ilp.evaluation.kinds.functions import FunctionScorer
+from ilp.evaluation.kinds.numbers import NumberScorer
 from ilp.evaluation.kinds.relations import RelationScorer
 from ilp.evaluation.kinds.scorer import Scorer
 from ilp.logic.goals import CUT
@@ -13,16 +14,22 @@ from ilp.program.program import Program
 from ilp.task.kind import Kind
 from ilp.task.task import Task
 
-SCORERS: Mapping[Kind, type[Scorer]] = {
+_SCORERS: Mapping[Kind, type[Scorer]] = {
     Kind.RELATION: RelationScorer,
     Kind.FUNCTION: FunctionScorer,
     Kind.CLASSES: ClassScorer,
 }
 
 
+def scorer_of(learned: Program) -> type[Scorer]:
+    return NumberScorer if learned.regression else _SCORERS[learned.kind]
+
+
 def scorer_for(task: Task, rules: Program, outputs: tuple[int, ...], mistakes: int | None = None) -> Scorer:
     """With `outputs`, it judges by the first answer. It keeps so many `mistakes` of each kind."""
-    if task.kind is Kind.CLASSES:
+    if rules.regression or (task.kind is Kind.NUMBERS and rules.kind is not Kind.CLASSES):
+        return NumberScorer(task, rules, mistakes, (task.target.arity - 1,))
+    if task.kind.is_of_rows:
         return ClassScorer(task, rules, mistakes, task.outputs)
     return (
         FunctionScorer(task, rules, mistakes, outputs) if outputs else RelationScorer(task, rules, mistakes)
@@ -31,7 +38,7 @@ def scorer_for(task: Task, rules: Program, outputs: tuple[int, ...], mistakes: i
 
 def function_outputs(rules: Program, task: Task, function: bool | None = None) -> tuple[int, ...]:
     """The places to leave unbound if the rules are judged by their first answer, or else none."""
-    if task.kind is Kind.CLASSES:
+    if task.kind.is_of_rows:
         return task.outputs
     if function is None:
         is_decision_list = any(CUT in clause.body for clause in rules.own) and task.has_one_output_each()

@@ -14,12 +14,13 @@ from ilp.evaluation.first_answers import FirstAnswers
 from ilp.evaluation.kinds.functions import FunctionScorer
 from ilp.evaluation.kinds.scorer import Counted
 from ilp.evaluation.results import Evaluation
-from ilp.evaluation.scores import class_probabilities, has_probabilities
+from ilp.evaluation.scores import class_probabilities
 from ilp.logic.clauses import Clause, answer_in_head
 from ilp.logic.printer import plain_text
 from ilp.logic.terms import Var
 from ilp.phrases import quantity
 from ilp.program.emit import emit
+from ilp.program.probabilities import has_probabilities
 from ilp.program.theory import Theory
 from ilp.search.curves import Ranking, ranking_of
 from ilp.search.options import Options

@@ -157,7 +157,9 @@ def with_roles(
         (others if is_time or is_rare else tested).append(first)
         tested += rest
     types = {column.name: column.type for column in (*kept, label) if column and column.type}
-    label = label and replace(label, heading=label.name)
+    if label:
+        names_things = is_reference(label.name) or label.name in foreign_keys
+        label = replace(label, heading=label.name, numeric=label.numeric and not names_things)
     return Table(
         names, tuple(tested), label, tuple(others), types, "", key.name if key else None, tuple(columns)
     )

@@ -24,8 +24,8 @@ from ilp.phrases import listing
 from ilp.task.bias import Mode
 from ilp.task.database import Database
 from ilp.task.expectations import Expectations
-from ilp.task.table import MOST_EXAMPLES, are_classes
-from ilp.task.table_task import classification_task
+from ilp.task.table import MOST_EXAMPLES, are_classes, is_measurement
+from ilp.task.table_task import column_task
 from ilp.task.task import Task
 
 
@@ -88,7 +88,7 @@ class Tables:
             return None
         if place := self.column_named(target):
             database, _ = self.database(*place)
-            return database if root is not None or _has_classes(database) else None
+            return database if root is not None or _is_attribute(database) else None
         names = [sheet.name for sheet in self.sheets]
         if root is None and "." in target:
             root = target.partition(".")[0]
@@ -187,7 +187,7 @@ class Tables:
         database, notices = self.database(table, label)
         column = database.root_table.label
         assert column
-        if not _has_classes(database):
+        if not _is_attribute(database):
             database = as_relations(database, whole)
             notices.append(
                 "The target has too many values to be classes, or names rows: it is learned as a relation."
@@ -204,7 +204,7 @@ class Tables:
         notices += said
         if not any(table in (each.child, each.parent) for each in database.references):
             notices.append(f"No key joins {table} to another table, so only its own columns are used.")
-        task = classification_task(database, notices, self.sources.expected.calls)
+        task = column_task(database, notices, self.sources.expected.calls)
         head = Mode(column.name, ("+", "#"), (row_type(database.root_table), f"{column.name}_value"))
         bias = relational_bias(database, task.background)
         return task.replace(bias=replace(bias, head=head, recursion=False, excluded=bias.excluded | leaks))
@@ -214,11 +214,16 @@ class Tables:
         return Tables.of([*sheets, *self.unread], replace(self.sources, expected=expected)).tasks([target])[0]
 
 
-def _has_classes(database: Database) -> bool:
-    """A foreign key does only if it leads to a list of names that nothing else is joined to."""
+def _is_attribute(database: Database) -> bool:
+    """Whether the label holds amounts or classes.
+
+    A foreign key holds classes only if it leads to a list of names that nothing else is joined to.
+    """
     table = database.root_table
     label = table.label
     assert label
+    if is_measurement(label):
+        return True
     if not are_classes(label) or len(table) * len(label.values) > MOST_EXAMPLES:
         return False
     own = [each for each in database.references if (each.child, *each.columns) == (table.name, label.heading)]

@@ -74,14 +74,20 @@ def names_parent(entity: Entity, field: Field) -> bool:
     return is_reference and things > max(FEW_PARENTS, entity.size / MANY_CHILDREN)
 
 
-def families(root: Entity, rows: NDArray[np.intp]) -> NDArray[np.intp] | None:
-    """The number of the parent that each row shares with others, by the finest such key."""
+def families(root: Entity, rows: NDArray[np.intp], *, only_new: bool) -> NDArray[np.intp] | None:
+    """The number of the parent that each row shares with others, by the finest such key.
+
+    With `only_new`, the key must lead most of the table's other rows to other parents.
+    """
     best = None
     for link in root.links:
         if link.is_single and all(names_parent(root, own) for own, _ in link.pairs[:1]):
             keys = np.where(link.source_keys[rows] < 0, -1 - rows, link.source_keys[rows])
             _, groups, sizes = np.unique(keys, return_inverse=True, return_counts=True)
             is_fit = sizes.mean() >= LEAST_FAMILY and sizes.max() <= len(rows) / FEW_PARENTS
+            if only_new:
+                is_new = ~np.isin(np.delete(link.source_keys, rows), keys)
+                is_fit = is_fit and 2 * is_new.sum() > len(is_new)
             if is_fit and (best is None or len(sizes) > best.max() + 1):
                 best = groups
     return best

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from itertools import count as numbering
 
 from ilp.language.features.kinds import (
+    DENIED,
     Aggregate,
     Comparison,
     Condition,
@@ -49,9 +50,9 @@ class Body:
     def test(self, test: Condition) -> None:
         """Add the goals that hold where the test passes."""
         feature, operator, value = test.feature, test.operator, test.value
-        if operator in ("\\=", "missing"):
+        if operator in DENIED:
             inner = self._inner(is_counted=False)
-            inner.test(Condition(feature, "known" if operator == "missing" else "=", value))
+            inner.test(Condition(feature, DENIED[operator], value))
             self.goals.append(denial(inner.goals))
         elif isinstance(feature, Flag):
             self._flag(feature)
@@ -85,7 +86,10 @@ class Body:
 
     def variable(self, feature: Feature) -> Term:
         """A variable, after the goals that bind it."""
-        value = self.value(feature)
+        return self.computed(self.value(feature))
+
+    def computed(self, value: Term) -> Var:
+        """A variable with the value of an expression, after the goal that binds it."""
         if isinstance(value, Var):
             return value
         self.goals.append(Struct("is", (result := next(self._fresh), value)))

@@ -19,8 +19,9 @@ from ilp.task.table import number_term
 
 Scale: TypeAlias = Literal["category", "truth", "quantity", "date", "days", "span", "part"]
 """`days` are a date's, since 1970. A `span` lies between two dates, and a `part` of one is its month, say."""
-Operator: TypeAlias = Literal["=", "\\=", "=<", ">", "known", "missing"]
-"""A missing value passes only `missing` and `\\=`."""
+Operator: TypeAlias = Literal["=", "\\=", "=<", "not =<", ">", "not >", "known", "missing"]
+DENIED: Mapping[Operator, Operator] = {"\\=": "=", "not =<": "=<", "not >": ">", "missing": "known"}
+"""The operators that a missing value passes, each with the one that it denies."""
 Summary: TypeAlias = Function | Literal["share", "since_last", "since_first"]
 """A `share` is that of the rows which pass the tests. The others are the times since such a row."""
 
@@ -269,10 +270,11 @@ def words(feature: Feature) -> list[str]:
 
 def passing(values: Floats, operator: Operator, value: float) -> Mask:
     """Which of the values pass a test."""
-    if operator in ("known", "missing"):
-        return np.asarray(np.isnan(values) == (operator == "missing"))
-    compare = {"=": np.equal, "\\=": np.not_equal, "=<": np.less_equal, ">": np.greater}[operator]
-    return np.asarray(compare(values, value))
+    if operator in DENIED:
+        return ~passing(values, DENIED[operator], value)
+    if operator == "known":
+        return np.asarray(~np.isnan(values))
+    return np.asarray({"=": np.equal, "=<": np.less_equal, ">": np.greater}[operator](values, value))
 
 
 def cut_between(feature: Feature, below: float, above: float) -> float:

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
 from functools import reduce
 from itertools import combinations, combinations_with_replacement
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ilp.language.refinement.frame import Frame
 from ilp.language.refinement.parts import Part, Refinements
 from ilp.language.refinement.variables import Variable, support
-from ilp.logic.rows import Floats
+from ilp.logic.rows import Floats, Mask
 from ilp.logic.terms import Real, Struct, Term, Var
 from ilp.relations.bits import pack
 from ilp.relations.sources import Relations
@@ -35,6 +37,14 @@ LEAST_RANGE = 200
 """The outputs must span so many times the margin, or any formula would fit."""
 
 
+class ExactSum(NamedTuple):
+    terms: list[tuple[float, tuple[int, ...]]]
+    """Each is a factor, and the places of the inputs that it multiplies."""
+    margin: float
+    fits: Mask
+    """Whether it comes within the margin of each output."""
+
+
 def formulas(
     root: Frame, relations: Relations, prices: Callable[[Part], float], meter: Meter
 ) -> Iterator[Refinements]:
@@ -53,28 +63,37 @@ def formulas(
         inputs = [place for place in varying if not root.variables[place].sources >> output & 1][
             :MOST_QUANTITIES
         ]
-        products = [each for power in (1, 0, 2) for each in combinations_with_replacement(inputs, power)]
-        ones = np.ones(len(root.owner))
-        design = np.column_stack(
-            [np.prod([ones, *(numbers[place] for place in each)], axis=0) for each in products]
-        )
-        decimals = max(
-            _decimals(relations.symbols.terms[each]) for each in root.columns[output, rows].tolist()
-        )
-        for chosen in _close_sums(design[rows], numbers[output][rows], decimals, meter):
-            if fitted := _fitted(design[rows][:, chosen], numbers[output][rows], decimals):
-                factors, margin = fitted
-                terms = [
-                    (factor, [root.variables[n] for n in products[each]])
-                    for factor, each in zip(factors, chosen, strict=True)
-                ]
-                # With one plain term it computes nothing, so a join says the same.
-                if factors != [1] or len(terms[0][1]) != 1:
-                    part = _goals(root.variables[output].var, terms, margin)
-                    cover = pack(np.abs(design[:, chosen] @ factors - numbers[output]) <= margin)
-                    never = np.zeros(1, np.bool_)
-                    yield Refinements(cover[None], np.array([prices(part)]), never, never, [part].__getitem__)
-                break
+        decimals = decimals_in(relations.symbols.terms[each] for each in root.columns[output, rows].tolist())
+        found = exact_sum([numbers[place] for place in inputs], numbers[output], rows, decimals, meter)
+        if found is None:
+            continue
+        terms = [(factor, [root.variables[inputs[n]] for n in product]) for factor, product in found.terms]
+        # With one plain term it computes nothing, so a join says the same.
+        if [factor for factor, _ in terms] != [1] or len(terms[0][1]) != 1:
+            part = _goals(root.variables[output].var, terms, found.margin)
+            never = np.zeros(1, np.bool_)
+            yield Refinements(
+                pack(found.fits)[None], np.array([prices(part)]), never, never, [part].__getitem__
+            )
+
+
+def exact_sum(
+    inputs: Sequence[Floats], outputs: Floats, rows: NDArray[np.integer], decimals: int, meter: Meter
+) -> ExactSum | None:
+    """The sum of the fewest products of the inputs that gives those rows' outputs, but for rounding."""
+    products = [
+        each for power in (1, 0, 2) for each in combinations_with_replacement(range(len(inputs)), power)
+    ]
+    ones = np.ones(len(outputs))
+    design = np.column_stack(
+        [np.prod([ones, *(inputs[place] for place in each)], axis=0) for each in products]
+    )
+    for chosen in _close_sums(design[rows], outputs[rows], decimals, meter):
+        if fitted := _fitted(design[rows][:, chosen], outputs[rows], decimals):
+            factors, margin = fitted
+            terms = [(factor, products[each]) for factor, each in zip(factors, chosen, strict=True)]
+            return ExactSum(terms, margin, np.abs(design[:, chosen] @ factors - outputs) <= margin)
+    return None
 
 
 def _close_sums(design: Floats, outputs: Floats, decimals: int, meter: Meter) -> Iterator[list[int]]:
@@ -92,8 +111,9 @@ def _close_sums(design: Floats, outputs: Floats, decimals: int, meter: Meter) ->
         yield from sets[total - (factors * moments[sets]).sum(axis=1) <= allowed][:MOST_CLOSE].tolist()
 
 
-def _decimals(number: Term) -> int:
-    return max(0, -int(Decimal(repr(number)).normalize().as_tuple().exponent))
+def decimals_in(numbers: Iterable[Term]) -> int:
+    """The most decimal places that any of them is written with."""
+    return max(0, *(-int(Decimal(repr(each)).normalize().as_tuple().exponent) for each in numbers))
 
 
 def _fitted(design: Floats, outputs: Floats, decimals: int) -> tuple[list[float], float] | None:
@@ -116,10 +136,8 @@ def _fitted(design: Floats, outputs: Floats, decimals: int) -> tuple[list[float]
 
 def _goals(output: Var, terms: Sequence[tuple[float, Sequence[Variable]]], margin: float) -> Part:
     """The formula's goals. With a margin, they compute the output if that is unbound, and else check it."""
-    terms = sorted(terms, key=lambda term: (term[0] < 0, not term[1]))
-    formula = _term(*terms[0])
-    for factor, product in terms[1:]:
-        formula = Struct("+" if factor > 0 else "-", (formula, _term(abs(factor), product)))
+    terms = sorted(terms, key=_as_written)
+    formula = sum_term([(factor, [each.var for each in product]) for factor, product in terms])
     computes = Struct("is", (output, formula))
     if margin:
         checks = Struct("=<", (Struct("abs", (Struct("-", (output, formula)),)), Real(margin)))
@@ -127,10 +145,20 @@ def _goals(output: Var, terms: Sequence[tuple[float, Sequence[Variable]]], margi
     return (*support((each for _, product in terms for each in product), ()), computes)
 
 
-def _term(factor: float, product: Sequence[Variable]) -> Term:
+def sum_term(terms: Sequence[tuple[float, Sequence[Term]]]) -> Term:
+    first, *others = sorted(terms, key=_as_written)
+    formula = _term(*first)
+    for factor, product in others:
+        formula = Struct("+" if factor > 0 else "-", (formula, _term(abs(factor), product)))
+    return formula
+
+
+def _as_written(term: tuple[float, Sequence[object]]) -> tuple[bool, bool]:
+    """What is subtracted comes last, and a constant after the products."""
+    return term[0] < 0, not term[1]
+
+
+def _term(factor: float, product: Sequence[Term]) -> Term:
     number: Term = int(factor) if factor.is_integer() else Real(factor)
-    parts: list[Term] = [
-        *([number] if factor != 1 or not product else []),
-        *(each.var for each in product),
-    ]
+    parts: list[Term] = [*([number] if factor != 1 or not product else []), *product]
     return reduce(lambda left, right: Struct("*", (left, right)), parts)

@@ -14,6 +14,7 @@ from ilp.learners.attributes.wording import RowWording, Wording
 from ilp.logic.rows import Floats, Ids
 from ilp.logic.terms import Predicate
 from ilp.program.program import Program
+from ilp.relations.sampling import later_periods
 from ilp.search.features.table import FeatureTable
 from ilp.search.options import Options
 from ilp.task.table import Table
@@ -31,7 +32,7 @@ def learn_classifier(
         return learn_over_features(task, options, run, classifier)
     honoured = {
         name: getattr(options, name)
-        for name in ("use", "exclude", "settings", "balanced", "timeline", "effort")
+        for name in ("use", "exclude", "settings", "balanced", "classes", "timeline", "effort")
     }
     if options != Options(options.seed, **honoured):
         raise InputError(
@@ -58,10 +59,12 @@ def learn_classifier(
 def table_features(
     task: Task, options: Options, rows: NDArray[np.intp], classes: Ids, rng: np.random.Generator, run: Run
 ) -> FeatureTable:
+    """Rows about one parent are held out together, unless later rows will be about the same parents."""
     space = DatabaseSpace(task, options.use, options.timeline, run.effort)
     times = space.clock.times[rows] if space.clock else None
     table = FeatureTable.of(space, rows.astype(np.int32)[:, None], classes, rng, run, times=times)
-    return replace(table, groups=families(space.root, rows))
+    is_forecast = times is not None and bool(later_periods(times))
+    return replace(table, groups=families(space.root, rows, only_new=is_forecast))
 
 
 def training_rows(task: Task) -> NDArray[np.intp]:

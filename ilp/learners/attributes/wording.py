@@ -10,7 +10,7 @@ import numpy as np
 from ilp.language.features.kinds import Feature, words
 from ilp.language.features.space import Space
 from ilp.logic.clauses import Clause
-from ilp.logic.goals import CUT, is_test
+from ilp.logic.goals import CUT, called_goals, is_test
 from ilp.logic.terms import Predicate, Struct, Term, Var, variables
 from ilp.program.program import Model, Program
 from ilp.task.database import Database
@@ -44,6 +44,10 @@ class Wording:
     def generator(self, columns: Sequence[str]) -> tuple[Struct, tuple[Clause, ...]]:
         """A goal that gives each subject once, for a program that reads `columns`, and its definition."""
         raise NotImplementedError
+
+    def listing(self, bodies: Iterable[Sequence[Struct]]) -> tuple[tuple[Clause, ...], tuple[Clause, ...]]:
+        """What must come before rules with these bodies and after, for them to answer for every subject."""
+        return (), ()
 
     def definitions(self, columns: Sequence[str]) -> tuple[Clause, ...]:
         """Of those columns that the background lacks."""
@@ -126,6 +130,11 @@ class RowWording(Wording):
         naming = self._naming_every_row(columns)
         return goal, (given, self._each(goal, naming)) if naming else (given,)
 
+    def listing(self, bodies: Iterable[Sequence[Struct]]) -> tuple[tuple[Clause, ...], tuple[Clause, ...]]:
+        head = self.answer(Var(0))
+        each, generator = self.generator([goal.name for body in bodies for goal in called_goals(body)])
+        return (Clause(head, (Struct("var", self.subject), CUT, each, head)),), generator
+
     def _naming_every_row(self, columns: Sequence[str]) -> list[str]:
         """`columns`, and as many more as it takes for each row to have a cell in one of them."""
         read, naming, named = set(columns), [], np.zeros(len(self.table), bool)
@@ -139,7 +148,7 @@ class RowWording(Wording):
 
 @dataclass(frozen=True)
 class TupleWording(Wording):
-    """`target(A, B, ...)` from Boolea features, each a clause over the same arguments."""
+    """`target(A, B, ...)` from Boolean features, each a clause over the same arguments."""
 
     features: Mapping[str, Clause]
 

@@ -17,14 +17,13 @@ from ilp.learners.boost.program import ScorecardWriter
 from ilp.learners.boost.scorecard import DIGITS, Scorecard
 from ilp.logic.rows import Floats
 from ilp.logic.terms import Predicate, Term
-from ilp.models.boosting.ensemble import WeightedRule
-from ilp.models.boosting.fitting import Boosted, fit_weights
+from ilp.models.boosting.fitting import Boosted, fit_classes
+from ilp.models.boosting.selection import WeightedRule
 from ilp.models.weighted.sample import Allowance, WeightedSample
 from ilp.program.emit import emitted_name
 from ilp.program.estimate import Estimate
 from ilp.program.program import Program, score_predicate
 from ilp.program.scorecard import WeightedClause
-from ilp.search.curves import ranking_of
 from ilp.search.evidence import Evidence
 from ilp.search.features.relations import relation_features
 from ilp.search.features.table import FeatureTable
@@ -44,6 +43,8 @@ RARE_FACTS = 40
 """A table with fewer facts may be absent from new data by chance."""
 MOST_WEIGHTED = 190
 """Clauses, so that a scorecard of two classes has at most 200 in all."""
+WEIGHTED_A_CLASS = 12
+"""Clauses, where the classes are very many."""
 
 
 def learn(task: Task, options: Options, run: Run) -> Program:
@@ -65,10 +66,10 @@ def _for_relation(task: Task, scorer: Predicate, options: Options, run: Run) -> 
     wording = TypedWording(task.target, {each.name for each in task.background.predicates()}, problem)
     clauses = ScorecardWriter(card, wording, scorer.name, is_relation=True).clauses()
     program = Program.of(task.target, clauses, estimate=estimate)
-    return replace(program, optional=frozenset(_rare_tables(problem)).intersection(program.needs))
+    return replace(program, optional=frozenset(rare_tables(problem)).intersection(program.needs))
 
 
-def _rare_tables(problem: Problem) -> Iterator[Predicate]:
+def rare_tables(problem: Problem) -> Iterator[Predicate]:
     """Those with a few facts about the examples' own things. So many clauses are likely to call some."""
     background, own = problem.task.background, set(problem.language.head.types)
     facts = sum(info.clauses for info in background.predicates().values())
@@ -118,15 +119,16 @@ class _Scoring:
         flat, options, rng = self._flat, self._options, np.random.default_rng(self._options.seed)
         balanced, plain = (example_weights(flat, replace(options, balanced=each)) for each in (True, False))
         sample = WeightedSample(flat, balanced, allowance, rng, run)
-        most = allowance.watch.limits.max_clauses or MOST_WEIGHTED
-        boosted = fit_weights(sample, plain[sample.places], most, rng)
+        most = allowance.watch.limits.max_clauses or max(MOST_WEIGHTED, WEIGHTED_A_CLASS * len(self._classes))
+        weights = plain[sample.places] * sample.stands_for
+        boosted = fit_classes(sample, weights, most, rng)
         points = sorted(self._points(boosted, sample), key=lambda each: -abs(each.weight))
-        card = Scorecard(self._classes, tuple(points), self._stakes(boosted.priors))
-        classes, stands_for = sample.classes[sample.held_out], sample.stands_for[sample.held_out]
-        ranking = ranking_of(boosted.held_out, classes, stands_for, self._positive)
-        estimate = sample.estimate(card.decided(boosted.held_out))
+        card = Scorecard(
+            self._classes, tuple(points), self._stakes(np.bincount(sample.classes, weights) / weights.sum())
+        )
+        estimate = sample.estimate(card.decided(boosted.held_out), boosted.held_out)
         used = [test.feature for rule in boosted.rules for test in sample.tests(rule.tests)]
-        return card, replace(estimate, auc=ranking.auc if ranking else None), used
+        return card, estimate, used
 
     def _points(self, boosted: Boosted, sample: WeightedSample) -> Iterator[WeightedClause]:
         bases = (boosted.bases - boosted.bases.mean()).tolist()
@@ -138,7 +140,7 @@ class _Scoring:
             rules = [*(WeightedRule(label, (), base) for label, base in enumerate(bases)), *boosted.rules]
         for rule in rules:
             if (weight := round(rule.weight, DIGITS) + 0.0) or not rule.tests:
-                yield WeightedClause(sample.clause(rule.tests), weight, self._classes[rule.label])
+                yield WeightedClause(sample.clause(rule.tests), weight, self._classes[rule.column])
 
     def _stakes(self, priors: Floats) -> tuple[float, ...]:
         """Each class counts the same if it is chosen where it is likelier than on average."""

@@ -32,7 +32,7 @@ class ScorecardWriter:
         card = self._card
         scored = card.classes.index(card.points[0].label)
         yes, no = card.classes[scored], card.classes[1 - scored]
-        total = _sum(POINTS, self._about("points", POINTS), TOTAL)
+        total = summing(POINTS, self._about("points", POINTS), TOTAL)
         passes = Struct(">", (PROBABILITY, Real(card.stakes[scored])))
         if self._is_relation:
             predicted = self._predicted(PROBABILITY)
@@ -64,12 +64,12 @@ class ScorecardWriter:
         share = Struct("is", (PROBABILITY, Struct("/", (Struct("exp", (POINTS,)), SUM))))
         body = (
             self._each,
-            _sum(Struct("exp", (TOTAL,)), total, SUM),
+            summing(Struct("exp", (TOTAL,)), total, SUM),
             self._about("total", CLASS, POINTS),
             share,
         )
         yield Clause(self._predicted(CLASS, PROBABILITY), body)
-        yield Clause(total, (known, _sum(POINTS, self._about("points", OTHER, POINTS), TOTAL)))
+        yield Clause(total, (known, summing(POINTS, self._about("points", OTHER, POINTS), TOTAL)))
         yield from (Clause(Struct(known.name, (label,))) for label in card.classes)
         if not is_even:
             for label, stake in zip(card.classes, card.stakes, strict=True):
@@ -79,7 +79,7 @@ class ScorecardWriter:
         """A row has one cell in a column, so a table's clauses have one proof as they are."""
         label = [points.label] if points.label is not None and len(self._card.classes) > 2 else []
         head = Struct(self._wording.helper("points"), (*points.clause.head.args, *label, Real(points.weight)))
-        return Clause(head, _proved_once(points.clause) if self._is_relation else points.clause.body)
+        return Clause(head, proved_once(points.clause) if self._is_relation else points.clause.body)
 
     def _listing_rows(self) -> Clause:
         head = self._target(CLASS)
@@ -95,7 +95,7 @@ class ScorecardWriter:
         return Struct(self._wording.helper(suffix), (*self._wording.subject, *args))
 
 
-def _proved_once(clause: Clause) -> tuple[Struct, ...]:
+def proved_once(clause: Clause) -> tuple[Struct, ...]:
     """A clause must add its weight only once. Its parts are proved apart, so their proofs do not multiply.
 
     Those that count come last, as they are the slowest.
@@ -109,7 +109,7 @@ def _with_one_proof(part: Sequence[Struct]) -> Sequence[Struct]:
     return part if is_single else [Struct("once", (conjunction(*part),))]
 
 
-def _sum(value: Term, goal: Struct, result: Var) -> Struct:
+def summing(value: Term, goal: Struct, result: Var) -> Struct:
     return Struct("aggregate_all", (Struct("sum", (value,)), goal, result))
 
 

@@ -1,7 +1,7 @@
 """FOIL as a classifier.
 
 Two searches each propose a decision list, and the one that should err less on unseen rows wins. Validated
-covering suits noisy data and thousands of features. The default search, on the best of those features, finds
+lists suit noisy data and thousands of features. The default search, on the best of those features, finds
 exact rules of which no single test gives a hint.
 """
 
@@ -27,7 +27,10 @@ from ilp.logic.goals import CUT, called_goals, is_test
 from ilp.logic.printer import format_clause
 from ilp.logic.rows import Ids
 from ilp.logic.terms import Predicate, Struct, Term, variables
+from ilp.models.choice import ChosenList
 from ilp.models.estimates import Optimism, by_length
+from ilp.models.logistic import softmax
+from ilp.models.losses import by_class
 from ilp.models.weighted.covering import MOST_NOISY_RULES
 from ilp.models.weighted.lists import ListFitter
 from ilp.models.weighted.sample import NO_CLASS, Allowance, WeightedSample
@@ -61,6 +64,7 @@ class _Proposal:
     notes: Sequence[str] = ()
     events: Sequence[Event] = field(default=(), repr=False)
     estimate: Estimate | None = None
+    is_graded: bool = False
 
     @property
     def cost(self) -> int:
@@ -150,7 +154,9 @@ class _Contest:
         is_short = bool(validated.rules) and len(searched.rules) <= max(
             len(validated.rules), MOST_NOISY_RULES
         )
-        return is_short or self._errors(searched) <= WRONG_LABELS * self._errors(validated)
+        return (is_short and not validated.is_graded) or self._errors(
+            searched
+        ) <= WRONG_LABELS * self._errors(validated)
 
     def _errors(self, proposal: _Proposal | None) -> float:
         """Their share of the weight. Without a proposal, that of always giving the heaviest class."""
@@ -165,7 +171,10 @@ class _Contest:
         yes = affirmative(labels)
         sample = WeightedSample(flat, self._weights, self._allowance, rng, run)
         found = ListFitter(sample, None if yes is None else labels.index(yes)).validated()
-        default, tested = found.rules.default, [(code, sample.tests(rule)) for code, rule in found.rules]
+        chosen = ChosenList.of(found, sample)
+        if len(labels) == 2 and self._allowance.is_free and found.errors > NEARLY_EXACT * self._errors(None):
+            chosen = chosen.or_graded(sample, rng)
+        default, tested = chosen.default, [(code, sample.tests(rule)) for code, rule in chosen.rules]
         rules, events = [], list[Event]()
         answers, is_open = np.full(len(flat), default, np.int32), np.ones(len(flat), np.bool_)
         for code, tests in tested:
@@ -178,11 +187,21 @@ class _Contest:
             is_open &= ~passed.all(axis=0)
         notes = list(self._allowance.watch.notes()) if (answers != flat.classes).any() else []
         features = [test.feature for _, tests in tested for test in tests]
-        estimate = sample.estimate(found.answers)
+        estimate = sample.estimate(chosen.answers, softmax(by_class(chosen.scores)))
         proposal = _Proposal(
-            rules, self._class(default), answers, features, len(features), notes, events, estimate
+            rules,
+            self._class(default),
+            answers,
+            features,
+            len(features),
+            notes,
+            events,
+            estimate,
+            chosen.is_graded,
         )
-        gap = max(0, found.errors - self._errors(proposal))
+        held_out = sample.held_out
+        errors = self._allowance.errors(chosen.answers, sample.classes[held_out], sample.weights[held_out])
+        gap = max(0, errors / sample.weights[held_out].sum() - self._errors(proposal))
         return proposal, Optimism(gap, proposal.cost, len(flat))
 
     def _searched(self, features: Sequence[Feature], patience: float, run: Run) -> _Proposal:

@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ilp.learners.attributes.clause_table import holding_rows
-from ilp.learners.attributes.wording import RowWording
+from ilp.learners.attributes.wording import Wording
 from ilp.logic.clauses import Clause
-from ilp.logic.goals import CUT, called_goals
+from ilp.logic.goals import CUT
 from ilp.logic.rows import Ids
 from ilp.logic.terms import Struct, Term, Var
 from ilp.models.weighted.sample import NO_CLASS
@@ -52,18 +52,14 @@ class DecisionList:
         return np.asarray(np.vstack([holding, np.ones(len(table), np.bool_)]).argmax(axis=0))
 
 
-def list_clauses(model: DecisionList, wording: RowWording) -> Iterator[Clause]:
+def list_clauses(model: DecisionList, wording: Wording) -> Iterator[Clause]:
     """The class is unified after the cut, so that asking about a wrong class cannot reach a later rule."""
-    answer = Var(0)
-    head = wording.answer(answer)
-    called = [goal.name for rule in model.rules for goal in called_goals(rule.clause.body)]
-    each, generator = wording.generator(called)
-    yield Clause(head, (Struct("var", wording.subject), CUT, each, head))
+    answer, (before, after) = Var(0), wording.listing(rule.clause.body for rule in model.rules)
+    yield from before
     for label, clause in model.rules:
         rule = clause.substitute({variable: Var(n) for n, variable in enumerate(clause.variables, 1)})
-        yield Clause(
-            Struct(head.name, (*rule.head.args, answer)), (*rule.body, CUT, Struct("=", (answer, label)))
-        )
+        head = Struct(wording.target.name, (*rule.head.args, answer))
+        yield Clause(head, (*rule.body, CUT, Struct("=", (answer, label))))
     if model.default is not None:
-        yield Clause(wording.answer(model.default))
-    yield from generator
+        yield Clause(Struct(wording.target.name, (*wording.subject, model.default)))
+    yield from after

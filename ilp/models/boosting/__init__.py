@@ -1,1 +1,1 @@
-"""A weighted sum of clauses, grown along the gradient of the loss. Start at `fitting`."""
+"""Boosted trees of tests, and the few clauses that say nearly what they do. Start at `fitting`."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from math import inf
@@ -35,6 +35,10 @@ class SplitList:
     """By class, in running order."""
     default: int
 
+    @property
+    def conjunctions(self) -> list[Conjunction]:
+        return [rule for _, rule in self]
+
     def __iter__(self) -> Iterator[tuple[int, Conjunction]]:
         return ((label, rule) for label, rules in self.rules.items() for rule in rules)
 
@@ -46,6 +50,7 @@ class Validated:
     """For each example that was held out, that of the list which was learned without it."""
     errors: float
     """The share of those examples' weight that got a wrong answer."""
+    of_folds: Sequence[SplitList]
 
 
 class ListFitter:
@@ -88,14 +93,13 @@ class ListFitter:
     def _cross_validated(self, fit: Callable[..., SplitList]) -> Validated:
         """The list for all the rows, and for each held-out row the answer of the list of its fold."""
         rules, folds = fit(self._sample.rows, fold=-1), enumerate(self._sample.folds)
-        answers = [self.answers(fit(rows, fold=fold), held) for fold, (rows, held) in folds]
-        return self._judged(rules, np.concatenate(answers))
+        return self._judged(rules, [fit(rows, fold=fold) for fold, (rows, _) in folds])
 
-    def _judged(self, rules: SplitList, answers: Ids) -> Validated:
-        held_out = self._sample.held_out
-        return Validated(
-            rules, answers, self._errors(answers, held_out) / float(self.weights[held_out].sum())
-        )
+    def _judged(self, rules: SplitList, of_folds: Sequence[SplitList]) -> Validated:
+        held_out, folds = self._sample.held_out, zip(of_folds, self._sample.folds, strict=True)
+        answers = np.concatenate([self.answers(own, held) for own, (_, held) in folds])
+        errors = self._errors(answers, held_out) / float(self.weights[held_out].sum())
+        return Validated(rules, answers, errors, of_folds)
 
     def _is_exact(self, rules: SplitList) -> bool:
         return not self._errors(self.answers(rules, self._sample.rows), self._sample.rows)
@@ -136,7 +140,7 @@ class ListFitter:
         default = 0 if self._sample.is_relation else self._heaviest
         if not self._has_default:
             default = NO_CLASS
-        plain = self._judged(SplitList({}, default), np.full_like(held_out, default))
+        plain = self._judged(SplitList({}, default), [SplitList({}, default)] * len(self._sample.folds))
         splits = (split for _, rule in best.rules for split in rule)
         return best if self._beats(best, plain) or self._sample.is_telling(splits) else plain
 
@@ -206,10 +210,8 @@ class ListFitter:
         return rules, coverer.uncovered(rules, rows)
 
     def answers(self, rules: SplitList, rows: Ids) -> Ids:
-        answers = np.full(len(self.classes), rules.default, np.int32)
-        for label, rule in reversed(list(rules)):
-            answers[self.splitter.passing(rule, rows)] = label
-        return answers[rows]
+        labels = np.array([*(label for label, _ in rules), rules.default], np.int32)
+        return labels[self._sample.deciding(rules.conjunctions, rows)]
 
     def loss(self, rules: SplitList, rows: Ids, price: float) -> float:
         return self._errors(self.answers(rules, rows), rows) + sum(

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from math import ceil, log2
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from math import log2
 
 import numpy as np
 
@@ -14,9 +14,15 @@ from ilp.logic.clauses import Clause
 from ilp.logic.goals import has_negation
 from ilp.logic.rows import Floats, Ids, Mask
 from ilp.models.estimates import by_validation
+from ilp.models.losses import LogLoss, Loss
+from ilp.models.weighted.folds import inner_folds
 from ilp.models.weighted.splits import Conjunction, Indicator, Measure, Split, Splitter
 from ilp.program.estimate import Estimate
-from ilp.relations.sampling import FOLDS, deal, even_sample
+from ilp.program.regression import ErrorEstimate, Errors
+from ilp.relations.bits import pack
+from ilp.relations.sampling import even_sample, later_periods
+from ilp.search.covering import without_idle
+from ilp.search.curves import ranking_of
 from ilp.search.features.screening import Screen
 from ilp.search.features.table import FeatureTable
 from ilp.task.table import number_term
@@ -37,8 +43,10 @@ DETOUR = 0.05
 """What each further literal of a feature adds to the cost of testing it."""
 RELATION_DETOUR = 0.3
 """The same for a relation, whose rules have only so many goals to spend."""
-HELD_OUT = 500
-"""The validation ends early once it has held out so many of each class."""
+LEAST_EVIDENCE = 3.5
+"""In nats, of held-out scores over none. Random labels give so much about three times in a hundred."""
+CLEARLY = 1
+"""In standard errors."""
 TELLING_BITS = 4.5
 """By which one test must compress the classes. Random labels pass either bar about once in a hundred."""
 
@@ -73,7 +81,13 @@ class WeightedSample:
     """Of too many examples, the common classes' are sampled."""
 
     def __init__(
-        self, flat: FeatureTable, weights: Floats, allowance: Allowance, rng: np.random.Generator, run: Run
+        self,
+        flat: FeatureTable,
+        weights: Floats,
+        allowance: Allowance,
+        rng: np.random.Generator,
+        run: Run,
+        loss: type[Loss] = LogLoss,
     ) -> None:
         self.flat, self.allowance = flat, allowance
         self.places = places = even_sample(flat.classes, flat.capacity, rng)
@@ -84,22 +98,68 @@ class WeightedSample:
         self.weights: Floats = weights[places] * scale
         self.stands_for: Floats = scale if flat.stands_for is None else scale * flat.stands_for[places]
         """For each example, how many it was drawn from."""
+        truth = flat.classes if flat.targets is None else flat.targets
+        self.loss = loss(truth[places].astype(np.float64), self.weights / self.weights.mean())
         self._features = [each for each in flat.gains if self._may_test(each)]
         self._clauses: dict[Conjunction, Clause] = {}
         rarest = int(counts[self.classes].min())
         evenly = even_sample(self.classes, BINNED_FOR_RAREST * rarest + FEWEST_FOR_BINS, rng)
         self.splitter = Splitter(list(self._measures()), evenly, Meter(run), negation=allowance.negation)
-        self.folds = [(self.rows[~held], self.rows[held]) for held in self._held_out(rarest, rng)]
+        self.folds = [(self.rows[seen], self.rows[held]) for seen, held in inner_folds(flat, places, rng)]
         """The rows to learn from, and those that are then held out."""
+        self.is_by_time = flat.times is not None and bool(later_periods(flat.times[places]))
         self.held_out: Ids = np.concatenate([held for _, held in self.folds])
 
     @property
     def is_relation(self) -> bool:
         return self.flat.space.is_relation
 
-    def estimate(self, answers: Ids) -> Estimate:
-        """The estimate that follows from the answers for `held_out`."""
-        return by_validation(self.classes[self.held_out], answers, self.stands_for[self.held_out])
+    def estimate(self, answers: Ids, scores: Floats | None = None) -> Estimate:
+        """The estimate that follows from the answers for `held_out`, and from their scores by class."""
+        classes, stands_for = self.classes[self.held_out], self.stands_for[self.held_out]
+        ranking = None if scores is None else ranking_of(scores, classes, stands_for, 1)
+        estimate = by_validation(classes, answers, stands_for)
+        return replace(estimate, auc=ranking.auc if ranking else None, is_of_later=self.is_by_time)
+
+    def error_estimate(self, scores: Floats) -> ErrorEstimate:
+        """The same for numbers."""
+        truth, weights = self.loss.truth[self.held_out], self.weights[self.held_out]
+        own, plain = (Errors.of(truth, each[:, 0], weights) for each in (scores, self.constants()))
+        return ErrorEstimate(own, plain, self.is_by_time)
+
+    def deciding(self, rules: Sequence[Conjunction], rows: Ids) -> Ids:
+        """For each row, the number of the first rule that holds. The default comes after them all."""
+        numbers = np.full(len(self.rows), len(rules), np.int32)
+        for number in reversed(range(len(rules))):
+            numbers[self.splitter.passing(rules[number], rows)] = number
+        return numbers[rows]
+
+    def grades(self, rules: Sequence[Conjunction], rows: Ids) -> Floats:
+        """For each rule of a list and then its default, the best scores for those rows that it answers."""
+        deciding, plain = self.deciding(rules, rows), rows if len(rows) else self.rows
+        answered = (rows[deciding == number] for number in range(len(rules) + 1))
+        return np.array([self.loss.constant(own if len(own) else plain) for own in answered])
+
+    def held_out_scores(self, lists: Iterable[Sequence[Conjunction]]) -> Floats:
+        """Those of `held_out`, by a list for each fold."""
+        folds = zip(lists, self.folds, strict=True)
+        return np.concatenate(
+            [self.grades(own, seen)[self.deciding(own, held)] for own, (seen, held) in folds]
+        )
+
+    def constants(self) -> Floats:
+        """Those by lists with no rule."""
+        return self.held_out_scores([()] * len(self.folds))
+
+    def evidence(self, scores: Floats, others: Floats) -> float:
+        """The nats by which some scores of `held_out` beat others."""
+        saved = (self.loss.of(others, self.held_out) - self.loss.of(scores, self.held_out)).sum()
+        return float(saved) / max(self.loss.nat(scores, self.held_out), 1e-300)
+
+    def is_clearly_better(self, scores: Floats, others: Floats) -> bool:
+        """Whether some scores of `held_out` beat others by more than chance would explain."""
+        saved = self.loss.of(others, self.held_out) - self.loss.of(scores, self.held_out)
+        return bool(saved.sum() > CLEARLY * np.linalg.norm(saved))
 
     def is_telling(self, splits: Iterable[Split]) -> bool:
         """Whether one of them says more of the classes than it takes to name, as few examples can show."""
@@ -108,6 +168,11 @@ class WeightedSample:
             screen.by_category(self.splitter.passes(each, self.rows).astype(np.float64)) for each in splits
         )
         return max(gains, default=0) > log2(1 + len(self.splitter) / 2) + TELLING_BITS
+
+    def numbers(self) -> dict[Feature, Floats]:
+        """The values of each feature that is a number, the simplest first."""
+        pairs = zip(self._features, self.splitter.measures, strict=True)
+        return {each: own.values for each, own in pairs if isinstance(own, Measure) and own.is_ordered}
 
     def tests(self, rule: Conjunction) -> list[Condition]:
         return [_test(self._features[split.measure], split) for split in rule]
@@ -143,6 +208,22 @@ class WeightedSample:
     def may_write(self, rule: Conjunction) -> bool:
         return self.allowance.is_free or self.allowance.fits(self.clause(rule))
 
+    def may_start(self, rule: Conjunction) -> bool:
+        """Whether it may be a whole rule."""
+        return self.splitter.leads(rule[0]) and self.may_write(rule)
+
+    def needed(self, rule: Conjunction) -> Conjunction:
+        """The rule without the tests that later ones have made idle."""
+        passes = {split: pack(self.splitter.passes(split, self.rows)) for split in rule}
+        whole = np.bitwise_and.reduce(list(passes.values()))
+
+        def is_idle(_: Split, later_first: list[Split]) -> bool:
+            others = tuple(reversed(later_first))
+            is_same = bool(others) and (np.bitwise_and.reduce([passes[n] for n in others]) == whole).all()
+            return bool(is_same) and self.may_start(others)
+
+        return tuple(reversed(without_idle(rule[::-1], is_idle)))
+
     def _may_test(self, feature: Feature) -> bool:
         """Flags come from a search that kept within the limits."""
         if self.allowance.is_free or isinstance(feature, Flag):
@@ -163,22 +244,8 @@ class WeightedSample:
                 may_equal = not is_ordered(each) or (isinstance(each, Lookup) and not self.is_relation)
                 yield Measure(values[each], is_ordered(each), may_equal, cost)
 
-    def _held_out(self, rarest: int, rng: np.random.Generator) -> list[Mask]:
-        if self.flat.groups is None:
-            folds, needed = (
-                deal(self.classes, FOLDS, rng),
-                ceil(FOLDS * HELD_OUT / rarest),
-            )
-        else:
-            groups = self.flat.groups[self.places]
-            folds, needed = (
-                deal(np.zeros(groups.max() + 1, np.int32), FOLDS, rng)[groups],
-                FOLDS,
-            )
-        return [folds == fold for fold in range(min(needed, FOLDS))]
-
 
 def _test(feature: Feature, split: Split) -> Condition:
-    if split.operator in ("=<", ">"):
+    if split.has_threshold:
         return Condition(feature, split.operator, cut_between(feature, split.low, split.high))
     return Condition(feature, split.operator, number_term(split.low))

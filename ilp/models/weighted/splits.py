@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ilp.language.calls import MOST_CATEGORIES
-from ilp.language.features.kinds import Operator, passing
+from ilp.language.features.kinds import DENIED, Operator, passing
 from ilp.logic.rows import Floats, Ids, Mask
 from ilp.relations.kernel import tally
 from ilp.relations.window import spread
@@ -20,10 +21,22 @@ FEW_NUMBERS = 12
 BINS = 32
 """Of one feature, among which a threshold is first placed. It is then moved to the best gap of all."""
 COST_POWER = 0.3
-"""How far an feature's cost counts against its gain, while a rule grows."""
+"""How far a feature's cost counts against its gain, while a rule grows."""
 
 _FLAGS_A_COLUMN = BINS.bit_length() - 1
-_FLAGS_IN_BIN = (np.arange(BINS)[:, None] >> np.arange(_FLAGS_A_COLUMN) & 1).astype(np.float64)
+_DENIALS: Mapping[Operator, Operator] = {plain: denial for denial, plain in DENIED.items()}
+
+
+def _bins_passing() -> Floats:
+    """Whether a bin passes a test: for a column of thresholds, of values and of flags, bins by tests."""
+    bins, number = np.arange(BINS)[:, None], np.arange(BINS)
+    at_most, above = np.where(number, (bins > 0) & (bins <= number), bins == 0), bins > number
+    equal, flagged = bins == number, (bins >> number & 1) == 1
+    sides = [(at_most, above), (equal, ~equal), (flagged, ~flagged)]
+    return np.array([np.hstack(both) for both in sides], np.float64)
+
+
+_PASSING = _bins_passing()
 
 
 class Measure(NamedTuple):
@@ -52,6 +65,10 @@ class Split(NamedTuple):
     high: float = 0.0
     """The first value above the threshold."""
 
+    @property
+    def has_threshold(self) -> bool:
+        return DENIED.get(self.operator, self.operator) in ("=<", ">")
+
 
 Conjunction: TypeAlias = tuple[Split, ...]
 
@@ -79,56 +96,75 @@ class Splitter:
         negation: bool,
     ) -> None:
         """Thresholds are spread over the rows of `sample`."""
-        self.measures, self.meter = measures, meter
+        self.measures, self.meter, self._negation = measures, meter, negation
         numbers = {n: each for n, each in enumerate(measures) if isinstance(each, Measure)}
         flags = {n: each for n, each in enumerate(measures) if isinstance(each, Indicator)}
-        self._columns = [column for n, each in numbers.items() for column in _binned(n, each, sample)]
-        self._are_values = np.array([column.highs is None for column in self._columns], np.bool_)
+        columns = (column for n, each in numbers.items() for column in _binned(n, each, sample))
+        self._columns = sorted(columns, key=lambda column: column.highs is None)
+        self._ends = np.array([0, sum(c.highs is not None for c in self._columns), len(self._columns)])
+        """Where the columns of thresholds, of values and of flags begin."""
         binned = [_bins(column, numbers[column.measure].values) for column in self._columns]
         binned += _packed([flag.holds for flag in flags.values()])
         self._bins = np.column_stack(binned) if binned else np.zeros((0, 0), np.uint8)
+        self._has_gaps = {n: bool(np.isnan(each.values).any()) for n, each in numbers.items()}
+        self.columns = np.arange(len(binned), dtype=np.int32)
 
-        in_bins = np.zeros((len(self._columns), 2, BINS), np.bool_)
+        owner = np.full((len(binned), 2, BINS), -1)
         for place, column in enumerate(self._columns):
-            in_bins[place, :, : 1 + len(column.lows)] = True
+            owner[place, :, : 1 + len(column.lows)] = column.measure
         if not negation:
-            in_bins[:, 0, 0] = in_bins[self._are_values, 1, 1:] = False
-        of_flags = np.array([(True, negation and flag.may_negate) for flag in flags.values()], np.bool_)
-        owners = [np.repeat([c.measure for c in self._columns], 2 * BINS), np.repeat(list(flags), 2)]
-        owner = np.concatenate(owners).astype(np.intp)
-        allowed = np.flatnonzero(np.concatenate([in_bins.ravel(), of_flags.ravel()]))
-        self._places = allowed[np.argsort(owner[allowed], kind="stable")]
-        self.owners = owner[self._places]
+            owner[: self._ends[2], 0, 0] = owner[self._ends[1] : self._ends[2], 1, 1:] = -1
+        for count, (number, flag) in enumerate(flags.items()):
+            place, bit = divmod(count, _FLAGS_A_COLUMN)
+            owner[self._ends[2] + place, : 1 + (negation and flag.may_negate), bit] = number
+        allowed = np.flatnonzero(owner >= 0)
+        self._places = allowed[np.argsort(owner.ravel()[allowed], kind="stable")]
+        self.owners = owner.ravel()[self._places]
         """For each test, the number of its measure."""
+        self.tests = np.full((len(binned), 2 * BINS), -1)
+        """For each column, the numbers of its tests, and -1 in the places that have none."""
+        self.tests.flat[self._places] = np.arange(len(self._places))
         self.costs = np.array([each.cost for each in measures])[self.owners]
-        leads = np.array([isinstance(each, Indicator) and each.leads for each in measures], np.bool_)[
-            self.owners
-        ]
-        self.may_lead = leads if leads.any() else ~leads
+        leads = np.array([isinstance(each, Indicator) and each.leads for each in measures], np.bool_)
+        self._leading = leads if leads.any() else ~leads
+        self.may_lead = self._leading[self.owners]
         """The tests that may be a rule's first."""
 
     def __len__(self) -> int:
         return len(self._places)
 
-    @property
-    def width(self) -> int:
-        """The values of one example that a pass reads."""
-        return int(self._bins.shape[1])
-
     def sums(self, rows: Ids, weights: Floats) -> tuple[Floats, Floats]:
         """Each of two weights summed, for each test, over those of the rows that pass it."""
-        tallied = tally(self._bins, rows, weights, BINS).transpose(2, 0, 1)
-        self.meter.arrays(steps=4, words=len(rows) * self.width, cells=tallied.size)
-        total = tallied[:, :1].sum(axis=2, keepdims=True)
-        inside, packed = np.split(tallied, [len(self._columns)], axis=1)
-        running = np.cumsum(inside, axis=2)
-        is_value = self._are_values[:, None] | (np.arange(BINS) == 0)
-        passing = np.where(is_value, inside, running - inside[:, :, :1])
-        failing = total - np.where(is_value, inside, running)
-        holding = (np.ascontiguousarray(packed) @ _FLAGS_IN_BIN).reshape(2, -1, 1)
-        sides = np.concatenate([passing, failing], axis=2), np.concatenate([holding, total - holding], axis=2)
-        first, second = np.concatenate([each.reshape(2, -1) for each in sides], axis=1)[:, self._places]
+        by_test = self.by_test(self.tallied(rows, self.columns, weights)[None], self.columns)
+        first, second = by_test.reshape(2, -1)[:, self._places]
         return first, second
+
+    def tallied(self, rows: Ids, columns: Ids, weights: Floats) -> Floats:
+        """Each of two weights summed over those rows: those columns by bins by two."""
+        self.meter.arrays(steps=4, words=len(rows) * len(columns), cells=2 * BINS * len(columns))
+        return tally(self._bins, rows, columns, weights, BINS)
+
+    def by_test(self, tallies: Floats, columns: Ids) -> Floats:
+        """The sums over the rows that pass each test: two by tallies by columns by the places in `tests`."""
+        tallies = np.ascontiguousarray(tallies.transpose(1, 3, 0, 2))
+        sums = np.empty((*tallies.shape[:-1], 2 * BINS))
+        edges = pairwise([*columns.searchsorted(self._ends).tolist(), len(columns)])
+        for passes, (start, end) in zip(_PASSING, edges, strict=True):
+            np.matmul(tallies[start:end].reshape(-1, BINS), passes, out=sums[start:end].reshape(-1, 2 * BINS))
+        return sums.transpose(1, 2, 0, 3)
+
+    def leads(self, split: Split) -> bool:
+        return bool(self._leading[split.measure])
+
+    def opposite(self, split: Split) -> Split | None:
+        """The test that the other rows pass. Without negation, only those that have a value, or else none."""
+        measure, operator = self.measures[split.measure], split.operator
+        if operator in DENIED:
+            return split._replace(operator=DENIED[operator])
+        if split.has_threshold and not (self._negation and self._has_gaps[split.measure]):
+            return split._replace(operator=">" if operator == "=<" else "=<")
+        may_negate = self._negation and (isinstance(measure, Measure) or measure.may_negate)
+        return split._replace(operator=_DENIALS[operator]) if may_negate else None
 
     def best(self, merits: Floats) -> tuple[Split, float]:
         """The best test and its merit. The earliest wins a tie."""
@@ -138,7 +174,7 @@ class Splitter:
     def split(self, test: int) -> Split:
         place, measure = int(self._places[test]), int(self.owners[test])
         if isinstance(self.measures[measure], Indicator):
-            return Split(measure, "missing" if place % 2 else "known")
+            return Split(measure, "missing" if place // BINS % 2 else "known")
         column, (side, number) = (
             self._columns[place // (2 * BINS)],
             divmod(place % (2 * BINS), BINS),
@@ -154,7 +190,7 @@ class Splitter:
         measure = self.measures[split.measure]
         if isinstance(measure, Indicator):
             return np.asarray(measure.holds[rows] == (split.operator == "known"))
-        has_gap = split.operator in ("=<", ">") and np.isfinite(split.high)
+        has_gap = split.has_threshold and np.isfinite(split.high)
         value = split.low / 2 + split.high / 2 if has_gap else split.low
         return passing(measure.values[rows], split.operator, value)
 

@@ -1,0 +1,136 @@
+"""The few weighted clauses whose sum comes nearest to a forest's scores.
+
+The candidates are the trees' nodes and their tests, as in RuleFit (Friedman and Popescu 2008). They are
+chosen by forward selection: each most lowers the squared error, once all the weights are fitted again.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cache, reduce
+from typing import NamedTuple
+
+import numpy as np
+
+from ilp.logic.rows import Floats, Ids
+from ilp.models.boosting.forest import Lesson, Node, T
+from ilp.models.losses import Loss
+from ilp.models.weighted.covering import cost
+from ilp.models.weighted.sample import WeightedSample
+from ilp.models.weighted.splits import COST_POWER, Conjunction, Split, Splitter
+from ilp.relations.bits import Bits, pack
+from ilp.relations.kernel import count
+
+MOST_CANDIDATES = int(T("CAND", 2000))
+DRAWS = int(T("DRAWS", 8192))
+"""Examples, drawn in proportion to their curvature, so that each counts the same and a clause is a set."""
+LEAST_NATS = T("LEAST", 0.3)
+"""What a clause must explain of the forest's scores."""
+_LEVELS = 12
+"""Bits to which the scores are rounded."""
+
+
+class WeightedRule(NamedTuple):
+    column: int
+    tests: Conjunction
+    weight: float
+
+
+def selected(sample: WeightedSample, loss: Loss, lesson: Lesson, most: int) -> list[WeightedRule]:
+    """At most so many rules with tests, and for each column of the scores one with none."""
+    rows = lesson.rows if len(lesson.rows) else sample.rows
+    scores, nodes = lesson.scores[rows], [list[Node]() for _ in lesson.scores.T]
+    for node in lesson.nodes:
+        nodes[node.column].append(node)
+    curvatures, least = loss.slopes(scores, rows)[1], LEAST_NATS * loss.nat(scores, rows)
+    columns = [
+        _Selection(sample, _candidates(own), rows, scores[:, column], curvatures[:, column])
+        for column, own in enumerate(nodes)
+    ]
+    for _ in range(most):
+        best = max(columns, key=lambda each: each.merit)
+        if best.merit <= least:
+            break
+        best.take_next()
+    return [WeightedRule(column, *rule) for column, each in enumerate(columns) for rule in each.rules()]
+
+
+def scores_of(rules: Sequence[WeightedRule], splitter: Splitter, rows: Ids) -> Floats:
+    passes = cache(lambda split: splitter.passes(split, rows))
+    scores, everything = np.zeros((1 + max(r.column for r in rules), len(rows))), np.ones(len(rows), np.bool_)
+    for column, tests, weight in rules:
+        scores[column] += weight * reduce(np.logical_and, map(passes, tests), everything)
+    return scores.T
+
+
+def _candidates(nodes: Sequence[Node]) -> list[Conjunction]:
+    """Those that gained most in the trees, the shortest first, after the rule with no test."""
+    gains = Counter[Conjunction]()
+    for _, tests, gain in nodes:
+        for each in {tests, tests[-1:], (*tests[:1], *tests[1:][-1:])} - {()}:
+            gains[each] += gain  # type: ignore[assignment]
+    ranked = sorted(gains, key=lambda each: (-gains[each], each))
+    return [(), *sorted(ranked[:MOST_CANDIDATES], key=len)]
+
+
+class _Selection:
+    """For one column of the scores. It extends the Cholesky factor of the chosen rules' overlaps."""
+
+    def __init__(
+        self, sample: WeightedSample, rules: list[Conjunction], rows: Ids, scores: Floats, curvatures: Floats
+    ) -> None:
+        self._sample, self._rules, splitter = sample, rules, sample.splitter
+        curvatures = curvatures + T("FLOOR", 0.2) * curvatures.mean()
+        self._weight = float(curvatures.sum()) / DRAWS
+        drawn = np.cumsum(curvatures).searchsorted((np.arange(DRAWS) + 0.5) * self._weight)
+        rows, scores = rows[drawn], scores[drawn]
+
+        @cache
+        def passing(split: Split) -> Bits:
+            return pack(splitter.passes(split, rows))
+
+        everything = pack(np.ones(DRAWS, np.bool_))
+        self._covers = np.array([reduce(np.bitwise_and, map(passing, rule), everything) for rule in rules])
+        self._sizes = count(self._covers, everything).astype(np.float64)
+        self._sums = _sums_over(self._covers, scores)
+        """Both are of what the chosen rules do not explain of each candidate."""
+        self._worth = np.array([cost(splitter, rule) ** -COST_POWER for rule in rules])
+        self._factor = np.empty((0, len(rules)))
+        self._chosen: list[int] = []
+        self._explained: list[float] = []
+        self._next, self.merit = 0, 0.0
+        self.take_next()
+
+    def take_next(self) -> None:
+        """Add the best rule, and find the `merit` of the one after it."""
+        place, taken = self._next, len(self._chosen)
+        if taken == len(self._factor):
+            self._factor = np.vstack([self._factor, np.empty((taken + 16, len(self._rules)))])
+        before, length = self._factor[:taken], np.sqrt(self._sizes[place])
+        row = (count(self._covers, self._covers[place]) - before[:, place] @ before) / length
+        self._factor[taken] = row
+        self._chosen.append(place)
+        self._explained.append(self._sums[place] / length)
+        self._sums -= row * self._explained[-1]
+        self._sizes -= row**2
+        merits = np.where(self._sizes > 0.25, self._worth * self._sums**2 / (self._sizes + 1), 0)
+        while merits.max() > 0:
+            self._next = int(np.argmax(merits > merits.max() * (1 - 1e-9)))
+            if self._sample.may_start(self._rules[self._next]):
+                break
+            self._worth[self._next] = merits[self._next] = 0
+        self.merit = float(merits.max()) * self._weight / 2
+
+    def rules(self) -> Iterator[tuple[Conjunction, float]]:
+        factor = np.triu(self._factor[: len(self._chosen), self._chosen])
+        weights = np.linalg.solve(factor, self._explained).tolist()
+        return zip((self._rules[place] for place in self._chosen), weights, strict=True)
+
+
+def _sums_over(covers: Bits, values: Floats) -> Floats:
+    """The sum of the values in each cover, from a count for each of their binary digits."""
+    least, unit = values.min(), np.ptp(values) / (2**_LEVELS - 1) or 1
+    levels = np.round((values - least) / unit).astype(np.int64)
+    digits = (2.0**digit * count(covers, pack(levels >> digit & 1 == 1)) for digit in range(_LEVELS))
+    return np.asarray(least * count(covers, covers[0]) + unit * sum(digits))

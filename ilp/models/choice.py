@@ -1,0 +1,44 @@
+"""The choice between rules that cover a class, and rules that grade how likely it is."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ilp.logic.rows import Floats, Ids
+from ilp.models.boosting.grading import graded_list
+from ilp.models.weighted.lists import Validated
+from ilp.models.weighted.sample import WeightedSample
+from ilp.models.weighted.splits import Conjunction
+
+
+@dataclass(frozen=True)
+class ChosenList:
+    rules: Sequence[tuple[int, Conjunction]]
+    default: int
+    answers: Ids
+    scores: Floats
+    """Both are of the held-out examples. A rule's score is from the training examples that it answered."""
+    is_graded: bool = False
+
+    @classmethod
+    def of(cls, covering: Validated, sample: WeightedSample) -> ChosenList:
+        scores = sample.held_out_scores(each.conjunctions for each in covering.of_folds)
+        return cls(list(covering.rules), covering.rules.default, covering.answers, scores)
+
+    def or_graded(self, sample: WeightedSample, rng: np.random.Generator) -> ChosenList:
+        """For two classes: this list, unless a graded one gives clearly better probabilities."""
+        graded = graded_list(sample, rng)
+        import os
+
+        if os.environ.get("V"):
+            print("graded", sample.evidence(graded.held_out, self.scores), len(graded.rules), len(self.rules))
+        if not graded.rules or not sample.is_clearly_better(graded.held_out, self.scores):
+            return self
+        *labels, default = (sample.grades(graded.rules, sample.rows)[:, 0] > 0).astype(int).tolist()
+        answers = (graded.held_out[:, 0] > 0).astype(np.int32)
+        return ChosenList(
+            list(zip(labels, graded.rules, strict=True)), default, answers, graded.held_out, True
+        )
