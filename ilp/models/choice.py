@@ -31,10 +31,6 @@ class ChosenList:
     def or_graded(self, sample: WeightedSample, rng: np.random.Generator) -> ChosenList:
         """For two classes: this list, unless a graded one gives clearly better probabilities."""
         graded = graded_list(sample, rng)
-        import os
-
-        if os.environ.get("V"):
-            print("graded", sample.evidence(graded.held_out, self.scores), len(graded.rules), len(self.rules))
         if not graded.rules or not sample.is_clearly_better(graded.held_out, self.scores):
             return self
         *labels, default = (sample.grades(graded.rules, sample.rows)[:, 0] > 0).astype(int).tolist()

@@ -4,16 +4,12 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from ilp.logic.rows import Floats, Ids
-from ilp.models.logistic import softmax
-
-SCALE_GROUPS = 12
-"""Of examples with like scores, each of which has its own typical error."""
-SMOOTHING = 0.1
-"""The share of the typical error within which the absolute loss is rounded off."""
+from ilp.logic.rows import Floats, Ids, Mask
+from ilp.models.logistic import Calibration
 
 
 @dataclass(frozen=True)
@@ -38,26 +34,50 @@ class Loss(ABC):
     def nat(self, scores: Floats, rows: Ids) -> float:
         """The loss that makes the rows e times less likely."""
 
+    def calibrated(self, scores: Floats, rows: Ids) -> Floats:
+        """The scores, as sure as those rows bear out."""
+        return scores
+
+    def curvatures_between(self, scores: Floats, others: Floats, rows: Ids) -> Floats:
+        """The mean curvature on the way from some scores to others."""
+        return self.slopes(others, rows)[1]
+
+    def step(self, scores: Floats, rows: Ids, newton: float) -> float:
+        """What to add to the scores of those rows, given Newton's step. `scores` are those of all."""
+        return newton
+
 
 class LogLoss(Loss):
-    """The truth is a class. Two classes have one column of scores: the second's log-odds."""
+    """The truth is a class. Each has its log-odds against the rest; of two classes, only the second does."""
+
+    @cached_property
+    def _is_own(self) -> Mask:
+        count = int(self.truth.max()) + 1
+        return np.asarray(self.truth[:, None] == np.arange(count == 2, count))
 
     def constant(self, rows: Ids) -> Floats:
-        count = int(self.truth.max()) + 1
-        logs = np.log(np.bincount(self.truth[rows].astype(np.intp), self.weights[rows], count) + 1 / count)
-        return np.asarray(np.diff(logs) if count == 2 else logs - logs.mean())
+        own = self.weights[rows] @ self._is_own[rows]
+        return np.asarray(np.log((own + 0.5) / (self.weights[rows].sum() - own + 0.5)))
 
     def of(self, scores: Floats, rows: Ids) -> Floats:
-        own = softmax(by_class(scores))[np.arange(len(rows)), self.truth[rows].astype(np.intp)]
-        return np.asarray(-self.weights[rows] * np.log(np.maximum(own, 1e-300)))
+        losses = np.logaddexp(0, np.where(self._is_own[rows], -scores, scores))
+        return np.asarray(self.weights[rows] * losses.sum(axis=1))
 
     def slopes(self, scores: Floats, rows: Ids) -> tuple[Floats, Floats]:
-        weights, truth = self.weights[rows, None], self.truth[rows, None]
-        if scores.shape[1] == 1:
-            shares, is_own = (1 + np.tanh(scores / 2)) / 2, truth
-        else:
-            shares, is_own = softmax(scores), truth == np.arange(scores.shape[1])
-        return weights * (is_own - shares), weights * np.maximum(shares * (1 - shares), 1e-6)
+        weights, shares = self.weights[rows, None], _logistic(scores)
+        return weights * (self._is_own[rows] - shares), weights * np.maximum(shares * (1 - shares), 1e-6)
+
+    def calibrated(self, scores: Floats, rows: Ids) -> Floats:
+        if scores.shape[1] > 1:
+            return scores
+        calibration = Calibration.of(by_class(scores), self.truth[rows].astype(np.int32), self.weights[rows])
+        return np.diff(calibration.applied(by_class(scores)))
+
+    def curvatures_between(self, scores: Floats, others: Floats, rows: Ids) -> Floats:
+        gaps = np.where(np.abs(others - scores) > 1e-3, others - scores, 1e-3)
+        return self.weights[rows, None] * np.maximum(
+            (_logistic(scores + gaps) - _logistic(scores)) / gaps, 1e-6
+        )
 
     def nat(self, scores: Floats, rows: Ids) -> float:
         return 1
@@ -90,12 +110,13 @@ class AbsoluteLoss(Loss):
         return np.asarray(self.weights[rows] * np.abs(self.truth[rows] - scores[:, 0]))
 
     def slopes(self, scores: Floats, rows: Ids) -> tuple[Floats, Floats]:
-        errors, own = self.truth[rows] - scores[:, 0], scores[:, 0]
-        groups = np.sort(own)[np.arange(1, SCALE_GROUPS) * len(rows) // SCALE_GROUPS].searchsorted(own)
-        sizes = np.abs(errors)
-        scales = ((np.bincount(groups, sizes) + sizes.mean()) / (np.bincount(groups) + 1))[groups] + 1e-300
-        weights = self.weights[rows]
-        return (weights * errors / (sizes + SMOOTHING * scales))[:, None], (weights / scales)[:, None]
+        errors, weights = self.truth[rows, None] - scores, self.weights[rows, None]
+        return weights * np.sign(errors), weights / (float(np.abs(errors).mean()) or 1)
+
+    def step(self, scores: Floats, rows: Ids, newton: float) -> float:
+        """The median error, which suits large errors and small ones alike."""
+        errors = np.sort(self.truth[rows] - scores[rows, 0])
+        return float(errors[len(rows) // 2]) * len(rows) / (len(rows) + 1) if len(rows) else 0
 
     def nat(self, scores: Floats, rows: Ids) -> float:
         return float(self.of(scores, rows).mean())
@@ -104,3 +125,7 @@ class AbsoluteLoss(Loss):
 def by_class(scores: Floats) -> Floats:
     """The scores with a column for each class."""
     return np.column_stack([np.zeros(len(scores)), scores]) if scores.shape[1] == 1 else scores
+
+
+def _logistic(scores: Floats) -> Floats:
+    return np.asarray((1 + np.tanh(scores / 2)) / 2)

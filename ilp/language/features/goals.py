@@ -26,7 +26,7 @@ from ilp.language.features.spans import age_and_limit
 from ilp.language.refinement.parts import Part
 from ilp.logic.builtins import EQUALITIES
 from ilp.logic.clauses import rename
-from ilp.logic.goals import conjunction, is_test, negation
+from ilp.logic.goals import conjunction, is_negation, is_test, negation
 from ilp.logic.terms import Predicate, Struct, Term, Var, variables
 
 _OPPOSITES = {">": "=<", "==": "\\=="}
@@ -180,4 +180,6 @@ def denial(goals: Sequence[Struct]) -> Struct:
     """The goal that holds where these do not."""
     if len(goals) == 1 and goals[0].predicate in EQUALITIES:
         return Struct("\\" + goals[0].name, goals[0].args)
+    if len(goals) == 1 and is_negation(goals[0]):
+        return Struct("once", goals[0].args)
     return negation(*goals or [Struct("true")])

@@ -249,7 +249,18 @@ def may_expire(feature: Feature) -> bool:
 
 
 def _tests_may_expire(aggregate: Aggregate) -> bool:
-    return any(test.operator != "missing" and may_expire(test.feature) for test in aggregate.tests)
+    return without_expiring_tests(aggregate) != aggregate
+
+
+def without_expiring_tests(feature: Feature) -> Feature:
+    """The feature, with aggregates that name no ids or dates in their tests."""
+    match feature:
+        case Aggregate(tests=tests) if tests:
+            kept = tuple(test for test in tests if test.operator == "missing" or not may_expire(test.feature))
+            return replace(feature, tests=kept)
+        case Comparison(left, operator, right):
+            return Comparison(without_expiring_tests(left), operator, without_expiring_tests(right))
+    return feature
 
 
 def words(feature: Feature) -> list[str]:

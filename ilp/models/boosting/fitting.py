@@ -4,15 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
 from ilp.logic.rows import Floats
 from ilp.models.boosting.forest import lessons
-from ilp.models.boosting.selection import WeightedRule, scores_of, selected
+from ilp.models.boosting.selection import WeightedRule, scores_of, selections
 from ilp.models.logistic import Calibration, softmax
-from ilp.models.losses import Loss, by_class
+from ilp.models.losses import by_class
 from ilp.models.weighted.sample import LEAST_EVIDENCE, WeightedSample
+
+IDLE_STAGES = 2
+"""That may be worse than the best when held out."""
 
 
 @dataclass(frozen=True)
@@ -26,7 +30,7 @@ class Boosted:
 
 def fit_numbers(sample: WeightedSample, most: int, rng: np.random.Generator) -> Boosted:
     """Rules whose weights add up to the sample's numbers, or none if they do no better than a constant."""
-    boosted, plain = _fitted(sample, sample.loss, most, rng), sample.constants()
+    boosted, plain = _fitted(sample, most, rng), sample.constants()
     if sample.evidence(boosted.held_out, plain) < LEAST_EVIDENCE and not _is_telling(boosted, sample):
         return Boosted((), sample.loss.constant(sample.rows), plain)
     return boosted
@@ -34,7 +38,7 @@ def fit_numbers(sample: WeightedSample, most: int, rng: np.random.Generator) -> 
 
 def fit_classes(sample: WeightedSample, weights: Floats, most: int, rng: np.random.Generator) -> Boosted:
     """A column for each class. Probabilities are true to these `weights`, whatever the sample's are."""
-    boosted, held_out = _fitted(sample, sample.loss, most, rng), sample.held_out
+    boosted, held_out = _fitted(sample, most, rng), sample.held_out
     scores = by_class(boosted.held_out)
     calibration = Calibration.of(scores, sample.classes[held_out], weights[held_out])
     if calibration.evidence < LEAST_EVIDENCE and not _is_telling(boosted, sample):
@@ -46,16 +50,28 @@ def fit_classes(sample: WeightedSample, weights: Floats, most: int, rng: np.rand
     return Boosted(rules, bases, softmax(calibration.applied(scores)))
 
 
-def _fitted(sample: WeightedSample, loss: Loss, most: int, rng: np.random.Generator) -> Boosted:
-    whole, of_folds = lessons(sample, loss, rng)
-    held_out = [
-        scores_of(selected(sample, loss, lesson, most), sample.splitter, held)
-        for lesson, (_, held) in zip(of_folds, sample.folds, strict=True)
-    ]
-    rules = selected(sample, loss, whole, most)
+def _fitted(sample: WeightedSample, most: int, rng: np.random.Generator) -> Boosted:
+    """The most rules that are not clearly worse than fewer, on the examples that are held out."""
+    whole, of_folds = lessons(sample, rng)
+    stages = [selections(sample, lesson, most) for lesson in of_folds]
+    latest, tried, judged = [next(each) for each in stages], list[Floats](), list[Floats]()
+    while True:
+        folds = zip(latest, sample.folds, strict=True)
+        held_out = np.concatenate([scores_of(rules, sample.splitter, held) for rules, (_, held) in folds])
+        tried.append(held_out)
+        judged.append(sample.loss.calibrated(held_out, sample.held_out))
+        best = int(np.argmin([sample.loss.of(each, sample.held_out).sum() for each in judged]))
+        if best < len(tried) - IDLE_STAGES and sample.is_clearly_better(judged[best], judged[-1]):
+            break
+        before, latest = latest, [next(each, rules) for each, rules in zip(stages, latest, strict=True)]
+        if latest == before:
+            break
+    last = max(n for n, each in enumerate(judged) if not sample.is_clearly_better(judged[best], each))
+    is_cut = last + 1 < len(tried)
+    *_, rules = islice(selections(sample, whole, most), last + 1 if is_cut else None)
     tested = [rule._replace(tests=sample.needed(rule.tests)) for rule in rules if rule.tests]
     bases = np.array([rule.weight for rule in rules if not rule.tests])
-    return Boosted(tested, bases, np.concatenate(held_out))
+    return Boosted(tested, bases, tried[last])
 
 
 def _is_telling(boosted: Boosted, sample: WeightedSample) -> bool:

@@ -5,7 +5,6 @@ They are far too many to read. They teach the scores that a few clauses then lea
 
 from __future__ import annotations
 
-import os
 from dataclasses import dataclass
 from math import ceil, sqrt
 from typing import NamedTuple
@@ -14,34 +13,37 @@ import numpy as np
 
 from ilp.logic.rows import Floats, Ids
 from ilp.models.boosting.trees import Divider, Region
-from ilp.models.losses import Loss
 from ilp.models.weighted.sample import WeightedSample
 from ilp.models.weighted.splits import Conjunction
 from ilp.work.events import Progress, share_of_time
 
-
-def T(n, d):
-    return float(os.environ.get(n, d))
-
-
-DEPTH = int(T("DEPTH", 3))
-RATE = T("RATE", 0.1)
-"""The share of Newton's step that each tree takes."""
-RIDGE_ROWS = T("RIDGE", 20)
+USUAL_DEPTH = 2
+MOST_DEPTH = 5
+DEEP_NATS = 10
+"""What a test must gain below the usual depth. On noisy data, deeper ones mostly fit chance."""
+SHARP_NATS = 30
+"""A test that gains so much is worth an exact threshold."""
+RATE, FASTEST_RATE = 0.1, 0.5
+"""The share of Newton's step that each tree takes. Many classes leave room for only a few, longer steps."""
+RIDGE_ROWS = 15
 """Examples that are taken to be in each leaf, with nothing left to explain."""
-COLUMN_SHARE = T("COLS", 0.2)
-FEWEST_COLUMNS = int(T("FEWEST", 12))
+COLUMN_SHARE = 0.25
+FEWEST_COLUMNS = 30
 """On offer for one tree. Variety averages out noise."""
-ROW_SHARE = T("ROWS", 0.6)
-"""Of the examples, drawn for one tree."""
-MOST_DRAWN = T("DRAWN", 3000)
+LOYALTY = 0.5
+"""The draws that go to columns by their gains so far, for each that is blind."""
+ROW_SHARE = 0.6
+MOST_DRAWN = 3000
+"""Of the examples, for one tree."""
 NORMALISING_PASSES = 3
 """Of the loop that evens out the chances of being drawn."""
-SHARP_NATS = T("SHARP", 30)
-"""A test that gains so much is worth an exact threshold."""
-IDLE_ROUNDS = T("IDLE", 15)
+IDLE_ROUNDS = 20
 """That may bring nothing when held out."""
+LEAST_PROGRESS = 3e-4
+"""The share of a constant's held-out loss that counts as a gain."""
 MOST_ROUNDS = 300
+MOST_TREES = 3000
+"""In one forest, unless its rate would be too fast."""
 
 
 class Node(NamedTuple):
@@ -61,44 +63,45 @@ class Lesson:
     nodes: list[Node]
 
 
-def lessons(sample: WeightedSample, loss: Loss, rng: np.random.Generator) -> tuple[Lesson, list[Lesson]]:
+def lessons(sample: WeightedSample, rng: np.random.Generator) -> tuple[Lesson, list[Lesson]]:
     """That of all the sample, and that of each fold, after as many rounds as help on held-out examples."""
-    run = sample.splitter.meter.run
-    forests = [Forest(sample, loss, training, rng) for training, _ in sample.folds]
+    run, loss = sample.splitter.meter.run, sample.loss
+    forests = [Forest(sample, training, rng) for training, _ in sample.folds]
     of_folds, least, best, rounds = [each.lesson() for each in forests], np.inf, 0, 0
+    trifle = LEAST_PROGRESS * float(loss.of(sample.constants(), sample.held_out).sum())
     with share_of_time(run, 0.5):
-        while rounds - best < IDLE_ROUNDS * run.effort and rounds < MOST_ROUNDS * run.effort:
+        patience = run.effort * RATE / forests[0].rate
+        while rounds - best < IDLE_ROUNDS * patience and rounds < MOST_ROUNDS * patience:
             run.emit(Progress(f"validating: {rounds} trees"))
             rounds, held_out = rounds + 1, 0.0
             for forest, (_, held) in zip(forests, sample.folds, strict=True):
                 forest.extend()
                 held_out += float(loss.of(forest.scores[held], held).sum())
-            if held_out < least * (1 - T("TOL", 1e-4)):
+            if held_out < least - trifle:
                 of_folds, least, best = [each.lesson() for each in forests], held_out, rounds
             if run.over:
                 break
     # All the examples bear more trees than a fold's did.
-    whole = Forest(sample, loss, sample.rows, rng)
+    whole = Forest(sample, sample.rows, rng)
     with share_of_time(run, 0.7):
         for done in range(ceil(best * sqrt(len(sample.rows) / max(1, len(sample.folds[0][0]))))):
             run.emit(Progress(f"boosting: {done} trees"))
             whole.extend()
             if run.over:
                 break
-    if os.environ.get("V"):
-        print(
-            "rounds", best, len(sample.rows), [len(h) for _, h in sample.folds], len(sample.splitter.columns)
-        )
     return whole.lesson(), of_folds
 
 
 class Forest:
     """It learns from `rows`, and scores all of the sample."""
 
-    def __init__(self, sample: WeightedSample, loss: Loss, rows: Ids, rng: np.random.Generator) -> None:
-        self._splitter, self._loss, self._rows, self._rng = sample.splitter, loss, rows, rng
-        self.scores = np.tile(loss.constant(rows if len(rows) else sample.rows), (len(sample.rows), 1))
+    def __init__(self, sample: WeightedSample, rows: Ids, rng: np.random.Generator) -> None:
+        self._splitter, self._loss, self._rows, self._rng = sample.splitter, sample.loss, rows, rng
+        self.scores = np.tile(sample.loss.constant(rows if len(rows) else sample.rows), (len(sample.rows), 1))
+        self.rate = min(FASTEST_RATE, RATE * max(1, MOST_ROUNDS * self.scores.shape[1] / MOST_TREES))
         self._nodes: list[Node] = []
+        self._earned = np.zeros(len(self._splitter.columns))
+        """What the tests of each column have gained."""
 
     def lesson(self) -> Lesson:
         return Lesson(self._rows, self.scores.copy(), self._nodes.copy())
@@ -109,23 +112,26 @@ class Forest:
             return
         scores = self.scores[self._rows]
         gradients, curvatures = self._loss.slopes(scores, self._rows)
-        sharp = SHARP_NATS * self._loss.nat(scores, self._rows)
+        nat = self._loss.nat(scores, self._rows)
         for column in range(scores.shape[1]):
             ridge = min(RIDGE_ROWS, sqrt(len(self._rows))) * float(curvatures[:, column].mean())
             slopes = self._drawn(gradients[:, column], curvatures[:, column])
             divider = Divider(self._splitter, self._some_columns(), slopes, ridge)
-            for leaf in self._leaves(divider, column, sharp):
-                self.scores[leaf.rows, column] += RATE * divider.step(leaf)
+            for leaf in self._leaves(divider, column, nat):
+                step = self._loss.step(self.scores, leaf.rows[slopes[leaf.rows, 1] > 0], divider.step(leaf))
+                self.scores[leaf.rows, column] += self.rate * step
 
-    def _leaves(self, divider: Divider, column: int, sharp: float) -> list[Region]:
+    def _leaves(self, divider: Divider, column: int, nat: float) -> list[Region]:
         leaves, level = list[Region](), [divider.whole()]
-        for _ in range(DEPTH):
+        for depth in range(MOST_DEPTH):
             below: list[Region] = []
             for region, division in zip(level, divider.divisions(level), strict=True):
-                if division is None or division.gain < sharp / SHARP_NATS * T("MING", 0):
+                if division is None or (depth >= USUAL_DEPTH and division.gain < DEEP_NATS * nat):
                     leaves.append(region)
                     continue
-                split = divider.sharpened(region, division.split) if division.gain > sharp else division.split
+                is_sharp = division.gain > SHARP_NATS * nat
+                split = divider.sharpened(region, division.split) if is_sharp else division.split
+                self._earned[division.column] += division.gain
                 sides = divider.sides(region, split)
                 self._nodes += [Node(column, side.tests, division.gain) for side in sides]
                 below += sides
@@ -147,6 +153,8 @@ class Forest:
         return slopes
 
     def _some_columns(self) -> Ids:
+        """Drawn at random. Those that have gained so far are likelier, since others may need them."""
         columns = self._splitter.columns
         count = max(FEWEST_COLUMNS, ceil(COLUMN_SHARE * len(columns)))
-        return np.sort(self._rng.permutation(columns)[:count])
+        chances = 1 + LOYALTY * len(columns) * self._earned / (self._earned.sum() or 1)
+        return np.sort(columns[np.argsort(self._rng.exponential(size=len(columns)) / chances)[:count]])

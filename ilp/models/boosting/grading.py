@@ -12,16 +12,16 @@ import numpy as np
 
 from ilp.language.features.kinds import DENIED
 from ilp.logic.rows import Floats
-from ilp.models.boosting.forest import Lesson, T, lessons
+from ilp.models.boosting.forest import Lesson, lessons
 from ilp.models.boosting.trees import Divider, Division, Region
 from ilp.models.weighted.sample import LEAST_EVIDENCE, WeightedSample
 from ilp.models.weighted.splits import Conjunction
 
 MOST_GRADES = 10
 """Rules before the default."""
-LEAST_SHARE = T("SHARE", 0.003)
+LEAST_SHARE = 0.003
 """Of all that the forest explains, what a further rule must."""
-LEAST_NATS = T("GNATS", 2)
+LEAST_NATS = 2
 """What it must explain in any case."""
 
 
@@ -37,7 +37,7 @@ def graded_list(sample: WeightedSample, rng: np.random.Generator) -> Graded:
     """It has no rule if they do no better than a constant."""
     limit = sample.allowance.watch.limits.max_clauses
     most = MOST_GRADES if limit is None else min(MOST_GRADES, limit)
-    whole, of_folds = lessons(sample, sample.loss, rng)
+    whole, of_folds = lessons(sample, rng)
     held_out = sample.held_out_scores(_imitation(sample, lesson, most) for lesson in of_folds)
     rules, plain = _imitation(sample, whole, most), sample.constants()
     is_telling = sample.is_telling(split for rule in rules for split in rule)
@@ -51,8 +51,9 @@ def _imitation(sample: WeightedSample, lesson: Lesson, most: int) -> list[Conjun
     if not lesson.nodes:
         return []
     rows, loss = lesson.rows, sample.loss
-    curvatures = loss.slopes(lesson.scores[rows], rows)[1][:, 0] ** T("CPOW", 0)
-    curvatures *= loss.slopes(lesson.scores[rows], rows)[1].sum() / curvatures.sum()
+    curvatures = loss.weights[rows] * np.mean(
+        loss.slopes(lesson.scores[rows], rows)[1][:, 0] / loss.weights[rows]
+    )
     scores = lesson.scores[rows, 0] - np.average(lesson.scores[rows, 0], weights=curvatures)
     slopes = np.zeros((len(sample.rows), 2))
     slopes[rows] = np.column_stack([curvatures * scores, curvatures])

@@ -14,19 +14,22 @@ from typing import NamedTuple
 import numpy as np
 
 from ilp.logic.rows import Floats, Ids
-from ilp.models.boosting.forest import Lesson, Node, T
-from ilp.models.losses import Loss
+from ilp.models.boosting.forest import Lesson, Node
 from ilp.models.weighted.covering import cost
 from ilp.models.weighted.sample import WeightedSample
 from ilp.models.weighted.splits import COST_POWER, Conjunction, Split, Splitter
 from ilp.relations.bits import Bits, pack
 from ilp.relations.kernel import count
 
-MOST_CANDIDATES = int(T("CAND", 2000))
-DRAWS = int(T("DRAWS", 8192))
+MOST_CANDIDATES = 2000
+DRAWS = 4096
 """Examples, drawn in proportion to their curvature, so that each counts the same and a clause is a set."""
-LEAST_NATS = T("LEAST", 0.3)
+LEAST_NATS = 0.1
 """What a clause must explain of the forest's scores."""
+FIRST_STAGE = 3
+"""Rules for each column of the scores."""
+_LEAST_NEW = 0.25
+"""The draws in which a rule must differ from any sum of those chosen."""
 _LEVELS = 12
 """Bits to which the scores are rounded."""
 
@@ -37,23 +40,34 @@ class WeightedRule(NamedTuple):
     weight: float
 
 
-def selected(sample: WeightedSample, loss: Loss, lesson: Lesson, most: int) -> list[WeightedRule]:
-    """At most so many rules with tests, and for each column of the scores one with none."""
-    rows = lesson.rows if len(lesson.rows) else sample.rows
-    scores, nodes = lesson.scores[rows], [list[Node]() for _ in lesson.scores.T]
+def selections(sample: WeightedSample, lesson: Lesson, most: int) -> Iterator[list[WeightedRule]]:
+    """Ever more rules with tests, up to `most`, and for each column of the scores one with none.
+
+    At each stage, an example counts by how much its loss depends on what the rules still miss of its score.
+    It keeps half of its first weight, so that the rules also learn how sure the forest is.
+    """
+    rows, loss = lesson.rows if len(lesson.rows) else sample.rows, sample.loss
+    aims, nodes = lesson.scores[rows], [list[Node]() for _ in lesson.scores.T]
     for node in lesson.nodes:
         nodes[node.column].append(node)
-    curvatures, least = loss.slopes(scores, rows)[1], LEAST_NATS * loss.nat(scores, rows)
-    columns = [
-        _Selection(sample, _candidates(own), rows, scores[:, column], curvatures[:, column])
-        for column, own in enumerate(nodes)
-    ]
-    for _ in range(most):
-        best = max(columns, key=lambda each: each.merit)
-        if best.merit <= least:
-            break
-        best.take_next()
-    return [WeightedRule(column, *rule) for column, each in enumerate(columns) for rule in each.rules()]
+    candidates, chosen = list(map(_candidates, nodes)), [[0] for _ in nodes]
+    scores, least = np.tile(loss.constant(rows), (len(rows), 1)), LEAST_NATS * loss.nat(aims, rows)
+    first_weights, size, is_last = loss.curvatures_between(scores, aims, rows), 0, False
+    while True:
+        weights = (first_weights + loss.curvatures_between(scores, aims, rows)) / 2
+        columns = [
+            _Selection(sample, rows, *own) for own in zip(candidates, chosen, aims.T, weights.T, strict=True)
+        ]
+        before, wanted = size, min(most, max(FIRST_STAGE * len(columns), 2 * size))
+        while size < wanted and (best := max(columns, key=lambda each: each.merit)).merit > least:
+            best.take(best.best)
+            size += 1
+        rules = [WeightedRule(column, *rule) for column, each in enumerate(columns) for rule in each.rules()]
+        yield rules
+        if is_last or sample.splitter.meter.run.over:
+            return
+        is_last = size < wanted or size == before
+        chosen, scores = [each.chosen for each in columns], scores_of(rules, sample.splitter, rows)
 
 
 def scores_of(rules: Sequence[WeightedRule], splitter: Splitter, rows: Ids) -> Floats:
@@ -78,10 +92,15 @@ class _Selection:
     """For one column of the scores. It extends the Cholesky factor of the chosen rules' overlaps."""
 
     def __init__(
-        self, sample: WeightedSample, rules: list[Conjunction], rows: Ids, scores: Floats, curvatures: Floats
+        self,
+        sample: WeightedSample,
+        rows: Ids,
+        rules: list[Conjunction],
+        start: list[int],
+        scores: Floats,
+        curvatures: Floats,
     ) -> None:
         self._sample, self._rules, splitter = sample, rules, sample.splitter
-        curvatures = curvatures + T("FLOOR", 0.2) * curvatures.mean()
         self._weight = float(curvatures.sum()) / DRAWS
         drawn = np.cumsum(curvatures).searchsorted((np.arange(DRAWS) + 0.5) * self._weight)
         rows, scores = rows[drawn], scores[drawn]
@@ -97,35 +116,43 @@ class _Selection:
         """Both are of what the chosen rules do not explain of each candidate."""
         self._worth = np.array([cost(splitter, rule) ** -COST_POWER for rule in rules])
         self._factor = np.empty((0, len(rules)))
-        self._chosen: list[int] = []
+        self.chosen: list[int] = []
         self._explained: list[float] = []
-        self._next, self.merit = 0, 0.0
-        self.take_next()
+        for place in start:
+            if self._sizes[place] > _LEAST_NEW:
+                self._add(place)
+        self.best, self.merit = self._best()
 
-    def take_next(self) -> None:
-        """Add the best rule, and find the `merit` of the one after it."""
-        place, taken = self._next, len(self._chosen)
+    def take(self, place: int) -> None:
+        self._add(place)
+        self.best, self.merit = self._best()
+
+    def _add(self, place: int) -> None:
+        taken = len(self.chosen)
         if taken == len(self._factor):
             self._factor = np.vstack([self._factor, np.empty((taken + 16, len(self._rules)))])
         before, length = self._factor[:taken], np.sqrt(self._sizes[place])
         row = (count(self._covers, self._covers[place]) - before[:, place] @ before) / length
         self._factor[taken] = row
-        self._chosen.append(place)
+        self.chosen.append(place)
         self._explained.append(self._sums[place] / length)
         self._sums -= row * self._explained[-1]
         self._sizes -= row**2
-        merits = np.where(self._sizes > 0.25, self._worth * self._sums**2 / (self._sizes + 1), 0)
+
+    def _best(self) -> tuple[int, float]:
+        """The place of the best rule that the limits allow, and the loss that it saves for its cost."""
+        merits = np.where(self._sizes > _LEAST_NEW, self._worth * self._sums**2 / (self._sizes + 1), 0)
         while merits.max() > 0:
-            self._next = int(np.argmax(merits > merits.max() * (1 - 1e-9)))
-            if self._sample.may_start(self._rules[self._next]):
-                break
-            self._worth[self._next] = merits[self._next] = 0
-        self.merit = float(merits.max()) * self._weight / 2
+            place = int(np.argmax(merits > merits.max() * (1 - 1e-9)))
+            if self._sample.may_start(self._rules[place]):
+                return place, float(merits[place]) * self._weight / 2
+            self._worth[place] = merits[place] = 0
+        return 0, 0
 
     def rules(self) -> Iterator[tuple[Conjunction, float]]:
-        factor = np.triu(self._factor[: len(self._chosen), self._chosen])
+        factor = np.triu(self._factor[: len(self.chosen), self.chosen])
         weights = np.linalg.solve(factor, self._explained).tolist()
-        return zip((self._rules[place] for place in self._chosen), weights, strict=True)
+        return zip((self._rules[place] for place in self.chosen), weights, strict=True)
 
 
 def _sums_over(covers: Bits, values: Floats) -> Floats:

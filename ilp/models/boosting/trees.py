@@ -28,6 +28,7 @@ class Region(NamedTuple):
 class Division(NamedTuple):
     split: Split
     gain: float
+    column: int
 
 
 class Divider:
@@ -64,7 +65,8 @@ class Divider:
                 merits *= self._splitter.may_lead[self._tests]
             place = int(merits.argmax())
             if merits.flat[place] > 1e-9 * self._ridge * self.step(region) ** 2 + 1e-12 * abs(own).max():
-                found.append(Division(self._splitter.split(self._tests.flat[place]), own.flat[place] / 2))
+                split, column = self._splitter.split(self._tests.flat[place]), place // own.shape[1]
+                found.append(Division(split, own.flat[place] / 2, self._columns[column]))
             else:
                 found.append(None)
         return found

@@ -12,7 +12,7 @@ from ilp.relations.sampling import FOLDS, deal, later_periods
 from ilp.search.features.table import FeatureTable
 
 HELD_OUT = 500
-"""The validation ends early once it has held out so many of each class."""
+"""The validation ends early once it has held out so many that are not of the commonest class."""
 
 
 def inner_folds(
@@ -20,14 +20,14 @@ def inner_folds(
 ) -> list[tuple[Mask, Mask]]:
     """Of the examples at those places, some to learn from and some to hold out, once or several times."""
     classes = flat.classes[places]
-    rarest = int(np.bincount(classes)[classes].min()) if flat.targets is None else len(classes) // 2
+    rare = len(classes) - int(np.bincount(classes).max()) if flat.targets is None else len(classes) // 2
     parts = []
     if flat.groups is not None:
         groups = flat.groups[places]
         folds = deal(np.zeros(groups.max() + 1, np.int32), FOLDS, rng)[groups]
         parts = [(folds != fold, folds == fold) for fold in range(FOLDS)]
     if flat.times is not None and (periods := later_periods(times := flat.times[places])):
-        if rarest * periods[0].mean() >= HELD_OUT / 4:
+        if rare * periods[0].mean() >= HELD_OUT / 4:
             periods = periods[:1]
         in_order = [(times < times[period].min(), period) for period in periods]
         if not parts:
@@ -35,5 +35,5 @@ def inner_folds(
         return [(earlier & seen, later & held) for earlier, later in in_order for seen, held in parts]
     if parts:
         return parts
-    folds, needed = deal(classes, FOLDS, rng), ceil(FOLDS * HELD_OUT / max(1, rarest))
+    folds, needed = deal(classes, FOLDS, rng), ceil(FOLDS * HELD_OUT / max(1, rare))
     return [(folds != fold, folds == fold) for fold in range(min(needed, FOLDS))]

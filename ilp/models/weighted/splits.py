@@ -212,7 +212,7 @@ class Splitter:
         merits = np.where(values[:-1] < values[1:], below if split.operator == "=<" else -below, -np.inf)
         if not len(merits) or merits.max() == -np.inf:
             return split
-        tied = np.flatnonzero(merits > merits.max() - 1e-9)
+        tied = np.flatnonzero(merits >= merits.max() - 1e-12 * np.abs(below).max())
         gap = tied[len(tied) // 2]
         return split._replace(low=float(values[gap]), high=float(values[gap + 1]))
 

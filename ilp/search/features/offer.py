@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
-from itertools import islice
+from itertools import compress, islice
 from math import log2
 
 import numpy as np
@@ -33,9 +33,9 @@ from ilp.language.features.kinds import (
     pieces,
     scale_of,
     size,
+    without_expiring_tests,
 )
 from ilp.language.features.spans import ODD_SPAN_BITS, is_round
-from ilp.logic.rows import Floats
 from ilp.search.features.screening import Future, Screen
 from ilp.work.meter import Meter
 
@@ -49,6 +49,8 @@ MOST_REFINED = 12
 """Aggregates that are tried with a further condition."""
 LASTING_BITS = 8
 """What an id, a date or a further condition must gain on later examples, if it was chosen on earlier ones."""
+IDLE_SHARE = 0.25
+"""Of the work for refining, what may bring no new best feature."""
 MOST_LED = 12
 """Tests of one value whose rows are also taken as a share, and in every period."""
 MOST_FEATURES = 300
@@ -77,7 +79,8 @@ class _Search:
         self._related: dict[Branching, Related] = {}
         self._tests: dict[Branching, list[Condition]] = {}
         self._gains: dict[Feature, float] = {}
-        self._expired: set[Feature] = set()
+        self._sizes: dict[Feature, float] = {}
+        self._lasting: dict[Feature, bool] = {}
 
     def offered(self, refining: float) -> dict[Feature, float]:
         own = self._own
@@ -92,14 +95,14 @@ class _Search:
             doubtful += self._counts(related, (*related.category_tests(), *self._telling_tests(related)))
         chance = log2(len(doubtful) + 1) + THRESHOLD_BITS
         telling = [each for each in doubtful if self._gains[each] > self._echo(each) + chance]
+        telling = [each for each in self._with_useful_tests(telling, chance) if self._lasts(each)]
         kept = [*plain, *telling, *self._in_all_periods(self._leading_tests(telling))]
-        self._meter.allow(refining)
         kept += self._comparisons(self._best(plain, MOST_COMPARED))
-        kept += self._refined([each for each in kept if aggregates_in(each)])
+        kept += self._refined([each for each in kept if aggregates_in(each)], refining)
         joined = self._best((each for each in looked_up if each not in columns), MOST_FEATURES)
-        best = [*joined, *self._best(dict.fromkeys(kept), MOST_FEATURES)]
+        best = [*joined, *islice(filter(self._lasts, self._best(dict.fromkeys(kept))), MOST_FEATURES)]
         best.sort(key=lambda each: (size(each), not isinstance(each, Comparison)))
-        return {each: self._gains[each] for each in (*columns, *best) if each not in self._expired}
+        return {each: self._gains[each] for each in (*columns, *best) if self._lasts(each)}
 
     def _in_all_periods(self, aggregates: Iterable[Aggregate]) -> list[Feature]:
         """Each over all the rows, and over each usual part of a history."""
@@ -147,28 +150,42 @@ class _Search:
             self._gains.update(
                 {each: self._screen.by_category(values[each]) for each in batch if not is_ordered(each)}
             )
-            for each in batch:
-                if self._future and may_expire(each) and not self._lasts(each, values[each]):
-                    self._expired.add(each)
-                    self._gains[each] = 0
             rows = sum(self._examples.rows_read(part) for each in batch for part in aggregates_in(each))
             self._meter.arrays(steps=len(batch), cells=rows, rows=len(batch) * len(self._examples))
         return features
 
-    def _lasts(self, feature: Feature, values: Floats) -> bool:
+    def _with_useful_tests(self, features: list[Feature], chance: float) -> Iterator[Feature]:
+        """Those that have no tests, or that tell something which the same aggregate without them does not."""
+        by_whole: dict[Feature, list[Feature]] = {}
+        for each in features:
+            if isinstance(each, Aggregate) and each.tests:
+                by_whole.setdefault(replace(each, tests=()), []).append(each)
+            else:
+                yield each
+        for whole, own in by_whole.items():
+            values = np.array([self._examples.values(each) for each in own])
+            yield from compress(own, self._screen.beyond(values, self._examples.values(whole)) > chance)
+
+    def _lasts(self, feature: Feature) -> bool:
+        """Whether any ids or dates that it names still tell something of later examples."""
+        if self._future is None or not may_expire(feature):
+            return True
+        if feature not in self._lasting:
+            gain, timeless = self._later_gain(feature), without_expiring_tests(feature)
+            least = LASTING_BITS + (0 if timeless == feature else self._later_gain(timeless))
+            self._lasting[feature] = gain >= least
+        return self._lasting[feature]
+
+    def _later_gain(self, feature: Feature) -> float:
         assert self._future
-        is_hopeless = self._gains[feature] < LASTING_BITS
-        return not is_hopeless and self._future.gain(values, is_ordered=is_ordered(feature)) >= LASTING_BITS
+        self._meter.arrays(steps=4, rows=2 * len(self._examples))
+        return self._future.gain(self._examples.values(feature), is_ordered=is_ordered(feature))
 
     def _stays_ahead(self, feature: Feature, simpler: Feature) -> bool:
         """Whether it also tells more on later examples. One entity's are alike, so chance goes far."""
         if self._future is None or not self._future.can_tell:
             return True
-        own, other = (
-            self._future.gain(self._examples.values(each), is_ordered=is_ordered(each))
-            for each in (feature, simpler)
-        )
-        return own > other + LASTING_BITS
+        return self._lasts(feature) and self._later_gain(feature) > self._later_gain(simpler) + LASTING_BITS
 
     def _echo(self, feature: Feature) -> float:
         """The gain of the example's own columns that it reads. An example is among its own siblings."""
@@ -183,9 +200,11 @@ class _Search:
         return {each.domain: self._gains[each] for each in self._own.lookups if each in columns}
 
     def _merit(self, feature: Feature) -> float:
-        return self._gains[feature] - size(feature)
+        if feature not in self._sizes:
+            self._sizes[feature] = size(feature)
+        return self._gains[feature] - self._sizes[feature]
 
-    def _best(self, features: Iterable[Feature], most: int) -> list[Feature]:
+    def _best(self, features: Iterable[Feature], most: int | None = None) -> list[Feature]:
         return sorted(features, key=self._merit, reverse=True)[:most]
 
     def _comparisons(self, aggregates: list[Feature]) -> Iterator[Comparison]:
@@ -198,13 +217,17 @@ class _Search:
             if are_dates or self._gains[each] > alone + log2(len(tried) + 1):
                 yield each
 
-    def _refined(self, parents: list[Feature]) -> Iterator[Feature]:
+    def _refined(self, parents: list[Feature], work: float) -> Iterator[Feature]:
         """Best first, from each route's count and from the best use of each of the best columns.
 
-        Each parent is an aggregate, or compares one with a cell.
+        Each parent is an aggregate, or compares one with a cell. The search gives up after a part of the
+        `work`, unless it keeps finding features that beat all the others.
         """
+        self._meter.allow(work)
+        end, record = self._meter.limit, max(map(self._gains.__getitem__, parents), default=0)
+        self._meter.allow(IDLE_SHARE * work)
         leaders: dict[object, Feature] = {}
-        for each in self._best(parents, len(parents)):
+        for each in filter(self._lasts, self._best(parents)):
             (part,) = aggregates_in(each)
             leaders.setdefault((part.rows, part.value, part.tests and part.tests[0].feature), each)
         counts = [Aggregate("count", rows) for rows in self._related]
@@ -223,6 +246,10 @@ class _Search:
                 least = max(self._gains[parent], self._echo(found)) + log2(len(tried)) + 1
                 if self._gains[found] > least and self._stays_ahead(found, parent):
                     pending.insert(0, found)
+                    if self._gains[found] > record:
+                        record = self._gains[found]
+                        self._meter.allow(IDLE_SHARE * work)
+                        self._meter.limit = min(end, self._meter.limit)
                     yield found
 
     def _refinements(self, aggregate: Aggregate) -> Iterator[Aggregate]:

@@ -6,9 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ilp.logic.rows import Floats, Ids, Mask
+from ilp.relations.window import spread
 
 MOST_CLASSES = 6
 """The rarer ones are taken as one."""
+KNOWN_RANGES = 8
 
 
 class Screen:
@@ -28,6 +30,22 @@ class Screen:
         A missing value counts as the least.
         """
         return np.asarray(self._by_gap(values)[1].max(axis=1, initial=0))
+
+    def beyond(self, values: Floats, known: Floats) -> Floats:
+        """About the bits that the best threshold gains once the `known` values are, for each row of values.
+
+        It is a score test on what ranges of the known values leave unexplained of the classes.
+        """
+        known = np.nan_to_num(known, nan=-np.inf)
+        ranges = np.unique(np.sort(known)[spread(len(known), KNOWN_RANGES + 1)]).searchsorted(known)
+        values = np.where(np.isnan(values), -np.inf, values)
+        order, sizes = np.argsort(values, axis=1), np.arange(1, len(known))
+        ordered, statistics = np.take_along_axis(values, order, axis=1), np.zeros((len(values), len(sizes)))
+        for members in self._members:
+            shares = (np.bincount(ranges, members) / np.maximum(1, np.bincount(ranges)))[ranges]
+            statistics += np.cumsum((members - shares)[order[:, :-1]], axis=1) ** 2 / members.sum()
+        statistics *= len(known) ** 2 / (sizes * sizes[::-1]) / (2 * np.log(2))
+        return np.asarray(np.where(ordered[:, 1:] > ordered[:, :-1], statistics, 0).max(axis=1, initial=0))
 
     def best_test(self, values: Floats, *, is_ordered: bool) -> Callable[[Floats], Mask]:
         """The threshold or the category that gains most, as a test of other values."""

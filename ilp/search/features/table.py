@@ -77,7 +77,7 @@ class FeatureTable:
         if space.related > 1:
             run.emit(Progress("counting related rows"))
         most = np.clip(SCREENED_ROWS / max(1, space.related), FEWEST_AT_ONCE, SCREENED)
-        sample, meter = even_sample(classes, int(most), rng), Meter(run)
+        sample, meter = _screened(classes, times, int(most), rng), Meter(run)
         survey = Survey(space, Window(examples[sample], examples[:0]), meter)
         future = None
         if times is not None:
@@ -145,3 +145,12 @@ class FeatureTable:
     def notes(self, used: Sequence[Feature]) -> Iterator[str]:
         """What users should know of rules with these features."""
         return self.space.notes(used, self.examples[spread(len(self), self.capacity)])
+
+
+def _screened(classes: Ids, times: Floats | None, most: int, rng: np.random.Generator) -> NDArray[np.intp]:
+    """The places of the examples that features are chosen on. For a forecast, these are later ones."""
+    places = np.arange(len(classes))
+    if times is not None and len(classes) > most:
+        known = np.nan_to_num(times, nan=-np.inf)
+        places = np.flatnonzero(known >= np.sort(known)[min(len(known) // 2, len(known) - most)])
+    return places[even_sample(classes[places], most, rng)]
