@@ -11,6 +11,9 @@ import numpy as np
 from ilp.logic.rows import Floats, Ids, Mask
 from ilp.models.logistic import Calibration
 
+LONGEST_STEP = 4
+"""In log-odds."""
+
 
 @dataclass(frozen=True)
 class Loss(ABC):
@@ -66,6 +69,10 @@ class LogLoss(Loss):
     def slopes(self, scores: Floats, rows: Ids) -> tuple[Floats, Floats]:
         weights, shares = self.weights[rows, None], _logistic(scores)
         return weights * (self._is_own[rows] - shares), weights * np.maximum(shares * (1 - shares), 1e-6)
+
+    def step(self, scores: Floats, rows: Ids, newton: float) -> float:
+        """Newton's would go much too far for a rare class."""
+        return min(max(newton, -LONGEST_STEP), LONGEST_STEP)
 
     def calibrated(self, scores: Floats, rows: Ids) -> Floats:
         if scores.shape[1] > 1:

@@ -19,7 +19,7 @@ from ilp.work.events import Progress, share_of_time
 
 USUAL_DEPTH = 2
 MOST_DEPTH = 5
-DEEP_NATS = 10
+DEEP_NATS = 8
 """What a test must gain below the usual depth. On noisy data, deeper ones mostly fit chance."""
 SHARP_NATS = 30
 """A test that gains so much is worth an exact threshold."""
@@ -112,16 +112,17 @@ class Forest:
             return
         scores = self.scores[self._rows]
         gradients, curvatures = self._loss.slopes(scores, self._rows)
-        nat = self._loss.nat(scores, self._rows)
+        by_chance = (gradients**2).sum(axis=0) / curvatures.sum(axis=0)
         for column in range(scores.shape[1]):
             ridge = min(RIDGE_ROWS, sqrt(len(self._rows))) * float(curvatures[:, column].mean())
             slopes = self._drawn(gradients[:, column], curvatures[:, column])
             divider = Divider(self._splitter, self._some_columns(), slopes, ridge)
-            for leaf in self._leaves(divider, column, nat):
+            for leaf in self._leaves(divider, column, by_chance[column]):
                 step = self._loss.step(self.scores, leaf.rows[slopes[leaf.rows, 1] > 0], divider.step(leaf))
                 self.scores[leaf.rows, column] += self.rate * step
 
     def _leaves(self, divider: Divider, column: int, nat: float) -> list[Region]:
+        """Those of a new tree. A test that is picked blindly gains half a `nat`."""
         leaves, level = list[Region](), [divider.whole()]
         for depth in range(MOST_DEPTH):
             below: list[Region] = []

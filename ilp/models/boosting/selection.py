@@ -82,7 +82,7 @@ def _candidates(nodes: Sequence[Node]) -> list[Conjunction]:
     """Those that gained most in the trees, the shortest first, after the rule with no test."""
     gains = Counter[Conjunction]()
     for _, tests, gain in nodes:
-        for each in {tests, tests[-1:], (*tests[:1], *tests[1:][-1:])} - {()}:
+        for each in {*(tests[start:] for start in range(len(tests))), (*tests[:1], *tests[1:][-1:])} - {()}:
             gains[each] += gain  # type: ignore[assignment]
     ranked = sorted(gains, key=lambda each: (-gains[each], each))
     return [(), *sorted(ranked[:MOST_CANDIDATES], key=len)]
