@@ -41,12 +41,18 @@ def predict(
     return as_frame(database.root_table.source, predicted, given)
 
 
-def to_sql(rules: RulesLike, *inputs: object, dialect: str | None = None, target: str | None = None) -> str:
+def to_sql(
+    rules: RulesLike,
+    *inputs: object,
+    dialect: str | None = None,
+    target: str | None = None,
+    probabilities: bool = False,
+) -> str:
     """One `SELECT` that gives each row's id and its prediction. The input is as for `predict`."""
     from ilp.program.sql.query import select
 
     program, database, _ = _opened(rules, inputs, target)
-    return select(program, database, dialect)
+    return select(program, database, dialect, probabilities=probabilities)
 
 
 def _opened(

@@ -1,4 +1,4 @@
-"""`ilp sql`: a classifier as one SELECT."""
+"""`ilp sql`: rules for a table as one SELECT."""
 
 import argparse
 from pathlib import Path
@@ -14,6 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         choices=("sqlite", "duckdb", "postgres"),
         help="default: the input's own, or sqlite for files",
     )
+    parser.add_argument("--probabilities", action="store_true", help="add each class's probability")
     parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="write the query here")
 
 
@@ -22,5 +23,6 @@ def run(args: argparse.Namespace) -> int:
 
     sources_of(args)
     check_output(args.output, [args.rules, *input_files(args.inputs, args.targets, [])])
-    write_output(args.output, to_sql(args.rules, *args.inputs, dialect=args.dialect, target=one_target(args)))
+    options = {"dialect": args.dialect, "target": one_target(args), "probabilities": args.probabilities}
+    write_output(args.output, to_sql(args.rules, *args.inputs, **options))
     return 0

@@ -1,8 +1,9 @@
-"""Classifying a table's rows by running rules in Prolog."""
+"""What rules answer for a table's rows: by arrays where those are sure to agree, and else in Prolog."""
 
 from __future__ import annotations
 
 from collections import Counter, defaultdict
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,9 +12,12 @@ from numpy.typing import NDArray
 from ilp.errors import InputError
 from ilp.evaluation.counting import consult
 from ilp.evaluation.first_answers import FirstAnswers
+from ilp.evaluation.planned import planned_answers
 from ilp.logic.clauses import Clause
 from ilp.logic.rows import Mask, among
 from ilp.logic.terms import Term
+from ilp.program.emit import emit
+from ilp.program.plan.nodes import PlanError
 from ilp.program.program import Program
 from ilp.program.reading import check_calls
 from ilp.task.database import Database
@@ -32,14 +36,22 @@ class Classified:
     stuck: Mask
 
 
-def classify(program: Program, database: Database, rows: NDArray[np.intp]) -> Classified:
+def classify(
+    program: Program, database: Database, rows: NDArray[np.intp], *, in_prolog: bool = False
+) -> Classified:
     """The first answers for those rows of the root table."""
     if program.target.arity != 2:
         message = f"rules for a table define name(Row, Class), but these define {program.target}"
         raise InputError(message, program.file)
+    if not in_prolog:
+        with suppress(PlanError):
+            return Classified(*planned_answers(program, database, rows), np.zeros(len(rows), np.bool_))
     names, answers, clauses, stuck = database.root_table.row_names, list[Term | None](), [], []
     for batch, background in slices(database, program.clauses, program.target, rows):
-        with background, consult(background.engine, program.text, program.target) as consulted:
+        with (
+            background,
+            consult(background.engine, program.text or emit(program), program.target) as consulted,
+        ):
             check_calls(program, background)
             ids = background.symbols.intern_all([names[row] for row in batch.tolist()])
             found = FirstAnswers.of(consulted, np.column_stack([ids, ids]), (1,))
@@ -50,7 +62,7 @@ def classify(program: Program, database: Database, rows: NDArray[np.intp]) -> Cl
     return Classified(Column.of("", answers), np.concatenate(clauses), np.concatenate(stuck))
 
 
-def classify_examples(program: Program, task: Task) -> FirstAnswers:
+def classify_examples(program: Program, task: Task, *, in_prolog: bool = False) -> FirstAnswers:
     assert task.database
     rows = task.rows_named(task.pos.ids[:, 0])
     if (rows < 0).any():
@@ -58,7 +70,7 @@ def classify_examples(program: Program, task: Task) -> FirstAnswers:
             f"the table has no row {task.pos[int(rows.argmin())][0]}, which is among the examples"
         )
     rows, first = np.unique(rows, return_index=True)
-    found, expected = classify(program, task.database, rows), task.pos.ids[first]
+    found, expected = classify(program, task.database, rows, in_prolog=in_prolog), task.pos.ids[first]
     labels = np.append(task.background.symbols.intern_all(found.answers.values), np.int32(0))[
         found.answers.codes
     ]

@@ -16,12 +16,12 @@ from ilp.evaluation.scores import class_probabilities
 from ilp.formats.text import library
 from ilp.logic.printer import format_term, plain_text
 from ilp.logic.terms import Real, Struct, Term, Var
+from ilp.program.probabilities import DIGITS, probability_heading
 from ilp.program.program import Program
 from ilp.task.database import Database
 from ilp.task.table import Column
 
 _FORMULA = ("=", "+", "-", "@")
-_DIGITS = 6
 
 
 def predicted_columns(program: Program, database: Database, *, probabilities: bool) -> list[Column]:
@@ -45,8 +45,8 @@ def predicted_columns(program: Program, database: Database, *, probabilities: bo
 def _probabilities(program: Program, database: Database, found: Classified) -> Iterator[Column]:
     rows = np.arange(len(database.root_table))
     for label, shares in class_probabilities(program, database, rows, found).items():
-        answered = np.where(found.clause >= 0, np.round(shares, _DIGITS), np.nan)
-        yield Column.of_numbers(f"probability_{plain_text(label)}", answered)
+        answered = np.where(found.clause >= 0, np.round(shares, DIGITS), np.nan)
+        yield Column.of_numbers(probability_heading(label), answered)
 
 
 def as_csv(columns: Sequence[Column]) -> str:

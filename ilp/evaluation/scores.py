@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,9 +12,11 @@ from ilp.engine.client import OK, Answers
 from ilp.errors import InputError
 from ilp.evaluation.classify import Classified
 from ilp.evaluation.counting import Consulted, consult
+from ilp.evaluation.planned import planned_scores
 from ilp.logic.printer import plain_text
 from ilp.logic.rows import Floats, Ids
 from ilp.logic.terms import Term
+from ilp.program.plan.nodes import PlanError
 from ilp.program.probabilities import check_probabilities, shares_met
 from ilp.program.program import Program
 from ilp.task.database import Database
@@ -40,6 +43,8 @@ def class_probabilities(
 
 def _as_predicted(program: Program, database: Database, rows: NDArray[np.intp]) -> dict[Term, Floats]:
     assert program.scorer
+    with suppress(PlanError):
+        return planned_scores(program, database, rows)
     names, by_class, done = database.root_table.row_names, dict[Term, Floats](), 0
     for batch, background in slices(database, program.clauses, program.scorer, rows):
         symbols = background.symbols

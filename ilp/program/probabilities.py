@@ -7,9 +7,16 @@ from numpy.typing import NDArray
 
 from ilp.errors import InputError
 from ilp.logic.clauses import Clause
+from ilp.logic.printer import plain_text
 from ilp.logic.rows import Floats
 from ilp.logic.terms import Term
 from ilp.program.program import Program
+
+DIGITS = 6
+
+
+def probability_heading(label: Term) -> str:
+    return f"probability_{plain_text(label)}"
 
 
 def has_probabilities(program: Program) -> bool:

@@ -1,4 +1,4 @@
-"""Random rules over random tables give one answer in the search, in plain swipl, in batches and in SQL."""
+"""Random rules over random tables give one answer in the search, in plain swipl, by arrays and in SQL."""
 
 import random
 from dataclasses import replace
@@ -8,6 +8,8 @@ import numpy as np
 import pytest
 
 import ilp
+from ilp.evaluation import planned
+from ilp.evaluation.classify import classify
 from ilp.formats.tables.dating import timeline_of
 from ilp.language.database.space import DatabaseSpace
 from ilp.language.features.candidates import Survey
@@ -16,6 +18,9 @@ from ilp.learners.attributes.wording import RowWording
 from ilp.learners.rule_list.model import DecisionList, Rule, list_clauses
 from ilp.program.columns import with_layout
 from ilp.program.emit import emit
+from ilp.program.plan import totals
+from ilp.program.plan.nodes import PlanError
+from ilp.program.reading import read_program
 from ilp.relations.window import Window
 from ilp.task import slices
 from ilp.work.events import Run
@@ -80,7 +85,9 @@ def random_condition(survey, routes, rng):
         related = rng.choice(routes)
         plain = rng.choice([*related.aggregates(), *[Aggregate("count", related.rows)] * 5])
         tests = rng.sample([*related.category_tests(), *related.other_tests()], rng.randrange(3))
+        plain = rng.choice([plain, plain, Aggregate("share", related.rows)]) if tests else plain
         feature = replace(plain, tests=tuple(tests))
+        feature = rng.choice([feature, *related.in_periods(feature)])
     else:
         feature = rng.choice(rng.choice([own.lookups, own.parts, own.differences, list(own.comparisons())]))
     values = survey.reached.values(feature)
@@ -90,7 +97,11 @@ def random_condition(survey, routes, rng):
     if not is_ordered(feature):
         return Condition(feature, rng.choice(["=", "\\="]), int(rng.choice(distinct)))
     place = rng.randrange(len(distinct) - 1)
-    return Condition(feature, rng.choice(["=<", ">"]), cut_between(feature, *distinct[place : place + 2]))
+    return Condition(
+        feature,
+        rng.choice(["=<", ">", "=<", ">", "not =<", "not >"]),
+        cut_between(feature, *distinct[place : place + 2]),
+    )
 
 
 @pytest.mark.parametrize("before", [(), ("order.placed",)])
@@ -104,6 +115,8 @@ def test_all_give_the_same_answers(store, before, swipl, monkeypatch):
     survey = Survey(space, Window(rows, rows[:0]), Meter(Run()))
     routes = list(survey.related())
     monkeypatch.setattr(slices, "FACTS_A_SLICE", 700)
+    monkeypatch.setattr(planned, "ROWS_AT_ONCE", 40)
+    monkeypatch.setattr(totals, "MOST_PAIRS", 30)
     answers_seen = set()
     for _ in range(6):
         rules = [
@@ -124,7 +137,11 @@ def test_all_give_the_same_answers(store, before, swipl, monkeypatch):
         assert {
             int(line.partition(" ")[0]): line.partition(" ")[2] for line in printed.splitlines()
         } == wanted, text
-        assert ilp.predict(text, task)["prediction"].tolist() == expected.tolist(), text
+        everything = np.arange(len(names))
+        in_batches = classify(program, task.database, everything, in_prolog=True)
+        by_arrays, clauses = planned.planned_answers(program, task.database, everything)
+        assert in_batches.answers.cells() == by_arrays.cells() == expected.tolist(), text
+        assert in_batches.clause.tolist() == clauses.tolist()
         query = ilp.to_sql(text, store.place)
         assert dict(store.run(query)) == wanted, text + query
         answers_seen.update(expected)
@@ -159,6 +176,11 @@ def test_every_learners_rules_run_as_sql(store, learner, target):
         "\\+ (visit_patient_id(V,P), \\+ visit_reason(V,fall))",
         "ward_id(P,W), ward_id(Q,W), Q \\== P, age(Q,A), age(P,A)",
         "visit(_,P,_,flu,200)",
+        "age(P,A), aggregate_all(sum(C - A), (visit_patient_id(V,P), visit_cost(V,C), C > A), S), S > 200",
+        "aggregate_all(max(C), visit_cost(_,C), M), visit_patient_id(V,P), visit_cost(V,D), D > M - 5",
+        "ward_id(P,W), aggregate_all(count, "
+        "(ward_id(Q,W), \\+ (visit_patient_id(V,Q), visit_reason(V,flu))), N), N > 9",
+        "age(P,A), aggregate_all(count, (age(_,B), B < A), N), max(N, 3) < 20",
     ],
 )
 def test_hand_written_rules_run_as_sql(body, kb):
@@ -170,6 +192,10 @@ def test_hand_written_rules_run_as_sql(body, kb):
         pandas.read_csv(file).to_sql(file.stem, connection)
     predicted = ilp.predict(rules, kb / "clinic").set_index("patient_id")["prediction"].to_dict()
     assert set(predicted.values()) == {"yes", "no"}
+    task = ilp.load(kb / "clinic", target="at_risk")
+    program, rows = read_program(rules, task), np.arange(len(predicted))
+    in_prolog = classify(program, task.database, rows, in_prolog=True).answers.cells()
+    assert planned.planned_answers(program, task.database, rows)[0].cells() == in_prolog
     assert dict(connection.execute(ilp.to_sql(rules, kb / "clinic"))) == predicted
 
 
@@ -197,3 +223,12 @@ def test_notations_that_sql_would_misread_are_refused(folder):
     for body in ("paid(R,X), X > 9", "day_number(R,X), X > 20240313"):
         with pytest.raises(ilp.InputError, match="store"):
             ilp.to_sql(f"ok(R,y) :- {body}.", tables)
+
+
+@pytest.mark.parametrize("test", ["1 / X > 0", "X * 4611686018427387904 > 1", "Y is X + 0, Y = 1"])
+def test_arrays_leave_errors_and_inexact_numbers_to_prolog(folder, test):
+    task = ilp.load(folder(t=[("id", "x", "ok"), (1, 0, "y"), (2, 1, "n"), (3, 2.5, "n")]), target="ok")
+    program = read_program(f"ok(R,y) :- x(R,X), {test}.", task)
+    with pytest.raises(PlanError):
+        planned.planned_answers(program, task.database, np.arange(3))
+    assert classify(program, task.database, np.arange(3)).answers.cells()[1] == "y"

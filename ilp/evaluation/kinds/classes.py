@@ -19,7 +19,6 @@ from ilp.logic.clauses import Clause, answer_in_head
 from ilp.logic.printer import plain_text
 from ilp.logic.terms import Var
 from ilp.phrases import quantity
-from ilp.program.emit import emit
 from ilp.program.probabilities import has_probabilities
 from ilp.program.theory import Theory
 from ilp.search.curves import Ranking, ranking_of
@@ -35,8 +34,8 @@ class ClassScorer(FunctionScorer):
 
     def counted(self, options: Options) -> Counted:
         """A row has one answer, so one call settles all its classes."""
-        task, program = self.task, replace(self.rules, text=emit(self.rules))
-        first = classify_examples(program, task)
+        task, program = self.task, self.rules
+        first = classify_examples(program, task, in_prolog=options.coverage == "prolog")
         program = replace(program, classes_met=classes_met(program, first, task.background.symbols.terms))
         theory = self._answering(program, "given negatives", first, len(task.neg or ()))
         return Counted(theory, [frozenset()] * len(program.clauses), None)

@@ -34,7 +34,8 @@ class NumberScorer(FunctionScorer):
         context = None if task.table else task.background
         if context:
             program = with_hidden_needs(program, context, context)
-        scorer = replace(self, rules=replace(program, text=emit(program, context)))
+            program = replace(program, text=emit(program, context))
+        scorer = replace(self, rules=program)
         calls = scorer._calls()
         result, answered = scorer._measured(calls), calls.clause >= 0
         # Each answer counts as right, so that a clause's count is that of the examples that it answers.

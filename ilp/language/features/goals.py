@@ -53,7 +53,8 @@ class Body:
         if operator in DENIED:
             inner = self._inner(is_counted=False)
             inner.test(Condition(feature, DENIED[operator], value))
-            self.goals.append(denial(inner.goals))
+            is_denied_twice = self._unrolls and len(inner.goals) == 1 and is_negation(inner.goals[0])
+            self.goals.append(Struct("once", inner.goals[0].args) if is_denied_twice else denial(inner.goals))
         elif isinstance(feature, Flag):
             self._flag(feature)
         elif isinstance(feature, Comparison):
@@ -180,6 +181,4 @@ def denial(goals: Sequence[Struct]) -> Struct:
     """The goal that holds where these do not."""
     if len(goals) == 1 and goals[0].predicate in EQUALITIES:
         return Struct("\\" + goals[0].name, goals[0].args)
-    if len(goals) == 1 and is_negation(goals[0]):
-        return Struct("once", goals[0].args)
     return negation(*goals or [Struct("true")])

@@ -16,7 +16,8 @@ from sqlglot import exp
 
 from ilp.logic.printer import format_term, plain_text
 from ilp.logic.terms import Term
-from ilp.program.sql.dialects import Dialect, NoSqlError, literal
+from ilp.program.plan.nodes import PlanError
+from ilp.program.sql.dialects import Dialect, literal
 from ilp.task.table import Column, Table
 
 _ISO = re.compile(
@@ -91,7 +92,7 @@ class SqlColumn:
         """NULL in place of each mark that stands for no value."""
         marks = [plain_text(cell) for cell, term in self._readings if term is None]
         if len(marks) > _MOST_MARKS:
-            raise NoSqlError(f"which cells of {self._name} are numbers and which are words")
+            raise PlanError(f"which cells of {self._name} are numbers and which are words")
         if len(marks) > 1:
             return exp.Case().when(text.copy().isin(*map(literal, marks)), exp.null()).else_(text)
         return exp.Nullif(this=text, expression=literal(marks[0])) if marks else text
@@ -102,9 +103,7 @@ class SqlColumn:
             return self._moment(alias)
         if self.column.part == "number" and self._holds == "durations":
             if self._written.storage != "interval":
-                raise NoSqlError(
-                    f"how long the times in {self._name} are: store them as intervals or numbers"
-                )
+                raise PlanError(f"how long the times in {self._name} are: store them as intervals or numbers")
             return self.dialect.seconds(self._raw(alias))
         if self._written.storage == "boolean" and self.is_number:
             return exp.cast(self._raw(alias), "int")
@@ -123,7 +122,7 @@ class SqlColumn:
                 and isinstance(term, int | float)
                 and not (_PLAIN_NUMBER.fullmatch(cell) and float(cell) == float(term))
             ):
-                raise NoSqlError(f"that {cell!r} in {self._name} is {term}: store the column as numbers")
+                raise PlanError(f"that {cell!r} in {self._name} is {term}: store the column as numbers")
         is_whole = all(isinstance(term, int | None) and "." not in str(cell) for cell, term in self._readings)
         return exp.cast(
             self._known(self._text(alias)), "bigint" if is_whole and not self.column.numeric else "double"
@@ -133,7 +132,7 @@ class SqlColumn:
         cells = [plain_text(cell) for cell, term in self._readings if term is not None]
         storage = self._written.storage
         if not self.column.is_date:
-            raise NoSqlError(f"the times of day in {self._name}: store them as numbers")
+            raise PlanError(f"the times of day in {self._name}: store them as numbers")
         if storage in _DATE_TYPES:
             has_extremes = any(
                 cell.startswith(("9999-12-31", "0001-01-01")) or "inf" in cell for cell in cells
@@ -150,7 +149,7 @@ class SqlColumn:
         zones = {bool(each["zone"]) for each in found if each}
         if not all(found) or (len(zones) > 1 and self.dialect.name != "sqlite"):
             odd = cells[found.index(None) if None in found else 0]
-            raise NoSqlError(f"what date {odd!r} in {self._name} is: store them all as YYYY-MM-DD HH:MM:SS")
+            raise PlanError(f"what date {odd!r} in {self._name} is: store them all as YYYY-MM-DD HH:MM:SS")
         has_fractions = any(float(each["fraction"] or 0) for each in found if each)
         return self.dialect.moment(stored, is_zoned=any(zones), has_fractions=has_fractions)
 
@@ -171,25 +170,25 @@ class SqlColumn:
                 *map(literal, dict.fromkeys([constant, str(int(constant == "true")), *written]))
             )
         if storage in ("bytes", "nested", "interval") or not isinstance(constant, str | int | float):
-            raise NoSqlError(f"that {self._name} equals {format_term(constant)}")
+            raise PlanError(f"that {self._name} equals {format_term(constant)}")
         cells = [plain_text(cell) for cell, term in self._readings if term == constant] or [
             plain_text(constant)
         ]
         if is_boolean and storage in _NUMBER_TYPES:
             return constant in ("true", "false") and self._raw(alias).eq(literal(int(constant == "true")))
         if storage in _DATE_TYPES and constant not in self.column.values:
-            raise NoSqlError(f"that {self._name} is written {format_term(constant)}: test its number instead")
+            raise PlanError(f"that {self._name} is written {format_term(constant)}: test its number instead")
         text = self._raw(alias) if storage in _DATE_TYPES else self._text(alias)
         return text.eq(literal(cells[0])) if len(cells) == 1 else text.isin(*map(literal, cells))
 
     def joins(self, alias: str, other: SqlColumn, other_alias: str) -> exp.Expr:
-        """That the two cells are one term."""
+        """That the two cells are one term, as an equation with this one on its left."""
         sides = (self, alias), (other, other_alias)
         if self.is_number and other.is_number:
             return self.value(alias).eq(other.value(other_alias))
         if "bytes" in (self._written.storage, other._written.storage):
             if self._written.storage != other._written.storage:
-                raise NoSqlError(f"which values of {self._name} and {other._name} are the same")
+                raise PlanError(f"which values of {self._name} and {other._name} are the same")
             return self._raw(alias).eq(other._raw(other_alias))
         texts = [exp.cast(side.value(name), "text") for side, name in sides]
         if self._agrees_with(other, plain_text):
@@ -200,9 +199,7 @@ class SqlColumn:
         ):
             one, two = (exp.Lower(this=exp.Trim(this=text)) for text in texts)
             return one.eq(two)
-        raise NoSqlError(
-            f"which values of {self._name} and {other._name} are the same: spell each in one way"
-        )
+        raise PlanError(f"which values of {self._name} and {other._name} are the same: spell each in one way")
 
     def _agrees_with(self, other: SqlColumn, text: Callable[[Term], str]) -> bool:
         """Whether two cells of the columns have one text exactly when they give one term."""

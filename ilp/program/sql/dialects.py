@@ -10,6 +10,7 @@ from sqlglot import exp, parse_one
 
 from ilp.logic.printer import format_term
 from ilp.logic.terms import Term
+from ilp.program.plan.nodes import PlanError
 from ilp.task.calendar import FIRST_DATE, moments_of, numbers_of
 from ilp.task.table import Storage
 
@@ -30,10 +31,6 @@ _STANDARD_PARTS = {part: f"EXTRACT({part.upper()} FROM x)" for part in _STRFTIME
     " + EXTRACT(DAY FROM x)) * 100 + EXTRACT(HOUR FROM x)) * 100 + EXTRACT(MINUTE FROM x)) * 100"
     " + EXTRACT(SECOND FROM x) AS DOUBLE PRECISION) / 1000000)",
 }
-
-
-class NoSqlError(Exception):
-    """The message completes "SQL cannot say"."""
 
 
 @dataclass(frozen=True)
@@ -63,7 +60,7 @@ class Dialect:
 
     def seconds(self, interval: exp.Expr) -> exp.Expr:
         if self.name == "sqlite":
-            raise NoSqlError("the length of an interval in SQLite")
+            raise PlanError("the length of an interval in SQLite")
         return self._filled("CAST(EXTRACT(EPOCH FROM x) AS DOUBLE PRECISION)", interval)
 
     def number(self, stored: exp.Expr, storage: Storage | None) -> exp.Expr:
@@ -84,6 +81,10 @@ class Dialect:
     def rounded(self, number: exp.Expr) -> exp.Expr:
         """The nearest whole number, with halves away from zero."""
         return self._filled("ROUND(CAST(x AS NUMERIC))" if self.name == "postgres" else "ROUND(x)", number)
+
+    def fenced(self, query: exp.Select) -> exp.Select:
+        """The query, such that its columns are worked out once and not wherever they are used."""
+        return query if self.name == "duckdb" else query.offset(0, copy=False)
 
     def with_case(self, text: exp.Expr) -> exp.Expr:
         """The text, compared letter by letter whatever its column's collation."""
@@ -113,4 +114,4 @@ def literal(term: Term) -> exp.Expr:
         return exp.Literal.string(term)
     if isinstance(term, int) or (isinstance(term, float) and math.isfinite(term)):
         return exp.Literal.number(format_term(term))
-    raise NoSqlError(f"the constant {format_term(term)}")
+    raise PlanError(f"the constant {format_term(term)}")
