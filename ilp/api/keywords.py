@@ -41,6 +41,7 @@ _SHARED = (
     Setting("closed_world", bool, ""),
     Setting("balanced", bool, ""),
     Setting("classes", bool, ""),
+    Setting("labels_after", float, ""),
     Setting("loss", str, "", ("squared", "absolute")),
     Setting("min_precision", float, ""),
     *(Setting(name, int, "") for name in sorted(LIMITS - {"min_precision"})),
@@ -103,9 +104,12 @@ def configure(task: Task, seed: int, given: Mapping[str, Any], learner: str = "f
         raise InputError("--before is for predicting a column of a table: give --target TABLE.COLUMN")
     if timeless and not before:
         raise InputError("--timeless goes with --before")
+    labels_after = search.pop("labels_after", None)
+    if labels_after is not None and not before:
+        raise InputError("--labels-after goes with --before")
     if before:
         narrowed = Options(exclude=search.get("exclude", frozenset())).applied_to(task)
-        search["timeline"] = timeline_of(narrowed, before, timeless)
+        search["timeline"] = timeline_of(narrowed, before, timeless, labels_after)
     if task.kind is Kind.NUMBERS and "loss" not in _accepted(learner):
         search["classes"] = _takes_classes(task, learner)
     elif "loss" in search or (task.kind is Kind.NUMBERS and "classes" not in search):
@@ -214,6 +218,8 @@ def _check_value(setting: Setting, value: Any) -> None:
         fits, wanted = value in setting.choices, " or ".join(setting.choices)
     elif setting.name == "min_precision":
         fits, wanted = fits and 0 <= value <= 1, "a number from 0 to 1"
+    elif setting.name == "labels_after":
+        fits, wanted = fits and 0 <= value < math.inf, "a number of days from 0 up"
     elif setting.name in LIMITS:
         least = 0 if setting.name in _MAY_BE_ZERO else 1
         fits, wanted = fits and value >= least, f"a whole number from {least} up"

@@ -83,7 +83,7 @@ def learn(
 
     count = Run(max(time_limit, _LEAST_COUNTING_SECONDS), listener)
     with _stoppable(task, count):
-        count.emit(Progress("Running the rules in Prolog"))
+        count.emit(Progress("Running the rules"))
         theory = finish(task, program, options, standalone=standalone, remarks=stopped)
     if count.over and theory.covered.stuck:
         notes = (*theory.notes, _COUNT_CUT_SHORT)

@@ -42,7 +42,7 @@ SEARCH = frozenset(
         "mode",
     }
 )
-TABLES = frozenset({"balanced", "classes", "before", "timeless", "loss"})
+TABLES = frozenset({"balanced", "classes", "before", "timeless", "labels_after", "loss"})
 """For predicting a class or a number. A relation has no `before`."""
 _CLASSIFYING = TABLES - {"loss"}
 

@@ -55,6 +55,12 @@ def add_learning(parser: argparse.ArgumentParser) -> None:
         metavar="TABLE,...",
         help="under --before, these tables, columns or predicates may be read whole",
     )
+    add(
+        "--labels-after",
+        type=float,
+        metavar="DAYS",
+        help="under --before, a row's label is known so long after its date, and later examples may read it",
+    )
     add("--start", type=Path, metavar="RULES", help="keep these rules and learn the rest")
     add("--mode", metavar="NAME(+,-)", help="the arguments that the rules are given (+) and compute (-)")
     _add_limits(parser)

@@ -12,13 +12,13 @@ from ilp.formats.tables.inventory import only_table, sheets_in
 from ilp.formats.tables.several import Tables
 from ilp.formats.tables.sheets import as_expected, read_sheet
 from ilp.logic.clauses import answer_in_head
-from ilp.logic.terms import Var
+from ilp.logic.terms import Predicate, Var
 from ilp.phrases import listing
 from ilp.program.columns import columns_read, computed_with, expectations, heading, label_heading
 from ilp.program.new_data import check_new_data
 from ilp.program.program import Program
 from ilp.task.background import Background
-from ilp.task.database import Database
+from ilp.task.database import EARLIER, Database
 from ilp.task.table import check_numbers, with_safe_names
 
 
@@ -71,6 +71,11 @@ def _checked(database: Database, program: Program, root: Sheet) -> Database:
         raise InputError(
             f"the rules define {listing(hidden)}, which would hide the table's own cells", program.file
         )
+    if database.root_table.label is None and Predicate(EARLIER + program.target.name, 2) in program.needs:
+        message = (
+            f"the rules read earlier rows' labels, and this table has no column {label_heading(program)}"
+        )
+        raise InputError(message, root.source)
     if not database.programs and (unknown := [p for p in columns_read(program) if p not in database.known]):
         with Background() as bare:
             missing = [heading(each.name) for each in unknown if not bare.defines(each)]

@@ -150,8 +150,9 @@ def explain_in(background: Background, module: str, program: Program, goal: Stru
     subject = (answer if isinstance(answer, Struct) else goal).args[: subject_size(program)]
     is_scored = goal.predicate in (program.target, program.scorer) and verdict != "stuck"
     if is_scored and (points := points_predicate(program)) and not any(variables(subject)):
+        lines_of = _scorecard if program.scorer else _sum
         return Explanation(
-            goal_text(answer), verdict, tuple(_scorecard(background, module, program, points, subject))
+            goal_text(answer), verdict, tuple(lines_of(background, module, program, points, subject))
         )
     control = control_predicate(program) if goal.predicate == program.target else None
     if control and (steps := parse_steps(background.engine, module, control, goal)):
@@ -174,16 +175,10 @@ def _scorecard(
 ) -> Iterator[Line]:
     """Each probability, the greatest first, over the clauses that added to it."""
     assert program.scorer
-
-    def fired(predicate: Predicate) -> list[Any]:
-        goal = Struct(predicate.name, (*subject, *map(Var, range(predicate.arity - len(subject)))))
-        reply: Any = background.engine.call("ilp_explain", "fired", module, goal)
-        return [each.args for each in reply]
-
     ids = background.symbols.intern_all(subject)[None]
     found = background.engine.answers(program.scorer, tuple(range(len(subject))), ids, module)
     answers: list[Any] = list(Rows(found.outputs, background.symbols))
-    clauses, are_shared = fired(points), points.arity == len(subject) + 1
+    clauses, are_shared = _fired(background, module, points, subject), points.arity == len(subject) + 1
     for *label, probability in answers if are_shared else sorted(answers, key=lambda each: -each[-1]):
         own = [each for each in clauses if are_shared or each[1].args[-2] == label[0]]
         goal = goal_text(Struct(program.scorer.name, (*subject, *label, Real(f"{probability:.4g}"))))
@@ -192,9 +187,32 @@ def _scorecard(
             continue
         total = sum(head.args[-1] for _, head, _ in own)
         yield Line(0, "rule", goal, f"from {total:+.3f} points in all")
-        for number, head, body in own:
-            tests = "always" if body == "true" else ", ".join(map(goal_text, without_once(conjuncts(body))))
-            yield Line(1, "passed", f"{head.args[-1]:+.3f}  {tests}", f"weighted clause {number}")
+        yield from _point_lines(own, "+.3f")
+
+
+def _sum(
+    background: Background, module: str, program: Program, points: Predicate, subject: tuple[Term, ...]
+) -> Iterator[Line]:
+    """A regression's total, over the clauses that added to it."""
+    clauses = _fired(background, module, points, subject)
+    total = sum(head.args[-1] for _, head, _ in clauses)
+    yield Line(
+        0, "rule", f"{total:.10g}", "the sum of these points, which is then kept within the training range"
+    )
+    yield from _point_lines(clauses, "+.10g")
+
+
+def _fired(background: Background, module: str, points: Predicate, subject: tuple[Term, ...]) -> list[Any]:
+    """The number, the head and the body of each weighted clause that holds."""
+    goal = Struct(points.name, (*subject, *map(Var, range(points.arity - len(subject)))))
+    reply: Any = background.engine.call("ilp_explain", "fired", module, goal)
+    return [each.args for each in reply]
+
+
+def _point_lines(fired: Sequence[Any], style: str) -> Iterator[Line]:
+    for number, head, body in fired:
+        tests = "always" if body == "true" else ", ".join(map(goal_text, without_once(conjuncts(body))))
+        yield Line(1, "passed", f"{head.args[-1]:{style}}  {tests}", f"weighted clause {number}")
 
 
 def _line(depth: int, term: Any, role: Any) -> Line:

@@ -17,8 +17,12 @@ ALWAYS_ID = re.compile(r"_?id|uu?id|guid|identifier|row[_ .]?(?:id|names?)|__ind
 _BIRTH = re.compile(r"birth|born|(?<![a-z])dob(?![a-z])", re.I)
 _TIME_WORDS = frozenset(
     {"date", "datetime", "day", "dt", "month", "period", "time", "timestamp", "ts", "when"}
-    | {"yyyymm", "yyyymmdd", "cutoff", "created", "dob", "due", "placed", "since", "updated"}
+    | {"yyyymm", "yyyymmdd", "cutoff", "created", "dob", "due", "placed", "since", "updated", "epoch"}
 )  # fmt: skip
+_LASTING_THING = re.compile(
+    r"\b(product|item|article|customer|client|user|member|account|store|shop|employee|supplier|device"
+    r"|plan|course|category|categorie|patient|driver)s?$"
+)
 _CODE_WORDS = frozenset({"code", "icd", "icd9", "icd10", "sku", "version", "zip", "postcode"})
 
 
@@ -58,6 +62,10 @@ def says_time(name: str) -> bool:
     return (
         not _TIME_WORDS.isdisjoint(words) or words[-1:] in (["at"], ["on"]) or "date" in "".join(words)[-4:]
     )
+
+
+def says_lasting_thing(name: str) -> bool:
+    return bool(_LASTING_THING.search(" ".join(words_of(name))))
 
 
 def says_year(name: str) -> bool:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 
-from ilp.logic.builtins import ARITHMETIC, EQUALITIES, INEQUALITIES
+from ilp.logic.builtins import ARITHMETIC, EQUALITIES, INEQUALITIES, TESTS, UNIFY
 from ilp.logic.goals import called_goals, possible_calls
 from ilp.logic.terms import Predicate, Struct, Term, Var, variables
 from ilp.program.new_data import check_new_data
@@ -17,11 +17,19 @@ from ilp.task.task import Task
 
 
 def columns_read(program: Program) -> list[Predicate]:
-    """The goals `name(Row, _)` that it does not define: columns, and perhaps built-ins."""
-    goals = (g for c in program.clauses for g in called_goals(c.body) if g.args[:1] == c.head.args[:1])
-    return list(
-        dict.fromkeys(g.predicate for g in goals if len(g.args) == 2 and g.predicate not in program.calls)
-    )
+    """The goals `name(Row, _)` that it does not define: columns, and perhaps built-ins.
+
+    The row is the example, or another that is read as the example is.
+    """
+    found: dict[Predicate, None] = {}
+    for clause in program.clauses:
+        goals = [
+            g for g in called_goals(clause.body) if len(g.args) == 2 and g.predicate not in program.calls
+        ]
+        own = {goal.predicate for goal in goals if goal.args[:1] == clause.head.args[:1]} - TESTS - {UNIFY}
+        rows = {*clause.head.args[:1], *(goal.args[0] for goal in goals if goal.predicate in own)}
+        found.update((goal.predicate, None) for goal in goals if goal.args[0] in rows)
+    return list(found)
 
 
 def computed_with(program: Program) -> set[str]:

@@ -12,7 +12,7 @@ from markupsafe import Markup, escape
 
 from ilp.logic.goals import CUT
 from ilp.logic.printer import format_clause, plain_text
-from ilp.phrases import figure, quantity
+from ilp.phrases import amount, figure, quantity
 from ilp.program.program import Program
 from ilp.program.scorecard import weighted_clauses
 from ilp.report.english import Sentence, read_clause
@@ -48,7 +48,9 @@ def cards(
             otherwise = CUT in clause.body
     weighted = weighted_clauses(program)
     for number, (clause, weight, label) in enumerate(weighted, 1):
-        conclusion = Markup("Add <b>{:+.3f}</b> points").format(weight)
+        conclusion = Markup("Add <b>{:+}</b>" if program.regression else "Add <b>{:+.3f}</b> points").format(
+            weight
+        )
         conclusion += "" if label is None else Markup(" to <code>{}</code>").format(plain_text(label))
         conditions = read_clause(clause, columns).conditions
         yield Card(
@@ -96,6 +98,7 @@ def templates() -> Environment:
     environment.filters |= {
         "highlight": highlight,
         "figure": figure,
+        "amount": amount,
         "quantity": quantity,
         "count": "{:,}".format,
     }

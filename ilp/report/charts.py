@@ -10,11 +10,15 @@ from contextlib import contextmanager
 from typing import Any
 
 import matplotlib.style
+import numpy as np
 from markupsafe import Markup
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from ilp.logic.rows import Floats
+from ilp.phrases import amount
+from ilp.relations.window import spread
 from ilp.search.curves import Curves
 
 INK, MUTED, LINE, PAPER = "#1c2430", "#5d6878", "#d9dee6", "#fffffe"
@@ -27,6 +31,8 @@ _THEMED = {
 """Colours that follow the page's light or dark theme."""
 
 _WIDTH = 4.6
+_MOST_DOTS = 1500
+_SKEW = 15
 _STYLE: dict[Any, Any] = {
     "svg.fonttype": "none",
     "text.parse_math": False,
@@ -155,6 +161,35 @@ def _curve_chart(
             handlelength=1,
             borderaxespad=0,
         )
+    return drawn.svg
+
+
+def prediction_chart(truth: Floats, predicted: Floats) -> Markup:
+    """A dot for each of some examples. A perfect prediction is on the diagonal."""
+    shown = spread(len(truth), _MOST_DOTS)
+    ends = float(min(truth.min(), predicted.min())), float(max(truth.max(), predicted.max()))
+    with chart("Predicted against true values", 4.2) as drawn:
+        axes = drawn.axes
+        axes.plot(ends, ends, color=MUTED, linewidth=0.8)
+        axes.plot(
+            truth[shown],
+            predicted[shown],
+            "o",
+            color=SERIES[0],
+            markersize=3.5,
+            alpha=0.45,
+            markeredgewidth=0,
+        )
+        usual = float(np.quantile(np.abs(truth), 0.75))
+        if (
+            max(map(abs, ends)) > _SKEW * usual > 0
+        ):  # A few large values would squeeze the rest into a corner.
+            for set_scale, axis in ((axes.set_xscale, axes.xaxis), (axes.set_yscale, axes.yaxis)):
+                set_scale("symlog", linthresh=10 ** np.floor(np.log10(usual)))
+                axis.set_major_formatter(lambda x, _: amount(x))
+        axes.set(xlabel="true", ylabel="predicted")
+        axes.tick_params(pad=7)
+        axes.grid(linewidth=0.6)
     return drawn.svg
 
 

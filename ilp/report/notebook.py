@@ -10,7 +10,9 @@ class DisplayedTheory(Theory):
 
         pairs = zip(self.clauses, self.covered_by_clause, strict=False)
         own = [counts for clause, counts in pairs if clause.head.predicate == self.target]
-        counts = {number: (each.pos, each.neg) for number, each in enumerate(own, 1) if each}
+        counts = {
+            number: (each.pos, each.neg) for number, each in enumerate(own, 1) if each and not self.regression
+        }
         return (
             templates()
             .get_template("notebook.html")

@@ -11,6 +11,7 @@ from typing import Any
 from markupsafe import Markup
 
 from ilp.errors import IlpError
+from ilp.evaluation.number_results import NumberEvaluation
 from ilp.evaluation.results import Evaluation, Mistake
 from ilp.evaluation.scoring import score, test
 from ilp.evaluation.wording import outlook
@@ -72,7 +73,7 @@ def html_report(rules: RulesLike, task: Task, *, scores: Evaluation | None = Non
             if theory is not None
             else test(rules, task, mistakes=MOST_ERRORS)
         )
-    hidden = program.listing_clauses()
+    hidden, numbers = program.listing_clauses(), scores if isinstance(scores, NumberEvaluation) else None
     counts = {
         each.number: (each.confusion.tp, each.confusion.fp)
         for each in scores.clauses
@@ -101,6 +102,8 @@ def html_report(rules: RulesLike, task: Task, *, scores: Evaluation | None = Non
             cards=list(cards(program, counts, columns)),
             coverage_chart=counts
             and charts.coverage_chart({f"clause {n}": counts[n] for n in widest}, names),
+            numbers=numbers,
+            prediction_chart=numbers and charts.prediction_chart(numbers.truth, numbers.predicted),
             curve_charts=_curve_charts(scores),
             outlook=list(outlook(theory)) if theory is not None else [],
             weighted=len(weighted),

@@ -19,6 +19,8 @@ from ilp.task.calendar import PARTS, part_of
 from ilp.task.joins import join_keys
 from ilp.task.table import Column, Table
 
+EARLIER = "earlier_"
+
 Place: TypeAlias = tuple[str, str]
 """A table, and the heading of one of its columns."""
 
@@ -98,7 +100,18 @@ class Database:
             if facts.columns[-1].is_date
             for part in PARTS
         }
-        return {**self.aliases, **parts, **self.relations}
+        labels = [self.earlier_labels] if self.root is not None and self.root_table.label else []
+        return {**self.aliases, **parts, **dict(labels), **self.relations}
+
+    @property
+    def earlier_labels(self) -> tuple[Predicate, TableFacts]:
+        """The relation by which rules read other rows' labels, since the label's own name is the target's."""
+        root = self.root_table
+        assert root.label
+        name = EARLIER + root.label.name
+        while Predicate(name, 2) in self.relations:
+            name += "_"
+        return Predicate(name, 2), TableFacts(root.name, (root.names, root.label))
 
     def part_name(self, date: str, part: str) -> str:
         """`due_month` for the relation `due_number`, or `due_month_` if a column has that name."""

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from ilp.logic.terms import Predicate
-from ilp.task.database import Place, Reference
+from ilp.task.database import Database, Place, Reference
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,8 @@ class Dating:
 
 @dataclass(frozen=True)
 class Timeline:
+    database: Database
+    """With a table for each id by which the examples have a history."""
     clock: Place
     """The example's own date."""
     rows: Mapping[str, Dating]
@@ -31,3 +33,5 @@ class Timeline:
     """Those of the dates that are seen all the same in the example's own row, such as a deadline."""
     hidden: frozenset[Predicate]
     notices: tuple[str, ...]
+    labels_after: float | None = None
+    """The days after its own date from which a row's label is known, if rules may read earlier labels."""

@@ -178,9 +178,9 @@ def as_trained(written: Column, stored: ColumnType) -> ColumnType:
             if duration_seconds(text) is None:
                 raise UnreadableCellError(cell, "is no duration, as training had: write it as HH:MM:SS")
         return stored
-    if dates.iso_numbers(list(cells)) is not None:
-        return stored
     style = dates.DateStyle.of_details(stored.details)
+    if dates.quick_numbers(list(cells), style) is not None:
+        return stored
     style = replace(style, order=dates.order_shown(cells, style.order))
     for text, cell in cells.items():
         if not style.order and dates.depends_on_order(text):

@@ -7,7 +7,7 @@ from datetime import timedelta
 
 import numpy as np
 
-from ilp.formats.names import says_birth, words_of
+from ilp.formats.names import says_birth, says_lasting_thing, words_of
 from ilp.formats.tables.dates import zone_offsets
 from ilp.task.calendar import part_of
 from ilp.task.table import Column, Table
@@ -19,10 +19,6 @@ _OVERWRITTEN = re.compile(r"\b(last|latest|final|recent|updated?|modified|change
 _BEGINNING = re.compile(
     r"\b(sign ?up|signed|join\w*|since|first|launch\w*|open\w*|founded|release\w*|hire\w*|regist\w*|enrol\w*"
     r"|introduced|listed|added|published|built|installed)\b"
-)
-_LASTING_THING = re.compile(
-    r"\b(product|item|article|customer|client|user|member|account|store|shop|employee|supplier|device"
-    r"|plan|course|category|categorie|patient|driver)s?$"
 )
 _TIME_OF_ROW = re.compile(r"date|day|time|datetime|timestamp|ts|at|when|created( .*)?")
 _SURELY_TIME = re.compile(rf"{_TIME_OF_ROW.pattern}|.* (at|date|datetime|timestamp|ts)")
@@ -42,6 +38,10 @@ def is_planned(date: Column) -> bool:
     return _says(_PLAN, date.heading)
 
 
+def is_deadline(date: Column) -> bool:
+    return _says(_DEADLINE, date.heading)
+
+
 def is_overwritten(date: Column) -> bool:
     """Whether it moves on, as `last_login` does, so that even an early value tells of what came later."""
     return _says(_OVERWRITTEN, date.heading)
@@ -56,7 +56,7 @@ def dates_of(table: Table) -> list[Column]:
 def completing_dates(table: Table) -> list[Column]:
     """The dates that must all be past before a row's cells are known. None is implied by another."""
     dates = dates_of(table)
-    dates = _filled([date for date in dates if not _says(_DEADLINE, date.heading)] or dates)
+    dates = _filled([date for date in dates if not is_deadline(date)] or dates)
     for date in list(dates):
         if any(other is not date and _follows(other, date) for other in dates):
             dates = [each for each in dates if each is not date]
@@ -75,7 +75,7 @@ def beginning_date(table: Table) -> Column | None:
 
 def lasts(table: Table, dates: list[Column]) -> bool:
     """Whether its rows are things that go on after their dates, as a customer does and an order does not."""
-    return _says(_LASTING_THING, table.name) or any(_says(_BEGINNING, date.heading) for date in dates)
+    return says_lasting_thing(table.name) or any(_says(_BEGINNING, date.heading) for date in dates)
 
 
 def unread_date(table: Table) -> str | None:

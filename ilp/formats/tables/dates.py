@@ -16,6 +16,7 @@ from ilp.formats.names import says_birth, says_time
 from ilp.formats.tables.cells import all_match, says_no_number
 from ilp.logic.terms import Real, Term
 from ilp.task.calendar import numbers_of
+from ilp.task.table import number_term
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
@@ -40,6 +41,10 @@ _IN_FIGURES = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d+)")
 _SHORT_YEAR = re.compile(r"(?<!\d)\d\d$")
 _EXTREMES = {"infinity": datetime.max, "-infinity": datetime.min}
 _MONTHS, _DAYS, _CENTURY = 12, 31, 100
+_UNIX_TIMES = {"unix_seconds": 1, "unix_milliseconds": 10**3, "unix_microseconds": 10**6}
+_UNIX_TIME = re.compile(r"[0-9]{9,16}(?:\.[0-9]+)?")
+_UNIX_RANGE = (631_152_000, 4_102_444_800)
+"""In seconds, from 1990 to 2100."""
 ORDERS = ("day_first", "month_first")
 
 _USUAL_CENTURY, _CENTURY_OF_BIRTHS = 1950, 1930
@@ -59,17 +64,26 @@ class DateStyle:
     """The first of the hundred years that two digits can mean."""
     odd_forms: frozenset[str] = frozenset()
     """Those of the cells that were no dates in training, such as `unknown`."""
+    ticks: int = 0
+    """In a second, if its numbers count the time since 1970."""
 
     @classmethod
     def of_details(cls, details: Collection[str]) -> DateStyle:
         order = next((each for each in details if each.endswith("_first")), "")
         years = [each.removeprefix("from_") for each in details if re.fullmatch(r"from_\d{4}", each)]
         odd = frozenset(each.removeprefix("odd ") for each in details if each.startswith("odd "))
-        return cls(order, int(years[0]) if years else None, odd)
+        ticks = next((count for name, count in _UNIX_TIMES.items() if name in details), 0)
+        return cls(order, int(years[0]) if years else None, odd, ticks)
 
     def details(self) -> tuple[str, ...]:
         century = [] if self.century is None else [f"from_{self.century}"]
-        return (*filter(None, [self.order]), *century, *(f"odd {each}" for each in sorted(self.odd_forms)))
+        unix = (name for name, count in _UNIX_TIMES.items() if count == self.ticks)
+        return (
+            *filter(None, [self.order]),
+            *century,
+            *unix,
+            *(f"odd {each}" for each in sorted(self.odd_forms)),
+        )
 
     def allows(self, cell: str) -> bool:
         """Whether a cell that is no date may be taken for a missing one."""
@@ -90,7 +104,8 @@ def style_of(name: str, cells: Sequence[str]) -> DateStyle | None:
         return DateStyle(century=century)
     moments = [cell for cell in cells if looks_like_date(cell)] or _compact_dates(name, cells)
     if 2 * len(moments) < len(cells) or not moments:
-        return None
+        units = (DateStyle(century=century, ticks=count) for count in _UNIX_TIMES.values() if says_time(name))
+        return next((style for style in units if unix_numbers(cells, style) is not None), None)
     order = "year_first" if _are_year_first(moments) else order_shown(moments)
     if not order and any(map(depends_on_order, moments)):
         return None
@@ -150,7 +165,7 @@ def looks_like_date(cell: str) -> bool:
 
 def may_be_date(cell: str) -> bool:
     """Whether it looks like a date, or is digits that read like one."""
-    return looks_like_date(cell) or bool(_COMPACT.fullmatch(cell))
+    return looks_like_date(cell) or any(each.fullmatch(cell) for each in (_COMPACT, _UNIX_TIME))
 
 
 def order_shown(cells: Iterable[str], known: str = "") -> str:
@@ -176,8 +191,14 @@ def depends_on_order(cell: str) -> bool:
     return bool(found and int(found[1]) != int(found[2]) and max(int(found[1]), int(found[2])) <= _MONTHS)
 
 
+def quick_numbers(cells: Sequence[object], style: DateStyle) -> NDArray[np.float64] | None:
+    """The numbers that `date_number` gives, in one pass, if the cells allow that."""
+    numbers = iso_numbers(cells)
+    return unix_numbers(cells, style) if numbers is None else numbers
+
+
 def iso_numbers(cells: Sequence[object]) -> NDArray[np.float64] | None:
-    """The numbers that `date_number` gives, in one pass. None unless every cell is a plain ISO date."""
+    """None unless every cell is a plain ISO date."""
     if not all_match(ISO, cells):
         return None
     try:
@@ -186,8 +207,21 @@ def iso_numbers(cells: Sequence[object]) -> NDArray[np.float64] | None:
         return None
 
 
+def unix_numbers(cells: Sequence[object], style: DateStyle) -> NDArray[np.float64] | None:
+    """None unless every cell is a Unix time in that style."""
+    texts = list(map(str, cells))
+    if not style.ticks or not texts or not all_match(_UNIX_TIME, texts):
+        return None
+    seconds = np.array(texts, np.float64) // style.ticks
+    if seconds.min() < _UNIX_RANGE[0] or seconds.max() > _UNIX_RANGE[1]:
+        return None
+    return numbers_of(seconds.astype(np.int64).astype("datetime64[s]"))
+
+
 def date_number(cell: str, style: DateStyle) -> Term | None:
     """Its number in UTC, or None if it is no date. A time alone is its hours, and the rest a fraction."""
+    if (unix := unix_numbers([cell], style)) is not None:
+        return number_term(float(unix[0]))
     time_alone = _TIME_OF_DAY.fullmatch(cell)
     moment = _moment(f"2000-01-01 {time_alone['time']}" if time_alone else cell, style)
     try:

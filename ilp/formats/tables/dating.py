@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
 from ilp.errors import InputError
-from ilp.formats.names import choose, fold, says_birth
+from ilp.formats.names import choose, fold, says_birth, says_time, words_of
 from ilp.formats.tables import date_roles
+from ilp.formats.tables.implied import with_own_ids
 from ilp.formats.tables.views import is_selection, origin_of, tables_read
 from ilp.logic.rows import Floats
 from ilp.logic.terms import Predicate
@@ -27,10 +29,18 @@ _NEARLY_ALL = 0.9
 _CALENDAR = re.compile(r"\b(dates?|days?|calendar)\b")
 
 
-def timeline_of(task: Task, before: Sequence[str], timeless: Sequence[str]) -> Timeline:
+def timeline_of(
+    task: Task, before: Sequence[str], timeless: Sequence[str], labels_after: float | None = None
+) -> Timeline:
     """The first of `before` dates the examples, and any others date the rows of their own tables."""
     assert task.database
-    return _Dater(task, task.database, before, timeless).timeline()
+    database, notices = with_own_ids(task.database)
+    if labels_after is not None and not any(each.child == database.root for each in database.references):
+        raise InputError(
+            "--labels-after needs a column of ids, such as customer_id, that rows have in common"
+        )
+    timeline = _Dater(task, database, before, timeless).timeline()
+    return replace(timeline, notices=(*notices, *timeline.notices), labels_after=labels_after)
 
 
 class _Dater:
@@ -71,7 +81,14 @@ class _Dater:
             *self._own_later_dates(margins, ahead, columns),
         ]
         return Timeline(
-            self._clock, rows, lookups, margins, ahead, frozenset({*hidden, *summing}), tuple(notices)
+            self._database,
+            self._clock,
+            rows,
+            lookups,
+            margins,
+            ahead,
+            frozenset({*hidden, *summing}),
+            tuple(notices),
         )
 
     # The user's names
@@ -107,7 +124,7 @@ class _Dater:
 
     @cached_property
     def _has_dates(self) -> bool:
-        """Otherwise the clock is a number, such as a year, and only a column of its name is on its scale."""
+        """Otherwise the clock is a number, such as a year, and only columns named like it are times."""
         return self._number(*self._clock).is_date
 
     # Which dates a row has
@@ -157,8 +174,22 @@ class _Dater:
     def _own_dates(self, table: str) -> tuple[str, ...]:
         if self._has_dates:
             return tuple(date.heading for date in date_roles.completing_dates(self._tables[table]))
-        columns = self._tables[table].features
-        return tuple(c.heading for c in columns if c.numeric and fold(c.heading) == fold(self._clock[1]))[:1]
+        columns = [c for c in self._tables[table].features if c.numeric]
+        same = [c.heading for c in columns if fold(c.heading) == fold(self._clock[1])]
+        alike = [c.heading for c in columns if self._is_on_the_clocks_scale(c)]
+        return tuple(same[:1] or (alike if len(alike) == 1 else ()))
+
+    def _is_on_the_clocks_scale(self, column: Column) -> bool:
+        """Whether it counts the same unit, as `event_day` does beside `cutoff_day`, over the same times."""
+        unit, now = words_of(self._clock[1])[-1:], self._number(*self._clock).value_numbers[:-1]
+        is_named = words_of(column.heading)[-1:] == unit and says_time("".join(unit))
+        is_other_date = (
+            date_roles.is_deadline(column) or date_roles.is_planned(column) or says_birth(column.heading)
+        )
+        if not is_named or is_other_date or not column.values or not len(now):
+            return False
+        own = column.value_numbers[:-1]
+        return bool(own.min() < now.max() and now.min() <= own.max() + np.ptp(own))
 
     def _lends_its_date(self, reference: Reference) -> bool:
         """Whether the parent is an event, so that what refers to it is as old as it is."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from ilp.formats.tables.cells import column
 from ilp.formats.tables.column_types import mark_of, number_or_word
-from ilp.formats.tables.dates import DateStyle, date_number, iso_numbers
+from ilp.formats.tables.dates import DateStyle, date_number, quick_numbers
 from ilp.formats.tables.durations import duration_seconds
 from ilp.logic.terms import Term
 from ilp.task.column_type import ColumnType
@@ -33,7 +33,8 @@ def split_column(source: Column, taken: Collection[str]) -> list[Column]:
     def part(suffix: str, terms: Sequence[Term | None], numeric: bool) -> Column:
         return named(suffix, column("", source.codes, [*terms, None], numeric))
 
-    if kind.holds == "dates" and (moments := iso_numbers(source.values)) is not None:
+    style = DateStyle.of_details(kind.details)
+    if kind.holds == "dates" and (moments := quick_numbers(source.values, style)) is not None:
         return [source, named("_number", Column.of_numbers("", np.append(moments, np.nan)[source.codes]))]
     numbers = _numbers(source.values, kind)
     if kind.has_order:

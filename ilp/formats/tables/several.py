@@ -11,6 +11,7 @@ from ilp.formats.names import choose, fold, is_reference, mentions
 from ilp.formats.sources import Sources
 from ilp.formats.tables.columns import Sheet
 from ilp.formats.tables.database import check_headers, database_of
+from ilp.formats.tables.implied import with_shared_ids
 from ilp.formats.tables.inventory import typed
 from ilp.formats.tables.key_cells import spelled_alike, with_keys_apart, with_whole_keys
 from ilp.formats.tables.label_copies import label_leaks
@@ -136,6 +137,9 @@ class Tables:
         database = replace(database, called=called, unread=unread)
         notices = [n for sheet in (*sheets, *self.unread) for n in notices_about(sheet, is_alone=False)]
         notices += (f"Left out: {sheet.fault}" for sheet in self.unread if sheet.fault)
+        if root is not None and not sources.schemas:
+            database, implied = with_shared_ids(database)
+            notices += implied
         if guesses and len(sheets) > 1:
             advice = (
                 "These keys were inferred. To change them, edit what `ilp schema` prints and add that file:"

@@ -70,6 +70,8 @@ class DatabaseCalls:
             for onward, date in link.dated_by:
                 if clock:
                     text.require_earlier(text.follow(row, onward), date, clock)
+            if link.target.requires:
+                text.cell(row, link.target.requires)
             return [row]
 
         self.row_types[route] = kind = f"row {len(self.row_types)}"

@@ -7,9 +7,9 @@ from math import inf
 import numpy as np
 
 from ilp.language.database.entities import Entity, Field, Join, Route, rows_reached
-from ilp.logic.rows import Ids
+from ilp.logic.rows import Floats, Ids
 from ilp.relations.sources import NULL
-from ilp.task.calendar import part_of
+from ilp.task.calendar import DAY, moments_of, numbers_of, part_of
 
 _INSTANT = 1e-7
 """In days: less than a second."""
@@ -26,6 +26,14 @@ class Clock:
         self.never = len(self._dates)
         self.ticks: Ids = np.where(np.isnan(dates), NULL, self._dates.searchsorted(dates)).astype(np.int32)
         """For each example. With no date it sees nothing."""
+
+    def later(self, days: float) -> Floats:
+        """Each example's time, so many days on."""
+        if not self.field.column.is_date:
+            return self.times + days
+        is_known, later = ~np.isnan(self.times), self.times.copy()
+        later[is_known] = numbers_of(moments_of(later[is_known]) + np.timedelta64(round(days * DAY), "s"))
+        return np.asarray(later)
 
     def guards(self, route: Route) -> bool:
         """Whether the rows at the end of a route can be later. Those that lead to the date are its own."""

@@ -53,6 +53,8 @@ class Entity:
     dated_by: Field | None = None
     is_passage: bool = False
     """Rules may join through it, but say nothing of it."""
+    requires: Field | None = None
+    """It has only those rows of its table in which this is filled."""
     links: list[Join] = field(default_factory=list, repr=False)
     own_facts: list[OwnFacts] = field(default_factory=list, repr=False)
 

@@ -112,8 +112,13 @@ class DatabaseSpace(Space):
         routes = [links[call] for call in calls if call in links]
         if any(route[-1].target is root for route in routes):
             yield f"The rules read other rows of {root.name}: keep them in the tables that you predict on."
+        if labelled := [route for route in routes if route[-1].target.requires]:
+            days = labelled[0][-1].dated_by[0][1].margin
+            unit = " days" if clock and clock.field.column.is_date else ""
+            delay = f" of {days:g}{unit} ago or more" if days else ""
+            yield f"The rules read the labels of earlier rows{delay}: keep them in the table to predict on."
         if clock:
-            guarded = (route for route in routes if clock.guards(route))
+            guarded = (route for route in routes if clock.guards(route) and route not in labelled)
             guards = [
                 self._name((*route, *onward), date)
                 for route in guarded

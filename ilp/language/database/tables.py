@@ -31,7 +31,7 @@ def table_entities(
 ) -> tuple[Entity, Clock | None]:
     """The target's table, linked to the others. With a `timeline`, also the date that each row has."""
     assert task.database
-    return _Graph(task, task.database, use, timeline).rooted()
+    return _Graph(task, timeline.database if timeline else task.database, use, timeline).rooted()
 
 
 class _Graph:
@@ -89,7 +89,21 @@ class _Graph:
             if timeline.lookups.get(reference) != Dating() and link not in route and _may_be_empty(link):
                 keys = [own for own, _ in link.pairs]  # That there is such a row may be the news.
                 link.source.fields = tuple(field for field in link.source.fields if field not in keys)
-        return Clock(root, route, self._number(table, heading))
+        clock = Clock(root, route, self._number(table, heading))
+        if timeline.labels_after is not None:
+            self._add_earlier_labels(root, clock, timeline.labels_after)
+        return clock
+
+    def _add_earlier_labels(self, root: Entity, clock: Clock, days: float) -> None:
+        """Each of the example's parents leads to its rows that have a label, once that is known."""
+        predicate, facts = self._database.earlier_labels
+        label = Field(replace(facts.columns[1], name=predicate.name), predicate.name)
+        labelled = Entity(predicate.name, root.size, (label,), root.row, requires=label)
+        for link in self._downs.values():
+            if link.target is root:
+                keys = np.where(label.column.codes >= 0, link.target_keys, np.int32(-1))
+                dated_by = ((clock.route, replace(clock.field, margin=days)),)
+                link.source.links.append(replace(link, target=labelled, target_keys=keys, dated_by=dated_by))
 
     def _dates(
         self, table: str, dating: Dating | None, timeline: Timeline
@@ -211,7 +225,8 @@ def _only_asks(database: Database) -> bool:
     Later it will hold other questions, so its rows are no evidence.
     """
     root = database.root_table
-    if any(each.parent == root.name for each in database.references):
+    is_alone = not any(table.features for table in database.tables.values() if table is not root)
+    if is_alone or any(each.parent == root.name for each in database.references):
         return False
     keys = {name for each in database.references if each.child == root.name for name in each.columns}
     others = [column for column in root.features if column.heading not in keys]

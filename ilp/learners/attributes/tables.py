@@ -64,7 +64,10 @@ def table_features(
     times = space.clock.times[rows] if space.clock else None
     table = FeatureTable.of(space, rows.astype(np.int32)[:, None], classes, rng, run, times=times)
     is_forecast = times is not None and bool(later_periods(times))
-    return replace(table, groups=families(space.root, rows, only_new=is_forecast))
+    table = replace(table, groups=families(space.root, rows, only_new=is_forecast))
+    if space.clock and options.timeline and options.timeline.labels_after:
+        return replace(table, known_from=space.clock.later(options.timeline.labels_after)[rows])
+    return table
 
 
 def training_rows(task: Task) -> NDArray[np.intp]:

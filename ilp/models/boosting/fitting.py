@@ -41,7 +41,7 @@ def fit_classes(sample: WeightedSample, weights: Floats, most: int, rng: np.rand
     boosted, held_out = _fitted(sample, most, rng), sample.held_out
     scores = by_class(boosted.held_out)
     calibration = Calibration.of(scores, sample.classes[held_out], weights[held_out])
-    if calibration.evidence < LEAST_EVIDENCE and not _is_telling(boosted, sample):
+    if sample.independence * calibration.evidence < LEAST_EVIDENCE and not _is_telling(boosted, sample):
         priors = np.bincount(sample.classes, weights) / weights.sum()
         return Boosted((), np.log(priors), np.tile(priors, (len(held_out), 1)))
     first = scores.shape[1] - len(boosted.bases)

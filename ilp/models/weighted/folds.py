@@ -7,7 +7,7 @@ from math import ceil
 import numpy as np
 from numpy.typing import NDArray
 
-from ilp.logic.rows import Mask
+from ilp.logic.rows import Ids, Mask
 from ilp.relations.sampling import FOLDS, deal, later_periods
 from ilp.search.features.table import FeatureTable
 
@@ -29,7 +29,7 @@ def inner_folds(
     if flat.times is not None and (periods := later_periods(times := flat.times[places])):
         if rare * periods[0].mean() >= HELD_OUT / 4:
             periods = periods[:1]
-        in_order = [(times < times[period].min(), period) for period in periods]
+        in_order = [(_known_by(times[period].min(), flat, places), period) for period in periods]
         if not parts:
             return in_order
         return [(earlier & seen, later & held) for earlier, later in in_order for seen, held in parts]
@@ -37,3 +37,22 @@ def inner_folds(
         return parts
     folds, needed = deal(classes, FOLDS, rng), ceil(FOLDS * HELD_OUT / max(1, rare))
     return [(folds != fold, folds == fold) for fold in range(min(needed, FOLDS))]
+
+
+def independence(classes: Ids, groups: NDArray[np.intp] | None) -> float:
+    """What an example of a rarer class is worth as evidence. A group with only one class counts once."""
+    is_rarer = classes != np.bincount(classes).argmax()
+    if groups is None or not is_rarer.any():
+        return 1
+    sizes, sums, squares = (np.bincount(groups, each)[groups] for each in (None, classes, classes**2))
+    return float(np.where(sums**2 == sizes * squares, 1 / sizes, 1)[is_rarer].mean())
+
+
+def _known_by(start: float, flat: FeatureTable, places: NDArray[np.intp]) -> Mask:
+    """The earlier examples whose labels were known by then, or all the earlier ones if those are too few."""
+    assert flat.times is not None
+    is_earlier = flat.times[places] < start
+    if flat.known_from is None:
+        return is_earlier
+    is_known = is_earlier & (flat.known_from[places] <= start)
+    return is_known if 2 * is_known.sum() >= is_earlier.sum() else is_earlier

@@ -158,7 +158,8 @@ class ListFitter:
         classes, weights = self.classes[held_out], self.weights[held_out]
         by_chance = np.bincount(one.answers + 1, minlength=self.classes.max() + 2)[classes + 1] / len(classes)
         excess = weights @ ((one.answers == classes) - by_chance)
-        return bool(excess > SIGNIFICANCE * np.sqrt(weights**2 @ (by_chance * (1 - by_chance))))
+        variance = weights**2 @ (by_chance * (1 - by_chance)) / self._sample.independence
+        return bool(excess > SIGNIFICANCE * np.sqrt(variance))
 
     def _fit(self, rows: Ids, price: float, fold: int) -> SplitList:
         """The rarest class comes first.

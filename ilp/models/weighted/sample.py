@@ -15,7 +15,7 @@ from ilp.logic.goals import has_negation
 from ilp.logic.rows import Floats, Ids, Mask
 from ilp.models.estimates import by_validation
 from ilp.models.losses import LogLoss, Loss
-from ilp.models.weighted.folds import inner_folds
+from ilp.models.weighted.folds import independence, inner_folds
 from ilp.models.weighted.splits import Conjunction, Indicator, Measure, Split, Splitter
 from ilp.program.estimate import Estimate
 from ilp.program.regression import ErrorEstimate, Errors
@@ -107,6 +107,7 @@ class WeightedSample:
         self.splitter = Splitter(list(self._measures()), evenly, Meter(run), negation=allowance.negation)
         self.folds = [(self.rows[seen], self.rows[held]) for seen, held in inner_folds(flat, places, rng)]
         """The rows to learn from, and those that are then held out."""
+        self.independence = independence(self.classes, None if flat.groups is None else flat.groups[places])
         self.is_by_time = flat.times is not None and bool(later_periods(flat.times[places]))
         self.held_out: Ids = np.concatenate([held for _, held in self.folds])
 
@@ -154,7 +155,7 @@ class WeightedSample:
     def evidence(self, scores: Floats, others: Floats) -> float:
         """The nats by which some scores of `held_out` beat others."""
         saved = (self.loss.of(others, self.held_out) - self.loss.of(scores, self.held_out)).sum()
-        return float(saved) / max(self.loss.nat(scores, self.held_out), 1e-300)
+        return self.independence * float(saved) / max(self.loss.nat(scores, self.held_out), 1e-300)
 
     def is_clearly_better(self, scores: Floats, others: Floats) -> bool:
         """Whether some scores of `held_out` beat others by more than chance would explain."""
@@ -167,7 +168,7 @@ class WeightedSample:
         gains = (
             screen.by_category(self.splitter.passes(each, self.rows).astype(np.float64)) for each in splits
         )
-        return max(gains, default=0) > log2(1 + len(self.splitter) / 2) + TELLING_BITS
+        return self.independence * max(gains, default=0) > log2(1 + len(self.splitter) / 2) + TELLING_BITS
 
     def numbers(self) -> dict[Feature, Floats]:
         """The values of each feature that is a number, the simplest first."""

@@ -14,6 +14,7 @@ from functools import cached_property
 import numpy as np
 from sqlglot import exp
 
+from ilp.formats.tables.dates import DateStyle, unix_numbers
 from ilp.logic.printer import format_term, plain_text
 from ilp.logic.terms import Term
 from ilp.program.plan.nodes import PlanError
@@ -143,6 +144,9 @@ class SqlColumn:
             return self.dialect.within_calendar(moment) if has_extremes else moment
         has_marks = any(term is None for _, term in self._readings)
         stored = self._known(self._text(alias)) if has_marks else self._raw(alias)
+        style = DateStyle.of_details(self.column.type.details if self.column.type else ())
+        if unix_numbers(cells, style) is not None:
+            return self.dialect.unix_moment(stored, style.ticks)
         if cells and all(map(_COMPACT.fullmatch, cells)):
             return self.dialect.moment(self.dialect.with_dashes(stored), is_zoned=False, has_fractions=False)
         found = [_ISO.fullmatch(cell) for cell in cells]

@@ -46,6 +46,14 @@ class Dialect:
         )
         return self._filled("DATE_TRUNC('second', x)", moment) if has_fractions else moment
 
+    def unix_moment(self, stored: exp.Expr, ticks: int) -> exp.Expr:
+        """The moment that is so many ticks after 1970, with `ticks` in a second."""
+        seconds = f"CAST(x AS DOUBLE PRECISION) / {ticks}"
+        if self.name == "sqlite":
+            return self._filled(f"DATETIME(CAST({seconds} AS INTEGER), 'unixepoch')", stored)
+        since = f"CAST(FLOOR({seconds}) AS BIGINT) * INTERVAL '1 second'"
+        return self._filled(f"(CAST('1970-01-01' AS TIMESTAMP) + {since})", stored)
+
     def within_calendar(self, moment: exp.Expr) -> exp.Expr:
         """The moment, with infinity as the last date, as it is read."""
         first, last = "CAST('0001-01-01' AS TIMESTAMP)", "CAST('9999-12-31 23:59:59' AS TIMESTAMP)"

@@ -60,6 +60,8 @@ class FeatureTable:
     """For each example, how many it was drawn from, if they are a sample."""
     times: Floats | None = None
     """Of the examples, if the rules are for later ones."""
+    known_from: Floats | None = None
+    """The times at which their labels were known, if those are later."""
     targets: Floats | None = None
     """The numbers to predict, if any. The classes are then their ranges."""
 

@@ -1,70 +1,39 @@
-"""The table learners as scikit-learn classifiers. They take data frames with text columns as they are."""
+"""The four classifiers."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from sklearn.base import ClassifierMixin
+from sklearn.utils import column_or_1d
+from sklearn.utils.class_weight import compute_sample_weight
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted
 
 from ilp.errors import InputError
 from ilp.formats.tables.cells import value_term
-from ilp.formats.tables.column_types import with_types
-from ilp.formats.tables.columns import assemble
-from ilp.formats.tables.frames import frame_columns
 from ilp.learners import id3, perceptron
 from ilp.learners.attributes.tables import learnable
 from ilp.learners.attributes.wording import RowWording
 from ilp.logic.rows import Floats
-from ilp.program.columns import with_column_types
-from ilp.program.emit import emit
 from ilp.program.probabilities import smoothed_shares
 from ilp.program.program import Program
 from ilp.report.tree import tree_dot, tree_text
 from ilp.search.options import Options
+from ilp.sklearn.base import TableEstimator, WeightedEstimator, seed_of, weighted_rows
 from ilp.task.bias import Limits
-from ilp.task.database import Database
-from ilp.task.table import Column, Table, check_numbers, safe_names, with_safe_names
-from ilp.task.table_task import table_task
-from ilp.task.task import Task
+from ilp.task.table import Column, Table
 from ilp.work.events import Run
 
-try:
-    from sklearn.base import BaseEstimator, ClassifierMixin
-    from sklearn.utils import check_array, check_consistent_length, check_random_state, column_or_1d
-    from sklearn.utils.class_weight import compute_sample_weight
-    from sklearn.utils.multiclass import check_classification_targets
-    from sklearn.utils.validation import check_is_fitted, validate_data
-except ImportError as error:
-    raise ImportError(
-        "ilp.sklearn needs scikit-learn 1.6 or later: `pip install scikit-learn`, or the extra [sklearn]"
-    ) from error
 
-__all__ = ["BoostClassifier", "FoilClassifier", "ID3Classifier", "PerceptronClassifier"]
+class _Classifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
+    """After `fit`, `model_` is the learner's own structure."""
 
-
-class _Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
-    """After `fit`, `model_` is the learner's own structure and `hypothesis_` has its clauses."""
-
-    hypothesis_: Program
-
-    def _training_table(self, X: Any, y: Any) -> Table:
-        columns = self._columns(X, y)
-        check_consistent_length(columns[0].codes, y)
-        target = getattr(y, "name", None)
-        label = self._label(y)
-        names = [column.name for column in columns]
-        target = target if isinstance(target, str) and target else "class"
-        while target in names:
-            target += "_label"
-        *self.columns_, self.target_ = safe_names([*names, target])
-        table = assemble(self._named(columns), None, self.columns_)
-        self.types_ = table.types
-        self.numeric_ = [column.name for column in table.features if column.numeric]
-        return learnable(replace(table, label=replace(label, name=self.target_)))
+    _usual_target = "class"
 
     @property
     def model_(self) -> Any:
@@ -73,34 +42,6 @@ class _Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def predict(self, X: Any) -> NDArray[Any]:
         table = self._table(X)
         return np.asarray(self.classes_[self.model_.predict(table)])
-
-    def to_prolog(self) -> str:
-        """Rules for `target_(Row, Class)` that classify as `predict` does."""
-        check_is_fitted(self)
-        return emit(with_column_types(self.hypothesis_, self.types_))
-
-    def to_facts(self, X: Any) -> str:
-        """The rows as the facts that those rules read, numbered from 1."""
-        with Database.of(with_safe_names(self._table(X))).background(self.hypothesis_.needs) as background:
-            return background.source()
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = tags.input_tags.string = True
-        return tags
-
-    def _columns(self, X: Any, y: Any = "no_validation") -> list[Column]:
-        if not hasattr(X, "columns"):
-            X = check_array(X, dtype=None, ensure_all_finite=False, estimator=self)
-        fitting = not isinstance(y, str)
-        validate_data(self, X, y, reset=fitting, skip_check_array=True)
-        columns = frame_columns(X)
-        if not columns or not len(columns[0].codes):
-            raise InputError(f"the table has no {'rows' if columns else 'columns'}")
-        return columns
-
-    def _named(self, columns: list[Column]) -> list[Column]:
-        return [replace(column, name=name) for column, name in zip(columns, self.columns_, strict=True)]
 
     def _label(self, y: Any) -> Column:
         cells = column_or_1d(y, warn=True)
@@ -116,13 +57,6 @@ class _Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         terms = (cell if isinstance(cell, str) else value_term(cell) for cell in classes.tolist())
         return replace(Column.of("", terms), codes=codes.astype(np.int32))
 
-    def _table(self, X: Any) -> Table:
-        check_is_fitted(self)
-        table = assemble(with_types(self._named(self._columns(X)), self.types_), None, self.columns_)
-        table = replace(table, features=(*table.features, *table.others), others=())
-        check_numbers(table, self.numeric_)
-        return table
-
 
 class _PlainClassifier(_Classifier):
     """Every row counts the same."""
@@ -131,7 +65,7 @@ class _PlainClassifier(_Classifier):
         raise NotImplementedError
 
     def fit(self, X: Any, y: Any) -> Self:
-        self.hypothesis_ = self._learn(self._training_table(X, y))
+        self.hypothesis_ = self._learn(learnable(self._training_table(X, y)))
         return self
 
 
@@ -189,7 +123,7 @@ class PerceptronClassifier(_PlainClassifier):
 
     def _learn(self, table: Table) -> Program:
         given = self.get_params()
-        seed = _seed(given.pop("random_state"))
+        seed = seed_of(given.pop("random_state"))
         return perceptron.classifier(
             table, RowWording.of(table), perceptron.PerceptronSettings(**given), Run(math.inf), seed
         )
@@ -202,31 +136,20 @@ class PerceptronClassifier(_PlainClassifier):
         return margins if len(model.units) > 1 else margins[:, 0]
 
 
-class _WeightedClassifier(_Classifier):
-    """A row counts for its `sample_weight` times its `class_weight`. One that counts for 0 is left out."""
+class _WeightedClassifier(_Classifier, WeightedEstimator):
+    """A row counts for its `sample_weight` times its `class_weight`."""
 
     class_weight: Any
-    max_body: int | None
-    max_clauses: int | None
-    negation: bool
-    time_limit: float
-    random_state: int | None
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         table = self._training_table(X, y)
         assert table.label
-        weights = np.ones(len(table)) if sample_weight is None else np.asarray(sample_weight, np.float64)
-        if weights.shape != (len(table),) or not (np.isfinite(weights) & (weights >= 0)).all():
-            raise InputError("sample_weight must have one number for each row, and none below 0")
-        if self.class_weight is not None:
-            weights = weights * compute_sample_weight(self.class_weight, self.classes_[table.label.codes])
-        if not weights.any():
-            raise InputError("all weights are zero: some sample_weight must be above zero")
-        kept = learnable(table.take(weights > 0))
+        factors = compute_sample_weight(self.class_weight, self.classes_[table.label.codes])
+        kept, weights = weighted_rows(table, sample_weight, factors)
         assert kept.label
         self.places_ = kept.label.places_in(table.label)[:-1]
         """In `classes_`, of the model's own classes."""
-        self._fit(kept, weights[weights > 0] / weights[weights > 0].mean())
+        self._fit(learnable(kept), weights)
         return self
 
     def _fit(self, table: Table, weights: Floats) -> None:
@@ -234,19 +157,6 @@ class _WeightedClassifier(_Classifier):
 
     def _probabilities(self, table: Table) -> Floats:
         raise NotImplementedError
-
-    def _run(
-        self, learn: Callable[[Task, Options, Run], Program], table: Table, weights: Floats, **limits: Any
-    ) -> None:
-        options = Options(
-            _seed(self.random_state),
-            negation=self.negation,
-            row_weights=None if np.ptp(weights) == 0 else weights,
-            limits=Limits(max_body=self.max_body, max_clauses=self.max_clauses, **limits),
-        )
-        task = table_task(table)
-        with task.background:
-            self.hypothesis_ = learn(options.applied_to(task), options, Run(self.time_limit))
 
     def predict(self, X: Any) -> NDArray[Any]:
         table = self._table(X)
@@ -285,7 +195,7 @@ class FoilClassifier(_WeightedClassifier):
         from ilp.learners.rule_list.learner import learn
 
         assert table.label
-        self._run(learn, table, weights, min_precision=self.min_precision)
+        self._learn(learn, table, weights, Options(limits=Limits(min_precision=self.min_precision)))
         answers = self.model_.answers
         if self.model_.default is None:
             answers[-1] = np.bincount(table.label.codes).argmax()
@@ -321,13 +231,7 @@ class BoostClassifier(_WeightedClassifier):
     def _fit(self, table: Table, weights: Floats) -> None:
         from ilp.learners.boost.learner import learn
 
-        self._run(learn, table, weights)
+        self._learn(learn, table, weights, Options())
 
     def _probabilities(self, table: Table) -> Floats:
         return np.asarray(self.model_.probabilities(table))
-
-
-def _seed(random_state: Any) -> int:
-    if isinstance(random_state, int):
-        return random_state
-    return int(check_random_state(random_state).randint(2**31))

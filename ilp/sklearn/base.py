@@ -1,0 +1,129 @@
+"""What the estimators share: frames become tables, and parameters become options."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from sklearn.base import BaseEstimator
+from sklearn.utils import check_array, check_consistent_length, check_random_state
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from ilp.errors import InputError
+from ilp.formats.tables.column_types import with_types
+from ilp.formats.tables.columns import assemble
+from ilp.formats.tables.frames import frame_columns
+from ilp.logic.rows import Floats
+from ilp.program.columns import with_column_types
+from ilp.program.emit import emit
+from ilp.program.program import Program
+from ilp.search.options import Options
+from ilp.task.database import Database
+from ilp.task.table import Column, Table, check_numbers, safe_names, with_safe_names
+from ilp.task.table_task import table_task
+from ilp.task.task import Task
+from ilp.work.events import Run
+
+
+class TableEstimator(BaseEstimator):  # type: ignore[misc]
+    """After `fit`, `hypothesis_` has its clauses."""
+
+    _usual_target: str
+
+    hypothesis_: Program
+
+    def _training_table(self, X: Any, y: Any) -> Table:
+        columns = self._columns(X, y)
+        check_consistent_length(columns[0].codes, y)
+        target = getattr(y, "name", None)
+        label = self._label(y)
+        names = [column.name for column in columns]
+        target = target if isinstance(target, str) and target else self._usual_target
+        while target in names:
+            target += "_label"
+        *self.columns_, self.target_ = safe_names([*names, target])
+        table = assemble(self._named(columns), None, self.columns_)
+        self.types_ = table.types
+        self.numeric_ = [column.name for column in table.features if column.numeric]
+        return replace(table, label=replace(label, name=self.target_))
+
+    def to_prolog(self) -> str:
+        """Rules for `target_(Row, Answer)` that answer as `predict` does."""
+        check_is_fitted(self)
+        return emit(with_column_types(self.hypothesis_, self.types_))
+
+    def to_facts(self, X: Any) -> str:
+        """The rows as the facts that those rules read, numbered from 1."""
+        with Database.of(with_safe_names(self._table(X))).background(self.hypothesis_.needs) as background:
+            return background.source()
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = True
+        return tags
+
+    def _columns(self, X: Any, y: Any = "no_validation") -> list[Column]:
+        if not hasattr(X, "columns"):
+            X = check_array(X, dtype=None, ensure_all_finite=False, estimator=self)
+        fitting = not isinstance(y, str)
+        validate_data(self, X, y, reset=fitting, skip_check_array=True)
+        columns = frame_columns(X)
+        if not columns or not len(columns[0].codes):
+            raise InputError(f"the table has no {'rows' if columns else 'columns'}")
+        return columns
+
+    def _named(self, columns: list[Column]) -> list[Column]:
+        return [replace(column, name=name) for column, name in zip(columns, self.columns_, strict=True)]
+
+    def _label(self, y: Any) -> Column:
+        raise NotImplementedError
+
+    def _table(self, X: Any) -> Table:
+        check_is_fitted(self)
+        table = assemble(with_types(self._named(self._columns(X)), self.types_), None, self.columns_)
+        table = replace(table, features=(*table.features, *table.others), others=())
+        check_numbers(table, self.numeric_)
+        return table
+
+
+class WeightedEstimator(TableEstimator):
+    """A row counts for its `sample_weight`. One that counts for 0 is left out."""
+
+    max_body: int | None
+    max_clauses: int | None
+    negation: bool
+    time_limit: float
+    random_state: int | None
+
+    def _learn(
+        self, learn: Callable[[Task, Options, Run], Program], table: Table, weights: Floats, options: Options
+    ) -> None:
+        options = replace(
+            options,
+            seed=seed_of(self.random_state),
+            negation=self.negation,
+            row_weights=None if np.ptp(weights) == 0 else weights,
+            limits=replace(options.limits, max_body=self.max_body, max_clauses=self.max_clauses),
+        )
+        task = table_task(table)
+        with task.background:
+            self.hypothesis_ = learn(options.applied_to(task), options, Run(self.time_limit))
+
+
+def weighted_rows(table: Table, sample_weight: Any, factors: Floats | float = 1) -> tuple[Table, Floats]:
+    """The rows that count, and their weights, whose mean is 1."""
+    weights = np.ones(len(table)) if sample_weight is None else np.asarray(sample_weight, np.float64)
+    if weights.shape != (len(table),) or not (np.isfinite(weights) & (weights >= 0)).all():
+        raise InputError("sample_weight must have one number for each row, and none below 0")
+    weights = weights * factors
+    if not weights.any():
+        raise InputError("all weights are zero: some sample_weight must be above zero")
+    return table.take(weights > 0), weights[weights > 0] / weights[weights > 0].mean()
+
+
+def seed_of(random_state: Any) -> int:
+    if isinstance(random_state, int):
+        return random_state
+    return int(check_random_state(random_state).randint(2**31))
