@@ -30,7 +30,7 @@ class Clock:
     def later(self, days: float) -> Floats:
         """Each example's time, so many days on."""
         if not self.field.column.is_date:
-            return self.times + days
+            return np.asarray(self.times + days)
         is_known, later = ~np.isnan(self.times), self.times.copy()
         later[is_known] = numbers_of(moments_of(later[is_known]) + np.timedelta64(round(days * DAY), "s"))
         return np.asarray(later)
