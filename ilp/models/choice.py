@@ -10,8 +10,11 @@ import numpy as np
 from ilp.logic.rows import Floats, Ids
 from ilp.models.boosting.grading import graded_list
 from ilp.models.weighted.lists import Validated
-from ilp.models.weighted.sample import WeightedSample
+from ilp.models.weighted.sample import LEAST_EVIDENCE, WeightedSample
 from ilp.models.weighted.splits import Conjunction
+
+NATS_A_RULE = 0.5
+"""What each further rule must gain when held out."""
 
 
 @dataclass(frozen=True)
@@ -29,9 +32,11 @@ class ChosenList:
         return cls(list(covering.rules), covering.rules.default, covering.answers, scores)
 
     def or_graded(self, sample: WeightedSample, rng: np.random.Generator) -> ChosenList:
-        """For two classes: this list, unless a graded one gives clearly better probabilities."""
+        """For two classes: this list, unless a graded one ranks the held-out examples better."""
         graded = graded_list(sample, rng)
-        if not graded.rules or not sample.is_clearly_better(graded.held_out, self.scores):
+        scores = (sample.loss.calibrated(each, sample.held_out) for each in (graded.held_out, self.scores))
+        price = LEAST_EVIDENCE + NATS_A_RULE * (len(graded.rules) - len(self.rules))
+        if not graded.rules or sample.evidence(*scores) < price:
             return self
         *labels, default = (sample.grades(graded.rules, sample.rows)[:, 0] > 0).astype(int).tolist()
         answers = (graded.held_out[:, 0] > 0).astype(np.int32)

@@ -13,6 +13,8 @@ from ilp.models.logistic import Calibration
 
 LONGEST_STEP = 4
 """In log-odds."""
+SMOOTHING = 0.5
+"""Of the median error. Within about so much, the sign of an error counts for less."""
 
 
 @dataclass(frozen=True)
@@ -118,7 +120,9 @@ class AbsoluteLoss(Loss):
 
     def slopes(self, scores: Floats, rows: Ids) -> tuple[Floats, Floats]:
         errors, weights = self.truth[rows, None] - scores, self.weights[rows, None]
-        return weights * np.sign(errors), weights / (float(np.abs(errors).mean()) or 1)
+        sizes = np.abs(errors)
+        signs = errors / (sizes + SMOOTHING * np.median(sizes) + np.finfo(np.float64).tiny)
+        return weights * signs, weights / (float(sizes.mean()) or 1)
 
     def step(self, scores: Floats, rows: Ids, newton: float) -> float:
         """The median error, which suits large errors and small ones alike."""

@@ -24,7 +24,7 @@ from ilp.relations.kernel import count
 MOST_CANDIDATES = 2000
 DRAWS = 4096
 """Examples, drawn in proportion to their curvature, so that each counts the same and a clause is a set."""
-LEAST_NATS = 0.1
+LEAST_NATS = 0.03
 """What a clause must explain of the forest's scores."""
 FIRST_STAGE = 3
 """Rules for each column of the scores."""

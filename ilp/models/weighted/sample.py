@@ -45,7 +45,7 @@ RELATION_DETOUR = 0.3
 """The same for a relation, whose rules have only so many goals to spend."""
 LEAST_EVIDENCE = 3.5
 """In nats, of held-out scores over none. Random labels give so much about three times in a hundred."""
-CLEARLY = 1
+CLEARLY = 2
 """In standard errors."""
 TELLING_BITS = 4.5
 """By which one test must compress the classes. Random labels pass either bar about once in a hundred."""
