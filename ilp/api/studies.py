@@ -15,7 +15,7 @@ from ilp.api.parallel import run_all
 from ilp.api.registry import LEARNERS
 from ilp.errors import InputError
 from ilp.evaluation.folds import split
-from ilp.evaluation.given_folds import folds_by_group, folds_by_time
+from ilp.evaluation.given_folds import folds_by_clock, folds_by_group, folds_by_time
 from ilp.evaluation.validation import CrossValidation, Plan, run_fold
 from ilp.explanation.why_not import Diagnosis, diagnose
 from ilp.logic.clauses import Clause
@@ -45,8 +45,9 @@ def cross_validate(
 
     `folds` is the number of seeded, stratified folds, or the examples of each as tuples. Rows with one value
     in the column `fold_group` stay together. By the column `fold_time`, each fold is a period, and is learned
-    from the earlier ones only. They run in `jobs` processes, or on the Dask cluster at `scheduler`.
-    `function` is as for `ilp.test`. The rest go to `ilp.learn`; the time limit holds for each fold.
+    from the earlier ones only, as it is by default under `before`. They run in `jobs` processes, or on the
+    Dask cluster at `scheduler`. `function` is as for `ilp.test`. The rest go to `ilp.learn`; the time limit
+    holds for each fold.
     """
     keywords |= {"time_limit": time_limit, "seed": seed}
     given = _check(task, learner, **keywords)
@@ -74,6 +75,12 @@ def cross_validate(
             if fold_group
             else folds_by_time(task, str(fold_time), folds)
         )
+    elif options.timeline and isinstance(folds, int):
+        periods = folds_by_clock(task, options.timeline, folds)
+        if len(periods) > 1:
+            folds, fold_time = periods, ".".join(options.timeline.clock)
+            said = f"Each fold is a period of {fold_time}, and is learned from the earlier ones."
+            task = task.replace(notices=(*task.notices, said))
     parts = replace(split(task, folds, seed, outputs, close=close), in_order=bool(fold_time))
     plan = Plan(parts, partial(learn, learner=learner, **keywords), outputs, seed)
     done = []

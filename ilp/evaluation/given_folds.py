@@ -11,10 +11,12 @@ import numpy as np
 from ilp.errors import InputError
 from ilp.formats.names import choose
 from ilp.formats.tables.selection import relations_named
-from ilp.logic.rows import Ids
+from ilp.language.database.tables import table_entities
+from ilp.logic.rows import Floats, Ids
 from ilp.logic.terms import Row, Struct
 from ilp.task.table import Column
 from ilp.task.task import Task
+from ilp.task.timeline import Timeline
 
 
 def folds_in_files(task: Task, paths: Sequence[Path]) -> list[list[Row]]:
@@ -81,13 +83,26 @@ def folds_by_time(task: Task, name: str, count: int) -> list[list[Row]]:
     if np.isnan(times).any():
         row = task.pos[int(np.isnan(times).argmax())][0]
         raise InputError(f"--fold-time needs a {column.name} in every labelled row, and row {row} has none")
-    ordered = np.sort(times)
-    periods = ordered.searchsorted(times) * (count + 1) // len(times)
-    if len(np.unique(periods)) <= count:
+    folds = _later_periods(task, times, count)
+    if len(folds) < count:
         raise InputError(
             f"{column.name} has too few different values for {count} folds: ask for fewer with --folds"
         )
-    return [list(task.pos.take(periods == period)) for period in range(1, count + 1)]
+    return folds
+
+
+def folds_by_clock(task: Task, timeline: Timeline, count: int) -> list[list[Row]]:
+    """The same by the date of `--before`. Few different dates give fewer folds."""
+    _, clock = table_entities(task, None, timeline)
+    assert clock
+    return _later_periods(task, clock.times[task.rows_named(task.pos.ids[:, 0])], count)
+
+
+def _later_periods(task: Task, times: Floats, count: int) -> list[list[Row]]:
+    """The rows with no time are in none."""
+    known = np.sort(times[~np.isnan(times)])
+    periods = np.where(np.isnan(times), 0, known.searchsorted(times) * (count + 1) // max(1, len(known)))
+    return [list(task.pos.take(periods == period)) for period in np.unique(periods[periods > 0])]
 
 
 def _column(task: Task, name: str, option: str) -> tuple[Column, Ids]:

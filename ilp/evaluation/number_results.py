@@ -11,10 +11,8 @@ from ilp.evaluation.results import Evaluation, one_line
 from ilp.logic.clauses import Clause
 from ilp.logic.rows import Floats
 from ilp.phrases import amount, quantity
-from ilp.program.regression import Errors
+from ilp.program.regression import ERRORS, Errors
 
-ERRORS = {"mae": "MAE", "rmse": "RMSE", "r2": "R²"}
-"""Each with the name that users read."""
 ERROR_MEASURES = ERRORS | {f"constant_{key}": f"constant's {name}" for key, name in ERRORS.items()}
 
 
@@ -70,7 +68,7 @@ class NumberEvaluation(Evaluation):
     def matrix_rows(self) -> list[list[str | int]]:
         rows: list[list[str | int]] = [["", *ERRORS.values()]]
         for name, errors in (("rules", self.errors), ("constant", self.baseline)):
-            rows.append([name, *map(amount, asdict(errors).values())])
+            rows.append([name, *errors.figures().values()])
         return rows
 
     def __str__(self) -> str:

@@ -20,8 +20,9 @@ from ilp.evaluation.layout import aligned
 from ilp.evaluation.number_results import ERROR_MEASURES, NumberEvaluation
 from ilp.evaluation.results import Evaluation
 from ilp.logic.rows import Ids, Rows
-from ilp.phrases import amount, figure
+from ilp.phrases import figure
 from ilp.program.reading import read_program
+from ilp.program.regression import error_figure
 from ilp.program.scorecard import weighted_clauses
 from ilp.program.theory import Theory
 from ilp.task.task import Task
@@ -103,16 +104,17 @@ class CrossValidation:
     def __str__(self) -> str:
         first = self.folds[0].scores
         is_number = isinstance(first, NumberEvaluation)
-        titles, show = (ERROR_MEASURES, amount) if is_number else (ALL_MEASURES, figure)
+        titles = ERROR_MEASURES if is_number else ALL_MEASURES
+        show = error_figure if is_number else lambda _, value: figure(value)
         counts = ["examples"] if is_number else ["tp", "fp", "fn", "tn"]
         names = [name for name in titles if self._values(name)]
         rows: list[list[str | int]] = [["fold", *counts, *map(titles.__getitem__, names), "clauses"]]
         for number, fold in enumerate(self.folds, 1):
             cells, measures = fold.scores.cells(), fold.scores.measures()
-            figures = (show(measures.get(name)) for name in names)
+            figures = (show(name, measures.get(name)) for name in names)
             rows.append([number, *(cells[name] for name in counts), *figures, _clauses_in(fold)])
         for label, summary in (("mean", self.mean), ("std", self.std)):
-            rows.append([label, *[""] * len(counts), *(show(summary(name)) for name in names), ""])
+            rows.append([label, *[""] * len(counts), *(show(name, summary(name)) for name in names), ""])
         heading = f"{len(self.folds)}-fold cross-validation of {first.target}."
         classes = ["", *matrix.lines()] if (matrix := self.matrix) else []
         said = "Scored as a regression, beside each fold's own constant." if is_number else first.negatives

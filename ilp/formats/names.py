@@ -23,6 +23,7 @@ _LASTING_THING = re.compile(
     r"\b(product|item|article|customer|client|user|member|account|store|shop|employee|supplier|device"
     r"|plan|course|category|categorie|patient|driver)s?$"
 )
+_PERIODS = frozenset({"year", "season", "quarter", "month", "week", "day", "period"})
 _CODE_WORDS = frozenset({"code", "icd", "icd9", "icd10", "sku", "version", "zip", "postcode"})
 
 
@@ -68,8 +69,13 @@ def says_lasting_thing(name: str) -> bool:
     return bool(_LASTING_THING.search(" ".join(words_of(name))))
 
 
+def names_things(name: str) -> bool:
+    """Whether a column's name says that it holds ids, and not times with an order, as `year_id` does."""
+    return is_reference(name) and not _PERIODS.issuperset(words_of(name)[:-1] or ["id"])
+
+
 def says_year(name: str) -> bool:
-    return "year" in words_of(name)[-1:]
+    return "year" in [word for word in words_of(name) if word != "id"][-1:]
 
 
 def says_code(name: str) -> bool:

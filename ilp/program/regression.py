@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from math import sqrt
 from typing import Literal, TypeAlias
 
@@ -12,6 +12,8 @@ from ilp.logic.rows import Floats
 from ilp.phrases import amount
 
 LossName: TypeAlias = Literal["squared", "absolute"]
+ERRORS = {"mae": "MAE", "rmse": "RMSE", "r2": "R²"}
+"""Each with the name that users read."""
 
 
 @dataclass(frozen=True)
@@ -39,9 +41,15 @@ class Errors:
         mae = float(np.average(np.abs(truth - predicted), weights=weights))
         return cls(mae, sqrt(squares), 1 - squares / variance if variance else None)
 
+    def figures(self) -> dict[str, str]:
+        return {name: error_figure(name, value) for name, value in asdict(self).items()}
+
     def __str__(self) -> str:
-        r2 = "" if self.r2 is None else f", R² {round(self.r2, 2) + 0.0:.2f}"
-        return f"MAE {amount(self.mae)}, RMSE {amount(self.rmse)}{r2}"
+        return ", ".join(f"{ERRORS[name]} {text}" for name, text in self.figures().items() if text != "-")
+
+
+def error_figure(name: str, value: float | None) -> str:
+    return f"{round(value, 3) + 0.0:.3f}" if name.endswith("r2") and value is not None else amount(value)
 
 
 @dataclass(frozen=True)

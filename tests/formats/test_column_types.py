@@ -122,8 +122,9 @@ def test_rules_test_the_number_of_padded_cells_and_never_their_text(write):
 
 def test_a_measurement_is_no_class(write):
     task = load(write("t.csv", "x,label\n" + "".join(f"{n % 3},{500 + 7 * n}\n" for n in range(14))))
-    with pytest.raises(ilp.InputError, match="14 different numbers, and there is no regression"):
-        ilp.learn(task)
+    assert ilp.learn(task).regression
+    with pytest.raises(ilp.InputError, match="14 different numbers, and the id3 learner has no regression"):
+        ilp.learn(task, "id3")
 
 
 @pytest.mark.parametrize("learner", ["id3", "perceptron"])

@@ -16,7 +16,14 @@ from sklearn.utils.estimator_checks import (
     estimator_checks_generator,
 )
 
-from ilp.sklearn import BoostClassifier, FoilClassifier, ID3Classifier, PerceptronClassifier
+from ilp.sklearn import (
+    BoostClassifier,
+    BoostRegressor,
+    FoilClassifier,
+    FoilRegressor,
+    ID3Classifier,
+    PerceptronClassifier,
+)
 
 pytestmark = pytest.mark.slow
 
@@ -32,7 +39,14 @@ def loans(kb):
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize(
     "estimator",
-    [ID3Classifier(), PerceptronClassifier(), FoilClassifier(max_body=2), BoostClassifier(max_clauses=10)],
+    [
+        ID3Classifier(),
+        PerceptronClassifier(),
+        FoilClassifier(max_body=2),
+        BoostClassifier(max_clauses=10),
+        FoilRegressor(),
+        BoostRegressor(max_clauses=20),
+    ],
     ids=repr,
 )
 def test_estimator_checks(estimator):
@@ -40,7 +54,7 @@ def test_estimator_checks(estimator):
     for copy, check in estimator_checks_generator(estimator):
         name = getattr(check, "func", check).__name__
         # Rule learners are slow on noise, so they skip the repeats of a check with other array types.
-        is_repeat = name in seen and isinstance(estimator, FoilClassifier | BoostClassifier)
+        is_repeat = name in seen and not isinstance(estimator, ID3Classifier | PerceptronClassifier)
         # Folds are dealt by rows, so a row of weight 2 is not quite two rows.
         if not is_repeat and "sample_weight_equivalence" not in name:
             with suppress(SkipTest):

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from ilp.errors import InputError
-from ilp.formats.names import ALWAYS_ID, choose, fold, is_reference
+from ilp.formats.names import ALWAYS_ID, choose, fold, is_reference, names_things
 from ilp.formats.tables.derived import split_column
 from ilp.formats.text import MAX_COLUMNS
 from ilp.task.column_type import ColumnType
@@ -147,7 +147,7 @@ def with_roles(
     taken, tested, others = {column.name for column in columns}, list[Column](), list[Column]()
     for column in (replace(each, heading=each.name) for each in kept):
         is_time = column.type is not None and column.type.holds in ("dates", "durations")
-        if not is_time and (is_reference(column.name) or column.name in foreign_keys):
+        if not is_time and (names_things(column.name) or column.name in foreign_keys):
             tested.append(replace(column, numeric=False))
             continue
         first, *rest = split_column(column, taken)
@@ -158,8 +158,8 @@ def with_roles(
         tested += rest
     types = {column.name: column.type for column in (*kept, label) if column and column.type}
     if label:
-        names_things = is_reference(label.name) or label.name in foreign_keys
-        label = replace(label, heading=label.name, numeric=label.numeric and not names_things)
+        is_id = is_reference(label.name) or label.name in foreign_keys
+        label = replace(label, heading=label.name, numeric=label.numeric and not is_id)
     return Table(
         names, tuple(tested), label, tuple(others), types, "", key.name if key else None, tuple(columns)
     )

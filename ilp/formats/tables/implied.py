@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ilp.formats.names import ALWAYS_ID, fold, is_reference, says_lasting_thing, words_of
+from ilp.formats.names import ALWAYS_ID, fold, is_reference, names_things, says_lasting_thing, words_of
 from ilp.phrases import listing
 from ilp.task.database import Database, Reference
 from ilp.task.table import Column, Table
@@ -69,7 +69,7 @@ def _loose_columns(database: Database, table: Table) -> Iterator[Column]:
 
 def _is_called_an_id(column: Column) -> bool:
     if is_reference(column.name):
-        return not ALWAYS_ID.fullmatch(column.name)
+        return names_things(column.name) and not ALWAYS_ID.fullmatch(column.name)
     is_named = says_lasting_thing(column.name) or not _ID_WORDS.isdisjoint(words_of(column.name)[-1:])
     return is_named and len(column.values) > FEW_THINGS
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from ilp.engine.client import OK
 from ilp.errors import InputError
-from ilp.formats.names import says_time
+from ilp.formats.names import says_time, says_year
 from ilp.formats.tables.date_roles import beginning_date
 from ilp.language.database.clock import Clock
 from ilp.language.database.entities import Entity, Field, Join, OwnFacts, Route, are_distinct
@@ -233,7 +233,7 @@ def _only_asks(database: Database) -> bool:
     asks_when = [
         column
         for column in others
-        if column.is_date or says_time(column.heading) or column.heading.lower() == "year"
+        if column.is_date or says_time(column.heading) or says_year(column.heading)
     ]
     says_nothing = all(
         len(column.values) <= 1 or any(column is each for each in asks_when) for column in others

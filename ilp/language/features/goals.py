@@ -62,7 +62,7 @@ class Body:
             if operator != "known":
                 self.goals.append(Struct(feature.operator if value else _OPPOSITES[feature.operator], sides))
         elif operator == "known":
-            self.value(feature)
+            self._known(feature)
         elif isinstance(feature, Aggregate) and feature.function == "count" and not operands(feature):
             self._count(feature, operator, math.floor(value))
         elif operator == "=" and isinstance(feature, Lookup):
@@ -95,6 +95,14 @@ class Body:
             return value
         self.goals.append(Struct("is", (result := next(self._fresh), value)))
         return result
+
+    def _known(self, feature: Feature) -> None:
+        """A count or a sum always has a value, so a quotient of two needs only its divisor."""
+        computed = operands(feature) if isinstance(feature, Aggregate) else None
+        if computed and computed[1] == "/":
+            self.test(Condition(computed[2], ">", 0))
+        else:
+            self.value(feature)
 
     def _inner(self, *, is_counted: bool) -> Body:
         """A body for goals that bind nothing outside."""

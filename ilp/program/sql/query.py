@@ -55,7 +55,9 @@ def _query(program: Program, unfolder: Unfolder, dialect: Dialect, probabilities
         unfolder.answers(program.target, is_first_only=True),
         ExampleSelect(dialect, unfolder.example),
     )
-    is_staged = probabilities or any(_has_sum(each) for answer in answers for each in answer.conditions)
+    is_staged = probabilities or any(
+        _has_sum(each) for one in answers for each in (*one.conditions, *one.outputs)
+    )
     writer = _Scores(rows) if is_staged else rows
     if probabilities and not program.scorer:
         first = First(tuple(each.conditions for each in answers))
@@ -97,8 +99,8 @@ class _Scores(Select):
         return self.stage.column(self._examples.written(node), "points" if isinstance(node, Sum) else "value")
 
 
-def _has_sum(node: Node) -> bool:
-    return isinstance(node, Sum | First) or any(map(_has_sum, node.parts()))
+def _has_sum(node: object) -> bool:
+    return isinstance(node, Sum | First) or (isinstance(node, Node) and any(map(_has_sum, node.parts())))
 
 
 def _by_class(

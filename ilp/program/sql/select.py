@@ -196,9 +196,8 @@ class Select:
         if len(sides) == 1:
             return _FUNCTIONS[operator](this=sides[0])
         if operator in ("min", "max"):
-            return (exp.Least if operator == "min" else exp.Greatest)(
-                this=sides[0], expressions=sides[1:], ignore_nulls=False
-            )
+            function = exp.Least if operator == "min" else exp.Greatest
+            return function(this=sides[0], expressions=sides[1:], ignore_nulls=self.dialect.name != "sqlite")
         if operator == "/":  # SQL may work it out before it has seen that the divisor is not 0.
             divisor = (
                 exp.Nullif(this=sides[1], expression=literal(0)) if isinstance(args[1], Node) else sides[1]
