@@ -51,9 +51,9 @@ def _imitation(sample: WeightedSample, lesson: Lesson, most: int) -> list[Conjun
     if not lesson.nodes:
         return []
     rows, loss = lesson.rows, sample.loss
-    curvatures = loss.weights[rows] * np.mean(
-        loss.slopes(lesson.scores[rows], rows)[1][:, 0] / loss.weights[rows]
-    )
+    own, weights = loss.slopes(lesson.scores[rows], rows)[1][:, 0], loss.weights[rows]
+    # Examples near the boundary decide the answers, but all count for the ranking.
+    curvatures = (own + weights * own.sum() / weights.sum()) / 2
     scores = lesson.scores[rows, 0] - np.average(lesson.scores[rows, 0], weights=curvatures)
     slopes = np.zeros((len(sample.rows), 2))
     slopes[rows] = np.column_stack([curvatures * scores, curvatures])

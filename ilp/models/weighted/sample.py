@@ -99,7 +99,8 @@ class WeightedSample:
         self.stands_for: Floats = scale if flat.stands_for is None else scale * flat.stands_for[places]
         """For each example, how many it was drawn from."""
         truth = flat.classes if flat.targets is None else flat.targets
-        self.loss = loss(truth[places].astype(np.float64), self.weights / self.weights.mean())
+        fitted = self.weights if flat.times is None else self.weights * _recency(flat.times[places])
+        self.loss = loss(truth[places].astype(np.float64), fitted / fitted.mean())
         self._features = [each for each in flat.gains if self._may_test(each)]
         self._clauses: dict[Conjunction, Clause] = {}
         rarest = int(counts[self.classes].min())
@@ -244,6 +245,12 @@ class WeightedSample:
                 # In a relation, 2 and 2.0 are different constants. Its flags test those.
                 may_equal = not is_ordered(each) or (isinstance(each, Lookup) and not self.is_relation)
                 yield Measure(values[each], is_ordered(each), may_equal, cost)
+
+
+def _recency(times: Floats) -> Floats:
+    """A weight for each example. The latest are e times as like the future as the first."""
+    known = np.nan_to_num(times, nan=-np.inf)
+    return np.asarray(np.exp(np.sort(known).searchsorted(known) / len(known)))
 
 
 def _test(feature: Feature, split: Split) -> Condition:
