@@ -186,3 +186,15 @@ def test_probabilities_are_the_same_in_sql_by_arrays_and_in_swipl(store, kb, lea
     if theory.scorer:
         printed = swipl("forall((between(1900,2000,R), predicted_left(R,yes,P)), writeln(P))", str(theory))
         assert list(map(float, printed.split())) == pytest.approx(shares[1899:2000, 1].tolist())
+
+
+def test_a_copy_of_the_label_is_not_reached_through_a_shared_id(folder):
+    rng = random.Random(0)
+    left = {f"c{n}": rng.choice(["yes", "no"]) for n in range(100)}
+    rows = [
+        ("customer_id", "size", "left"),
+        *((c, rng.randrange(9), v) for c, v in left.items() for _ in "ab"),
+    ]
+    task = ilp.load(folder(question=rows, export=rows), target="question.left")
+    assert any("repeat the label: export.left" in notice for notice in task.notices)
+    assert "export_left" not in str(ilp.learn(task))

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import permutations
 
 import numpy as np
 
 from ilp.formats.names import fold
 from ilp.formats.tables.views import origin_of, views_reading
+from ilp.logic.rows import among
 from ilp.logic.terms import Predicate
 from ilp.phrases import listing
 from ilp.task.database import Database, Place
@@ -22,7 +24,10 @@ def label_leaks(database: Database) -> tuple[frozenset[Predicate], list[str]]:
     root = database.root_table
     assert root.label
     label, notices = (root.name, root.label.heading), []
-    copies = {(root.name, name) for name in predictions_of_label(root)} | set(_joined_copies(database))
+    copies = {(root.name, name) for name in predictions_of_label(root)} | {
+        *_joined_copies(database),
+        *_sibling_copies(database),
+    }
     if root.name in database.views:
         recoded, others = _sources_of_label(database)
         copies |= recoded
@@ -92,6 +97,24 @@ def _joined_copies(database: Database) -> Iterator[Place]:
                 is_known = (own >= 0) & (column.codes[rows[1]] >= 0)
                 if len(np.unique(parents[children])) == len(children) or (own == theirs)[is_known].all():
                     yield other.name, column.name
+
+
+def _sibling_copies(database: Database) -> Iterator[Place]:
+    """Columns of the label's name that give each row's label among the other children of its parent."""
+    root = database.root_table
+    assert root.label
+    names = {fold(root.label.heading), fold(f"{root.name}_{root.label.heading}")}
+    for own, theirs in permutations(database.references, 2):
+        if own.child == root.name != theirs.child and own.parent == theirs.parent:
+            for column in database.tables[theirs.child].source:
+                if fold(column.name) in names and column.name not in theirs.columns:
+                    labels = np.column_stack([database.parent_rows(own), root.label.codes])
+                    copies = np.column_stack(
+                        [database.parent_rows(theirs), column.places_in(root.label)[column.codes]]
+                    )
+                    is_known = (labels >= 0).all(axis=1) & np.isin(labels[:, 0], copies[copies[:, 1] >= 0, 0])
+                    if is_known.any() and among(labels[is_known] + 1, copies + 1).all():
+                        yield theirs.child, column.name
 
 
 def _names(places: set[Place]) -> str:
