@@ -32,14 +32,18 @@ class ChosenList:
         return cls(list(covering.rules), covering.rules.default, covering.answers, scores)
 
     def or_graded(self, sample: WeightedSample, rng: np.random.Generator) -> ChosenList:
-        """For two classes: this list, unless a graded one ranks the held-out examples better."""
+        """For two classes: this list, unless a graded one ranks better and answers about as well."""
         graded = graded_list(sample, rng)
         scores = (sample.loss.calibrated(each, sample.held_out) for each in (graded.held_out, self.scores))
         price = LEAST_EVIDENCE + NATS_A_RULE * (len(graded.rules) - len(self.rules))
-        if not graded.rules or sample.evidence(*scores) < price:
+        answers = (graded.held_out[:, 0] > 0).astype(np.int32)
+        if (
+            not graded.rules
+            or sample.evidence(*scores) < price
+            or sample.errs_clearly_less(self.answers, answers)
+        ):
             return self
         *labels, default = (sample.grades(graded.rules, sample.rows)[:, 0] > 0).astype(int).tolist()
-        answers = (graded.held_out[:, 0] > 0).astype(np.int32)
         return ChosenList(
             list(zip(labels, graded.rules, strict=True)), default, answers, graded.held_out, True
         )

@@ -7,6 +7,7 @@ import numpy as np
 from ilp.logic.rows import Floats, Mask
 from ilp.logic.terms import Struct, Term
 from ilp.relations.arithmetic import rounded
+from ilp.relations.window import spread
 from ilp.task.calendar import DAY
 from ilp.task.table import number_term
 
@@ -36,9 +37,7 @@ def usual_spans(since_last: Floats, since_first: Floats) -> list[float]:
         return []
     shortest, longest = np.nanquantile(since_last, 0.25), np.nanquantile(since_first, 0.75)
     spans = [span for span in _USUAL if shortest <= span < longest]
-    while len(spans) > MOST_WINDOWS:
-        del spans[len(spans) // 2]
-    return spans
+    return [spans[place] for place in spread(len(spans), MOST_WINDOWS).tolist()]
 
 
 def spans_near(span: float) -> list[float]:

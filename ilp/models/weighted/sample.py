@@ -160,8 +160,12 @@ class WeightedSample:
 
     def is_clearly_better(self, scores: Floats, others: Floats) -> bool:
         """Whether some scores of `held_out` beat others by more than chance would explain."""
-        saved = self.loss.of(others, self.held_out) - self.loss.of(scores, self.held_out)
-        return bool(saved.sum() > CLEARLY * np.linalg.norm(saved))
+        return _is_clear(self.loss.of(others, self.held_out) - self.loss.of(scores, self.held_out))
+
+    def errs_clearly_less(self, answers: Ids, others: Ids) -> bool:
+        """The same for their answers."""
+        classes, weights = self.classes[self.held_out], self.weights[self.held_out]
+        return _is_clear(weights * (answers == classes) - weights * (others == classes))
 
     def is_telling(self, splits: Iterable[Split]) -> bool:
         """Whether one of them says more of the classes than it takes to name, as few examples can show."""
@@ -245,6 +249,10 @@ class WeightedSample:
                 # In a relation, 2 and 2.0 are different constants. Its flags test those.
                 may_equal = not is_ordered(each) or (isinstance(each, Lookup) and not self.is_relation)
                 yield Measure(values[each], is_ordered(each), may_equal, cost)
+
+
+def _is_clear(savings: Floats) -> bool:
+    return bool(savings.sum() > CLEARLY * np.linalg.norm(savings))
 
 
 def _recency(times: Floats) -> Floats:

@@ -51,6 +51,8 @@ LASTING_BITS = 8
 """What an id, a date or a further condition must gain on later examples, if it was chosen on earlier ones."""
 IDLE_SHARE = 0.25
 """Of the work for refining, what may bring no new best feature."""
+USUAL_ROWS = 100_000
+"""That one feature of a history takes to work out. With more, the search gets more work in proportion."""
 MOST_LED = 12
 """Tests of one value whose rows are also taken as a share, and in every period."""
 MOST_FEATURES = 300
@@ -223,6 +225,10 @@ class _Search:
         Each parent is an aggregate, or compares one with a cell. The search gives up after a part of the
         `work`, unless it keeps finding features that beat all the others.
         """
+        counts = [Aggregate("count", rows) for rows in self._related]
+        work *= max(
+            [1, *(self._examples.rows_read(each) / USUAL_ROWS for each in counts if each.rows.timing)]
+        )
         self._meter.allow(work)
         end, record = self._meter.limit, max(map(self._gains.__getitem__, parents), default=0)
         self._meter.allow(IDLE_SHARE * work)
@@ -230,7 +236,6 @@ class _Search:
         for each in filter(self._lasts, self._best(parents)):
             (part,) = aggregates_in(each)
             leaders.setdefault((part.rows, part.value, part.tests and part.tests[0].feature), each)
-        counts = [Aggregate("count", rows) for rows in self._related]
         pending = list(
             dict.fromkeys([*counts[:FIRST_COUNTS], *list(leaders.values())[:MOST_REFINED], *counts])
         )
