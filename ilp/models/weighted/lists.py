@@ -11,7 +11,7 @@ import numpy as np
 
 from ilp.logic.rows import Ids
 from ilp.models.weighted.covering import MOST_TESTS, LimitedCoverer, cost
-from ilp.models.weighted.sample import NO_CLASS, WeightedSample
+from ilp.models.weighted.sample import NO_CLASS, SIGNIFICANCE, WeightedSample
 from ilp.models.weighted.splits import Conjunction
 from ilp.objective.score import choice_bits
 from ilp.work.meter import SECOND
@@ -23,8 +23,6 @@ PRICE_STEP = 2.3
 """The first price of a test, in standard errors of an accuracy, and the factor by which it then falls."""
 TOLERANCE = 0.1
 """In standard errors: held-out errors this close to the least count as equal, and shorter rules win."""
-SIGNIFICANCE = 3.3
-"""The standard errors by which held-out answers must beat chance. Several prices get to try."""
 VALIDATING = 10 * SECOND
 """After so much work, no lower price is tried."""
 

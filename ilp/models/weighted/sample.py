@@ -47,6 +47,8 @@ LEAST_EVIDENCE = 3.5
 """In nats, of held-out scores over none. Random labels give so much about three times in a hundred."""
 CLEARLY = 2
 """In standard errors."""
+SIGNIFICANCE = 3.3
+"""The same for a list's held-out answers. Several prices get to try."""
 TELLING_BITS = 4.5
 """By which one test must compress the classes. Random labels pass either bar about once in a hundred."""
 
@@ -160,12 +162,12 @@ class WeightedSample:
 
     def is_clearly_better(self, scores: Floats, others: Floats) -> bool:
         """Whether some scores of `held_out` beat others by more than chance would explain."""
-        return _is_clear(self.loss.of(others, self.held_out) - self.loss.of(scores, self.held_out))
+        return _exceed(self.loss.of(others, self.held_out) - self.loss.of(scores, self.held_out), CLEARLY)
 
     def errs_clearly_less(self, answers: Ids, others: Ids) -> bool:
-        """The same for their answers."""
+        """The same for answers that were chosen for erring little there."""
         classes, weights = self.classes[self.held_out], self.weights[self.held_out]
-        return _is_clear(weights * (answers == classes) - weights * (others == classes))
+        return _exceed(weights * (answers == classes) - weights * (others == classes), SIGNIFICANCE)
 
     def is_telling(self, splits: Iterable[Split]) -> bool:
         """Whether one of them says more of the classes than it takes to name, as few examples can show."""
@@ -251,8 +253,8 @@ class WeightedSample:
                 yield Measure(values[each], is_ordered(each), may_equal, cost)
 
 
-def _is_clear(savings: Floats) -> bool:
-    return bool(savings.sum() > CLEARLY * np.linalg.norm(savings))
+def _exceed(savings: Floats, standard_errors: float) -> bool:
+    return bool(savings.sum() > standard_errors * np.linalg.norm(savings))
 
 
 def _recency(times: Floats) -> Floats:
