@@ -18,6 +18,7 @@ from ilp.learners.boost.scorecard import DIGITS, Scorecard
 from ilp.logic.rows import Floats
 from ilp.logic.terms import Predicate, Term
 from ilp.models.boosting.fitting import Boosted, fit_classes
+from ilp.models.boosting.forest import MOST_FOLDS
 from ilp.models.boosting.selection import WeightedRule
 from ilp.models.weighted.sample import Allowance, WeightedSample
 from ilp.program.emit import emitted_name
@@ -118,7 +119,7 @@ class _Scoring:
         """
         flat, options, rng = self._flat, self._options, np.random.default_rng(self._options.seed)
         balanced, plain = (example_weights(flat, replace(options, balanced=each)) for each in (True, False))
-        sample = WeightedSample(flat, balanced, allowance, rng, run)
+        sample = WeightedSample(flat, balanced, allowance, rng, run, most_folds=MOST_FOLDS)
         most = allowance.watch.limits.max_clauses or max(MOST_WEIGHTED, WEIGHTED_A_CLASS * len(self._classes))
         weights = plain[sample.places] * sample.stands_for
         boosted = fit_classes(sample, weights, most, rng)

@@ -17,6 +17,7 @@ from ilp.learners.boost.learner import rare_tables
 from ilp.logic.clauses import Clause
 from ilp.logic.rows import Floats, Ids, Mask, Rows, row_keys
 from ilp.logic.terms import Predicate, Var
+from ilp.models.boosting.forest import MOST_FOLDS
 from ilp.models.losses import AbsoluteLoss, Loss, SquaredLoss
 from ilp.models.weighted.sample import Allowance, WeightedSample
 from ilp.program.program import Program
@@ -66,7 +67,9 @@ class NumberProblem:
             self.wording = InputWording(task.target, {each.name for each in task.background.predicates()})
             self.flat, negation = self._of_relation(task, options, run)
         weights, allowance = example_weights(self.flat, options), Allowance(LimitWatch(limits), negation)
-        self.sample = WeightedSample(self.flat, weights, allowance, self.rng, run, _LOSSES[options.loss])
+        self.sample = WeightedSample(
+            self.flat, weights, allowance, self.rng, run, _LOSSES[options.loss], MOST_FOLDS
+        )
         truth = self.sample.loss.truth
         typical = float(np.ptp(np.quantile(truth, [0.25, 0.75])) or np.std(truth) or abs(truth[0]) or 1)
         self.decimals = DIGITS - 1 - floor(log10(typical))

@@ -41,6 +41,8 @@ IDLE_ROUNDS = 20
 """That may bring nothing when held out."""
 LEAST_PROGRESS = 3e-4
 """The share of a constant's held-out loss that counts as a gain."""
+MOST_FOLDS = 8
+"""On few examples. A forest is quick there, and a weak signal shows only if each fold sees nearly all."""
 MOST_ROUNDS = 300
 MOST_TREES = 3000
 """In one forest, unless its rate would be too fast."""

@@ -11,12 +11,14 @@ from ilp.logic.rows import Ids, Mask
 from ilp.relations.sampling import FOLDS, deal, later_periods
 from ilp.search.features.table import FeatureTable
 
+PLENTY = 300
+"""With fewer examples that are not of the commonest class, a fold should leave out less than a third."""
 HELD_OUT = 500
 """The validation ends early once it has held out so many that are not of the commonest class."""
 
 
 def inner_folds(
-    flat: FeatureTable, places: NDArray[np.intp], rng: np.random.Generator
+    flat: FeatureTable, places: NDArray[np.intp], most: int, rng: np.random.Generator
 ) -> list[tuple[Mask, Mask]]:
     """Of the examples at those places, some to learn from and some to hold out, once or several times."""
     classes = flat.classes[places]
@@ -35,8 +37,9 @@ def inner_folds(
         return [(earlier & seen, later & held) for earlier, later in in_order for seen, held in parts]
     if parts:
         return parts
-    folds, needed = deal(classes, FOLDS, rng), ceil(FOLDS * HELD_OUT / max(1, rare))
-    return [(folds != fold, folds == fold) for fold in range(min(needed, FOLDS))]
+    count = max(FOLDS, min(most, rare, FOLDS * PLENTY // max(1, rare)))
+    folds, needed = deal(classes, count, rng), ceil(count * HELD_OUT / max(1, rare))
+    return [(folds != fold, folds == fold) for fold in range(min(needed, count))]
 
 
 def independence(classes: Ids, groups: NDArray[np.intp] | None) -> float:

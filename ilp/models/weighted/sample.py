@@ -20,7 +20,7 @@ from ilp.models.weighted.splits import Conjunction, Indicator, Measure, Split, S
 from ilp.program.estimate import Estimate
 from ilp.program.regression import ErrorEstimate, Errors
 from ilp.relations.bits import pack
-from ilp.relations.sampling import even_sample, later_periods
+from ilp.relations.sampling import FOLDS, even_sample, later_periods
 from ilp.search.covering import without_idle
 from ilp.search.curves import ranking_of
 from ilp.search.features.screening import Screen
@@ -90,6 +90,7 @@ class WeightedSample:
         rng: np.random.Generator,
         run: Run,
         loss: type[Loss] = LogLoss,
+        most_folds: int = FOLDS,
     ) -> None:
         self.flat, self.allowance = flat, allowance
         self.places = places = even_sample(flat.classes, flat.capacity, rng)
@@ -108,7 +109,9 @@ class WeightedSample:
         rarest = int(counts[self.classes].min())
         evenly = even_sample(self.classes, BINNED_FOR_RAREST * rarest + FEWEST_FOR_BINS, rng)
         self.splitter = Splitter(list(self._measures()), evenly, Meter(run), negation=allowance.negation)
-        self.folds = [(self.rows[seen], self.rows[held]) for seen, held in inner_folds(flat, places, rng)]
+        self.folds = [
+            (self.rows[seen], self.rows[held]) for seen, held in inner_folds(flat, places, most_folds, rng)
+        ]
         """The rows to learn from, and those that are then held out."""
         self.independence = independence(self.classes, None if flat.groups is None else flat.groups[places])
         self.is_by_time = flat.times is not None and bool(later_periods(flat.times[places]))
