@@ -11,8 +11,7 @@ from ilp.formats.tables.columns import Expected, Sheet, assemble
 from ilp.formats.tables.inventory import only_table, sheets_in
 from ilp.formats.tables.several import Tables
 from ilp.formats.tables.sheets import as_expected, read_sheet
-from ilp.logic.clauses import answer_in_head
-from ilp.logic.terms import Predicate, Var
+from ilp.logic.terms import Predicate
 from ilp.phrases import listing
 from ilp.program.columns import columns_read, computed_with, expectations, heading, label_heading
 from ilp.program.new_data import check_new_data
@@ -25,7 +24,7 @@ from ilp.task.table import check_numbers, with_safe_names
 def open_tables(program: Program, sources: Sources, target: str | None = None) -> Database | None:
     """None if the rules, beside several tables, are about a relation and classify nothing."""
     label, expected = label_heading(program), expectations(program)
-    if sources.format == "database" and not _classifies(program):
+    if sources.format == "database" and expected.is_relation:
         return None
     if (
         target
@@ -49,15 +48,6 @@ def open_tables(program: Program, sources: Sources, target: str | None = None) -
         sheets = [replace(sheets[0], name=program.table, stored_name=sheets[0].stored_name or sheets[0].name)]
     database = Tables.of(sheets, sources).to_classify(label if program.table else target or label, columns)
     return database and _checked(database, program, next(s for s in sheets if s.name == database.root))
-
-
-def _classifies(program: Program) -> bool:
-    """Rules that do not say so do if they name a class."""
-    if program.kind.is_of_rows:
-        return True
-    return program.target.arity == 2 and any(
-        not isinstance(answer_in_head(c).head.args[1], Var) for c in program.own
-    )
 
 
 def _alone(sheet: Sheet, label: str, features: list[str]) -> Database:

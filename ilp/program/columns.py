@@ -5,12 +5,14 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from ilp.logic.builtins import ARITHMETIC, EQUALITIES, INEQUALITIES, TESTS, UNIFY
+from ilp.logic.clauses import answer_in_head
 from ilp.logic.goals import called_goals, possible_calls
 from ilp.logic.terms import Predicate, Struct, Term, Var, variables
 from ilp.program.new_data import check_new_data
 from ilp.program.program import Program
 from ilp.task.column_type import ColumnType
 from ilp.task.expectations import Expectations
+from ilp.task.kind import Kind
 from ilp.task.slices import relations_called
 from ilp.task.table import RENAMED, safe_names
 from ilp.task.task import Task
@@ -111,7 +113,17 @@ def expected_types(program: Program) -> Mapping[str, ColumnType]:
 
 def expectations(program: Program) -> Expectations:
     calls = frozenset(possible_calls(clause.body for clause in program.clauses)) - program.calls.keys()
-    return Expectations(expected_types(program), program.keys, program.table, calls, label_heading(program))
+    types, label = expected_types(program), label_heading(program)
+    return Expectations(types, program.keys, program.table, calls, label, not _answers_for_rows(program))
+
+
+def _answers_for_rows(program: Program) -> bool:
+    """Rules that do not say so do if they name a class."""
+    if program.kind.is_of_rows:
+        return True
+    return program.target.arity == 2 and any(
+        not isinstance(answer_in_head(c).head.args[1], Var) for c in program.own
+    )
 
 
 def read_as_expected(task: Task, program: Program) -> Task:
@@ -127,6 +139,7 @@ def read_as_expected(task: Task, program: Program) -> Task:
         and all(name in tables and tables[name].key == key for name, key in expected.keys.items())
         and expected.calls & database.known.keys() <= task.background.predicates().keys()
         and (expected.table is None or database.row_predicate(expected.table) is not None)
+        and not (expected.is_relation and task.kind is Kind.NUMBERS and len(tables) > 1)
     )
     if not is_alike and task.reread is not None:
         task = task.reread(expected)

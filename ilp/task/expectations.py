@@ -17,6 +17,8 @@ class Expectations:
     """Of several tables, the one whose rows they classify."""
     calls: frozenset[Predicate] = frozenset()
     label: str = ""
+    is_relation: bool = False
+    """They prove facts, so a column of amounts is a relation to them and no label."""
 
     @property
     def tables(self) -> list[str]:

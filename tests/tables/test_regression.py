@@ -169,3 +169,16 @@ def test_every_command_covers_it(cli, tmp_path, learner):
     assert "constant's RMSE" in run("cv", "t.csv", "--target", "price", "--learner", learner, "--folds", "2")
     assert "(1,york)" in run("explain", "r.pl", "t.csv", "--goal", "price(1,X)")
     assert "not a class" in cli("sql", "r.pl", "t.csv", "--probabilities", cwd=tmp_path).stderr
+
+
+def test_stored_rules_that_compute_a_column_still_derive_facts(cli, tmp_path):
+    (tmp_path / "db").mkdir()
+    (tmp_path / "db/product.csv").write_text("product_id,price\n1,3\n2,7\n")
+    lines = "".join(f"{n},{n % 2 + 1},{n},{n * (3, 7)[n % 2] if n < 30 else ''}\n" for n in range(1, 31))
+    (tmp_path / "db/orders.csv").write_text("order_id,product_id,qty,total\n" + lines)
+    (tmp_path / "r.pl").write_text(
+        ":- _ = learned([(total)/2], [kind(function), outputs([2]), key(product,product_id)]).\n"
+        "total(A,B) :- qty(A,C), product_id(A,D), product(D,E), B is C * E.\n"
+    )
+    assert cli("predict", "r.pl", "db", cwd=tmp_path).stdout.startswith("total(30,90).")
+    assert ilp.test(tmp_path / "r.pl", ilp.load(tmp_path / "db", target="orders.total")).accuracy == 1

@@ -89,7 +89,7 @@ class Tables:
             return None
         if place := self.column_named(target):
             database, _ = self.database(*place)
-            return database if root is not None or _is_attribute(database) else None
+            return database if root is not None or _is_attribute(database, self.sources.expected) else None
         names = [sheet.name for sheet in self.sheets]
         if root is None and "." in target:
             root = target.partition(".")[0]
@@ -191,7 +191,7 @@ class Tables:
         database, notices = self.database(table, label)
         column = database.root_table.label
         assert column
-        if not _is_attribute(database):
+        if not _is_attribute(database, self.sources.expected):
             database = as_relations(database, whole)
             notices.append(
                 "The target has too many values to be classes, or names rows: it is learned as a relation."
@@ -218,7 +218,7 @@ class Tables:
         return Tables.of([*sheets, *self.unread], replace(self.sources, expected=expected)).tasks([target])[0]
 
 
-def _is_attribute(database: Database) -> bool:
+def _is_attribute(database: Database, expected: Expectations) -> bool:
     """Whether the label holds amounts or classes.
 
     A foreign key holds classes only if it leads to a list of names that nothing else is joined to.
@@ -227,7 +227,7 @@ def _is_attribute(database: Database) -> bool:
     label = table.label
     assert label
     if is_measurement(label):
-        return True
+        return not expected.is_relation
     if not are_classes(label) or len(table) * len(label.values) > MOST_EXAMPLES:
         return False
     own = [each for each in database.references if (each.child, *each.columns) == (table.name, label.heading)]

@@ -39,6 +39,7 @@ RANGES = 3
 DIGITS = 3
 """Of the numbers' spread, that a value in a rule keeps."""
 NO_SIGNAL = "No rule came nearer to the held-out numbers than a constant did."
+NO_ROOM = "The limit --max-clauses left room only for a constant."
 
 _LOSSES: Mapping[LossName, type[Loss]] = {"squared": SquaredLoss, "absolute": AbsoluteLoss}
 
@@ -83,6 +84,7 @@ class NumberProblem:
     ) -> Program:
         constant = self.sample.loss.constant(self.sample.rows)[0]
         target, is_relation = self.wording.target, self.sample.is_relation
+        has_no_room = self.sample.allowance.watch.limits.max_clauses == 0
         program = Program.of(
             target,
             clauses,
@@ -90,7 +92,7 @@ class NumberProblem:
             outputs=(target.arity - 1,) if is_relation else (),
             regression=Regression(self._loss, self.rounded(constant)),
             estimate=estimate,
-            notes=tuple(self.flat.notes(used)) if used else (NO_SIGNAL,),
+            notes=tuple(self.flat.notes(used)) if used else (NO_ROOM if has_no_room else NO_SIGNAL,),
         )
         return replace(program, optional=self._optional.intersection(program.needs))
 
