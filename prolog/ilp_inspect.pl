@@ -179,11 +179,11 @@ caller(Name, Arity, Head) :-
 
 %!  definition(+Name, +Arity, -Clauses) is det.
 %
-%   Clauses has [Head|Goals] for each clause of the background's predicate.
+%   Clauses has [[], Head|Goals] for each clause of the background's predicate: no names are kept.
 
 definition(Name, Arity, Clauses) :-
     functor(Head, Name, Arity),
-    findall([Head|Goals],
+    findall([[], Head|Goals],
             ( clause(user:Head, Body), ( Body == true -> Goals = [] ; comma_list(Body, Goals) ) ),
             Clauses).
 

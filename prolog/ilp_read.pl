@@ -19,7 +19,7 @@ The background's operators and flags apply, and so do the text's own op/3 direct
 %!  file_clauses(+File, -Clauses) is det.
 %!  text_clauses(+Text, -Clauses) is det.
 %
-%   Clauses has [Head|Goals] for each clause. Directives are left out.
+%   Clauses has [VariableNames, Head|Goals] for each clause. Directives are left out.
 
 file_clauses(File, Clauses) :-
     reading(open(File, read, In), In, File, clauses(In, File, Clauses)).
@@ -42,9 +42,9 @@ bad_syntax(What, Place, File) :-
     (   compound(Place), arg(2, Place, Line), integer(Line) -> true ; Line = 0 ),
     refuse(Message, File, Line).
 
-term(In, Term) :-
+term(In, Options, Term) :-
     repeat,
-    read_term(In, Read, [module(user)]),
+    read_term(In, Read, [module(user)|Options]),
     (   Read == end_of_file
     ->  !,
         fail
@@ -67,8 +67,8 @@ refuse_term(Format, Term, In, File) :-
     refuse(Message, File, Line).
 
 clauses(In, File, Clauses) :-
-    findall(Clause,
-            (   term(In, Term),
+    findall([Names|Clause],
+            (   term(In, [variable_names(Names)], Term),
                 (   clause_parts(Term, Clause) -> true ; refuse_term("~W is not a clause", Term, In, File) )
             ),
             Clauses).
@@ -142,7 +142,7 @@ send_facts(File, Predicates) :-
     findall(Predicate, member(_-Predicate, Sorted), Predicates).
 
 fact_row(In, File, Numbers, [Number|Ids]) :-
-    term(In, Fact),
+    term(In, [], Fact),
     (   callable(Fact), ground(Fact), Fact \= (_ :- _)
     ->  Fact =.. [Name|Args]
     ;   refuse_term("~W is not a fact without variables", Fact, In, File)

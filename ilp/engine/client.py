@@ -205,5 +205,10 @@ class Engine(Connection):
 
 
 def _clauses(found: Any) -> list[Clause]:
-    literals = [[Struct(goal) if isinstance(goal, str) else goal for goal in goals] for goals in found]
-    return [Clause(head, tuple(body)).canonical() for head, *body in literals]
+    """From `[Names, Head|Goals]` for each, where `Names` has `Name = Variable` for those that have one."""
+    clauses = []
+    for names, *goals in found:
+        head, *body = (Struct(goal) if isinstance(goal, str) else goal for goal in goals)
+        named = {variable: name for name, variable in (pair.args for pair in names)}
+        clauses.append(Clause(head, tuple(body)).with_names(named).canonical())
+    return clauses

@@ -33,7 +33,7 @@ def rename(literal: Struct, bindings: Mapping[Var, Term]) -> Struct:
     return Struct(literal.name, tuple(substitute(arg, bindings) for arg in literal.args))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class Clause:
     head: Struct
     body: tuple[Struct, ...] = ()
@@ -69,7 +69,16 @@ class Clause:
 
     def canonical(self) -> Clause:
         """Variables numbered in order, so that variants compare equal."""
-        return self.substitute({variable: Var(number) for number, variable in enumerate(self.variables)})
+        return self.substitute({each: Var(number, each.name) for number, each in enumerate(self.variables)})
+
+    def with_names(self, names: Mapping[Var, str]) -> Clause:
+        """The same clause, in which those variables have those names and the others have none."""
+        return self.substitute({each: Var(each.id, names.get(each, "")) for each in self.variables})
+
+    def __repr__(self) -> str:
+        from ilp.logic.printer import format_clause  # The printer needs this module.
+
+        return format_clause(self)
 
 
 def answer_in_head(clause: Clause) -> Clause:

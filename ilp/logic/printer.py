@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 from decimal import Decimal
+from itertools import chain, count
 
 from ilp.logic.clauses import Clause
 from ilp.logic.goals import conjuncts, is_negation
@@ -64,11 +65,31 @@ def plain_text(term: Term) -> str:
 
 
 def variable_names(clause: Clause) -> dict[Var, str]:
-    """A, B, ... in order of appearance; `_` for a variable that occurs once."""
-    uses = Counter(variables((clause.head, *clause.body)))
-    shared = [variable for variable, count in uses.items() if count > 1]
-    letters = {v: chr(ord("A") + n % 26) + str(n // 26 or "") for n, v in enumerate(shared)}
-    return dict.fromkeys(uses, "_") | letters
+    """A distinct name for each variable: its own, or else a letter. One that occurs once starts with `_`."""
+    occurrences = list(variables((clause.head, *clause.body)))
+    uses = Counter(occurrences)
+    own = {variable: variable.name for variable in reversed(occurrences) if variable.name}
+    names: dict[Var, str] = {}
+    taken = set[str]()
+    for variable in (each for each in uses if each in own):
+        name = own[variable]
+        if uses[variable] > 1:
+            name = name.lstrip("_")
+            is_valid = name[:1].isupper()
+        else:
+            is_valid = name.startswith("_")
+        if is_valid:
+            numbered = chain([name], (f"{name}{number}" for number in count(2)))
+            names[variable] = next(each for each in numbered if each not in taken)
+            taken.add(names[variable])
+    letters = (chr(ord("A") + n % 26) + str(n // 26 or "") for n in count())
+    free = (letter for letter in letters if letter not in taken)
+    return {each: names.get(each) or (next(free) if times > 1 else "_") for each, times in uses.items()}
+
+
+def format_goal(goal: Struct) -> str:
+    """The goal by itself, with a name for each of its variables."""
+    return format_term(goal, variable_names(Clause(goal, (goal,))))
 
 
 def format_clause(clause: Clause, width: int = 100) -> str:

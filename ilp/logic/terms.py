@@ -9,7 +9,7 @@ from __future__ import annotations
 import numbers
 import sys
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
@@ -34,9 +34,11 @@ class Real(float):
 
 @dataclass(frozen=True, slots=True)
 class Var:
-    """A variable. The printer chooses names; `id` only tells variables apart."""
+    """A variable. `id` alone tells variables apart."""
 
     id: int
+    name: str = field(default="", compare=False, repr=False)
+    """What it is printed as. Without one, it gets a letter."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +65,7 @@ _predicate = lru_cache(maxsize=4096)(Predicate)
 """Making a named tuple anew for each goal would take a tenth of a search."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class Struct:
     """A compound term or a goal. A goal of arity 0 has no `args`."""
 
@@ -73,6 +75,11 @@ class Struct:
     @property
     def predicate(self) -> Predicate:
         return _predicate(self.name, len(self.args))
+
+    def __repr__(self) -> str:
+        from ilp.logic.printer import format_goal  # The printer needs this module.
+
+        return format_goal(self)
 
 
 Term: TypeAlias = str | int | float | String | Var | Struct | tuple["Term", ...]

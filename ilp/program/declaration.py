@@ -108,7 +108,9 @@ def _was_edited(program: Program, declaration: Struct) -> bool:
 
 
 def checksum(*clauses: Clause) -> str:
-    return f"c{crc32(''.join(map(format_clause, clauses)).encode()) >> 8:06x}"
+    """A short key for the clauses' text, whatever their variables are called."""
+    text = "".join(format_clause(clause.with_names({})) for clause in clauses)
+    return f"c{crc32(text.encode()) >> 8:06x}"
 
 
 def _properties(program: Program, standalone: bool) -> Iterator[str]:

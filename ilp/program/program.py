@@ -60,7 +60,7 @@ class CountedClause:
         return self.known / self.derived if self.derived else 0.0
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Program:
     """`str(program)` is runnable Prolog, once it has been printed or read. With no clause it is false."""
 
@@ -75,7 +75,7 @@ class Program:
     """Those whose recursion could loop on cyclic data."""
     invented: Mapping[Predicate, str] = field(default_factory=dict)
     """The helpers that a search made up, each with its meaning in words."""
-    remarks: Mapping[Clause, str] = field(default_factory=dict, repr=False, compare=False)
+    remarks: Mapping[Clause, str] = field(default_factory=dict, compare=False)
     """Comments for the helpers' clauses, where a learner has its own."""
     optional: frozenset[Predicate] = frozenset()
     """Tables of so few facts that other data may have none. They are then taken as empty."""
@@ -91,16 +91,18 @@ class Program:
     """Of several tables, for each that it reads, the column that names its rows."""
     table: str | None = None
     """Of several tables, the one whose rows it classifies."""
-    classes_met: Mapping[tuple[Clause, Term], Mapping[Term, int]] = field(default_factory=dict, repr=False)
+    classes_met: Mapping[tuple[Clause, Term], Mapping[Term, int]] = field(default_factory=dict)
     """For a classifier's clause and an answer that it gave in training, the true classes of those rows."""
     learned_for: Predicate | None = None
     """The task's own target, if that is a built-in and the program defines another name."""
     from_sample: bool = False
     """The positives were read as a sample, so that other tuples are unlabelled rather than negative."""
-    model: Model | None = field(default=None, repr=False, compare=False)
+    model: Model | None = field(default=None, compare=False)
     notes: tuple[str, ...] = ()
     """For the user: a limit that cut the search short, say, or why nothing was learned."""
-    text: str = field(default="", repr=False)
+    advice: tuple[str, ...] = ()
+    """Lines that the summary always has, and the rules file does not."""
+    text: str = ""
     file: Path | None = None
 
     def fields(self) -> dict[str, Any]:
@@ -207,6 +209,9 @@ class Program:
 
     def __str__(self) -> str:
         return self.text
+
+    def __repr__(self) -> str:
+        return "\n".join(map(repr, self.clauses)) or "% There are no rules."
 
 
 def score_predicate(relation: Predicate) -> Predicate:

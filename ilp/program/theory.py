@@ -19,7 +19,7 @@ class Computed:
     """The user declared a function."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Theory(Program):
     """What `ilp.learn` gives. Every count comes from Prolog running the text."""
 
@@ -37,7 +37,7 @@ class Theory(Program):
     """If it has `outputs`."""
     errors: tuple[Errors, Errors] | None = None
     """Of a regression on the training examples, and of its constant."""
-    events: tuple[object, ...] = field(default=(), repr=False, compare=False)
+    events: tuple[object, ...] = field(default=(), compare=False)
     interrupted: bool = False
     """Ctrl-C ended the search."""
 
@@ -50,7 +50,7 @@ class Theory(Program):
         return bool(self) and self.covered == Counts(self.examples.pos, 0)
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class JointTheory(Program):
     """What `ilp.learn_several` gives: the theories of several targets as one program."""
 

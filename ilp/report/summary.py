@@ -33,6 +33,7 @@ def summary_lines(task: Task, theory: Theory) -> Iterator[str]:
         yield f"Nothing was learned for {task.target}."
         if not theory.notes:
             yield from _reason(task, theory)
+    yield from theory.advice
     yield from theory.notes
     if theory and theory.model is not None:
         from ilp.report.tree import tree_preview

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from ilp.engine.client import ERROR, NONGROUND, OK
 from ilp.errors import InputError
 from ilp.logic.printer import format_term
-from ilp.logic.rows import Ids, Rows, distinct_rows, row_keys
+from ilp.logic.rows import Ids, Rows, among, distinct_rows, row_keys
 from ilp.logic.terms import Predicate, Struct
 from ilp.phrases import listing
 from ilp.task.background import Background
@@ -180,6 +180,29 @@ class Task:
             if changes.get(name) is not None:
                 setattr(task, name, self._rows(changes[name]))
         return task
+
+    def with_examples(self, pos: Iterable[object] = (), neg: Iterable[object] = ()) -> Task:
+        """A task with these examples too. One that it had with the other sign changes its sign.
+
+        As in a file, the first negatives end a closed world, unless that was asked for.
+        """
+        if self.table is not None:
+            raise InputError("the examples of a table are its rows: add rows, and load it again")
+        more_pos, more_neg = self._rows(pos).ids, self._rows(neg).ids
+        if len(both := more_pos[among(more_pos, more_neg)]):
+            goal = Struct(self.target.name, Rows(both, self.background.symbols)[0])
+            raise InputError(f"{format_term(goal)} is given as both positive and negative")
+
+        def updated(own: Ids, added: Ids, removed: Ids) -> Ids:
+            return distinct_rows(own[~among(own, removed)], added)
+
+        symbols = self.background.symbols
+        task = self.replace(pos=Rows(updated(self.pos.ids, more_pos, more_neg), symbols))
+        if self.neg is not None:
+            return task.replace(neg=Rows(updated(self.neg.ids, more_neg, more_pos), symbols))
+        if self.known_false is not None:
+            return task.replace(known_false=updated(self.known_false, more_neg, more_pos))
+        return task.replace(neg=Rows(more_neg, symbols)) if len(more_neg) else task
 
     def _left_out(self) -> list[str]:
         usable = self.usable()

@@ -38,8 +38,8 @@ def found(task, text, **keywords):
 @pytest.mark.parametrize(
     ("body", "keywords", "reason"),
     [
-        ("gold(X)", {}, "A has type person, where the mode gold(+thing) takes thing"),
-        ("knows(X,Y), owns(Y,_)", {}, "needs B as an input"),
+        ("gold(X)", {}, "X has type person, where the mode gold(+thing) takes thing"),
+        ("knows(X,Y), owns(Y,_)", {}, "needs Y as an input"),
         ("tall(X)", {}, "bias leaves out tall/1"),
         ("ownz(X,_)", {}, "no input defines ownz/2"),
         ("owns(X,ring)", {}, "a mode with #thing in that place allows it"),
