@@ -29,3 +29,9 @@ def amount(value: float | None) -> str:
     if value is None:
         return "-"
     return f"{value:,.0f}" if 1000 <= abs(value) < 1e15 else f"{value:.4g}"
+
+
+class NextStep(str):
+    """A note that proposes a step. The summary ends with the first of these."""
+
+    __slots__ = ()

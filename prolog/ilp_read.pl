@@ -2,7 +2,7 @@
           [ file_clauses/2,             % +File, -Clauses
             text_clauses/2,             % +Text, -Clauses
             text_directives/2,          % +Text, -Directives
-            text_term/2,                % +Text, -Term
+            text_term/2,                % +Text, -Found
             send_facts/2                % +File, -Predicates
           ]).
 :- set_module(base(system)).
@@ -109,15 +109,15 @@ directive(In, [Start, End, Goal]) :-
         character_count(In, End)
     ).
 
-%!  text_term(+Text, -Term) is det.
+%!  text_term(+Text, -Found) is det.
 %
-%   Term is the one term in Text, which needs no full stop.
+%   Found is [Term, VariableNames] for the one term in Text, which needs no full stop.
 
-text_term(Text, Term) :-
+text_term(Text, [Term, Names]) :-
     split_string(Text, "", " \t\r\n", [Trimmed]),
     (   has_full_stop(Trimmed) -> Stopped = Trimmed ; string_concat(Trimmed, "\n.", Stopped) ),
     reading(open_string(Stopped, In), In, none,
-            ( read_term(In, Term, [module(user)]), read_term(In, Rest, [module(user)]) )),
+            ( read_term(In, Term, [module(user), variable_names(Names)]), read_term(In, Rest, [module(user)]) )),
     (   Rest == end_of_file -> true ; refuse("one term is expected, and there are several", none, 0) ).
 
 % A comment may follow it.

@@ -17,8 +17,8 @@ from ilp.learners.graph import Effort, learn_ranker
 from ilp.learners.graph.edges import Edges
 from ilp.logic.terms import Predicate
 from ilp.phrases import flag, listing
-from ilp.program.program import Program
 from ilp.program.ranker import HELPER_PREFIX, Ranker, defined_for, graph_program
+from ilp.program.rules import Rules
 from ilp.search.options import Options
 from ilp.task.graph import Graph, check_graph
 from ilp.task.task import Task
@@ -62,7 +62,7 @@ def learn_graph(
     listener: Callable[[Event], None] | None = None,
     standalone: bool = False,
     **keywords: Any,
-) -> Program:
+) -> Rules:
     """Weighted rules that rank the missing facts of every relation.
 
     Relations are learned in `jobs` processes or on the Dask cluster at `scheduler`. The time limit is
@@ -82,7 +82,8 @@ def learn_graph(
                 listener(Progress(f"{number} of {len(learned)} relations done"))
     rankers = [result.ranker for result in learned.values() if result.ranker]
     program = graph_program(graph, rankers, standalone=standalone)
-    return replace(program, notes=tuple(_graph_notes(graph, learned)))
+    program = replace(program, notes=tuple(_graph_notes(graph, learned)))
+    return Rules(**program.fields(), home=graph.background.keepsake())
 
 
 def _graph_options(graph: Graph, *, seed: int, learner: str = "foil", **keywords: Any) -> Options:

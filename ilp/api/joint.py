@@ -15,6 +15,7 @@ import numpy as np
 
 from ilp.logic.rows import Ids
 from ilp.logic.terms import Predicate
+from ilp.program.standalone import with_copy
 from ilp.program.theory import JointTheory, Theory
 from ilp.task.closed_world import closed_world
 from ilp.task.task import Task
@@ -46,7 +47,7 @@ def learn_jointly(
     if standalone and text:
         defined = [target for target, theory in theories.items() if theory and theory.target == target]
         needs = [predicate for theory in theories.values() for predicate in theory.needs]
-        text = f"{tasks[0].background_text(needs, without=defined)}\n{text}"
+        text = with_copy(text, tasks[0].background_text(needs, without=defined))
     facts = tuple(task.target for task in tasks if task.target not in theories)
     note = (
         f"Kept as facts: {', '.join(map(str, facts))}. Other rules call them, and no exact rules were "
@@ -61,6 +62,7 @@ def learn_jointly(
         covered_by_clause=tuple(counts for theory in parts for counts in theory.covered_by_clause),
         text=text,
         notes=(note,) if facts else (),
+        home=tasks[0].keepsake([each for theory in parts for each in theory.needs]),
         theories=theories,
         facts=facts,
     )

@@ -14,12 +14,12 @@ from typing import Any
 
 from ilp.api.keywords import NOT_FOR_NUMBERS, check_keywords, configure, with_base_cases
 from ilp.api.registry import LEARNERS
+from ilp.engine.client import Engine
 from ilp.errors import InputError
 from ilp.evaluation.finishing import finish
 from ilp.evaluation.scoring import score
-from ilp.evaluation.wording import BEFORE_A_RULE
 from ilp.explanation.hints import hints
-from ilp.logic.terms import Predicate
+from ilp.phrases import NextStep
 from ilp.program.emit import emit
 from ilp.program.program import Program
 from ilp.program.theory import Theory
@@ -89,14 +89,14 @@ def learn(
         notes = (*theory.notes, _COUNT_CUT_SHORT)
         theory = replace(theory, text=f"{theory.text}\n% {_COUNT_CUT_SHORT}\n", notes=notes)
 
-    trouble = list(_warning(task.background.engine.troubles()))
+    trouble = list(_warning(task.background.engine))
     if trouble and not listener:
         warnings.warn(trouble[0].removeprefix("Warning: "), stacklevel=2)
     notices = (event.message for event in events if isinstance(event, Notice))
     return replace(
         DisplayedTheory(**theory.fields()),
         notes=tuple(
-            dict.fromkeys((*task.notices, *kept, *notices, *trouble, *theory.notes, *hints(task, theory)))
+            dict.fromkeys((*task.notices, *kept, *notices, *trouble, *hints(task, theory), *theory.notes))
         ),
         events=tuple(events),
         interrupted=search.interrupted or count.interrupted,
@@ -138,17 +138,18 @@ def module_for(learner: str, task: Task, options: Options) -> str:
 
 
 def _why_stopped(run: Run, found: bool) -> Iterator[str]:
-    outcome = ": this is the best theory so far." if found else BEFORE_A_RULE
+    outcome = ": this is the best theory so far." if found else " before it found a rule."
     if run.interrupted:
         yield f"The search was interrupted{outcome}"
     elif time.monotonic() >= run.deadline:
-        yield f"The search reached its time limit{outcome}"
+        yield NextStep(f"The search reached its time limit{outcome} A longer --time-limit may do better.")
 
 
-def _warning(troubles: Mapping[Predicate, str]) -> Iterator[str]:
-    if troubles:
+def _warning(engine: Engine) -> Iterator[str]:
+    if troubles := engine.troubles():
         listed = "; ".join(f"{predicate} {trouble}" for predicate, trouble in sorted(troubles.items()))
-        yield f"Warning: in the background, {listed}. No unfinished call was taken as true or false."
+        warning = f"Warning: in the background, {listed}. No unfinished call was taken as true or false."
+        yield "\n".join([warning, *map(str, engine.exceptions())])
 
 
 @contextmanager

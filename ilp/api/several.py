@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -94,7 +95,11 @@ def learn_each(
     if scheduler is not None or (jobs != 1 and len(tasks) > 1):
         keywords["listener"] = None
     shared = (partial(learn, **keywords), tasks)
-    return run_all(_learn_one, shared, range(len(tasks)), jobs=jobs, scheduler=scheduler)
+    theories = run_all(_learn_one, shared, range(len(tasks)), jobs=jobs, scheduler=scheduler)
+    for theory, task in zip(
+        theories, tasks, strict=True
+    ):  # One from another process has left its data there.
+        yield replace(theory, home=task.keepsake(theory.needs))
 
 
 def _learn_one(shared: tuple[Callable[[Task], Theory], Sequence[Task]], number: int) -> Theory:

@@ -1,4 +1,4 @@
-"""The `swipl` command that ends the summary. Pasted into a shell, it always works."""
+"""The command that ends the summary. Pasted into a shell, it always works."""
 
 from __future__ import annotations
 
@@ -23,31 +23,28 @@ _PROLOG_SUFFIXES = (".pl", ".prolog")
 
 
 def how_to_run(args: argparse.Namespace, tasks: Sequence[Task]) -> Iterator[str]:
-    background, database = tasks[0].background, tasks[0].database
-    beside = not args.standalone and all(background.consultable(task.target) for task in tasks)
-    files = [Path(file) for file in background.files] if beside else []
-    saved = (
-        args.output if args.output and args.output not in STANDARD_OUTPUT and args.output.is_file() else None
-    )
-    if saved and (beside or args.standalone):
-        yield "Run the rules with:"
-        yield f"  {_swipl([*files, saved])}"
+    """Two lines: what to do next, and the command for it."""
+    is_saved = args.output and args.output not in STANDARD_OUTPUT and args.output.is_file()
+    path = args.output if is_saved else _unused_name(tasks[0].target.name)
+
+    def learning(*more: str) -> str:
+        again = [*_program(), args.command, *more, *_with_output(args.arguments, None if is_saved else path)]
+        return shlex.join(map(without_password, again))
+
+    if tasks[0].table is not None and len(tasks) == 1 and not args.standalone:
+        predicting = shlex.join([*_program(), "predict", str(path), *map(without_password, args.inputs)])
+        others = "`ilp sql` prints them as a query; --standalone makes them run in swipl"
+        yield f"{'Apply the rules' if is_saved else 'Save the rules and apply them'} ({others}):"
+        yield f"  {predicting}" if is_saved else f"  {learning()} && {predicting}"
         return
-    if database and database.root is not None and database.references and len(tasks) == 1:
-        yield (
-            "Apply the rules, or print them as SQL, with:" if saved else "Save the rules with -o FILE. Then:"
-        )
-        for command in ("predict", "sql"):
-            words = [*_program(), command, str(saved or "FILE"), *map(without_password, args.inputs)]
-            yield f"  {shlex.join(words)}"
-    path = saved or _unused_name(tasks[0].target.name)
-    more = [] if beside or args.standalone else ["--standalone"]
-    if more:
+    background = tasks[0].background
+    if not args.standalone and not all(background.consultable(task.target) for task in tasks):
         yield "This input may not load cleanly beside the rules. --standalone saves them together:"
-    else:
-        yield "Save the rules and run them with:"
-    again = [*_program(), args.command, *more, *_with_output(args.arguments, None if saved else path)]
-    yield f"  {shlex.join(map(without_password, again))} && {_swipl([*files, path])}"
+        yield f"  {learning('--standalone')} && {_swipl([path])}"
+        return
+    running = _swipl([path] if args.standalone else [*map(Path, background.files), path])
+    yield "Run the rules with:" if is_saved else "Save the rules and run them with:"
+    yield f"  {running}" if is_saved else f"  {learning()} && {running}"
 
 
 def _swipl(files: Sequence[Path]) -> str:

@@ -15,7 +15,7 @@ from ilp.engine.knowledge import Knowledge, absolute
 from ilp.engine.wire import ROWS_A_REQUEST, decode_ids, encode_goal, pack_rows
 from ilp.logic.clauses import Clause
 from ilp.logic.rows import Ids, Mask, Rows, Symbols
-from ilp.logic.terms import Predicate, String, Struct, Term
+from ilp.logic.terms import Predicate, String, Struct, Term, Var
 
 OK, ERROR, LIMIT, NONGROUND = range(4)
 FAILED, PROVED, STUCK = range(3)
@@ -187,7 +187,12 @@ class Engine(Connection):
         return [Directive(*each) for each in found]
 
     def read_term(self, text: str) -> Term:
-        return self.call("ilp_read", "text_term", String(text))
+        return self.read_named(text)[0]
+
+    def read_named(self, text: str) -> tuple[Term, dict[str, Var]]:
+        """The one term in the text, and its variables by their names."""
+        term, names = self.ask("ilp_read", "text_term", String(text)).result
+        return term, dict(pair.args for pair in names)
 
     def read_facts(self, path: str | Path) -> dict[Predicate, Rows]:
         """The rows of a file that holds only ground facts, repeats included. It is read, not loaded."""

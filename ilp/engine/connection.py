@@ -11,6 +11,7 @@ from typing import TypeAlias
 
 import numpy as np
 
+from ilp.engine.functions import FunctionServer, Raised
 from ilp.engine.knowledge import Knowledge
 from ilp.engine.session import Reply, Session
 from ilp.engine.wire import encode_goal, pack_rows, packed_pieces
@@ -45,6 +46,7 @@ class Connection:
     def __init__(self, symbols: Symbols, knowledge: Knowledge) -> None:
         self.symbols = symbols
         self._knowledge = knowledge
+        self.functions = FunctionServer(knowledge.functions)
         self._session = Session(symbols, self._prepare)
         self._notices: list[str] = []
         self._inferences, self._factor = INFERENCES, 1
@@ -54,11 +56,12 @@ class Connection:
         self._numbers = itertools.count(1)
         self._ahead: dict[int, Ids] = {}
         self._troubles: dict[Predicate, str] = {}
+        self._exceptions: dict[Predicate, Raised] = {}
         self._thread_state = threading.local()
 
     def _prepare(self) -> None:
         self._ahead = {}
-        self._notices = self._knowledge.load(self._session)
+        self._notices = self._knowledge.load(self._session, self.functions)
         self._inferences = INFERENCES + INFERENCES_A_FACT * self._session.ask("ilp_kb:fact_count").result
         for goal in (*self._lasting, *self._programs.values()):
             self._session.ask(goal)
@@ -113,8 +116,15 @@ class Connection:
         return self._session.place(file, line)
 
     def troubles(self) -> Mapping[Predicate, str]:
-        """The background predicates that have looped, thrown or printed, each with a phrase for it."""
-        return dict(self._troubles)
+        """The background predicates that have looped, thrown or printed, each with a phrase for it.
+
+        A Python function that has never returned is among them, even if it was only probed.
+        """
+        return dict.fromkeys(self.functions.broken(), "raises an exception on every call") | self._troubles
+
+    def exceptions(self) -> Sequence[Raised]:
+        """Those of Python functions that caused the troubles."""
+        return list((dict(self.functions.broken()) | self._exceptions).values())
 
     @contextlib.contextmanager
     def probing(self) -> Iterator[None]:
@@ -164,8 +174,11 @@ class Connection:
         return self._ask(encode_goal(f"{format_atom(module)}:{format_atom(name)}", *args, raw=raw))
 
     def _ask(self, goal: str, retries: int = 2) -> Reply:
+        before = self.functions.latest
         reply = self._session.ask(goal, retries)
         if not self._probing and reply.cut != "hurried":
+            if reply.troubles and (raised := self.functions.latest) and raised is not before:
+                self._exceptions.setdefault(raised.predicate, raised)
             for name, arity, text in reply.troubles:
                 self._troubles.setdefault(Predicate(name, arity), text.text)
         return reply

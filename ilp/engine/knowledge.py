@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from ilp.engine.functions import Function, FunctionServer
 from ilp.engine.process import WorkerDied
 from ilp.engine.session import Session
 from ilp.engine.wire import encode_goal, packed_pieces
@@ -23,14 +24,21 @@ class Knowledge:
     program: str = ""
     redefines: tuple[Predicate, ...] = ()
     """Built-ins that the files may define."""
+    functions: Mapping[Predicate, Function] = field(default_factory=dict)
 
-    def load(self, session: Session) -> list[str]:
+    def load(self, session: Session, server: FunctionServer) -> list[str]:
         """Fill a new worker. Returns notices for the user."""
         session.file_names.update(self.files)
         for predicate, rows in self.facts.items():
             session.ask(encode_goal("ilp_facts:declare_facts", *predicate))
             for blocks in packed_pieces(rows):
                 session.ask(encode_goal("ilp_facts:add_facts", *predicate, raw=blocks))
+        if self.functions:
+            worker = session.open()
+            worker.answer = server.result
+            session.ask(encode_goal("ilp_python:connect", *worker.function_files))
+        for predicate, function in self.functions.items():
+            session.ask(encode_goal("ilp_python:define_function", *predicate, function.inputs))
         return self._consult(session) if self.files or self.program else []
 
     def _consult(self, session: Session) -> list[str]:

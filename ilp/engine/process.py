@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 import weakref
+from collections.abc import Callable
 
 from ilp.errors import EngineError
 
@@ -35,6 +36,9 @@ class Worker:
         server = os.path.join(PROLOG_DIRECTORY, "ilp_server.pl")
         (their_input, self._requests), (self._replies, their_output) = os.pipe(), os.pipe()
         (their_control, self._control), (self._errors, their_errors) = os.pipe(), os.pipe()
+        (self._calls, their_calls), (their_results, self._results) = os.pipe(), os.pipe()
+        self.function_files = (f"/dev/fd/{their_calls}", f"/dev/fd/{their_results}")
+        """Where the worker writes its calls of Python functions, and reads their results."""
         self.owner = os.getpid()
         self._process = subprocess.Popen(
             [
@@ -45,32 +49,39 @@ class Worker:
                 str(self.owner),
                 str(their_control),
             ],
-            pass_fds=[their_control],
+            pass_fds=[their_control, their_calls, their_results],
             stdin=their_input,
             stdout=their_output,
             stderr=their_errors,
             env=os.environ | {"LC_ALL": "C.UTF-8"},  # Prolog decodes file names by the locale.
             start_new_session=True,  # Ctrl-C at the terminal must not reach it.
         )
-        for pipe in (their_input, their_output, their_control, their_errors):
+        for pipe in (their_input, their_output, their_control, their_errors, their_calls, their_results):
             os.close(pipe)
         self.stop = weakref.finalize(self, _stop, self._process, self.owner)
         # The pipes outlive `stop`, since another thread may be waiting on them.
-        ours = (self._requests, self._replies, self._control, self._errors)
+        ours = (self._requests, self._replies, self._control, self._errors, self._calls, self._results)
         weakref.finalize(self, _close, *ours).atexit = False
         self._parts = [b""]
         self._ready = select.poll()
         self._ready.register(self._replies, select.POLLIN)
+        self._ready.register(self._calls, select.POLLIN)
+        self._call = b""
+        self.answer: Callable[[bytes], bytes] | None = None
+        """Gives the result for a call of a Python function."""
 
     @property
     def pid(self) -> int:
         return self._process.pid
 
     def send(self, request: bytes) -> None:
-        rest = memoryview(request)
+        self._write(self._requests, request)
+
+    def _write(self, pipe: int, text: bytes) -> None:
+        rest = memoryview(text)
         try:
             while rest:
-                rest = rest[os.write(self._requests, rest) :]
+                rest = rest[os.write(pipe, rest) :]
         except BrokenPipeError:
             raise self._death() from None
 
@@ -84,13 +95,22 @@ class Worker:
         deadline = time.monotonic() + seconds
         while not self._parts[-1].endswith(_END):
             left = deadline - time.monotonic()
-            if left < 0 or not self._ready.poll(left * 1000):
+            if left < 0 or not (ready := dict(self._ready.poll(left * 1000))):
                 return None
+            if self._replies not in ready:
+                self._serve_calls()
+                continue
             self._parts.append(os.read(self._replies, 1 << 16))
             if not self._parts[-1]:
                 raise self._death()
         parts, self._parts = self._parts, [b""]
         return b"".join(parts)[:-1]
+
+    def _serve_calls(self) -> None:
+        *calls, self._call = (self._call + os.read(self._calls, 1 << 16)).split(b"\n")
+        for call in calls:
+            assert self.answer
+            self._write(self._results, self.answer(call))
 
     def _death(self) -> WorkerDied:
         said = os.read(self._errors, 1 << 16).decode(errors="replace").strip()

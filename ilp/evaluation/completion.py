@@ -61,7 +61,7 @@ class LinkScore:
         hits = {f"hits@{most}": share for most, share in self.hits.items()}
         return counts | {"precision": self.precision, "recall": self.recall, "mrr": self.mrr} | hits
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         return (
             f"{self.right:,} of {quantity(self.predicted, 'prediction')} are among the "
             f"{quantity(self.test, 'test fact')}: "
@@ -83,7 +83,7 @@ class GraphScores:
         relations = {relation.name: score.as_dict() for relation, score in self.relations.items()}
         return self.total.as_dict() | {"relations": relations, "notes": list(self.notes)}
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         named = [*((relation.name, score) for relation, score in self.relations.items()), ("all", self.total)]
         rows = [
             [name, *(each if isinstance(each, int) else figure(each) for each in score.as_dict().values())]

@@ -130,17 +130,14 @@ class ClassMatrix:
             "balanced_accuracy": ratio(1, sum(size > 0 for size in sizes)),
         }
 
-    def lines(self, most: int | None = None) -> list[str]:
-        """The scores of the `most` commonest classes, and the baseline."""
+    def lines(self) -> list[str]:
+        """The scores of each class, the commonest first, and the baseline."""
         scores = sorted(self.by_class().items(), key=lambda pair: -pair[1]["rows"])
         rows: list[Sequence[str | int]] = [("class", "rows", "precision", "recall", "F1")]
-        rows += [
-            (n, s["rows"], *(figure(s[m]) for m in ("precision", "recall", "f1"))) for n, s in scores[:most]
-        ]
+        rows += [(n, s["rows"], *(figure(s[m]) for m in ("precision", "recall", "f1"))) for n, s in scores]
         own, plain = self.measures(), self.baseline()
         return [
             *aligned(rows),
-            *([f"and {len(scores) - len(rows) + 1:,} more classes"] if len(rows) <= len(scores) else []),
             f"Accuracy is {figure(own['accuracy'])}, "
             f"and balanced accuracy {figure(own['balanced_accuracy'])}. "
             f"The majority baseline, always {plain['class']}, gets {figure(plain['accuracy'])} "

@@ -6,14 +6,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ilp.evaluation import wording
-from ilp.evaluation.arranging import Places
+from ilp.evaluation.comments import clause_comments, scorecard_table
 from ilp.evaluation.kinds import scorer_for, scorer_of
 from ilp.phrases import quantity
 from ilp.program.columns import with_layout
-from ilp.program.emit import call_pattern, declare_encoding, emit, emitted_name
+from ilp.program.emit import declare_encoding, emit, emitted_name
 from ilp.program.program import Program
-from ilp.program.scorecard import points_predicate
+from ilp.program.retelling import Reteller
+from ilp.program.standalone import with_copy
 from ilp.program.theory import Theory
+from ilp.prose.comparisons import with_plain_comparisons
+from ilp.prose.glossary import Glossary
 from ilp.search.options import Options
 from ilp.task.flat_modes import unflattened
 from ilp.task.kind import Kind
@@ -28,7 +31,7 @@ def finish(
     standalone: bool = False,
     remarks: Sequence[str] = (),
 ) -> Theory:
-    """The theory that users get. With `standalone`, its text begins with the background.
+    """The theory that users get. With `standalone`, its text has a copy of the background.
 
     `remarks` go into its notes and under the heading of its text.
     """
@@ -40,16 +43,20 @@ def finish(
             f"{task.target} is built in and cannot be redefined safely, so the rules define {program.target}."
         )
         remarks = [renaming, *remarks]
-    text = emit(
-        theory,
-        context,
-        remarks=[*coverage(theory), *remarks],
-        comments=list(_comments(theory, needs)),
-        standalone=standalone,
+    reteller = Reteller(theory, Glossary.of(task))
+    theory = replace(
+        reteller.named(theory), sentences=tuple(reteller.sentences()), scorecard=reteller.scorecard()
     )
+    heading = [*coverage(theory), *remarks, *scorecard_table(theory, reteller)]
+    text = emit(theory, context, remarks=heading, comments=list(clause_comments(theory, needs)))
     if standalone:
-        text = task.background_text(theory.needs, without=[task.target]) + "\n" + text
-    return replace(theory, text=declare_encoding(text), notes=(*program.notes, *remarks))
+        text = with_copy(text, task.background_text(theory.needs, without=[task.target]))
+    return replace(
+        theory,
+        text=declare_encoding(text),
+        notes=(*program.notes, *remarks),
+        home=task.keepsake(theory.needs),
+    )
 
 
 def coverage(theory: Theory) -> Iterator[str]:
@@ -62,35 +69,8 @@ def coverage(theory: Theory) -> Iterator[str]:
 
 def _as_emitted(task: Task, program: Program) -> Program:
     hidden = [mode for mode in task.bias.modes if mode.meaning]
-    clauses = tuple(unflattened(clause, hidden) for clause in program.clauses)
-    program = replace(program, clauses=clauses)
+    clauses = (unflattened(clause, hidden) for clause in program.clauses)
+    program = replace(program, clauses=tuple(map(with_plain_comparisons, clauses)))
     if (name := emitted_name(task)) != task.target:
         program = replace(program.renaming_target(name.name), learned_for=task.target)
     return with_layout(program, task).grouped()
-
-
-def _comments(theory: Theory, needs: Sequence[Places]) -> Iterator[str]:
-    listing = not theory.listing_clauses().isdisjoint(theory.own)
-    previous, points = None, points_predicate(theory)
-    for clause, counts, needed in zip(theory.clauses, theory.covered_by_clause, needs, strict=True):
-        predicate = clause.head.predicate
-        if counts is not None:
-            mode = call_pattern(
-                predicate, ["+" if place in needed else "?" for place in range(predicate.arity)]
-            )
-            yield wording.clause_coverage(theory, counts) + (
-                f"; needs mode {mode}" if needed and not listing else ""
-            )
-        elif predicate == theory.target:
-            yield "only lists the values of an unbound argument"
-        elif clause.canonical() in theory.remarks:
-            yield theory.remarks[clause.canonical()]
-        elif predicate in theory.invented:
-            yield f"invented: {theory.invented[predicate]}" if predicate != previous else ""
-        elif predicate == points:
-            yield wording.points(theory) if predicate != previous else ""
-        elif predicate == theory.scorer:
-            yield "the probability, from the sum of the points"
-        else:
-            yield "helper: covers no example by itself" if predicate != previous else ""
-        previous = predicate

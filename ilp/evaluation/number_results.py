@@ -71,7 +71,7 @@ class NumberEvaluation(Evaluation):
             rows.append([name, *errors.figures().values()])
         return rows
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         rows: list[tuple[str | int, ...]] = [("clause", "examples", "true mean", "MAE", "")]
         rows += [
             (number, count, amount(mean), amount(errors.mae), one_line(clause))

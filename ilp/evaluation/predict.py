@@ -49,7 +49,7 @@ class Prediction:
     path: tuple[Struct, ...] = ()
     """For an answer to a goal about a graph: that clause, and the known facts that satisfy it."""
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         confidence = "unknown" if self.confidence is None else figure(self.confidence)
         reasons = "".join(f"\n%   {name}: {text}" for name, text in self._reasons().items())
         return f"{format_term(self.fact)}.   % clause {self.clause}, confidence {confidence}{reasons}"
@@ -77,7 +77,7 @@ class Predictions:
     def __len__(self) -> int:
         return len(self.facts)
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         return declare_encoding("".join(f"{prediction}\n" for prediction in self.facts))
 
     def as_dict(self) -> dict[str, Any]:

@@ -25,7 +25,7 @@ class Mistake:
     """Those that prove a false positive, or that gave a wrong answer."""
     answer: Struct | None = None
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         answer = f" {format_term(self.answer)}" if self.answer else ""
         culprits = f", by clause {', '.join(map(str, self.clauses))}" if self.clauses else ""
         return f"{format_term(self.goal)}   % {self.fault}{answer}{culprits}"
@@ -125,7 +125,7 @@ class Evaluation:
         empty = {column for column in optional if not any(row[column] for row in rows[1:])}
         return [[cell for column, cell in enumerate(row) if column not in empty] for row in rows]
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         matrix = self.matrix_rows()
         matrix[0][0] = "actual \\ predicted" if self.matrix else ""
         parts = (

@@ -101,7 +101,7 @@ class CrossValidation:
         totals = {name: sum(fold.scores.cells()[name] for fold in self.folds) for name in first.cells()}
         return result | totals | {"negatives": first.negatives, "folds": folds, "notes": list(self.notes)}
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         first = self.folds[0].scores
         is_number = isinstance(first, NumberEvaluation)
         titles = ERROR_MEASURES if is_number else ALL_MEASURES

@@ -8,18 +8,14 @@ from ilp.program.estimate import Estimate
 from ilp.program.program import Counts
 from ilp.program.regression import ErrorEstimate
 from ilp.program.theory import Theory
-
-BEFORE_A_RULE = " before it found a rule."
-
-
-def points(theory: Theory) -> str:
-    total = "number" if theory.regression else "log-odds"
-    return f"The points, heaviest first. Each clause that holds adds its last argument to the {total}."
+from ilp.task.kind import Kind
 
 
 def clause_coverage(theory: Theory, counts: Counts) -> str:
     if theory.regression:
         return f"answers for {quantity(counts.pos, 'example')}"
+    if theory.kind is Kind.CLASSES:
+        return f"classifies {quantity(counts.pos, 'row')} rightly, {counts.neg:,} wrongly"
     if theory.reading == "function":
         return f"answers first for {quantity(counts.pos, 'example')} rightly, {counts.neg:,} wrongly"
     others = negatives_counted(theory, counts.neg)
@@ -53,29 +49,19 @@ def outlook(theory: Theory) -> Iterator[str]:
     if estimate is None or not theory:
         return
     if isinstance(estimate, ErrorEstimate):
-        unseen, method = _validation(estimate)
-        yield f"On {unseen}, expect about {estimate.errors}, {method}. The constant gets {estimate.baseline}."
+        yield f"{_validation(estimate)} gives {estimate.errors}. The constant gets {estimate.baseline}."
         return
-    accuracy, balanced = f"{estimate.accuracy:.2f}", f"{estimate.balanced_accuracy:.2f}"
-    baseline = f"The majority baseline gets {estimate.majority:.2f} and {1 / estimate.classes:.2f}."
+    accuracy = f"accuracy {estimate.accuracy:.2f} (the majority baseline gets {estimate.majority:.2f})"
+    balanced = f"balanced accuracy {estimate.balanced_accuracy:.2f}"
     if estimate.method == "validation":
-        auc = "" if estimate.auc is None else f" AUC should be about {estimate.auc:.2f}."
-        unseen, method = _validation(estimate)
-        yield (
-            f"On {unseen}, expect an accuracy of about {accuracy} and a balanced accuracy of "
-            f"{balanced} (give or take {max(0.01, estimate.margin):.2f}), {method}. {baseline}{auc}"
-        )
+        auc = "" if estimate.auc is None else f", AUC {estimate.auc:.2f}"
+        margin = f"give or take {max(0.01, estimate.margin):.2f}"
+        yield f"{_validation(estimate)} gives {accuracy}, {balanced} ({margin}){auc}."
     elif not theory.is_exact and not estimate.is_too_few:
-        yield (
-            f"On unseen examples, a cautious estimate from the rules' length is an accuracy of {accuracy} "
-            f"and a balanced accuracy of {balanced}; `ilp cv` gives a closer one. {baseline}"
-        )
+        yield f"On unseen examples, a cautious estimate is {accuracy} and {balanced}. `ilp cv` is closer."
     if estimate.is_too_few:
         yield "This fit rests on too few examples to trust: check it on more."
 
 
-def _validation(estimate: Estimate | ErrorEstimate) -> tuple[str, str]:
-    """What the estimate is for, and how it was made."""
-    if estimate.is_of_later:
-        return "later dates", "by validation on the latest training examples"
-    return "unseen examples", "by validation inside the training examples"
+def _validation(estimate: Estimate | ErrorEstimate) -> str:
+    return f"On {'later dates' if estimate.is_of_later else 'unseen examples'}, validation"

@@ -8,6 +8,7 @@ import numpy as np
 from ilp.logic.printer import format_term
 from ilp.logic.rows import Ids, Symbols
 from ilp.logic.terms import Predicate, Row
+from ilp.phrases import NextStep
 from ilp.program.theory import Theory
 from ilp.task.task import Task
 
@@ -34,7 +35,8 @@ def _misspelt(uncovered: Sequence[Row], tables: Mapping[Predicate, Ids], symbols
     for value in strays:
         text = _folded(value)
         if near := [text] if text in spelt else _near(text, list(spelt)):
-            yield f"{format_term(value)} is in no table of facts; did you mean {format_term(spelt[near[0]])}?"
+            meant = format_term(spelt[near[0]])
+            yield NextStep(f"{format_term(value)} is in no table of facts; did you mean {meant}?")
 
 
 def _folded(value: str | int) -> str:

@@ -68,7 +68,7 @@ class Explanation:
     def __bool__(self) -> bool:
         return self.verdict == "holds"
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         rows = [f"{self.goal} {_VERDICTS[self.verdict]}."]
         for branch, line in zip(_branches(self.lines), self.lines, strict=True):
             if line.depth == 0 and line.kind != "known":

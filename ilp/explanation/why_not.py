@@ -58,7 +58,7 @@ class Diagnosis:
     alternative: Rival | None
     """The best theory found that keeps the expected clauses."""
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         parts = [
             [format_clause(clause) for clause in self.expected],
             [self.verdict, *(f"  - {obstacle}" for obstacle in self.obstacles)],

@@ -13,7 +13,7 @@ from ilp.logic.goals import called_goals
 from ilp.logic.rows import Mask, distinct_rows
 from ilp.logic.scheduling import bound_after, bound_places
 from ilp.logic.terms import Predicate, Struct, Var, variables
-from ilp.phrases import flag
+from ilp.phrases import NextStep, flag
 from ilp.relations.query import QueryCoverage
 from ilp.task.bias import Language, Limits, Mode
 from ilp.task.flat_modes import unflattened
@@ -69,7 +69,7 @@ class LimitWatch:
     def notes(self) -> Iterator[str]:
         names = sorted(self.met - _DECLARATIONS.keys())
         if met := [f"{flag(name)} {getattr(self.limits, name)}" for name in names]:
-            yield f"These limits cut the search short: {', '.join(met)}."
+            yield NextStep(f"These limits cut the search short: {', '.join(met)}. Try looser ones.")
         yield from (note for name, note in _DECLARATIONS.items() if name in self.met)
 
 

@@ -11,7 +11,7 @@ from ilp.engine.client import PROVED
 from ilp.language.directions import forwards
 from ilp.logic.rows import Rows, among, distinct_rows
 from ilp.models.portfolio import Portfolio
-from ilp.phrases import quantity
+from ilp.phrases import NextStep, quantity
 from ilp.program.invention import Invention
 from ilp.program.program import Program
 from ilp.relations.window import Window
@@ -94,7 +94,7 @@ def _notes(best: Verdict, problem: Problem, portfolio: Portfolio, run: Run) -> I
     else:
         yield "The language is too large to try every clause, even of 1 call; the search is heuristic."
     if portfolio.may_gain_by_effort:
-        yield f"The errors do not look like noise, so {more_effort}"
+        yield NextStep(f"The errors do not look like noise, so {more_effort}")
 
 
 def _best_so_far(best: Verdict) -> str:

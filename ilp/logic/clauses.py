@@ -17,7 +17,7 @@ from ilp.logic.goals import (
     negation,
     with_nested,
 )
-from ilp.logic.terms import Predicate, Struct, Term, Var, substitute, variables
+from ilp.logic.terms import Predicate, Struct, Term, Var, bare, substitute, variables
 
 
 def variable_depths(body: Iterable[Struct], inputs: Iterable[Var]) -> dict[Var, int]:
@@ -33,7 +33,7 @@ def rename(literal: Struct, bindings: Mapping[Var, Term]) -> Struct:
     return Struct(literal.name, tuple(substitute(arg, bindings) for arg in literal.args))
 
 
-@dataclass(frozen=True, slots=True, repr=False)
+@dataclass(frozen=True, slots=True)
 class Clause:
     head: Struct
     body: tuple[Struct, ...] = ()
@@ -71,14 +71,14 @@ class Clause:
         """Variables numbered in order, so that variants compare equal."""
         return self.substitute({each: Var(number, each.name) for number, each in enumerate(self.variables)})
 
+    def bare(self) -> Clause:
+        """The same clause without what only changes its looks."""
+        head, *body = (Struct(each.name, tuple(map(bare, each.args))) for each in (self.head, *self.body))
+        return Clause(head, tuple(body))
+
     def with_names(self, names: Mapping[Var, str]) -> Clause:
         """The same clause, in which those variables have those names and the others have none."""
         return self.substitute({each: Var(each.id, names.get(each, "")) for each in self.variables})
-
-    def __repr__(self) -> str:
-        from ilp.logic.printer import format_clause  # The printer needs this module.
-
-        return format_clause(self)
 
 
 def answer_in_head(clause: Clause) -> Clause:

@@ -3,13 +3,15 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from itertools import chain, count
+from textwrap import indent
 
+from ilp.logic.builtins import AGGREGATE_ALL
 from ilp.logic.clauses import Clause
-from ilp.logic.goals import conjuncts, is_negation
-from ilp.logic.terms import CONS, Predicate, String, Struct, Term, Var, Verbatim, variables
+from ilp.logic.goals import CUT, NESTING, conjuncts, is_negation
+from ilp.logic.terms import CONS, Day, Moment, Predicate, String, Struct, Term, Var, Verbatim, bare, variables
 
 _PLAIN = re.compile(r"[a-z][a-zA-Z0-9_]*")
 _SPECIAL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff]")
@@ -46,6 +48,8 @@ def format_predicate(predicate: Predicate) -> str:
 def format_term(term: Term, names: Mapping[Var, str] | None = None, priority: int = _ARGUMENT) -> str:
     if isinstance(term, str):
         return format_atom(term)
+    if isinstance(term, Day | Moment):
+        return re.sub(r"^(\d+)(\d\d)(\d\d)", r"\1_\2_\3", format_term(bare(term)))
     if isinstance(term, int):
         return str(term) if term.bit_length() < 2000 else str(Decimal(term))  # `str` refuses the longest.
     if isinstance(term, float):
@@ -96,24 +100,46 @@ def format_clause(clause: Clause, width: int = 100) -> str:
     """The clause with its full stop, on one line if that fits."""
     names = variable_names(clause)
     head = format_term(clause.head, names)
-    body = [format_term(literal, names) for literal in clause.body]
-    line = f"{head} :- {', '.join(body)}." if body else f"{head}."
-    if len(line) <= width or not body:
+    if not clause.body:
+        return f"{head}."
+    line = f"{head} :- {', '.join(format_term(literal, names) for literal in clause.body)}."
+    if len(line) <= width:
         return line
-    pairs = zip(clause.body, body, strict=True)
-    lines = (text if len(text) + 5 <= width else _spread(literal, names) or text for literal, text in pairs)
-    return f"{head} :-\n    " + ",\n    ".join(lines) + "."
+    return f"{head} :-\n{indent(_in_lines(clause.body, names, width - 5), '    ')}."
 
 
-def _spread(literal: Struct, names: Mapping[Var, str]) -> str | None:
-    """An aggregate or a `once`, with each of the goals inside it on a line."""
-    if literal.predicate == ("once", 1) and len(goals := conjuncts(literal.args[0])) > 1:
-        return "once(( " + ",\n           ".join(format_term(goal, names) for goal in goals) + " ))"
-    if literal.predicate != ("aggregate_all", 3) or len(goals := conjuncts(literal.args[1])) < 2:
+def _in_lines(goals: Sequence[Struct], names: Mapping[Var, str], width: int) -> str:
+    """A goal a line. A short test stays beside the goal before it, and an answer beside its cut."""
+    lines: list[str] = []
+    for place, goal in enumerate(goals):
+        text = format_term(goal, names)
+        follows = place > 0 and (
+            goal.name in _PRIORITY_700 and (goal.name != "is" or goals[place - 1] == CUT)
+        )
+        if follows and "\n" not in lines[-1] and len(lines[-1]) + len(text) + 2 <= width:
+            lines[-1] += f", {text}"
+        else:
+            lines.append(text if len(text) <= width else _spread(goal, names, width) or text)
+    return ",\n".join(lines)
+
+
+def _spread(literal: Struct, names: Mapping[Var, str], width: int) -> str | None:
+    """A literal that has several goals inside it, with those on lines of their own."""
+    if literal.predicate not in NESTING or not isinstance(
+        inner := literal.args[NESTING[literal.predicate]], Struct
+    ):
         return None
-    template, result = (format_term(arg, names) for arg in literal.args[::2])
-    inner = ",\n          ".join(format_term(goal, names) for goal in goals)
-    return f"aggregate_all({template},\n        ( {inner} ),\n        {result})"
+    if len(goals := conjuncts(inner)) == 1 and inner.predicate not in NESTING:
+        return None
+
+    def enclosed(opening: str, closing: str) -> str:
+        lines = indent(_in_lines(goals, names, width - len(opening) - len(closing)), " " * len(opening))
+        return f"{opening}{lines.lstrip()}{closing}"
+
+    if literal.predicate == AGGREGATE_ALL:
+        template, result = (format_term(arg, names) for arg in literal.args[::2])
+        return f"aggregate_all({template},\n{enclosed('    ( ', ' )')},\n    {result})"
+    return enclosed("\\+ ( ", " )") if is_negation(literal) else enclosed(f"{literal.name}(( ", " ))")
 
 
 def _format_struct(term: Struct, names: Mapping[Var, str] | None, priority: int) -> str:
@@ -192,3 +218,8 @@ def _format_float(value: float) -> str:
 def _quote(text: str, mark: str) -> str:
     text = text.replace("\\", "\\\\").replace(mark, "\\" + mark).replace("\n", "\\xa\\")
     return mark + _SPECIAL.sub(lambda found: f"\\x{ord(found[0]):x}\\", text) + mark
+
+
+# Python shows goals and clauses as Prolog. Their own modules cannot say so, since this one needs them.
+Struct.__repr__ = format_goal  # type: ignore[method-assign, assignment]
+Clause.__repr__ = format_clause  # type: ignore[method-assign, assignment]

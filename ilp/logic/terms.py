@@ -11,7 +11,7 @@ import sys
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from ilp.errors import InputError
 
@@ -30,6 +30,18 @@ class Real(float):
         return not self == other
 
     __hash__ = float.__hash__
+
+
+class Day(int):
+    """A date as the number 20240305, which is printed as `2024_03_05`. Prolog reads the two alike."""
+
+    __slots__ = ()
+
+
+class Moment(Real):
+    """The same with a time of day, such as `2024_03_05.183` for 18:30."""
+
+    __slots__ = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +77,7 @@ _predicate = lru_cache(maxsize=4096)(Predicate)
 """Making a named tuple anew for each goal would take a tenth of a search."""
 
 
-@dataclass(frozen=True, slots=True, repr=False)
+@dataclass(frozen=True, slots=True)
 class Struct:
     """A compound term or a goal. A goal of arity 0 has no `args`."""
 
@@ -75,11 +87,6 @@ class Struct:
     @property
     def predicate(self) -> Predicate:
         return _predicate(self.name, len(self.args))
-
-    def __repr__(self) -> str:
-        from ilp.logic.printer import format_goal  # The printer needs this module.
-
-        return format_goal(self)
 
 
 Term: TypeAlias = str | int | float | String | Var | Struct | tuple["Term", ...]
@@ -108,6 +115,17 @@ def to_term(value: object) -> Term:
     raise InputError(f"{value!r} has no Prolog form: use text, numbers and lists of them")
 
 
+def to_python(term: Term) -> Any:
+    """The Python value for a term. A compound stays a `Struct`, and an unbound variable is None."""
+    if isinstance(term, tuple):
+        return list(map(to_python, term))
+    if isinstance(term, String):
+        return term.text
+    if isinstance(term, float):
+        return float(term)
+    return None if isinstance(term, Var) else term
+
+
 def variables(term: Term) -> Iterator[Var]:
     """Each occurrence of a variable, left to right."""
     if isinstance(term, Var):
@@ -126,6 +144,22 @@ def substitute(term: Term, bindings: Mapping[Var, Term]) -> Term:
     if isinstance(term, Struct):
         args = tuple(substitute(part, bindings) for part in term.args)
         return cons(*args) if term.name == CONS and len(args) == 2 else Struct(term.name, args)
+    return term
+
+
+def bare(term: Term) -> Term:
+    """The same term without what only changes its looks: the names of variables, and the form of dates."""
+    match term:
+        case Var(number):
+            return Var(number)
+        case Day():
+            return int(term)
+        case Moment():
+            return Real(term)
+        case Struct(name, args):
+            return Struct(name, tuple(map(bare, args)))
+        case tuple():
+            return tuple(map(bare, term))
     return term
 
 

@@ -1,4 +1,4 @@
-"""The directive in a rules file that says what its clauses cannot. Comments carry no meaning.
+"""The directive at the end of a rules file that says what its clauses cannot. Comments carry no meaning.
 
     :- _ = learned([(path)/2], [kind(relation), covers([c1f3a20=6/6, c907d4e=4/4])]).
 
@@ -8,28 +8,23 @@ under a checksum of its text, so that moving a clause keeps them and editing it 
 
 from collections.abc import Iterator
 from dataclasses import replace
-from zlib import crc32
 
-from ilp.logic.clauses import Clause
-from ilp.logic.printer import format_clause, format_predicate, format_term
+from ilp.logic.printer import format_predicate, format_term
 from ilp.logic.terms import Predicate, Struct, Term, Var
+from ilp.program.checksums import checksum
 from ilp.program.program import Counts, Program
 from ilp.program.regression import Regression
 from ilp.task.column_type import ColumnType
 from ilp.task.kind import Kind
 from ilp.task.table import number_term
 
-STANDALONE = "standalone"
-"""The text before the directive is a copy of the background."""
 _WIDTH = 100
 
 
-def format_declaration(program: Program, *, standalone: bool = False) -> str:
+def format_declaration(program: Program) -> str:
     """With lines broken only between items, since a name may hold anything."""
     targets = [format_predicate(target) for target in program.targets]
-    items = _enclosed(":- _ = learned([", targets, "]") + _enclosed(
-        "[", list(_properties(program, standalone)), "])."
-    )
+    items = _enclosed(":- _ = learned([", targets, "]") + _enclosed("[", list(_properties(program)), "]).")
     lines = [items[0]]
     for item in items[1:]:
         if len(lines[-1]) + len(item) < _WIDTH:
@@ -107,13 +102,7 @@ def _was_edited(program: Program, declaration: Struct) -> bool:
     return list(dict.fromkeys(counted)) != list(dict.fromkeys(present))
 
 
-def checksum(*clauses: Clause) -> str:
-    """A short key for the clauses' text, whatever their variables are called."""
-    text = "".join(format_clause(clause.with_names({})) for clause in clauses)
-    return f"c{crc32(text.encode()) >> 8:06x}"
-
-
-def _properties(program: Program, standalone: bool) -> Iterator[str]:
+def _properties(program: Program) -> Iterator[str]:
     yield f"kind({program.kind})"
     if program.outputs:
         yield f"outputs({format_term(tuple(place + 1 for place in program.outputs))})"
@@ -126,8 +115,6 @@ def _properties(program: Program, standalone: bool) -> Iterator[str]:
     yield from (f"relies_on({format_predicate(each)})" for each in sorted(program.relies_on))
     for predicate, meaning in program.invented.items():
         yield f"invented({format_predicate(predicate)}, {format_term(meaning)})"
-    if standalone:
-        yield STANDALONE
     if program.table is not None:
         yield format_term(Struct("table", (program.table,)))
     yield from (format_term(Struct("key", pair)) for pair in program.keys.items())

@@ -12,7 +12,7 @@ from ilp.task.background import Background
 from ilp.task.kind import Kind
 from ilp.task.task import Task
 
-HEADING = "% Rules for "
+ENCODING = ":- encoding(utf8).\n"
 
 
 def emit(
@@ -21,29 +21,28 @@ def emit(
     *,
     remarks: Sequence[str] = (),
     comments: Sequence[str] = (),
-    standalone: bool = False,
 ) -> str:
-    """`remarks` go under the heading and `comments` above the clauses.
+    """The text of the rules, which suits the `background` that it will be loaded after.
 
-    The text suits the `background` that it will be loaded after. With `standalone` it is marked as
-    following a copy of that.
+    `remarks` go under the heading, and `comments` above the clauses.
     """
-    lines = [f"{HEADING}{_subject(program)}, learned by ilp.", *map(_comment, remarks), ""]
-    lines.append(format_declaration(program, standalone=standalone))
+    lines = [f"% Rules for {_subject(program)}, learned by ilp.", *map(_comment, remarks)]
+    directives = [f"table {format_predicate(each)}" for each in sorted(program.tabled - set(program.targets))]
     if program.kind is not Kind.GRAPH:
-        for target in program.targets:
-            lines += [f":- {directive}." for directive in _directives(program, target, background)]
-    lines += [f":- table {format_predicate(each)}." for each in sorted(program.tabled - set(program.targets))]
+        directives[:0] = (each for t in program.targets for each in _directives(program, t, background))
+    if directives:
+        lines += ["", *(f":- {directive}." for directive in directives)]
+    for clause, comment in zip(program.clauses, comments or [""] * len(program.clauses), strict=True):
+        if comment:
+            lines += ["", _comment(comment)]
+        lines.append(format_clause(clause))
     if program.optional:
         lines += ["", "% These have so few facts that other data may have none."]
     for each in sorted(program.optional):
         goal = call_pattern(each, "_" * each.arity)
         lines.append(f":- predicate_property({goal}, defined) -> true ; dynamic({format_predicate(each)}).")
-    for clause, comment in zip(program.clauses, comments or [""] * len(program.clauses), strict=True):
-        if comment:
-            lines += ["", _comment(comment)]
-        lines.append(format_clause(clause))
-    return "\n".join(lines) + "\n"
+    lines += ["", "% What ilp needs to know when it reads this file. It does nothing in Prolog."]
+    return "\n".join([*lines, format_declaration(program), ""])
 
 
 def trial_text(program: Program) -> tuple[str, Predicate]:
@@ -55,8 +54,7 @@ def trial_text(program: Program) -> tuple[str, Predicate]:
 
 def declare_encoding(text: str) -> str:
     """Without the directive, `swipl` reads a file in the encoding of the locale."""
-    directive = ":- encoding(utf8).\n"
-    return text if text.isascii() or text.startswith(directive) else directive + text
+    return text if text.isascii() or text.startswith(ENCODING) else ENCODING + text
 
 
 def call_pattern(predicate: Predicate, args: Sequence[str]) -> str:
@@ -96,4 +94,4 @@ def _directives(program: Program, target: Predicate, background: Background | No
 
 
 def _comment(text: str) -> str:
-    return "\n".join(f"% {line}" for line in text.splitlines())
+    return "\n".join(f"% {line}".rstrip() for line in text.splitlines() or [""])

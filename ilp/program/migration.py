@@ -1,19 +1,30 @@
-"""Rules files of format 1 said in comments what later ones say in a `declaration`."""
+"""Older rules files.
+
+Format 1 said in comments what later ones say in a `declaration`. Formats 1 and 2 did not mark where a copy of
+the background begins and ends.
+"""
 
 import re
 from collections.abc import Callable, Sequence
 
 from ilp.logic.clauses import Clause
 from ilp.logic.terms import Struct, Term
-from ilp.program.declaration import STANDALONE, checksum
+from ilp.program.checksums import checksum
+from ilp.program.declaration import properties_of
 from ilp.program.program import SCORE_PREFIX
 
+_STANDALONE = "standalone"
 _HEADING = re.compile(r"^% Rules for (?:(.+)/(\d+)|a graph's missing facts), learned by ilp", re.MULTILINE)
 _RENAMED = re.compile(r"^% (.+)/\d+ is built in and cannot be redefined", re.MULTILINE)
 _COUNTS = re.compile(
     r"^% (?:covers ([\d,]+) positives?, ([\d,]+)|answers .* for ([\d,]+) \w+ rightly, ([\d,]+)|only lists)",
     re.MULTILINE,
 )
+
+
+def span_of_unmarked_copy(start: int, declaration: Struct) -> tuple[int, int] | None:
+    """All the text before the first declaration, which begins at `start`, if that says that it is a copy."""
+    return (0, start) if _STANDALONE in properties_of(declaration) else None
 
 
 def declaration_in_comments(
@@ -27,7 +38,7 @@ def declaration_in_comments(
     clauses = parse("\n" * text.count("\n", 0, heading.start()) + rules)
     properties: list[Term] = []
     if re.search(r"^(?!:- encoding)[^%\s]", text[: heading.start()], re.MULTILINE):
-        properties.append(STANDALONE)
+        properties.append(_STANDALONE)
     if heading[1] is None:
         heads = (clause.head.predicate for clause in clauses if clause.head.name.startswith(SCORE_PREFIX))
         targets = tuple(Struct("/", tuple(head)) for head in dict.fromkeys(heads))

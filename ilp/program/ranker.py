@@ -13,12 +13,17 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
+from ilp.logic.builtins import NOT_IDENTICAL
 from ilp.logic.clauses import Clause
+from ilp.logic.goals import conjuncts
 from ilp.logic.terms import Predicate, Real, Struct, Term, Var
 from ilp.phrases import figure, quantity
 from ilp.program.emit import declare_encoding, emit
 from ilp.program.needs import with_hidden_needs
 from ilp.program.program import RULE_PREFIX, SCORE_PREFIX, Counts, Program, score_predicate
+from ilp.program.standalone import with_copy
+from ilp.prose.glossary import Glossary
+from ilp.prose.sentences import sentence_for
 from ilp.task.background import Background
 from ilp.task.graph import Graph
 from ilp.task.kind import Kind
@@ -26,6 +31,8 @@ from ilp.task.kind import Kind
 HELPER_PREFIX = "ranked_"
 _HELPERS = Path(__file__).with_suffix(".pl")
 _END_PREFIXES = ("subject_of_", "object_of_")
+_TOLD = 10
+"""Of a relation's rules, so many have a sentence. It may have thousands."""
 _RARE = 0.01
 """A relation with under this share of the facts may be missing from another graph of the same kind."""
 _EXPLANATION = (
@@ -99,11 +106,11 @@ def graph_program(graph: Graph, rankers: Sequence[Ranker], *, standalone: bool) 
     )
     with Background() as bare:
         program = with_hidden_needs(replace(program, optional=_rare(program, graph)), graph.background, bare)
-    text = emit(program, remarks=_EXPLANATION, comments=list(_comments(counted)), standalone=standalone)
+    text = emit(program, remarks=_EXPLANATION, comments=list(_comments(counted, Glossary(graph.background))))
     if rankers:
         text += "\n" + _HELPERS.read_text(encoding="utf-8")
     if standalone:
-        text = f"{graph.background.source()}\n{text}"
+        text = with_copy(text, graph.background.source())
     return replace(program, text=declare_encoding(text))
 
 
@@ -117,12 +124,28 @@ def _rare(program: Program, graph: Graph) -> frozenset[Predicate]:
     return frozenset(rare)
 
 
-def _comments(counted: Sequence[tuple[Clause, Counts | None]]) -> Iterator[str]:
+def _sentence(rule: Clause, glossary: Glossary) -> str:
+    """A line that says what the rule says, if it is among its relation's heaviest."""
+    match rule.head:
+        case Struct(name, (Struct(_, (int(number),)), subject, object_, _, float(points))) if number <= _TOLD:
+            head = Struct(name.removeprefix(RULE_PREFIX), (subject, object_))
+            # Every rule keeps its entities apart, which goes without saying.
+            body = tuple(
+                goal for each in rule.body for goal in conjuncts(each) if goal.predicate != NOT_IDENTICAL
+            )
+            return (
+                f"{'More' if points > 0 else 'Less'} likely: {sentence_for(Clause(head, body), glossary)}\n"
+            )
+    return ""
+
+
+def _comments(counted: Sequence[tuple[Clause, Counts | None]], glossary: Glossary) -> Iterator[str]:
     before = ""
     for clause, counts in counted:
         name = clause.head.name
         if counts:
-            yield f"derives {quantity(counts.pos, 'known fact')} and {quantity(counts.neg, 'other pair')}"
+            derived = f"derives {quantity(counts.pos, 'known fact')} and {quantity(counts.neg, 'other pair')}"
+            yield _sentence(clause, glossary) + derived
         elif name == before:
             yield ""
         elif name.startswith(SCORE_PREFIX):

@@ -15,13 +15,13 @@ from ilp.formats.sources import is_database
 from ilp.formats.text import read_text
 from ilp.logic.terms import Predicate, Struct
 from ilp.phrases import listing
-from ilp.program.declaration import STANDALONE, as_declaration, declared, properties_of
+from ilp.program.declaration import as_declaration, declared
 from ilp.program.emit import declare_encoding, emitted_name
-from ilp.program.migration import declaration_in_comments
+from ilp.program.migration import declaration_in_comments, span_of_unmarked_copy
 from ilp.program.needs import check_needs, optional_notes
 from ilp.program.program import SCORE_PREFIX, Program
 from ilp.program.spelling import with_numbers_unquoted
-from ilp.program.standalone import helpers_in
+from ilp.program.standalone import helpers_in, span_of_copy
 from ilp.task.background import Background
 from ilp.task.kind import Kind
 from ilp.task.task import EXAMPLE_SIGNS, Task
@@ -130,19 +130,19 @@ def _parsed(text: str, background: Background, *, has_input: bool = False) -> Pr
             program = declared(program, declaration)
         return program
 
-    if declarations and STANDALONE in properties_of(declarations[0][1]):
-        start = declarations[0][0]
-        copy, rules = text[:start], text[start:]
+    if declarations and (span := span_of_copy(directives) or span_of_unmarked_copy(*declarations[0])):
+        start, end = span
+        copy = text[start:end]
 
-        def after(helpers: str) -> Program:
+        def with_only(helpers: str) -> Program:
             blank_lines = "\n" * (copy.count("\n") - helpers.count("\n"))  # Faults keep their line numbers.
-            return program_of(declare_encoding(helpers + blank_lines + rules))
+            return program_of(declare_encoding(text[:start] + helpers + blank_lines + text[end:]))
 
-        alone = after("")
+        alone = with_only("")
         if alone.kind.is_of_rows or alone.kind is Kind.GRAPH:
             return alone
         if has_input or background.predicates().keys() - set(alone.targets):
-            return after(helpers_in(copy, alone.needs, background))
+            return with_only(helpers_in(copy, alone.needs, background))
     return program_of(text)
 
 

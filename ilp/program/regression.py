@@ -44,7 +44,7 @@ class Errors:
     def figures(self) -> dict[str, str]:
         return {name: error_figure(name, value) for name, value in asdict(self).items()}
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         return ", ".join(f"{ERRORS[name]} {text}" for name, text in self.figures().items() if text != "-")
 
 

@@ -1,16 +1,40 @@
-"""A `--standalone` file run on new data: its copy of the background lends its rules, but never its facts."""
+"""The copy of the background in a `--standalone` file. On new data it lends its rules, never its facts."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
+from ilp.engine.client import Directive
 from ilp.logic.clauses import Clause
 from ilp.logic.printer import format_clause
-from ilp.logic.terms import Predicate, Struct, variables
+from ilp.logic.terms import Predicate, Struct, Var, variables
+from ilp.program.emit import ENCODING, declare_encoding
 from ilp.task.background import Background
 
 _SETTINGS = {"op", "use_module", "ensure_loaded", "set_prolog_flag"}
 _READS_STATE = {"recorded", "nb_getval", "b_getval", "nb_current", "flag", "get_flag"}
 _BASE_VALUES = (0, 1, ())
+_MARK = "copy_of_background"
+_PRECEDES_RULES = re.compile(r"^:- (?!dynamic|discontiguous|multifile|table)", re.MULTILINE)
+
+
+def with_copy(rules: str, background: str) -> str:
+    """The text of both. The rules come first, unless a directive of the background may bear on them."""
+    rules = rules.removeprefix(ENCODING)
+    copy = f":- _ = {_MARK}(begins).\n{background}:- _ = {_MARK}(ends).\n"
+    return declare_encoding(f"{copy}\n{rules}" if _PRECEDES_RULES.search(background) else f"{rules}\n{copy}")
+
+
+def span_of_copy(directives: Iterable[Directive]) -> tuple[int, int] | None:
+    """Where the copy begins and ends in the text that has these directives, if it has one."""
+    marks = {}
+    for each in directives:
+        match each.goal:
+            case Struct("=", (Var(), Struct(name, (end,)))) if name == _MARK:
+                marks[end] = each
+    if marks.keys() == {"begins", "ends"}:
+        return marks["begins"].start, marks["ends"].end
+    return None
 
 
 def helpers_in(copy: str, needs: Iterable[Predicate], background: Background) -> str:

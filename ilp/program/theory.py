@@ -4,8 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from ilp.logic.terms import Predicate, Row
-from ilp.program.program import Counts, Program, Reading
+from ilp.program.program import Counts, Reading
 from ilp.program.regression import Errors
+from ilp.program.retelling import ScorecardRow
+from ilp.program.rules import Rules
+from ilp.prose.sentences import Sentence
 
 
 @dataclass(frozen=True)
@@ -20,7 +23,7 @@ class Computed:
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Theory(Program):
+class Theory(Rules):
     """What `ilp.learn` gives. Every count comes from Prolog running the text."""
 
     reading: Reading
@@ -35,6 +38,10 @@ class Theory(Program):
     """As `examples` and `covered`, for the test cases that came with the input."""
     computed: Computed | None = None
     """If it has `outputs`."""
+    sentences: tuple[Sentence | None, ...] = field(default=(), compare=False)
+    """Beside `clauses`, what each says in English; None for a helper that has no sentence."""
+    scorecard: tuple[ScorecardRow, ...] = field(default=(), compare=False)
+    """Its conditions and their points, if it adds up any."""
     errors: tuple[Errors, Errors] | None = None
     """Of a regression on the training examples, and of its constant."""
     events: tuple[object, ...] = field(default=(), compare=False)
@@ -51,7 +58,7 @@ class Theory(Program):
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class JointTheory(Program):
+class JointTheory(Rules):
     """What `ilp.learn_several` gives: the theories of several targets as one program."""
 
     theories: Mapping[Predicate, Theory]

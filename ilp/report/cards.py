@@ -3,22 +3,21 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from ilp.logic.goals import CUT
-from ilp.logic.printer import format_clause, plain_text
+from ilp.logic.printer import format_clause
 from ilp.phrases import amount, figure, quantity
 from ilp.program.program import Program
-from ilp.program.scorecard import weighted_clauses
-from ilp.report.english import Sentence, read_clause
+from ilp.program.scorecard import points_predicate
+from ilp.prose.sentences import Sentence
 
 MOST_CARDS = 60
-_NARROW = 34  # characters that fit on a phone
+_NARROW = 72  # characters
 _TOKEN = re.compile(
     r"""(?P<name>(?:'(?:\\.|[^'\\])*'|[a-z]\w*)\()|(?P<var>\b[A-Z_]\w*)"""
     r"""|(?P<constant>'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|\b(?!is\b)\w+(?:\.\d+)?)|.""",
@@ -30,47 +29,29 @@ _TOKEN = re.compile(
 class Card:
     title: str
     text: str
-    sentence: Sentence
-    right: int | None
-    wrong: int | None
+    sentence: Sentence | None
+    right: int | None = None
+    wrong: int | None = None
 
 
 def cards(
-    program: Program, counts: Mapping[int, tuple[int, int]], columns: Collection[str]
+    program: Program, sentences: Sequence[Sentence | None], counts: Mapping[int, tuple[int, int]]
 ) -> Iterator[Card]:
-    """The target's clauses, with `counts` by their number, and then the weighted clauses or the helpers."""
-    hidden = program.listing_clauses()
-    otherwise = False
-    for number, clause in enumerate(program.own, 1):
+    """The target's clauses, with `counts` by their number, and then any helpers but a scorecard's."""
+    hidden, told = program.listing_clauses(), list(zip(program.clauses, sentences, strict=True))
+    own = [pair for pair in told if pair[0].head.predicate == program.target]
+    for number, (clause, sentence) in enumerate(own, 1):
         if clause not in hidden:
-            sentence, covered = read_clause(clause, columns, otherwise), counts.get(number, (None, None))
-            yield Card(f"Clause {number}", format_clause(clause, _NARROW), sentence, *covered)
-            otherwise = CUT in clause.body
-    weighted = weighted_clauses(program)
-    for number, (clause, weight, label) in enumerate(weighted, 1):
-        conclusion = Markup("Add <b>{:+}</b>" if program.regression else "Add <b>{:+.3f}</b> points").format(
-            weight
-        )
-        conclusion += "" if label is None else Markup(" to <code>{}</code>").format(plain_text(label))
-        conditions = read_clause(clause, columns).conditions
-        yield Card(
-            f"Weighted clause {number}",
-            format_clause(clause, _NARROW),
-            Sentence(conclusion, conditions),
-            None,
-            None,
-        )
-    if not weighted:
-        for clause in program.clauses:
-            if clause.head.predicate != program.target and clause.body and clause not in hidden:
-                meaning = program.invented.get(clause.head.predicate)
-                yield Card(
-                    f"Invented: {meaning}" if meaning else "Helper",
-                    format_clause(clause, _NARROW),
-                    read_clause(clause, columns),
-                    None,
-                    None,
-                )
+            yield Card(f"Clause {number}", format_clause(clause, _NARROW), sentence, *counts.get(number, ()))
+    if points_predicate(program):
+        return
+    for predicate, meaning in program.invented.items():
+        texts = (format_clause(each, _NARROW) for each in program.clauses if each.head.predicate == predicate)
+        yield Card(f"Invented: {meaning}", "\n".join(texts), None)
+    for clause, sentence in told:
+        is_helper = clause.head.predicate not in (program.target, *program.invented)
+        if is_helper and clause.body and clause not in hidden:
+            yield Card("Helper", format_clause(clause, _NARROW), sentence)
 
 
 def highlight(prolog: str) -> Markup:

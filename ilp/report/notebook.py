@@ -19,7 +19,7 @@ class DisplayedTheory(Theory):
             .render(
                 theory=self,
                 summary=list(coverage(self)) if self else [],
-                cards=list(cards(self, counts, ())),
+                cards=list(cards(self, self.sentences, counts)),
                 relation=self.reading != "function",
             )
         )

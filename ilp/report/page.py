@@ -23,9 +23,12 @@ from ilp.logic.terms import Struct, Var
 from ilp.program.columns import read_as_expected
 from ilp.program.program import Program
 from ilp.program.reading import RulesLike, read_program
+from ilp.program.retelling import Reteller
 from ilp.program.scorecard import weighted_clauses
 from ilp.program.theory import Theory
+from ilp.prose.glossary import Glossary
 from ilp.report.cards import cards, templates
+from ilp.report.schema_chart import HEADER, LINE, schema_diagram
 from ilp.report.search_story import follows_formula, stories
 from ilp.report.trace import addition_text, clause_text
 from ilp.task.task import Task
@@ -81,12 +84,8 @@ def html_report(rules: RulesLike, task: Task, *, scores: Evaluation | None = Non
     }
     widest = sorted(sorted(counts, key=lambda number: -sum(counts[number]))[:_CHARTED_CLAUSES])
     names = ("positives", "negatives") if scores.scored_as == "relation" else ("right", "wrong")
-    known = task.database.known if task.database and task.table else {}
-    columns = {each.name for each in (*known, task.target) if each.arity == 2} if task.table else ()
-    weighted = weighted_clauses(program)
-    heaviest = [
-        (f"weighted clause {n}", each.weight) for n, each in enumerate(weighted[:_CHARTED_WEIGHTS], 1)
-    ]
+    reteller = Reteller(program, Glossary.of(task))
+    scorecard = reteller.scorecard()
     told = stories(theory.events if theory is not None else ())
     paths = {f"search {number}": story.path for number, story in enumerate(told[:_CHARTED_PATHS], 1)}
     return (
@@ -99,15 +98,20 @@ def html_report(rules: RulesLike, task: Task, *, scores: Evaluation | None = Non
             plumbing=hidden,
             relation=scores.scored_as == "relation",
             notes=dict.fromkeys((*(theory.notes if theory is not None else ()), *scores.notes)),
-            cards=list(cards(program, counts, columns)),
+            cards=list(cards(reteller.named(program), list(reteller.sentences()), counts)),
+            rule_count=len([each for each in program.own if each not in hidden]),
+            diagram=task.database and schema_diagram(task.database, program.needs),
+            HEADER=HEADER,
+            LINE=LINE,
             coverage_chart=counts
             and charts.coverage_chart({f"clause {n}": counts[n] for n in widest}, names),
             numbers=numbers,
             prediction_chart=numbers and charts.prediction_chart(numbers.truth, numbers.predicted),
             curve_charts=_curve_charts(scores),
             outlook=list(outlook(theory)) if theory is not None else [],
-            weighted=len(weighted),
-            points_chart=heaviest and charts.weights_chart("The heaviest clauses", heaviest),
+            weighted=sum(bool(each.clause.body) for each in weighted_clauses(program)),
+            scorecard=scorecard,
+            scorecard_heading=scorecard and reteller.scorecard_heading(),
             uncharted=len(counts) - len(widest),
             errors=list(_errors(program, task, scores)),
             stories=told[:MOST_STORIES],

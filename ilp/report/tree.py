@@ -4,14 +4,12 @@ from collections.abc import Iterator
 
 from ilp.learners.id3.tree import Node, Tree
 
-_PREVIEW_LINES = 30
 
-
-def tree_preview(model: object) -> list[str]:
-    """The first lines of a learner's model, if it is a tree."""
-    lines = tree_text(model).splitlines() if isinstance(model, Tree) else []
-    if len(lines) > _PREVIEW_LINES:
-        lines[_PREVIEW_LINES:] = ["... --tree FILE writes the whole tree"]
+def tree_preview(model: object, room: int) -> list[str]:
+    """The first lines of the model, if it is a tree and there is room for any."""
+    lines = tree_text(model).splitlines() if isinstance(model, Tree) and room > 0 else []
+    if len(lines) > max(room, 0):
+        lines[room - 1 :] = ["... --tree FILE writes the whole tree"]
     return [f"  {line}" for line in lines]
 
 

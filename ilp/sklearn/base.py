@@ -19,6 +19,8 @@ from ilp.logic.rows import Floats
 from ilp.program.columns import with_column_types
 from ilp.program.emit import emit
 from ilp.program.program import Program
+from ilp.program.retelling import Reteller
+from ilp.prose.glossary import Glossary
 from ilp.search.options import Options
 from ilp.task.database import Database
 from ilp.task.table import Column, Table, check_numbers, safe_names, with_safe_names
@@ -52,7 +54,11 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
     def to_prolog(self) -> str:
         """Rules for `target_(Row, Answer)` that answer as `predict` does."""
         check_is_fitted(self)
-        return emit(with_column_types(self.hypothesis_, self.types_))
+        program = with_column_types(self.hypothesis_, self.types_)
+        *features, label = (Column.of(name, ()) for name in (*self.columns_, self.target_))
+        reteller = Reteller(program, Glossary(database=Database.of(Table((), tuple(features), label))))
+        comments = [str(sentence or "") for sentence in reteller.sentences()]
+        return emit(reteller.named(program), comments=comments)
 
     def to_facts(self, X: Any) -> str:
         """The rows as the facts that those rules read, numbered from 1."""

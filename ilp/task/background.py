@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import copy
 import os
-from collections.abc import Collection, Mapping, Sequence
+import weakref
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -12,16 +14,19 @@ from typing import Any
 import numpy as np
 
 from ilp.engine.client import Engine
+from ilp.engine.functions import Function
 from ilp.engine.knowledge import Knowledge, absolute
+from ilp.engine.queries import solutions
 from ilp.engine.wire import decode_ids
 from ilp.errors import InputError
-from ilp.logic.builtins import PROTECTED
+from ilp.logic.builtins import PROTECTED, RESERVED
 from ilp.logic.clauses import Clause
 from ilp.logic.printer import format_atom, format_predicate, format_term
 from ilp.logic.rows import Ids, Rows, Symbols, distinct_rows
 from ilp.logic.terms import Predicate, Struct, Var
+from ilp.phrases import listing
 from ilp.task.predicates import PredicateInfo, analyse
-from ilp.task.tuples import FactTables
+from ilp.task.tuples import FactTables, split_indicator
 
 LISTING_INFERENCES = 50_000
 """For listing a predicate's answers. It earns one more for each byte of the clauses that it reads."""
@@ -31,6 +36,7 @@ class Background:
     """What rules may call. Its Prolog worker starts on first use, and ends with it or on leaving a `with`.
 
     `facts` maps a name, or `name/arity`, to rows. They are loaded first, then `files`, then `program`.
+    `functions` maps `name/arity` to a Python function, which gives the last argument or tests them all.
     `redefines` names the built-ins, such as `length/2`, that the files may define.
     `is_untyped` says that the facts come from a text in which `12` and `'12'` would be one name.
     """
@@ -41,6 +47,7 @@ class Background:
         program: str = "",
         files: Sequence[str | Path] | str | Path = (),
         *,
+        functions: Mapping[str, Callable[..., Any]] | Mapping[Predicate, Callable[..., Any]] | None = None,
         symbols: Symbols | None = None,
         redefines: Collection[Predicate] = (),
         is_untyped: bool = False,
@@ -61,10 +68,43 @@ class Background:
         self._fetched: dict[Predicate, Ids] = {}
         self._views: dict[Predicate, Ids] = {}
         paths = {absolute(file): os.fspath(file) for file in self.files}
-        self._knowledge = Knowledge(self._given, paths, program, tuple(redefines))
+        self._knowledge = Knowledge(
+            self._given, paths, program, tuple(redefines), self._checked(functions or {})
+        )
         self._predicates: Mapping[Predicate, PredicateInfo] | None = None
         if not self.has_text:
             self._predicates = {p: PredicateInfo("facts", size) for p, size in self._given.sizes().items()}
+
+    def _checked(self, functions: Mapping[Any, Any]) -> dict[Predicate, Function]:
+        if not hasattr(functions, "items"):
+            raise InputError('functions must map names to Python functions, as in {"size/2": len}')
+        checked = {}
+        for key, code in functions.items():
+            name, arity = key if isinstance(key, Predicate) else split_indicator(str(key))
+            if arity is None:
+                raise InputError(f"functions: name {key} as {key}/ARITY, counting any result as an argument")
+            if (predicate := Predicate(name, arity)) in RESERVED or predicate in self._given:
+                raise InputError(f"functions: {predicate} is taken, by facts or by Prolog itself: rename it")
+            checked[predicate] = Function.of(predicate, code)
+        return checked
+
+    @property
+    def functions(self) -> Collection[Predicate]:
+        """The predicates that are Python functions."""
+        return self._knowledge.functions.keys()
+
+    def query(self, goal: str, *, limit: int | None = None, **given: object) -> list[dict[str, Any]]:
+        """Each distinct answer to a goal in Prolog, as the Python values of its variables by their names.
+
+        Keywords give values to variables, as in `query("parent(X, Y)", X="ann")`. A goal that holds and has
+        no variable left gives one empty answer. `limit` stops at so many answers.
+        """
+        return solutions(self.engine, "user", goal, given, limit)
+
+    def keepsake(self) -> Callable[[], Background]:
+        """A function that gives this background, or a copy once it is gone. It keeps no worker running."""
+        original, spare = weakref.ref(self), copy.copy(self)
+        return lambda: original() or spare
 
     def with_program(self, text: str) -> Background:
         """Another background, which also has this Prolog text."""
@@ -73,6 +113,7 @@ class Background:
             facts,
             f"{self.program}\n{text}",
             self.files,
+            functions={predicate: each.code for predicate, each in self._knowledge.functions.items()},
             symbols=self.symbols,
             redefines=self._knowledge.redefines,
             is_untyped=self.is_untyped,
@@ -101,8 +142,8 @@ class Background:
 
     @property
     def has_text(self) -> bool:
-        """Whether any of it is Prolog text, which only the worker can read."""
-        return bool(self.files or self.program)
+        """Whether any of it is Prolog text or code, which only the worker can read."""
+        return bool(self.files or self.program or self.functions)
 
     def predicates(self) -> Mapping[Predicate, PredicateInfo]:
         """The user's predicates in source order, less those that hold examples and declarations."""
@@ -182,12 +223,23 @@ class Background:
 
     def consultable(self, target: Predicate) -> bool:
         """Whether plain `swipl` loads `files` and then rules for `target` as we do, and without complaint."""
-        if self._knowledge.facts or self.program or target in self.predicates() or self.notices():
+        if (
+            self._knowledge.facts
+            or self.program
+            or self.functions
+            or target in self.predicates()
+            or self.notices()
+        ):
             return False
         return not self.files or self.engine.call("ilp_inspect", "plain_prolog") == "true"
 
     def source(self, without: Collection[Predicate] = ()) -> str:
         """The background as one Prolog text, less examples, declarations and the predicates `without`."""
+        if functions := [each for each in self.functions if each not in without]:
+            raise InputError(
+                f"{listing(functions)} is Python code, which no Prolog text can hold: write it in Prolog, "
+                "or exclude it, or run the rules from Python beside this background"
+            )
         if self.has_text:
             return str(self.engine.ask("ilp_source", "source_text", tuple(map(tuple, without))).result.text)
         kept = {predicate: rows for predicate, rows in self._given.items() if predicate not in without}

@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 import difflib
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from ilp.errors import InputError
 from ilp.logic.printer import format_term
 from ilp.logic.rows import Ids, Rows, among, distinct_rows, row_keys
 from ilp.logic.terms import Predicate, Struct
-from ilp.phrases import listing
+from ilp.phrases import NextStep, listing
 from ilp.task.background import Background
 from ilp.task.base_cases import BaseCases, base_cases
 from ilp.task.bias import Bias
@@ -157,11 +158,19 @@ class Task:
         return {p: self.background.table(p) for p in self.usable() if self.background.is_table(p)}
 
     def background_text(self, needs: Collection[Predicate], without: Collection[Predicate]) -> str:
-        """As Prolog. Of tables, with those parts of their dates that some rules need."""
-        if self.table is None or self.database is None:
-            return self.background.source(without)
-        with self.database.background(needs) as whole:
-            return whole.source(without)
+        """As Prolog, for rules with those needs. A Python function that they do not reach is left out."""
+        if self.table is not None and self.database is not None:
+            with self.database.background(needs) as whole:
+                return whole.source(without)
+        known = self.background.predicates()
+        reached = set(needs).union(*(known[each].calls for each in needs if each in known))
+        return self.background.source([*without, *set(self.background.functions) - reached])
+
+    def keepsake(self, needs: Collection[Predicate]) -> Callable[[], Background]:
+        """A function that gives the background for rules with those needs, such as the parts of dates."""
+        if self.table is not None and self.database is not None:
+            return cache(partial(self.database.background, needs))
+        return self.background.keepsake()
 
     def replace(self, **changes: Any) -> Task:
         """A copy with some fields changed. It shares the background and its worker."""
@@ -225,7 +234,8 @@ class Task:
         if len(both) == len(self.pos):
             raise InputError(f"every positive example is also a negative one, such as {first}")
         others = f" and {len(both) - 1} more are" if len(both) > 1 else " is"
-        return [f"{first}{others} given as both positive and negative, so no rules can be exact."]
+        cause = f"{first}{others} given as both positive and negative, so no rules can be exact."
+        return [NextStep(f"{cause} Keep one sign.")]
 
 
 EXAMPLE_SIGNS = (Predicate("pos", 1), Predicate("neg", 1))

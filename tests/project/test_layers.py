@@ -3,8 +3,8 @@
 import ast
 import re
 
-LAYERS = ["errors", "phrases", "logic", "work", "engine", "task", "formats", "relations", "program"]
-LAYERS += ["objective", "language", "search", "models"]
+LAYERS = ["errors", "phrases", "logic", "work", "engine", "task", "formats", "relations", "prose"]
+LAYERS += ["program", "objective", "language", "search", "models"]
 LAYERS += ["learners", "evaluation", "explanation", "report", "api", "sklearn", "cli", "__init__", "__main__"]
 
 

@@ -25,12 +25,14 @@ def schema_lines(schema: Schema) -> list[str]:
         f"ALTER TABLE {_quoted(table)} ADD PRIMARY KEY ({_quoted(*key)});"
         for table, key in schema.keys.items()
     )
-    references = (
-        f"ALTER TABLE {_quoted(each.child)} ADD FOREIGN KEY ({_quoted(*each.columns)}) "
-        f"REFERENCES {_quoted(each.parent)} ({_quoted(*each.parent_columns)});"
-        for each in schema.references
+    return [*keys, *map(reference_line, schema.references)]
+
+
+def reference_line(key: Reference) -> str:
+    return (
+        f"ALTER TABLE {_quoted(key.child)} ADD FOREIGN KEY ({_quoted(*key.columns)}) "
+        f"REFERENCES {_quoted(key.parent)} ({_quoted(*key.parent_columns)});"
     )
-    return [*keys, *references]
 
 
 def _quoted(*names: str) -> str:

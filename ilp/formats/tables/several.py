@@ -18,7 +18,7 @@ from ilp.formats.tables.label_copies import label_leaks
 from ilp.formats.tables.notation import notices_about
 from ilp.formats.tables.relation_task import as_relations, relation_task, relational_bias, row_type
 from ilp.formats.tables.schema import Schema, completed, declared_schema, with_keys
-from ilp.formats.tables.schema_text import read_schema, schema_lines
+from ilp.formats.tables.schema_text import read_schema, reference_line, schema_lines
 from ilp.formats.tables.selection import relations_named
 from ilp.formats.text import read_text
 from ilp.phrases import listing
@@ -140,11 +140,11 @@ class Tables:
         if root is not None and not sources.schemas:
             database, implied = with_shared_ids(database)
             notices += implied
-        if guesses and len(sheets) > 1:
-            advice = (
-                "These keys were inferred. To change them, edit what `ilp schema` prints and add that file:"
+        if joins := [each for each in schema.references if reference_line(each) in guesses]:
+            named = listing(
+                (f"{each.child}.{'+'.join(each.columns)} to {each.parent}" for each in joins), most=3
             )
-            notices.append("\n  ".join([advice, *guesses]))
+            notices.append(f"These joins were inferred: {named}. `ilp schema` prints all the keys, to edit.")
         return database, notices
 
     def tasks(self, targets: Sequence[str]) -> list[Task]:

@@ -13,7 +13,8 @@ from ilp.logic.goals import CUT, called_goals, conjunction, conjuncts, is_test
 from ilp.logic.terms import Real, Struct, Term, Var
 from ilp.program.scorecard import WeightedClause
 
-CLASS, PROBABILITY, POINTS, TOTAL, OTHER, SUM, HANDICAP, BEST = map(Var, range(8))
+_NAMES = ("Class", "Probability", "Points", "Total", "Each", "Sum", "Handicap", "Best")
+CLASS, PROBABILITY, POINTS, TOTAL, OTHER, SUM, HANDICAP, BEST = map(Var, range(len(_NAMES)), _NAMES)
 
 
 class ScorecardWriter:

@@ -13,7 +13,8 @@ from ilp.logic.rows import Floats, Ids
 from ilp.logic.terms import Real, Struct, Term, Var
 from ilp.task.table import Table
 
-UNIT, INPUT, VALUE, WEIGHT, NET, THRESHOLD, MARGIN, CELL = map(Var, range(8))
+_NAMES = ("Class", "Input", "Value", "Weight", "Net", "Threshold", "Margin", "Cell")
+UNIT, INPUT, VALUE, WEIGHT, NET, THRESHOLD, MARGIN, CELL = map(Var, range(len(_NAMES)), _NAMES)
 
 
 @dataclass(frozen=True)

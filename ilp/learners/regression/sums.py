@@ -17,7 +17,7 @@ from ilp.task.table import number_term
 from ilp.task.task import Task
 from ilp.work.events import Run
 
-NUMBER, POINTS, TOTAL = map(Var, range(3))
+NUMBER, POINTS, TOTAL = Var(0, "Number"), Var(1, "Points"), Var(2, "Total")
 
 
 def learn(task: Task, options: Options, run: Run) -> Program:

@@ -48,7 +48,7 @@ class Helpers:
 
     def parsed(self, name: str, text: str, arity: int | None = None) -> list[Clause]:
         """The clauses of the text, with new names for `h` and for any further helper."""
-        clauses = self.problem.task.background.engine.parse(text)
+        clauses = [clause.bare() for clause in self.problem.task.background.engine.parse(text)]
         taken = {clause.head.predicate for each in self.inventions.values() for clause in each.clauses}
         for old in dict.fromkeys(clause.head.predicate for clause in clauses):
             new = self.problem.new_predicate(

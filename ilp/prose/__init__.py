@@ -1,0 +1,1 @@
+"""Clauses as people read them: named variables, plain comparisons, and a sentence for each."""
