@@ -37,7 +37,7 @@ consulted or asserted. It is the Python named by `ILP_PYTHON`, or else `ilp` on 
 %   and neg/1 facts, or else the predicate's own answers, whose clauses unlearn/1 brings back.
 %   Fails, saying why, if nothing is learned or the input is bad.
 %   Options are those of `ilp learn`, as in
-%   `[max_body(3), negation(false), exclude([married/2]), search(greedy)]`.
+%   `[max_body(3), negation(false), exclude([married/2]), search(greedy), trace(true)]`.
 
 learn(Indicator) :-
     learn(Indicator, []).
@@ -49,11 +49,12 @@ learn(Indicator, Options) :-
     append(Flags, Arguments),
     findall(set_prolog_flag(Flag, Value), ( lasting_flag(Flag), current_prolog_flag(user:Flag, Value) ), Settings),
     setup_call_cleanup(
-        ( scratch_file(Task), scratch_file(Rules) ),
-        with_our_flags(( write_task(Task, Indicator, Settings), learned(Indicator, Arguments, Task, Rules, Text) )),
-        ( delete_file(Task), delete_file(Rules) )),
+        ( scratch_file(Task), scratch_file(Scratch) ),
+        with_our_flags(( write_task(Task, Indicator, Settings), learned(Indicator, Arguments, Task, Scratch, Text) )),
+        ( delete_file(Task), delete_file(Scratch) )),
     with_our_flags(define(Indicator, Text)),
-    format("~s~n", [Text]).
+    without_bookkeeping(Text, Shown),
+    format("~s~n", [Shown]).
 
 %!  unlearn(+Indicator) is det.
 %
@@ -77,53 +78,90 @@ must_be_indicator(Indicator) :-
     ;   type_error(predicate_indicator, Indicator)
     ).
 
+% The command takes --name and --no-name for each option that is on or off.
 flags(Option, Flags) :-
-    (   ground(Option), Option =.. [Name, Value] -> true ; domain_error(learn_option, Option) ),
+    (   ground(Option), option_value(Option, Name, Value) -> true ; domain_error(learn_option, Option) ),
     atomic_list_concat(Words, '_', Name),
     atomic_list_concat(Words, -, Flag),
-    (   Option == closed_world(false) -> Flags = []
-    ;   Value == false -> atom_concat('--no-', Flag, Off), Flags = [Off]
-    ;   Value == true, memberchk(Name, [negation, recursion, constants]) -> Flags = []
+    (   Value == false -> atom_concat('--no-', Flag, Off), Flags = [Off]
     ;   Value == true -> atom_concat(--, Flag, On), Flags = [On]
     ;   ( is_list(Value) -> Items = Value ; Items = [Value] ),
-        findall(Given, ( member(Item, Items), format(atom(Given), '--~w=~w', [Flag, Item]) ), Flags)
+        findall(Given, ( member(Item, Items), flag_text(Flag, Item, Given) ), Flags)
     ).
+
+option_value(Name, Name, true) :-
+    atom(Name).
+option_value(Name = Value, Name, Value) :-
+    atom(Name).
+option_value(Option, Name, Value) :-
+    Option =.. [Name, Value].
+
+% The user's operators must not change how it is spelt.
+flag_text(Flag, Name/Arity, Text) :-
+    integer(Arity),
+    !,
+    format(atom(Text), '--~w=~w/~d', [Flag, Name, Arity]).
+flag_text(Flag, Item, Text) :-
+    format(atom(Text), '--~w=~W', [Flag, Item, [ignore_ops(true)]]).
 
 scratch_file(File) :-
     tmp_file_stream(File, Stream, [extension(pl)]),
     close(Stream).
 
-learned(Name/Arity, Arguments, Task, Rules, Text) :-
-    format(atom(Target), '--target=~w/~d', [Name, Arity]),
-    run_ilp([learn, Task, Target, '-o', Rules|Arguments], Status, Said),
+learned(Indicator, Arguments, Task, Scratch, Text) :-
+    flag_text(target, Indicator, Target),
+    (   member(Given, Arguments), atom_concat('--output=', Rules, Given) -> true ; Rules = Scratch ),
+    run_ilp([learn, '--at-prompt', Task, Target, '-o', Rules|Arguments], Status, Said),
     atomic_list_concat(Pieces, Task, Said),
     atomic_list_concat(Pieces, 'the loaded program', Message),
     (   Status == exit(0)
-    ->  read_file_to_string(Rules, Text, [encoding(utf8)]),
+    ->  read_file_to_string(Rules, Whole, [encoding(utf8)]),
+        without_copy(Whole, Text),
         forall(remark(Message, Text, Line), print_message(informational, ilp(Line)))
-    ;   ( Status == exit(1) -> Kind = warning ; Kind = error ),
+    ;   Said \== "",
+        ( Status == exit(1) -> Kind = warning ; Kind = error ),
         print_message(Kind, ilp(Message)),
         fail
     ).
 
-% What the summary adds to the rules' comments, less its last two lines on how to run them.
+% What the summary adds to the rules' comments.
 remark(Summary, Rules, Line) :-
     split_string(Summary, "\n", "", Lines),
-    once(append(Remarks, [_, _], Lines)),
-    member(Line, Remarks),
+    member(Line, Lines),
     \+ sub_string(Rules, _, _, _, Line).
 
+% The background is loaded already.
+without_copy(Whole, Text) :-
+    (   sub_string(Whole, Start, _, _, ":- _ = copy_of_background(begins)."),
+        sub_string(Whole, _, _, After, ":- _ = copy_of_background(ends).")
+    ->  sub_string(Whole, 0, Start, _, Front),
+        sub_string(Whole, _, After, 0, Back),
+        string_concat(Front, Back, Text)
+    ;   Text = Whole
+    ).
+
+without_bookkeeping(Text, Rules) :-
+    (   sub_string(Text, Length, _, _, "\n% What ilp needs to know") -> sub_string(Text, 0, Length, _, Rules)
+    ;   Rules = Text
+    ).
+
+% Questions need the terminal. Otherwise, what the command says is held back for Prolog to print.
 run_ilp(Arguments, Status, Said) :-
     (   getenv('ILP_PYTHON', Python)
     ->  Program = Python, All = ['-m', ilp|Arguments]
     ;   Program = path(ilp), All = Arguments
     ),
-    Settings = [stdin(null), stderr(pipe(Errors)), process(Pid), environment(['PYTHONIOENCODING'='utf-8'])],
-    setup_call_cleanup(
-        process_create(Program, All, Settings),
-        ( set_stream(Errors, encoding(utf8)), read_string(Errors, _, Output) ),
-        ( close(Errors), process_wait(Pid, Status) )),
-    split_string(Output, "", "\n", [Said]).
+    Settings = [process(Pid), environment(['PYTHONIOENCODING'='utf-8'])],
+    (   memberchk('--ask', Arguments)
+    ->  process_create(Program, All, Settings),
+        process_wait(Pid, Status),
+        Said = ""
+    ;   setup_call_cleanup(
+            process_create(Program, All, [stdin(null), stderr(pipe(Errors))|Settings]),
+            ( set_stream(Errors, encoding(utf8)), read_string(Errors, _, Output) ),
+            ( close(Errors), process_wait(Pid, Status) )),
+        split_string(Output, "", "\n", [Said])
+    ).
 
 % The flags come last, so that they do not change how the clauses are read.
 write_task(File, Target, Settings) :-

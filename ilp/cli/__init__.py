@@ -84,4 +84,15 @@ def _parser(chosen: str | None) -> argparse.ArgumentParser:
         command = commands.add_parser(name, help=purpose, description=f"{purpose[0].upper()}{purpose[1:]}.")
         if name == chosen:
             _command(name).add_arguments(command)
+            _add_opposites(command)
     return parser
+
+
+def _add_opposites(parser: argparse.ArgumentParser) -> None:
+    """Let each switch be set to its default too, as `--invention` and `--no-trace` do, unlisted."""
+    for action in list(parser._actions):
+        if action.nargs == 0 and isinstance(action.const, bool):
+            name = action.option_strings[-1].removeprefix("--")
+            opposite = name.removeprefix("no-") if name.startswith("no-") else f"no-{name}"
+            settings = {"dest": action.dest, "const": action.default, "default": action.default}
+            parser.add_argument(f"--{opposite}", action="store_const", help=argparse.SUPPRESS, **settings)

@@ -34,6 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--tree", type=Path, metavar="FILE", help="write ID3's tree here: Graphviz for .dot or .gv, else text"
     )
+    parser.add_argument("--at-prompt", action="store_true", help=argparse.SUPPRESS)  # for learn/2
     add_report(parser)
     add_jobs(parser, "targets")
     add_learning(parser)
@@ -57,7 +58,7 @@ def run(args: argparse.Namespace) -> int:
             write_output(args.output, text)
         if theory is not None:
             summary += _write_views(args, theory, tasks[0])
-        if text:
+        if text and not args.at_prompt:
             summary += how_to_run(args, tasks)
     gap = [""] if text and args.output is None else []
     print(*gap, *summary, sep="\n", file=sys.stderr)

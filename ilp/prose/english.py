@@ -30,7 +30,9 @@ _VERBS = _words("""
 _ALSO_NOUNS = _words(
     "beat block break call cause cover drive fit lead match offer pass pay point support use"
 )
-_ACTIVE_PASTS = _words("acted appeared died graduated lived played starred studied worked")
+ACTIVE_PASTS = _words("""
+    acted appeared arrived died graduated joined lived moved played starred started studied subscribed worked
+""")
 _ADJECTIVES = _words("""
     adjacent alive bad big black blue brown calm clear close cold complete dead different east empty equal
     even false female free full good green grey high hot large late long low male medium new next north
@@ -75,7 +77,7 @@ class Verb(NamedTuple):
 def leading_verb(words: Sequence[str]) -> Verb | None:
     """The verb phrase that these words are, if the first is known to be a verb."""
     first, rest = words[0], " ".join(words[1:])
-    if first in _AUXILIARIES or first in _ACTIVE_PASTS or (_stem(first) != first and _stem(first) in _VERBS):
+    if first in _AUXILIARIES or first in ACTIVE_PASTS or (_stem(first) != first and _stem(first) in _VERBS):
         return Verb(first, rest)
     if first in _VERBS and (words[-1] in PREPOSITIONS or not (rest or first in _ALSO_NOUNS)):
         return Verb(first[:-1] + "ies" if re.search("[^aeiou]y$", first) else _with_s(first), rest)

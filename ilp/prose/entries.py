@@ -34,7 +34,7 @@ _TAKES = {
     "works": "with",
     "lives": "in",
 }
-_BUILT_IN: Mapping[tuple[str, int], str] = {
+_FUNCTIONS: Mapping[tuple[str, int], str] = {
     ("atom_chars", 2): "list of characters",
     ("string_chars", 2): "list of characters",
     ("atom_codes", 2): "list of codes",
@@ -52,6 +52,11 @@ _BUILT_IN: Mapping[tuple[str, int], str] = {
     ("reverse", 2): "reverse",
     ("succ", 2): "successor",
     ("plus", 3): "sum",
+    ("add", 3): "sum",
+    ("subtract", 3): "difference",
+    ("minus", 3): "difference",
+    ("times", 3): "product",
+    ("multiply", 3): "product",
     ("append", 3): "concatenation",
     ("atom_concat", 3): "concatenation",
     ("string_concat", 3): "concatenation",
@@ -102,8 +107,8 @@ def guessed_entry(
     """The entry that a name suggests. The other places determine each of those that are `single`."""
     words, kinds, last = words_of(predicate.name) or [predicate.name], tuple(kinds), predicate.arity - 1
     name = " ".join(words)
-    if predicate in _BUILT_IN:
-        return Entry("noun", _BUILT_IN[predicate], kinds, named=last, is_single=True)
+    if predicate in _FUNCTIONS:
+        return Entry("noun", _FUNCTIONS[predicate], kinds, named=last, is_single=True)
     if predicate.arity == 1 and singular(name) == kinds[0]:
         return Entry("kind", kinds[0], kinds, Verb("is", one(kinds[0])))
     if predicate.arity == 1 and len(name) > 1:

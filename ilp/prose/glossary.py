@@ -10,7 +10,7 @@ from functools import cached_property
 from ilp.logic.rows import Ids, distinct_ids, distinct_rows
 from ilp.logic.terms import Predicate, String, Struct, Term
 from ilp.prose.columns import label_entry, row_noun, table_entry
-from ilp.prose.english import is_noun, singular
+from ilp.prose.english import Verb, is_noun, singular
 from ilp.prose.entries import Entry, guessed_entry, phrase, relating
 from ilp.task.background import Background
 from ilp.task.bias import Language, Mode
@@ -68,7 +68,15 @@ class Glossary:
             kinds = entry.kinds
         if predicate == self.target and predicate.arity > 1:
             return Entry("noun", phrase(predicate.name), kinds, named=predicate.arity - 1, is_single=True)
-        return guessed_entry(predicate, kinds, types, self._single_places(predicate, types))
+        entry = guessed_entry(predicate, kinds, types, self._single_places(predicate, types))
+        if (
+            predicate in self.examples
+            and predicate.arity == 1
+            and entry.verb.rest == entry.name
+            and is_noun(entry.name)
+        ):
+            return replace(entry, verb=Verb("counts", f"as {entry.name}"))  # This suits an adjective too.
+        return entry
 
     def _helper(self, predicate: Predicate, kinds: tuple[str, ...]) -> Entry:
         meaning, last = self.helpers[predicate], predicate.arity - 1
@@ -111,7 +119,8 @@ class Glossary:
         if type_name is None or self.language is None or self.background is None:
             return ""
         name = phrase(re.sub(r"(_value|_row|_type|_t)?(_\d+)?$", "", type_name))
-        if len(name) > 1 and name not in _VAGUE and is_noun(name):
+        is_target = any(each.arity == 1 and phrase(each.name) == name for each in self.examples)
+        if len(name) > 1 and name not in _VAGUE and is_noun(name) and not is_target:
             return _USUAL.get(name) or singular(name)
         ids = self.language.values.get(type_name, ())
         return _form([self.background.symbols.terms[each] for each in ids[:_LOOKED_AT]])

@@ -163,7 +163,7 @@ class _Suggestions:
             name = f"{entry.kinds[0]} {name}" if name in _WHEN and entry.kinds[0] != "row" else name
         if entry.scale == "days":
             name = f"{name.removesuffix(' date').removesuffix(' day')} days"
-        self._suggest(value, _Rank.VALUE, name)
+        self._suggest(value, _Rank.VALUE, name if len(name) > 1 or entry.heading else "")
         if isinstance(value, Var) and isinstance(owner, Var) and entry.is_single and not entry.rows and name:
             self._owners.setdefault(value, owner)
 
@@ -204,25 +204,19 @@ class _Suggestions:
 
     def _counted(self, rows: Term) -> str:
         """`falls` for the visits whose reason is fall, or else `visits`."""
-        goals = [
-            each
-            for each in called_goals(conjuncts(rows))
-            if len(each.args) == 2 and each.predicate not in TESTS
-        ]
         values = list(self._values_named(conjuncts(rows)))
         if len(values) == 1:
             return plural(values[0])
-        for goal in reversed(goals):
-            entry = self._glossary[goal.predicate]
-            if entry.rows and isinstance(goal.args[0], Var) and self._word(goal.args[0]) == entry.rows:
-                if (
-                    not any(each.args[0] == goal.args[0] for each in goals[: goals.index(goal)])
-                    and entry.rows != "row"
-                ):
-                    return plural(entry.rows)
-            elif entry.form == "noun" and not entry.is_single:
-                return plural(entry.name)
-        return "count"
+        noun, seen = "", set(variables(self._head))
+        for goal in called_goals(conjuncts(rows)):
+            if len(goal.args) == 2 and goal.name not in _CHECKS:
+                entry = self._glossary[goal.predicate]
+                if entry.rows and goal.args[0] not in seen:
+                    noun = entry.rows
+                elif entry.form == "noun" and not entry.is_single and goal.args[entry.named] not in seen:
+                    noun = entry.name
+            seen.update(variables(goal))
+        return plural(noun) if noun else "count"
 
     def _values_named(self, goals: Collection[Struct]) -> Iterator[str]:
         for goal in goals:

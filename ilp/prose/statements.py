@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from ilp.logic.terms import Var
-from ilp.prose.english import Verb, is_person, one, plural
+from ilp.prose.english import ACTIVE_PASTS, Verb, is_person, one, plural
 from ilp.prose.entries import Entry, Scale
 
 _HAS = Verb("has")
@@ -70,7 +70,7 @@ class Mention:
             cell=(entry.kinds[0], entry.heading),
             scale=entry.scale,
             dates_root=entry.dates_row and not self.path,
-            moment=f"being {event}" if is_own_event else "",
+            moment=f"{self.text if event in ACTIVE_PASTS else 'being'} {event}" if is_own_event else "",
         )
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 
 from ilp.logic.printer import format_term
@@ -19,8 +20,9 @@ _NAMES: Mapping[Scale, str] = {
 def constant_text(term: Term, scale: Scale = "") -> str:
     """The term as a sentence has it. A word has no quotes, unless it could then be misread."""
     if isinstance(term, str):
-        is_plain = term.isprintable() and term == term.strip() and term and not {",", "."} & set(term)
-        return term if is_plain else format_term(term)
+        if not term.isprintable():
+            return format_term(term)
+        return term if re.fullmatch(r"[^\s,.]+(\.\w+)*", term) else f'"{term}"'
     if term == ():
         return "the empty list"
     if isinstance(term, int | float) and is_finite(term):

@@ -67,6 +67,14 @@ def highlight(prolog: str) -> Markup:
     return Markup().join(map(token, _TOKEN.finditer(prolog)))
 
 
+def with_code(message: str) -> Markup:
+    """The message with what it has in backticks as code."""
+    parts = enumerate(re.split(r"`([^`]*)`", message))
+    return Markup().join(
+        Markup("<code>{}</code>").format(part) if place % 2 else part for place, part in parts
+    )
+
+
 @cache
 def templates() -> Environment:
     environment = Environment(
@@ -78,6 +86,7 @@ def templates() -> Environment:
     )
     environment.filters |= {
         "highlight": highlight,
+        "with_code": with_code,
         "figure": figure,
         "amount": amount,
         "quantity": quantity,

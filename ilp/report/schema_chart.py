@@ -12,7 +12,7 @@ from ilp.task.database import Database, Reference
 from ilp.task.table import Table
 
 LINE, HEADER = 20, 44
-_LETTER, _PADDING, _ACROSS, _DOWN, _LOOP = 7.6, 24, 72, 22, 40  # in pixels
+_LETTER, _PADDING, _ACROSS, _DOWN, _LOOP = 7.6, 24, 104, 22, 40  # in pixels
 _MOST_COLUMNS, _MOST_LETTERS = 10, 26
 
 

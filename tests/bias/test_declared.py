@@ -32,7 +32,7 @@ def load(tmp_path):
 def rules(task, **options):
     with task.background:
         theory = ilp.learn(task, **options)
-    return sorted(format_clause(clause) for clause in theory.clauses), " ".join(theory.notes)
+    return sorted(format_clause(clause.bare()) for clause in theory.clauses), " ".join(theory.notes)
 
 
 GOOD = examples(["good(a)", "good(b)", "good(c)"], ["good(d)", "good(e)", "good(f)"])

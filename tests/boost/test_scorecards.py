@@ -2,6 +2,7 @@
 
 import math
 import random
+import re
 
 import pytest
 from sklearn.metrics import average_precision_score, roc_auc_score
@@ -104,8 +105,14 @@ def test_predict_ranks_new_facts_by_their_probability(theory, unseen):
 
 def test_the_report_draws_the_curves_and_the_weights(task, theory):
     page = ilp.html_report(theory, task)
-    for part in ('aria-label="ROC curve"', 'aria-label="Precision against recall"', "Weighted clause 1<"):
+    for part in (
+        'aria-label="ROC curve"',
+        'aria-label="Precision against recall"',
+        '<table class="scorecard">',
+    ):
         assert part in page
+    heaviest = theory.scorecard[0]
+    assert f"<td>{heaviest.condition}</td>" in page and re.search(rf"% +\{heaviest.points}  ", str(theory))
 
 
 @pytest.mark.parametrize(

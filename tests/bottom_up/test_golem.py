@@ -10,7 +10,7 @@ from ilp.work.events import ClauseFound
 
 
 def texts(theory):
-    return [format_clause(clause) for clause in theory.clauses]
+    return [format_clause(clause.bare()) for clause in theory.clauses]
 
 
 @pytest.mark.slow

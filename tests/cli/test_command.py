@@ -12,7 +12,7 @@ from ilp.cli import main
 
 EDGES = "edge(1,2). edge(2,3). edge(3,4). edge(2,5). edge(6,1).\n"
 REVERSED = "pos(back(2,1)). pos(back(3,2)). pos(back(4,3)). pos(back(5,2)). pos(back(1,6)).\n"
-RULE = "back(A,B) :- edge(B,A)."
+RULE = "back(End,Start) :- edge(Start,End)."
 
 
 @pytest.fixture
@@ -89,7 +89,7 @@ def test_output_replaces_a_file_whole_and_keeps_its_mode(ilp, tmp_path):
 
 def test_inputs_may_follow_options_and_a_dash_is_standard_output(ilp):
     status, out, _ = ilp("bk.pl", "-o", "-", "exs.pl", files={"bk.pl": EDGES, "exs.pl": REVERSED})
-    assert (status, out.splitlines()[-1]) == (0, RULE)
+    assert status == 0 and RULE in out.splitlines()
 
 
 def test_nothing_learned_says_why_and_keeps_the_old_file(ilp, tmp_path):
@@ -98,7 +98,7 @@ def test_nothing_learned_says_why_and_keeps_the_old_file(ilp, tmp_path):
     heading, reason, *_ = err.splitlines()
     assert (status, out, heading) == (1, "", "Nothing was learned for t/1.")
     assert "clause" in reason or "rule" in reason
-    assert err.endswith("Not covered:\n  t(a)\n")
+    assert "Not covered: t(a).\nNext step: Add background" in err
     assert (tmp_path / "rules.pl").read_text() == "old.\n"
 
 
@@ -138,7 +138,7 @@ def test_troublesome_background_is_named_in_one_warning(ilp):
     """
     status, out, err = ilp("task.pl", files={"task.pl": EDGES + REVERSED + trouble})
     [warning] = [line for line in err.splitlines() if "Warning" in line]
-    assert (status, out.splitlines()[-1]) == (0, RULE)
+    assert status == 0 and RULE in out.splitlines()
     assert all(f"{name}/1" in warning for name in ("loops", "throws", "chatty", "swallows"))
     assert "hello" not in out + err
 
@@ -203,7 +203,7 @@ def test_a_terminal_shows_progress_and_ctrl_c_gives_the_best_so_far(tmp_path, ro
             shown += os.read(screen, 4096)
     os.close(screen)
     assert process.returncode == 0
-    assert out.endswith(f"% covers 5 positives, 0 negatives\n{RULE}\n")
+    assert f"% covers 5 positives, 0 negatives\n{RULE}\n" in out
     assert "interrupted" in out
     assert b"The search was interrupted" in shown
 

@@ -107,8 +107,5 @@ def test_a_search_that_was_cut_short_does_not_blame_the_background():
     with ilp.Background({"parent": PARENTS}) as background:
         task = ilp.Task("child/2", background, CHILDREN)
         lines = list(summary_lines(task, ilp.learn(task, time_limit=1e-9)))
-    assert lines[:3] == [
-        "Nothing was learned for child/2.",
-        "The search reached its time limit before it found a rule.",
-        "Not covered:",
-    ]
+    assert lines[0] == "Nothing was learned for child/2." and len(lines) == 3
+    assert lines[2].startswith("Next step: The search reached its time limit before it found a rule.")

@@ -176,7 +176,7 @@ def test_a_users_own_rules_are_attributes(kb, tmp_path):
         " assessed_number(P,T), visit_day_number(V,D), D < T.\n"
     )
     theory = ilp.learn(ilp.load(kb / "clinic", program, target="at_risk"))
-    assert "fell(A,_)" in str(theory) and theory.is_exact
+    assert "fell(Patient,_)" in str(theory) and theory.is_exact
 
 
 def test_predict_prints_the_table_also_without_its_label(rules, kb, cli, tmp_path):

@@ -31,7 +31,7 @@ def staff(store):
 
 def test_a_declared_key_to_any_unique_column_is_followed(staff):
     theory = ilp.learn(ilp.load(staff.place, target="emp.bonus"))
-    assert "unit(A,C), dept_code(D,C), dept_funded(D," in str(theory) and theory.is_exact
+    assert "unit(A,C), dept_code(D,C), dept_funded(D," in str(theory.own[1].bare()) and theory.is_exact
     assert "inferred" not in ilp.schema(staff.place)
 
 

@@ -48,7 +48,9 @@ def test_tests_follow_their_binders(test, swipl):
 def test_tables_are_chained_unless_that_slows_the_examples():
     rules = "t(A,B) :- parent(C,B), parent(A,D), A \\= B, parent(D,C)."
     theory = finished(KIN + "parent(eve,hal).", "t/2", rules, [("ann", "hal")])
-    assert "t(A,B) :- parent(A,C), parent(C,D), parent(D,B), A \\= B." in theory.text
+    assert "t(A,B) :- parent(A,C), parent(C,D), parent(D,B), A \\= B." in [
+        str(c.bare()) for c in theory.clauses
+    ]
     crowd = "".join(f"kind({n},thing).\n" for n in range(500)) + "link(1,a). link(2,b)."
     rules = "t(A,B) :- link(C,B), kind(C,D), kind(A,D)."
     assert "t(A,B) :- link(C,B), " in finished(crowd, "t/2", rules, [(7, "a")], [(7, "c")]).text
@@ -83,7 +85,7 @@ def test_a_table_of_the_whole_type_generates_a_negated_argument(swipl):
     arguments = (background, "male/1", "male(A) :- \\+ female(A).", ["bob", "gil"])
     assert swipl.answers("male(_)", background, finished(*arguments)) == {"male(bob)", "male(gil)"}
     excluded = finished(*arguments, options=Options(exclude=frozenset({Predicate("person", 1)})))
-    assert "person" not in excluded.text
+    assert "person(" not in excluded.text
     assert "needs mode male(+)" in excluded.text
 
 

@@ -8,7 +8,7 @@ FACTS += "back('Zoë',a). back(c,'Zoë'). back(d,c). back(e,d).\n"
 
 def test_learned_clauses_are_defined(cli, kb):
     done = cli("swipl", kb / "path/path.pl", stdin="learn(path/2).\naggregate_all(count, path(_,_), N).\n")
-    assert "path(A,B) :- edge(A,B)." in done.stdout
+    assert "path(Start,End) :- edge(Start,End)." in done.stdout
     assert "N = 10" in done.stdout
     assert "Warning" not in done.stderr and "ERROR" not in done.stderr
 
@@ -25,7 +25,7 @@ def test_facts_are_replaced_and_brought_back_and_mistakes_lose_nothing(cli, tmp_
     done = cli("swipl", tmp_path / "facts.pl", stdin="".join(f"{query}.\n" for query in queries))
     assert "did you mean back/2" in done.stderr
     assert "Second = edge(" in done.stdout and "Facts = 4" in done.stdout
-    assert "back(A,B) :- link(B,A)" in done.stdout
+    assert "back(End,Start) :- link(Start,End)" in done.stdout
 
 
 @pytest.mark.slow
@@ -60,4 +60,25 @@ def test_alephs_declarations_are_the_bias(cli, write):
         :- begin_in_neg. ripe(d). ripe(e). :- end_in_neg.
     """
     done = cli("swipl", write("task.pl", text), stdin="learn(ripe/1).\n")
-    assert "ripe(A) :- colour(A,red)." in done.stdout and "ERROR" not in done.stderr, done.stderr
+    assert "ripe(Fruit) :- colour(Fruit,red)." in done.stdout and "ERROR" not in done.stderr, done.stderr
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "options",
+    [
+        "invention(true), trace(false), closed_world(false), balanced(false)",
+        "use([(likes)/2, person]), trace, max_body = 1",
+        "standalone(true), output('rules.pl'), learner(id3), prune(false)",
+    ],
+)
+def test_every_form_of_option_is_taken(cli, write, options):
+    text = """:- op(700,xfx,likes).
+        al likes jazz. bo likes folk. cy likes jazz. person(al). person(bo). person(cy). person(di). person(ed).
+        pos(fan(al)). pos(fan(bo)). pos(fan(cy)). neg(fan(di)). neg(fan(ed)).
+    """
+    task = write("task.pl", text)
+    queries = f"learn(fan/1, [{options}]).\nfindall(X, (person(X), once(fan(X))), Fans).\n"
+    done = cli("swipl", task, stdin=queries, cwd=task.parent)
+    assert "Fans = [al, bo, cy]" in done.stdout and "Warning" not in done.stderr, done.stderr
+    assert task.with_name("rules.pl").exists() == ("output" in options)

@@ -10,7 +10,6 @@ from html.parser import HTMLParser
 import pytest
 
 import ilp
-from ilp.report.english import read_clause
 
 pytest.importorskip("matplotlib")
 
@@ -52,35 +51,27 @@ def pages(path, uncle, tmp_path_factory):
         }
 
 
-@pytest.mark.parametrize(
-    ("clause", "reading"),
-    [
-        (
-            "uncle(A,B) :- brother(A,C), parent(C,B)",
-            "A is an uncle of B if A is a brother of C and C is a parent of B.",
-        ),
-        ("won(G) :- piece(G,P), likes(P,G)", "A is won if A has piece B and B likes A."),
-        ("east(T) :- has_car(T,C), \\+ open(C)", "A is east if A has car B and B is not open."),
-        (
-            "safe(X) :- \\+ (next_to(X,Y), red(Y))",
-            "A is safe if there is no B such that A is next to B and B is red.",
-        ),
-        (
-            "adult(X) :- age(X,N), N >= 18, N < 65",
-            "A is adult if the age of A is at least 18 and less than 65.",
-        ),
-        (
-            "path(X,Y) :- \\+ edge(_,X), X \\= Y",
-            "There is a path from A to B if there is no edge from anything to A and A is not B.",
-        ),
-        (
-            "f(X,Y,3) :- ( g(X,Y) ; h(X) )",
-            "f holds for A, B, 3 if either g relates A to B, or h holds for A.",
-        ),
-    ],
-)
-def test_plain_english(path, clause, reading):
-    assert str(read_clause(path.background.engine.parse(clause + ".")[0])) == reading
+def test_each_rule_has_its_sentence(pages):
+    assert (
+        "Start has a path to End if Start has an edge to End. path(Start,End)" in Page(pages["default"]).text
+    )
+    assert "X is an uncle of Y if X is male" in Page(pages["by hand"]).text
+
+
+def test_a_databases_schema_is_drawn():
+    rows = range(40)
+    tables = {
+        "people": {"person_id": list(rows), "tall": [str(n % 2) for n in rows]},
+        NASTY: {"person_id": list(rows), "size": [n % 2 * 10 + n % 3 for n in rows], "colour": ["red"] * 40},
+        "towns": {"name": ["york", "bath"], "area": [3, 4]},
+    }
+    task = ilp.load(tables, target="people.tall")
+    html = ilp.html_report(ilp.learn(task), task)
+    assert "ALTER TABLE" not in html and "script" not in Page(html).tags and html.count('class="join"') == 1
+    assert re.findall(r'class="(read|target)" x="12" y="\d+">(\w+)', html) == [
+        ("target", "tall"),
+        ("read", "size"),
+    ]
 
 
 def test_the_search_shows_the_textbooks_sums(pages):

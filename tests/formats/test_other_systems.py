@@ -47,7 +47,7 @@ def popper_task(write, bias):
 )
 def test_magic_values_let_rules_name_constants(write, bias):
     task = popper_task(write, bias)
-    assert "ripe(A) :- colour(A,red)." in str(ilp.learn(task)) and not task.notices
+    assert str(ilp.learn(task).clauses[0].bare()) == "ripe(A) :- colour(A,red)." and not task.notices
 
 
 @pytest.mark.slow

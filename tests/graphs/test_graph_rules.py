@@ -190,7 +190,7 @@ def test_the_commands(cli, folder, graph, rules, tmp_path, swipl):
     file, total = tmp_path / "rules.pl", ilp.score_graph(rules, graph).total
     learned = cli("learn", folder, "--target", "all", "--standalone", "-o", file)
     assert learned.returncode == 0 and f"{total.right} of {total.predicted} predictions" in learned.stderr
-    assert file.read_text().endswith(str(rules).partition(")]).")[2])
+    assert file.read_text().startswith(str(rules))
     assert swipl.holds("predicted_wife(mum0, _, _)", file)
     scores = json.loads(cli("test", file, folder, "--json").stdout)
     assert (scores["precision"], scores["recall"]) == (total.precision, total.recall)

@@ -7,8 +7,6 @@ from pathlib import Path
 
 import pytest
 
-from ilp.program.emit import HEADING
-
 pytestmark = pytest.mark.slow
 
 KB = Path(__file__).resolve().parents[2] / "kb"
@@ -28,12 +26,12 @@ def test_learns_the_expected_rules(expected, command, cli, swipl):
     done = cli(*shlex.split(command), "--standalone", cwd=expected.parent)
     assert done.returncode == 0, done.stderr
     rules = expected.read_text("utf-8")
-    background = done.stdout[: done.stdout.rindex(HEADING)]
+    background = re.search(r"copy_of_background\(begins\)\.\n(.*):- _ = copy_of", done.stdout, re.DOTALL)[1]
     queries = re.findall(r"^% \?- (.*)\.$", rules, re.MULTILINE) or [most_general_goal(rules, swipl)]
     for query in queries:
         wanted = swipl.answers(query, background + rules)
         assert wanted
-        assert swipl.answers(query, done.stdout) == wanted, done.stdout[len(background) :]
+        assert swipl.answers(query, done.stdout) == wanted, done.stdout.replace(background, "")
 
 
 def most_general_goal(rules, swipl):

@@ -60,9 +60,12 @@ def test_format_1_keeps_each_clauses_counts():
 def test_counts_follow_a_clause_that_moves_and_leave_one_that_is_edited(kb):
     task = ilp.load(kb / "path/path.pl")
     with task.background:
-        base, step = "path(A,B) :- edge(A,B).\n", "path(A,B) :- edge(A,C), path(C,B).\n"
+        base, step = (
+            "path(Start,End) :- edge(Start,End).\n",
+            "path(Start,End) :- edge(Start,Via), path(Via,End).\n",
+        )
         text = str(ilp.learn(task))
-        moved = read_program(text.replace(base, "") + base, task)
+        moved = read_program(text.replace(base, "") + base.replace("Start", "From"), task)
         edited = read_program(text.replace(step, "path(A,B) :- edge(B,A).\n"), task)
     assert moved.covered_by_clause == (Counts(4, 0), Counts(6, 0))
     assert edited.covered_by_clause == (Counts(6, 0), None)
@@ -74,3 +77,15 @@ def test_the_call_graph_and_what_the_rules_need():
     assert program.targets == (("near", 2),)
     assert program.calls == {("near", 2): {("link", 2)}, ("link", 2): {("edge", 2)}}
     assert program.needs == [("edge", 2)]
+
+
+def test_files_of_format_2_keep_their_counts_and_their_copy(kb):
+    folder = FORMAT_1.with_name("format_2")
+    with ilp.Background({"edge": [("a", "b")]}) as other:
+        assert read_program(folder / "relation.pl", other).covered_by_clause == (Counts(6, 0), Counts(4, 0))
+        assert [each.fact.args for each in ilp.predict(folder / "relation.pl", other)] == [("a", "b")]
+    assert len(ilp.Theory.load(folder / "relation.pl").query("path(From,To)")) == 10
+    predicted = ilp.predict(folder / "classes.pl", kb / "clinic", probabilities=True)
+    assert predicted["probability_yes"].max() == pytest.approx(37.5 / 38)
+    parcels = ilp.load(kb / "parcels/parcels.pl", kb / "parcels/by_post.pl")
+    assert ilp.test(folder / "scorecard.pl", parcels).auc == 1

@@ -29,4 +29,4 @@ def test_a_marker_deep_in_long_lists_is_found_in_any_order_of_examples(seed):
     pos, neg = ([example(gap) for _ in range(10)] for gap in (1, 2))
     with ilp.Background({}, "head([H|_],H).\ntail([_|T],T).\n") as background:
         theory = ilp.learn(ilp.Task("after/2", background, pos, neg))
-    assert "after([777,A|_],A)." in str(theory) and len(theory.clauses) == 2
+    assert "after([777,A|_],A)." in [str(c.bare()) for c in theory.clauses] and len(theory.clauses) == 2

@@ -24,7 +24,7 @@ def greedy(task, **keywords):
 
 
 def rules(theory):
-    return [format_clause(clause) for clause in theory.clauses]
+    return [format_clause(clause.bare()) for clause in theory.clauses]
 
 
 def chosen(step):

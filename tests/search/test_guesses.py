@@ -47,7 +47,7 @@ def test_a_value_that_only_the_head_has_can_be_named(tmp_path):
     facts = [f"chief({user})." for user in users[::3]] + [f"clerk({user})." for user in users[1::3]]
     may = {"read": users[1::3], "write": users[::3]}
     theory = learn(tmp_path, facts, [(f"may({a},{u})", u in may[a]) for a in may for u in users])
-    assert sorted(map(format_clause, theory.clauses)) == [
+    assert sorted(format_clause(clause.bare()) for clause in theory.clauses) == [
         "may(read,A) :- clerk(A).",
         "may(write,A) :- chief(A).",
     ]

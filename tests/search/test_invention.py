@@ -18,8 +18,8 @@ def legs(kb):
 
 def test_an_invention_is_named_and_explained_everywhere(legs):
     theory = ilp.learn(legs)
-    assert "% invented: ferry or rail\ntwo_legs_ferry_or_rail(A,B)" in str(theory) and not theory.notes
-    assert "Invented two_legs_ferry_or_rail/2: ferry or rail." in summary_lines(legs, theory)
+    assert "% invented: ferry or rail\ntwo_legs_ferry_or_rail(A," in str(theory) and not theory.notes
+    assert "invented two_legs_ferry_or_rail/2 (ferry or rail)." in next(summary_lines(legs, theory))
     assert "two_legs_ferry_or_rail(ash,bay)" in str(ilp.explain(theory, legs, "two_legs(ash,cove)"))
     assert "Invented: ferry or rail" in ilp.html_report(theory, legs)
 
@@ -80,7 +80,7 @@ def test_alephs_lazy_predicates_work_out_their_constants(tmp_path):
         "above(X,Bar) :- number(Bar), X >= Bar.\n"
         "pos(tall(190)). pos(tall(185)). pos(tall(201)). neg(tall(150)). neg(tall(172)).\n"
     )
-    assert "tall(A) :- above(A,173)." in str(ilp.learn(ilp.load(tmp_path / "t.pl")))
+    assert str(ilp.learn(ilp.load(tmp_path / "t.pl")).clauses[0].bare()) == "tall(A) :- above(A,173)."
 
 
 def test_a_grammar_takes_the_narrowest_words_that_fit(swipl):

@@ -38,7 +38,7 @@ def weak():
 
 def test_a_weak_count_gives_a_rule_and_an_honest_estimate(weak):
     task, theory = weak
-    assert re.search(r"aggregate_all\(count,part\(A,_,c\)", str(theory))
+    assert re.search(r"aggregate_all\(count,part\(Molecule,_,c\)", str(theory))
     unseen = ilp.test(theory, molecules(1, 2000, weakly_carbon)).balanced_accuracy
     assert unseen > 0.72
     assert abs(theory.estimate.balanced_accuracy - unseen) < theory.estimate.margin
@@ -106,7 +106,7 @@ def test_rules_for_new_things_do_not_tell_the_old_ones_apart():
         "oily": ["a", "b"],
     }
     text = str(ilp.learn(ilp.Task("helix/2", ilp.Background(facts), pos, neg)))
-    assert re.search(r"at\(A,B,\w\)", text)
+    assert re.search(r"at\(\w+,\w+,\w\)", text)
     assert "aggregate_all" not in text and "at(_" not in text
 
 

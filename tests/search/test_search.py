@@ -39,7 +39,7 @@ def learn(target, facts, pos, neg=None, program="", **options):
 
 
 def rules(theory):
-    return sorted(map(format_clause, theory.clauses))
+    return sorted(format_clause(clause.bare()) for clause in theory.clauses)
 
 
 def pairs(swipl, name, theory):
@@ -203,7 +203,7 @@ def test_equalities_fold_and_parts_come_apart():
     with ilp.Background() as background:
         (clause,) = background.engine.parse("t(A,B) :- p(A,C), q(A,D), C = B, r(D), \\+ (p(D,E), E = x).")
     assert [len(part) for part in independent_parts(clause)] == [2, 3]
-    assert format_clause(folded(clause)) == "t(A,B) :- p(A,B), q(A,C), r(C), \\+ p(C,x)."
+    assert format_clause(folded(clause).bare()) == "t(A,B) :- p(A,B), q(A,C), r(C), \\+ p(C,x)."
 
 
 def test_a_handful_of_examples_with_a_contradiction_still_gets_a_rule():

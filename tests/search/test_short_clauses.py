@@ -17,7 +17,7 @@ def learn(target, facts, pos, neg=None, program="", **options):
 
 
 def rules(theory):
-    return sorted(map(format_clause, theory.clauses))
+    return sorted(format_clause(clause.bare()) for clause in theory.clauses)
 
 
 def joined(left, right):

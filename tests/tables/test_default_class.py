@@ -1,5 +1,7 @@
 """Limits on precision and coverage bind a list's default too."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -29,10 +31,12 @@ def test_each_class_is_as_precise_as_was_asked_and_other_rows_get_none():
         said = found[found.prediction == label]
         assert len(said) > 50 and (said.late == label).mean() > 0.85
     assert found.prediction.isna().sum() > 300
-    assert any(
-        line.startswith(f"Accuracy is {theory.covered.pos / 1500:.3f}")
-        for line in summary_lines(task, theory)
-    )
+    recalls = [
+        ((found.prediction == label) & (found.late == label)).sum() / (found.late == label).sum()
+        for label in ("yes", "no")
+    ]
+    said = re.search(r"Balanced accuracy is (\S+);", " ".join(summary_lines(task, theory)))
+    assert float(said[1]) == pytest.approx(sum(recalls) / 2, abs=0.05)
 
 
 @pytest.mark.parametrize("rows", [30, 400])

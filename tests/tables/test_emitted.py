@@ -125,4 +125,4 @@ def test_foil_keeps_to_max_clauses_over_all_classes(kb):
 def test_foil_keeps_the_rules_it_starts_from(kb):
     task = ilp.load(kb / "loans/loans.csv", target="decision")
     theory = ilp.learn(task, start="decision(R,refuse) :- debt(R,D), D > 21.")
-    assert "C > 21" in str(theory) and theory.covered.pos == 90
+    assert "> 21" in str(theory.own[1]) and theory.covered.pos == 90
