@@ -32,7 +32,8 @@ class Reteller:
     def __init__(self, program: Program, glossary: Glossary) -> None:
         self._program, target = program, program.target
         outputs = program.output_places
-        computes = program.kind is not Kind.RELATION or bool(program.regression)
+        is_of_rows = glossary.database is not None and glossary.database.root is not None
+        computes = is_of_rows or program.kind is not Kind.RELATION or bool(program.regression)
         if program.outputs and (examples := glossary.examples.get(target)) is not None:
             inputs = [
                 tuple(row[n] for n in range(len(row)) if n not in outputs) for row in examples[:1000].tolist()

@@ -117,7 +117,7 @@ def guessed_entry(
         )
     if predicate.arity == 2:
         return _binary(words, kinds, types[0] == types[1], single) if len(name) > 1 else relating(name, kinds)
-    if predicate.arity > 1 and last in single:
+    if predicate.arity > 1 and last in single and name not in PREPOSITIONS:
         return Entry("noun", name, kinds, named=last, is_single=True)
     return Entry("plain", name, kinds)
 

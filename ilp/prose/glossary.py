@@ -69,14 +69,7 @@ class Glossary:
         if predicate == self.target and predicate.arity > 1:
             return Entry("noun", phrase(predicate.name), kinds, named=predicate.arity - 1, is_single=True)
         entry = guessed_entry(predicate, kinds, types, self._single_places(predicate, types))
-        if (
-            predicate in self.examples
-            and predicate.arity == 1
-            and entry.verb.rest == entry.name
-            and is_noun(entry.name)
-        ):
-            return replace(entry, verb=Verb("counts", f"as {entry.name}"))  # This suits an adjective too.
-        return entry
+        return _as_target(entry, predicate) if predicate in self.examples else entry
 
     def _helper(self, predicate: Predicate, kinds: tuple[str, ...]) -> Entry:
         meaning, last = self.helpers[predicate], predicate.arity - 1
@@ -139,6 +132,15 @@ class Glossary:
             has_key = _are_distinct(rows[:, 0]) or _are_distinct(rows[:, 1])
             return {last} if not has_key and len(distinct_rows(rows[:, :2])) == len(rows) else set()
         return set() if self.target is None else {last}
+
+
+def _as_target(entry: Entry, predicate: Predicate) -> Entry:
+    """The entry, in words that are safe where the name could be any kind of word."""
+    if predicate.arity == 1 and entry.verb.rest == entry.name and is_noun(entry.name):
+        return replace(entry, verb=Verb("counts", f"as {entry.name}"))
+    if entry.form == "noun" and entry.named and not entry.is_single and entry.name == phrase(predicate.name):
+        return relating(entry.name, entry.kinds)
+    return entry
 
 
 def _form(values: Sequence[Term]) -> str:

@@ -116,8 +116,17 @@ class _Suggestions:
             self._suggest(
                 variable, _Rank.ONLY_KIND if alike[kind] == 1 and kind not in _FORMS else _Rank.KIND, kind
             )
+        if self._ends and clause.is_recursive and len(clause.head.args) == 2:
+            for goal in (each for each in goals if each.predicate == clause.head.predicate):
+                self._read_step(goal)
         for variable, ends in self._ends.items():
-            self._suggest(variable, _Rank.ROLE, "via" if len(ends) > 1 else "end" if 1 in ends else "start")
+            names = ("start", "end") if variable in clause.head.args else ("previous", "next")
+            self._suggest(variable, _Rank.ROLE, "via" if len(ends) > 1 else names[min(ends)])
+
+    def _read_step(self, goal: Struct) -> None:
+        for place, arg in enumerate(goal.args):
+            if isinstance(arg, Var):
+                self._ends.setdefault(arg, set()).add(place)
 
     def best(self) -> dict[Var, str]:
         """The words for each variable. Where two values would share them, each gets its owner's too."""
@@ -145,9 +154,7 @@ class _Suggestions:
             if isinstance(arg, Var) and kind:
                 self._kinds.setdefault(arg, kind)
         if entry.is_route:
-            for place, arg in enumerate(goal.args):
-                if isinstance(arg, Var):
-                    self._ends.setdefault(arg, set()).add(place)
+            self._read_step(goal)
         elif entry.form == "noun":
             self._read_noun(goal, entry)
 

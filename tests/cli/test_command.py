@@ -2,6 +2,7 @@
 
 import os
 import pty
+import re
 import signal
 import subprocess
 import sys
@@ -203,7 +204,7 @@ def test_a_terminal_shows_progress_and_ctrl_c_gives_the_best_so_far(tmp_path, ro
             shown += os.read(screen, 4096)
     os.close(screen)
     assert process.returncode == 0
-    assert f"% covers 5 positives, 0 negatives\n{RULE}\n" in out
+    assert re.search(r"% covers 5 positives, 0 negatives\nback\((\w+),(\w+)\) :- edge\(\2,\1\)", out)
     assert "interrupted" in out
     assert b"The search was interrupted" in shown
 

@@ -38,11 +38,11 @@ def test_exact_rules_need_no_step(kb):
 
 
 def test_the_step_is_that_of_the_likeliest_cause(kb):
-    assert "--max-body 1" in step(ilp.load(kb / "path/path.pl", kb / "path/negatives.pl"), max_body=1)
+    sisters = ilp.load(kb / "family/family.pl", kb / "family/sister.pl")
+    assert "--max-body 3" in step(sisters, max_body=3)
     assert "Check the labels" in step(ilp.load(kb / "parcels/parcels.pl", kb / "parcels/insured.pl"))
     assert "Add negative examples" in step(ilp.load(kb / "graph/graph.pl", kb / "graph/two_steps.pl"))
     assert "--learner boost" in step(ilp.load(kb / "loans/loans.csv", target="income"))
-    sisters = ilp.load(kb / "family/family.pl", kb / "family/sister.pl")
     assert "did you mean laura" in step(sisters.with_examples([("luara", "martin")]))
 
 

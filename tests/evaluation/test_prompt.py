@@ -1,5 +1,7 @@
 """`learn/1` at a real swipl prompt."""
 
+import re
+
 import pytest
 
 FACTS = "edge(a,'Zoë'). edge('Zoë',c). edge(c,d). edge(d,e).\n"
@@ -25,7 +27,7 @@ def test_facts_are_replaced_and_brought_back_and_mistakes_lose_nothing(cli, tmp_
     done = cli("swipl", tmp_path / "facts.pl", stdin="".join(f"{query}.\n" for query in queries))
     assert "did you mean back/2" in done.stderr
     assert "Second = edge(" in done.stdout and "Facts = 4" in done.stdout
-    assert "back(End,Start) :- link(Start,End)" in done.stdout
+    assert re.search(r"back\((\w+),(\w+)\) :- link\(\2,\1\)", done.stdout)
 
 
 @pytest.mark.slow
@@ -74,7 +76,8 @@ def test_alephs_declarations_are_the_bias(cli, write):
 )
 def test_every_form_of_option_is_taken(cli, write, options):
     text = """:- op(700,xfx,likes).
-        al likes jazz. bo likes folk. cy likes jazz. person(al). person(bo). person(cy). person(di). person(ed).
+        al likes jazz. bo likes folk. cy likes jazz.
+        person(al). person(bo). person(cy). person(di). person(ed).
         pos(fan(al)). pos(fan(bo)). pos(fan(cy)). neg(fan(di)). neg(fan(ed)).
     """
     task = write("task.pl", text)

@@ -7,6 +7,7 @@ import shutil
 import subprocess
 from html.parser import HTMLParser
 
+import pandas as pd
 import pytest
 
 import ilp
@@ -65,7 +66,7 @@ def test_a_databases_schema_is_drawn():
         NASTY: {"person_id": list(rows), "size": [n % 2 * 10 + n % 3 for n in rows], "colour": ["red"] * 40},
         "towns": {"name": ["york", "bath"], "area": [3, 4]},
     }
-    task = ilp.load(tables, target="people.tall")
+    task = ilp.load({name: pd.DataFrame(each) for name, each in tables.items()}, target="people.tall")
     html = ilp.html_report(ilp.learn(task), task)
     assert "ALTER TABLE" not in html and "script" not in Page(html).tags and html.count('class="join"') == 1
     assert re.findall(r'class="(read|target)" x="12" y="\d+">(\w+)', html) == [
@@ -154,5 +155,5 @@ def test_a_report_replaces_no_other_file(run, tmp_path, arguments):
 def test_a_theory_displays_in_a_notebook(path):
     theory = pickle.loads(pickle.dumps(ilp.learn(path)))
     text = Page(theory._repr_html_()).text
-    assert "There is a path from A to B if there is an edge from A to B." in text
+    assert "Start has a path to End if Start has an edge to End." in text
     assert "6 positives" in text

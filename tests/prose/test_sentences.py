@@ -3,6 +3,7 @@
 import random
 import re
 
+import pandas as pd
 import pytest
 
 import ilp
@@ -43,7 +44,7 @@ def told(text, task):
 
 @pytest.fixture(scope="module")
 def shop():
-    return ilp.load(SHOP, target="customers.churned")
+    return ilp.load({name: pd.DataFrame(each) for name, each in SHOP.items()}, target="customers.churned")
 
 
 @pytest.fixture(scope="module")
@@ -141,7 +142,9 @@ def test_dates_print_as_dates_and_run_as_numbers(swipl):
     assert ilp.predict(str(theory), task, probabilities=True)["probability_new"].max() > 0.9
 
 
-@pytest.mark.parametrize("name", ["2nd try", "größe", "名前", "a\nb. :- halt.", "_", "x" * 80, "Row", "row1"])
+@pytest.mark.parametrize(
+    "name", ["2nd try", "größe", "名前", "a\nb. :- halt.", "_", "x" * 80, "label 2", "row1"]
+)
 def test_any_heading_gives_rules_that_run(swipl, name):
     sizes = list(range(40))
     theory = ilp.learn(ilp.load({name: sizes, "label": [str(n > 17) for n in sizes]}), standalone=True)

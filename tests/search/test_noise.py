@@ -106,7 +106,7 @@ def test_rules_for_new_things_do_not_tell_the_old_ones_apart():
         "oily": ["a", "b"],
     }
     text = str(ilp.learn(ilp.Task("helix/2", ilp.Background(facts), pos, neg)))
-    assert re.search(r"at\(\w+,\w+,\w\)", text)
+    assert re.search(r"at\(\w+,\w+,\w+\)", text)
     assert "aggregate_all" not in text and "at(_" not in text
 
 
