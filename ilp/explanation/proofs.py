@@ -157,7 +157,7 @@ def explain_in(background: Background, module: str, program: Program, goal: Stru
     control = control_predicate(program) if goal.predicate == program.target else None
     if control and (steps := parse_steps(background.engine, module, control, goal)):
         return Explanation(goal_text(answer), verdict, tuple(_parse_lines(steps)))
-    return Explanation(goal_text(answer), verdict, tuple(_line(*line.args) for line in lines))
+    return Explanation(goal_text(answer), verdict, tuple(_line(program, *line.args) for line in lines))
 
 
 def _parse_lines(steps: Sequence[ParseStep]) -> Iterator[Line]:
@@ -215,7 +215,7 @@ def _point_lines(fired: Sequence[Any], style: str) -> Iterator[Line]:
         yield Line(1, "passed", f"{head.args[-1]:{style}}  {tests}", f"weighted clause {number}")
 
 
-def _line(depth: int, term: Any, role: Any) -> Line:
+def _line(program: Program, depth: int, term: Any, role: Any) -> Line:
     if role == "more":
         return Line(depth, "omitted", "...", "the rest is left out")
     if isinstance(role, str):
@@ -227,7 +227,7 @@ def _line(depth: int, term: Any, role: Any) -> Line:
     name = f"clause {number}" if origin == "rules" else f"background clause {number}"
     if role.name == "rule":
         return Line(depth, "rule", goal_text(term), f"by {name}")
-    clause, outcome = _clause(term), role.args[2]
+    clause, outcome = _as_written(_clause(term), program), role.args[2]
     text = format_clause(clause, width=10**6)
     if isinstance(outcome, str):
         return Line(depth, "clause", text, f"{name}: {_OUTCOMES[outcome]}")
@@ -245,8 +245,15 @@ def _clause(pair: Any) -> Clause:
     return Clause(conjuncts(head)[0], tuple(conjuncts(goal)[0] for goal in body))
 
 
+def _as_written(clause: Clause, program: Program) -> Clause:
+    """The program's own text of the clause, since Prolog keeps no names of variables."""
+    wanted = clause.canonical()
+    same_head = (each for each in program.clauses if each.head.predicate == clause.head.predicate)
+    return next((each for each in same_head if each.canonical() == wanted), clause)
+
+
 def goal_text(term: Term) -> str:
-    """Open variables are named from the end of the alphabet, apart from those of any clause shown."""
+    """Open variables are named from the end of the alphabet, apart from a clause's letters."""
     uses = Counter(variables(term))
     shared = [variable for variable in uses if uses[variable] > 1]
     names = {variable: "XYZW"[n % 4] + str(n // 4 or "") for n, variable in enumerate(shared)}

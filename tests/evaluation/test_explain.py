@@ -39,9 +39,9 @@ def test_a_failure_shows_each_clauses_furthest_literal_and_bindings(path):
     explanation = ilp.explain(rules, path, "path(1,4)")
     assert not explanation
     assert [line.remark for line in explanation.lines if not line.depth] == [
-        "clause 1 stops at literal 3 with A = 1, B = 4, C = 3, D = 6",
+        "clause 1 stops at literal 3 with X = 1, Y = 4, Z = 3, W = 6",
         "clause 2: its head does not match",
-        "clause 3 stops at literal 1 with A = 1",
+        "clause 3 stops at literal 1 with X = 1",
     ]
     assert outline(explanation)[3:5] == [(1, "failed", "edge(6,4)"), (2, "known", "edge(6,5)")]
     assert outline(explanation)[-2:] == [(1, "failed", "\\+ edge(1,_)"), (2, "fact", "edge(1,2)")]
