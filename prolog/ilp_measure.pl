@@ -2,7 +2,7 @@
           [ number_clauses/2,           % +Predicate, -Done
             covering/4,                 % +Predicate, +Inferences, +Blocks, -Done
             generates/6,                % +Module, +Head, +Goals, +Bound, +Examples, -Boolean
-            effort/5,                   % +Module, +Head, +Goals, +Examples, -Inferences
+            inferences_made/1,          % -Count
             name_uses/3                 % +Name, +Arity, -Uses
           ]).
 :- set_module(base(system)).
@@ -149,17 +149,10 @@ fill_free([Arg|Args], Clause, [Value|Values], [Found|Others]) :-
     (   var(Arg), occurrences_of_var(Arg, Clause, 1) -> Found = Value ; true ),
     fill_free(Args, Clause, Values, Others).
 
-%!  effort(+Module, +Head, +Goals, +Examples, -Inferences) is det.
-%
-%   Inferences is what it takes to find all the clause's proofs of the Examples, or `stuck`.
+%!  inferences_made(-Count) is det.
 
-effort(Module, Head, Goals, Examples, Inferences) :-
-    Head =.. [_|Args],
-    conjunction(Goals, Body),
-    statistics(inferences, Before),
-    bounded(( member(Args, Examples), Module:Body, fail ), 1_000_000, Outcome),
-    statistics(inferences, After),
-    (   Outcome == false -> Inferences is After-Before ; Inferences = stuck ).
+inferences_made(Count) :-
+    statistics(inferences, Count).
 
 %!  name_uses(+Name, +Arity, -Uses) is det.
 %

@@ -175,6 +175,10 @@ class Engine(Connection):
         """Whether a body in the module can call it. `system` sees only the built-ins and the libraries."""
         return self.call("ilp_inspect", "defined", module, *predicate) == "true"
 
+    def inferences_made(self) -> int:
+        """So far. Unlike the time taken, it is the same however busy the machine is."""
+        return int(self.ask("ilp_measure", "inferences_made").result)
+
     def clauses_of(self, predicate: Predicate) -> list[Clause]:
         """The background's clauses for it, in order."""
         return _clauses(self.ask("ilp_inspect", "definition", *predicate).result)

@@ -4,18 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 from itertools import chain
 
 import numpy as np
 
+from ilp.engine.client import OK
 from ilp.logic.builtins import COMMITTING, GATHERING, INEQUALITIES, UNIFY
 from ilp.logic.clauses import Clause
 from ilp.logic.goals import called_goals, is_negation, is_test
 from ilp.logic.rows import Rows
 from ilp.logic.terms import Predicate, Row, Struct, Var, variables
 from ilp.program.emit import emit
-from ilp.program.ordering import Ordered, chained, localise, order
+from ilp.program.ordering import Ordered, in_join_order, localise, order
 from ilp.program.program import Program
+from ilp.relations.sources import Relations
 from ilp.search.options import Options
 from ilp.task.closed_world import ClosedWorld
 from ilp.task.kind import Kind
@@ -49,6 +52,10 @@ class Arranger:
         # Tabled Datalog ends in any order of literals, and gives every answer if each clause does.
         if datalog and not any(order(clause, (), {*self._tables, target}).starved for clause in own):
             self._tables.add(target)
+
+    @cached_property
+    def _relations(self) -> Relations:
+        return Relations(self._task)
 
     def arranged(self) -> tuple[Program, tuple[Places, ...]]:
         """The program, and the places that each clause needs bound."""
@@ -105,19 +112,21 @@ class Arranger:
         return engine.call("ilp_measure", "generates", module, head, body, tuple(bound), examples) == "true"
 
     def _joined(self, clause: Clause, module: str) -> Clause:
-        """Its tables in a chain, unless a trial shows that this makes the examples much slower to prove."""
-        movable = all(
-            is_test(goal) or goal.predicate in self._tables - {self._target} for goal in clause.body
-        )
-        other = chained(clause) if movable and self._options.search != "greedy" else clause
-        if other == clause:
+        """Its tables in the order of their fan-out, if it has only tables and tests."""
+        joins = [goal.predicate for goal in clause.body if not is_test(goal)]
+        if self._options.search == "greedy" or len(joins) < 2 or not self._tables.issuperset(joins):
             return clause
-        examples = _spread(self._task.pos) + _spread(self._task.neg)
-        ask = self._task.background.engine.ask
-        old, new = (
-            ask("ilp_measure", "effort", module, c.head, c.body, examples).result for c in (clause, other)
-        )
-        return other if new != "stuck" and (old == "stuck" or new <= 2 * old) else clause
+        if self._target in joins or not all(self._is_listed(each, module) for each in joins):
+            return clause
+        return in_join_order(clause, len(self._task.pos) + len(self._task.neg or ()), self._relations)
+
+    def _is_listed(self, table: Predicate, module: str) -> bool:
+        """Whether its rows are at hand. Those of an invented one are asked for first."""
+        if not self._relations.is_table(table):
+            found = self._task.background.engine.all_answers(table, module)
+            if (found.status == OK).all():
+                self._relations.add_table(table, found.outputs)
+        return self._relations.is_table(table)
 
     def _guarded(self, clause: Clause) -> Clause:
         """An argument that only negations and aggregates mention gets a table that lists its type."""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -22,7 +21,7 @@ MOST_ENUMERATED = 50_000
 _STUCK_CLAUSE = -5  # the marks are those of covering/4
 _CHECKED = 1_000
 _MOST_ANSWERS = 20_000_000
-_ASKING_SECONDS = 20
+_ASKING_INFERENCES = 200_000_000
 _AGGREGATES_A_LIMIT = 4
 
 
@@ -85,9 +84,9 @@ class Consulted:
         if (outcomes == STUCK).any():
             return None
         known = np.vstack([proved, checks[outcomes == PROVED]])
-        deadline = time.monotonic() + _ASKING_SECONDS
+        limit = self.engine.inferences_made() + _ASKING_INFERENCES
         for bound in dict.fromkeys(tuple(sorted({*needed, *more})) for more in self._extra_places()):
-            answers = self._answers(world, bound, deadline)
+            answers = self._answers(world, bound, limit)
             if answers is not None and among(known, answers).all():
                 return answers[world.is_negative(answers)]
         return None
@@ -99,7 +98,7 @@ class Consulted:
         yield from (set(places) - {place} for place in places)
         yield places
 
-    def _answers(self, world: ClosedWorld, bound: tuple[int, ...], deadline: float) -> Ids | None:
+    def _answers(self, world: ClosedWorld, bound: tuple[int, ...], limit: int) -> Ids | None:
         """All answers for every combination of values at the `bound` places, a growing batch at a time."""
         domains = [world.domains[place] for place in bound]
         total = prod(map(len, domains))
@@ -117,7 +116,7 @@ class Consulted:
             batches.append(found.rows(bound, inputs))
             if (found.status != OK).any() or sum(map(len, batches)) > _MOST_ANSWERS:
                 return None
-            if start < total and time.monotonic() > deadline:
+            if start < total and self.engine.inferences_made() > limit:
                 return None
         return np.vstack(batches)
 

@@ -5,6 +5,7 @@ from ilp.logic.clauses import Clause
 from ilp.logic.goals import computed_by, is_test
 from ilp.logic.scheduling import Bound, Goal, bound_after, bound_places, scheduled
 from ilp.logic.terms import Var, variables
+from ilp.relations.fan_out import bindings_made
 from ilp.relations.sources import Relations
 from ilp.task.bias import Language, Mode
 
@@ -21,21 +22,10 @@ def natural_order(clause: Clause, language: Language, relations: Relations) -> C
     if language.head.outputs:
         return forwards(clause, language) or clause
     ordered = _ordered(clause, (language.head, *language.modes), set(variables(clause.head.args[:1])))
-    if ordered and _bindings(ordered, relations) <= 2 * _bindings(clause, relations):
+    head = frozenset(variables(clause.head))
+    if ordered and bindings_made(ordered, head, relations) <= 2 * bindings_made(clause, head, relations):
         return ordered
     return clause
-
-
-def _bindings(clause: Clause, relations: Relations) -> float:
-    """Roughly, how many one ground query goes through."""
-    bound, rows, total = set(variables(clause.head)), 1.0, 0.0
-    for literal in clause.body:
-        given = bound_places(literal, bound)
-        if not is_test(literal) and len(given) < len(literal.args) and literal.predicate != UNIFY:
-            rows *= relations.get(literal.predicate, given).fan_out
-            bound.update(variables(literal))
-        total += rows
-    return total
 
 
 def _ordered(clause: Clause, modes: tuple[Mode, ...], given: set[Var]) -> Clause | None:

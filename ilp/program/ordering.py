@@ -4,8 +4,9 @@ A call with every argument bound keeps its answer: each literal but a table stil
 bound that it got in the learner's order, so impure background meets no pattern that was not tried.
 """
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
+from functools import cache, partial
 from itertools import count
 
 from ilp.logic.builtins import UNIFY
@@ -13,6 +14,11 @@ from ilp.logic.clauses import Clause, rename
 from ilp.logic.goals import is_negation, is_test
 from ilp.logic.scheduling import Bound, Goal, goals_as_written, schedule, scheduled
 from ilp.logic.terms import Predicate, Struct, Var, variables
+from ilp.relations.fan_out import bindings_made, fan_out
+from ilp.relations.sources import Relations
+
+_UNNOTICED = 1_000
+"""Bindings that take Prolog well under a millisecond."""
 
 
 @dataclass(frozen=True)
@@ -62,15 +68,33 @@ def order(
     return Ordered(Clause(clause.head, tuple(goal.literal for goal, _ in steps)), starved)
 
 
-def chained(clause: Clause) -> Clause:
-    """For a body of tables and tests: joins that lead on from the first argument, not cross products.
+def in_join_order(clause: Clause, examples: int, relations: Relations) -> Clause:
+    """For a body of tables and tests: an order that is quick for the examples and for an open query.
 
-    Only tables move forward, so a test still follows all that it followed.
+    A chain from the first argument reads best, so it stays unless it is over twice as slow as another.
     """
+    head = frozenset(variables(clause.head))
 
-    def rank(goal: Goal, bound: Bound, place: int) -> int | None:
+    @cache
+    def cost(each: Clause) -> float:
+        return examples * bindings_made(each, head, relations) + bindings_made(each, frozenset(), relations)
+
+    def is_unlinked(literal: Struct, bound: Bound) -> float:
+        return bound.isdisjoint(variables(literal))
+
+    answers = cache(partial(fan_out, relations=relations))
+    starts = [(), head, *((variable,) for variable in clause.variables)]
+    quickest = min(clause, *(_joined(clause, start, answers) for start in starts), key=cost)
+    chain = _joined(clause, variables(clause.head.args[:1]), is_unlinked)
+    return next(each for each in (chain, clause, quickest) if cost(each) <= 2 * cost(quickest) + _UNNOTICED)
+
+
+def _joined(clause: Clause, given: Iterable[Var], cost: Callable[[Struct, Bound], float]) -> Clause:
+    """The cheapest table goes next. Only tables move forward, so a test follows all that it followed."""
+
+    def rank(goal: Goal, bound: Bound, place: int) -> float | None:
         if is_test(goal.literal):
-            return 0 if place == 0 else None
-        return 2 if bound.isdisjoint(variables(goal.literal)) else 1
+            return -1 if place == 0 else None
+        return cost(goal.literal, bound)
 
-    return scheduled(clause, variables(clause.head.args[:1]), rank)
+    return scheduled(clause, given, rank)

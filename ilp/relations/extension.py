@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from math import inf
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from ilp.relations.bindings import (
     Solver,
     TooLargeError,
 )
+from ilp.relations.fan_out import fan_out
 from ilp.relations.kernel import KeyIndex
 from ilp.relations.sources import Relations
 from ilp.task.bias import Mode
@@ -84,13 +86,14 @@ def _covered(clause: Clause, domains: list[Ids], relations: Relations, modes: Se
     return rows[np.all(inside, axis=0)]
 
 
-def _rank(relations: Relations, modes: Sequence[Mode], goal: Goal, bound: Bound, place: int) -> int | None:
-    """Filters first, then joins. If nothing can run, the first goal gets its inputs from their domains."""
-    if goal.inputs <= bound:
+def _rank(relations: Relations, modes: Sequence[Mode], goal: Goal, bound: Bound, place: int) -> float | None:
+    """Filters first, then joins by their fan-out. If nothing can run, the first goal gets its inputs
+    from their domains."""
+    if goal.inputs <= bound and bound.issuperset(variables(goal.literal)):
         return 0
     if _can_run(goal, bound, relations, modes):
-        return 1
-    return 2 if place == 0 else None
+        return fan_out(goal.literal, bound, relations) if relations.is_table(goal.literal.predicate) else 1
+    return inf if place == 0 else None
 
 
 def _can_run(goal: Goal, bound: Bound, relations: Relations, modes: Sequence[Mode]) -> bool:

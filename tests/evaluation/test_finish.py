@@ -56,6 +56,15 @@ def test_tables_are_chained_unless_that_slows_the_examples():
     assert "t(A,B) :- link(C,B), " in finished(crowd, "t/2", rules, [(7, "a")], [(7, "c")]).text
 
 
+def test_selective_joins_go_before_one_that_pairs_everybody():
+    facts = "".join(f"site(e{n},s{n % 3}). on(e{n},j{n // 5}).\n" for n in range(300))
+    facts += "".join(f"leads(e{5 * n},j{n}).\n" for n in range(60))
+    rules = "asks(A,B) :- site(A,C), site(B,C), on(A,D), leads(B,D)."
+    [clause] = finished(facts, "asks/2", rules, [("e3", "e0")], [("e1", "e0")]).clauses
+    assert [goal.name for goal in clause.body][:2] != ["site", "site"]
+    assert sorted(goal.name for goal in clause.body) == ["leads", "on", "site", "site"]
+
+
 def test_an_impure_call_keeps_the_pattern_that_was_tried(swipl):
     background = KIN + "eldest(P,C) :- parent(P,C), !."
     theory = finished(background, "t/1", "t(A) :- eldest(A,B), female(B).", ["bob"], ["ann", "cat", "dot"])

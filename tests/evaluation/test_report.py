@@ -85,7 +85,7 @@ def test_the_search_shows_the_textbooks_sums(pages):
 def test_errors_come_with_proofs_and_failures(pages):
     text = Page(pages["by hand"]).text
     assert "uncle(carl,laura) by clause 1 male(carl) fact" in text
-    assert "clause 1 stops at literal 4 with A = carl, B = tessa" in text
+    assert "clause 1 stops at literal 4 with X = carl, Y = tessa" in text
 
 
 def test_models_are_drawn(pages):
