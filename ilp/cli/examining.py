@@ -117,7 +117,7 @@ def _tables(args: argparse.Namespace, sources: Sources, need_examples: bool) -> 
     if sources.format == "tables" and rules.table is None:
         columns = [heading(predicate.name) for predicate in columns_read(rules)]
         own = target.removeprefix(f"{sources.files[0].stem}.")
-        table = read_table(sources.files[0], own, columns, expected.types)
+        table = read_table(sources.files[0], own, columns, expected.types, only_named=need_examples)
         if table.label:
             return table_task(table, called=expected.calls)
         database = Database.of(with_safe_names(table))

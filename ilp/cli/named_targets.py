@@ -107,7 +107,7 @@ def _predicted_table(args: argparse.Namespace, sources: Sources) -> str | None:
     from ilp.program.reading import read_for_tables
 
     program = read_for_tables(args.rules)
-    database = open_tables(program, sources, one_target(args))
+    database = open_tables(program, sources, one_target(args), only_named=True)
     if database is None:
         return None
     if args.json:

@@ -12,12 +12,12 @@ from numpy.typing import NDArray
 from ilp.errors import InputError
 from ilp.evaluation.counting import consult
 from ilp.evaluation.first_answers import FirstAnswers
-from ilp.evaluation.planned import planned_answers
 from ilp.logic.clauses import Clause
 from ilp.logic.rows import Mask, among
 from ilp.logic.terms import Term
 from ilp.program.emit import emit
 from ilp.program.plan.nodes import PlanError
+from ilp.program.plan.running import planned_answers
 from ilp.program.program import Program
 from ilp.program.reading import check_calls
 from ilp.task.database import Database

@@ -21,8 +21,13 @@ from ilp.task.database import EARLIER, Database
 from ilp.task.table import check_numbers, with_safe_names
 
 
-def open_tables(program: Program, sources: Sources, target: str | None = None) -> Database | None:
-    """None if the rules, beside several tables, are about a relation and classify nothing."""
+def open_tables(
+    program: Program, sources: Sources, target: str | None = None, *, only_named: bool = False
+) -> Database | None:
+    """None if the rules, beside several tables, are about a relation and classify nothing.
+
+    With `only_named`, the cells of a column that the rules do not read may be left as they were written.
+    """
     label, expected = label_heading(program), expectations(program)
     if sources.format == "database" and expected.is_relation:
         return None
@@ -34,7 +39,9 @@ def open_tables(program: Program, sources: Sources, target: str | None = None) -
         raise InputError(f"the rules predict {label}, not {target}", program.file)
     columns = [heading(predicate.name) for predicate in columns_read(program)]
     types = expected.types if program.table is None else expected.types_of(program.table)
-    wanted = Expected([*columns, *types, label], types, every_row=True)
+    wanted = Expected(
+        [*columns, *types, label], types, every_row=True, only_named=only_named and program.table is None
+    )
     sources = replace(sources, expected=expected)
     sheets = (
         [read_sheet(sources.files[0], wanted)]

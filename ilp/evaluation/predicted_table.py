@@ -13,9 +13,10 @@ import numpy as np
 from ilp.errors import InputError
 from ilp.evaluation.classify import Classified, classify
 from ilp.evaluation.scores import class_probabilities
+from ilp.formats.tables.cells import PLAIN_DECIMAL
 from ilp.formats.text import library
 from ilp.logic.printer import format_term, plain_text
-from ilp.logic.terms import Real, Struct, Term, Var
+from ilp.logic.terms import Real, Struct, Var
 from ilp.program.probabilities import DIGITS, probability_heading
 from ilp.program.program import Program
 from ilp.task.database import Database
@@ -54,8 +55,7 @@ def as_csv(columns: Sequence[Column]) -> str:
     out = io.StringIO()
     writer = csv.writer(out, lineterminator="\n")
     writer.writerow(_inert((column.written or column).name) for column in columns)
-    cells = (map(_cell, column.cells(), (column.written or column).cells()) for column in columns)
-    writer.writerows(zip(*cells, strict=True))
+    writer.writerows(zip(*map(_texts, columns), strict=True))
     return out.getvalue()
 
 
@@ -72,11 +72,18 @@ def as_frame(own: Sequence[Column], predicted: Sequence[Column], given: object =
     return frame.assign(**cells(predicted))
 
 
-def _cell(value: Term | None, written: Term | None) -> str:
-    text = "" if written is None else plain_text(written)
-    return text if value is None or isinstance(value, int | float) else _inert(text)
+def _texts(column: Column) -> list[str]:
+    """Each row's cell. Each distinct one is worded once."""
+    written = column.written or column
+    texts = np.array([*map(plain_text, written.values), ""], object)
+    code_read = np.full(len(texts), -1)
+    code_read[written.codes] = column.codes
+    is_text = np.array([*(not isinstance(value, int | float) for value in column.values), False])[code_read]
+    texts[is_text] = [_inert(text) for text in texts[is_text]]
+    return list(texts[written.codes])
 
 
 def _inert(text: str) -> str:
     """A spreadsheet takes a cell that starts with an apostrophe for text."""
-    return "'" + text if text.lstrip().startswith(_FORMULA) or text.startswith(("\t", "\r")) else text
+    may_be_formula = text.lstrip().startswith(_FORMULA) or text.startswith(("\t", "\r"))
+    return "'" + text if may_be_formula and not PLAIN_DECIMAL.fullmatch(text) else text

@@ -12,11 +12,11 @@ from ilp.engine.client import OK, Answers
 from ilp.errors import InputError
 from ilp.evaluation.classify import Classified
 from ilp.evaluation.counting import Consulted, consult
-from ilp.evaluation.planned import planned_scores
 from ilp.logic.printer import plain_text
 from ilp.logic.rows import Floats, Ids
 from ilp.logic.terms import Term
 from ilp.program.plan.nodes import PlanError
+from ilp.program.plan.running import planned_scores
 from ilp.program.probabilities import check_probabilities, shares_met
 from ilp.program.program import Program
 from ilp.task.database import Database

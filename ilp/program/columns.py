@@ -1,7 +1,7 @@
 """The columns that a classifier reads, and how it expects their cells."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from ilp.logic.builtins import ARITHMETIC, EQUALITIES, INEQUALITIES, TESTS, UNIFY
@@ -63,10 +63,13 @@ def label_heading(program: Program) -> str:
 
 def with_column_types(program: Program, types: Mapping[str, ColumnType]) -> Program:
     """A classifier keeps the types of its label and of the columns that it reads."""
-    used = [label_heading(program), *(predicate.name for predicate in columns_read(program))]
-    # A column's predicate may have a suffix after its heading.
-    headings = {name[:end] for name in used for end in range(len(name) + 1)}
+    headings = possible_headings([label_heading(program), *(each.name for each in columns_read(program))])
     return _storing(program, {name: each for name, each in types.items() if name in headings})
+
+
+def possible_headings(predicates: Iterable[str]) -> set[str]:
+    """Of the columns that those predicates may come from, since one may add a `_suffix`."""
+    return {name[:end] for name in predicates for end, letter in enumerate(f"{name}_") if letter == "_"}
 
 
 def with_layout(program: Program, task: Task) -> Program:

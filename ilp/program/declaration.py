@@ -6,9 +6,11 @@ It does nothing when consulted, so any number of rules files load together. Each
 under a checksum of its text, so that moving a clause keeps them and editing it drops them.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
+from ilp.logic.clauses import Clause
 from ilp.logic.printer import format_predicate, format_term
 from ilp.logic.terms import Predicate, Struct, Term, Var
 from ilp.program.checksums import checksum
@@ -76,10 +78,9 @@ def declared(program: Program, declaration: Struct) -> Program:
                 program = replace(program, table=name)
             case Struct("key", (str(table), str(name))):
                 program = replace(program, keys={**program.keys, table: name})
-            case Struct("met", (key, answer, tuple(entries))):
-                program = _with_classes_met(program, key, answer, entries)
             case Struct("column", (str(name), term)) if column_type := ColumnType.of_term(term):
                 program = replace(program, column_types={**program.column_types, name: column_type})
+    program = replace(program, classes_met=dict(program.classes_met) | _classes_met(program, declaration))
     if is_first and program.classes_met and _was_edited(program, declaration):
         return replace(program, classes_met={})
     return program
@@ -141,14 +142,24 @@ def _with_counts(program: Program, entries: tuple[Term, ...]) -> Program:
     return replace(program, covered_by_clause=tuple(counts))
 
 
-def _with_classes_met(program: Program, key: Term, answer: Term, entries: tuple[Term, ...]) -> Program:
-    counts = {}
+def _classes_met(program: Program, declaration: Struct) -> dict[tuple[Clause, Term], dict[Term, int]]:
+    """As `Program.classes_met`."""
+    recorded = defaultdict[Term, dict[Term, dict[Term, int]]](dict)
+    for item in properties_of(declaration):
+        match item:
+            case Struct("met", (key, answer, tuple(entries))):
+                recorded[key][answer] = dict(_class_counts(entries))
+    if not recorded:
+        return {}
+    pairs = ((clause, recorded[checksum(clause)]) for clause in program.own)
+    return {(clause, answer): counts for clause, answers in pairs for answer, counts in answers.items()}
+
+
+def _class_counts(entries: tuple[Term, ...]) -> Iterator[tuple[Term, int]]:
     for entry in entries:
         match entry:
             case (label, int(count)):
-                counts[label] = count
-    met = {(clause, answer): counts for clause in program.own if checksum(clause) == key}
-    return replace(program, classes_met={**program.classes_met, **met})
+                yield label, count
 
 
 def _enclosed(opening: str, items: list[str], closing: str) -> list[str]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -13,10 +13,10 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ilp.errors import InputError
 from ilp.formats.tables.column_types import with_types
-from ilp.formats.tables.columns import assemble
-from ilp.formats.tables.frames import frame_columns
+from ilp.formats.tables.columns import assemble, with_roles
+from ilp.formats.tables.frames import columns_at, frame_columns
 from ilp.logic.rows import Floats
-from ilp.program.columns import with_column_types
+from ilp.program.columns import columns_read, possible_headings, with_column_types
 from ilp.program.emit import emit
 from ilp.program.program import Program
 from ilp.program.retelling import Reteller
@@ -37,7 +37,8 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
     hypothesis_: Program
 
     def _training_table(self, X: Any, y: Any) -> Table:
-        columns = self._columns(X, y)
+        columns = frame_columns(self._validated(X, y))
+        _check_filled(columns)
         check_consistent_length(columns[0].codes, y)
         target = getattr(y, "name", None)
         label = self._label(y)
@@ -46,9 +47,10 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
         while target in names:
             target += "_label"
         *self.columns_, self.target_ = safe_names([*names, target])
-        table = assemble(self._named(columns), None, self.columns_)
+        named = [replace(column, name=name) for column, name in zip(columns, self.columns_, strict=True)]
+        table = assemble(named, None, self.columns_)
         self.types_ = table.types
-        self.numeric_ = [column.name for column in table.features if column.numeric]
+        self.numeric_ = {column.name for column in table.features if column.numeric}
         return replace(table, label=replace(label, name=self.target_))
 
     def to_prolog(self) -> str:
@@ -70,25 +72,28 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
         tags.input_tags.allow_nan = tags.input_tags.string = True
         return tags
 
-    def _columns(self, X: Any, y: Any = "no_validation") -> list[Column]:
+    def _validated(self, X: Any, y: Any = "no_validation") -> Any:
         if not hasattr(X, "columns"):
             X = check_array(X, dtype=None, ensure_all_finite=False, estimator=self)
-        fitting = not isinstance(y, str)
-        validate_data(self, X, y, reset=fitting, skip_check_array=True)
-        columns = frame_columns(X)
-        if not columns or not len(columns[0].codes):
-            raise InputError(f"the table has no {'rows' if columns else 'columns'}")
-        return columns
+        validate_data(self, X, y, reset=not isinstance(y, str), skip_check_array=True)
+        return X
 
-    def _named(self, columns: list[Column]) -> list[Column]:
-        return [replace(column, name=name) for column, name in zip(columns, self.columns_, strict=True)]
+    def _keep(self, hypothesis: Program, read: Iterable[str] = ()) -> None:
+        """`read` has the columns that the model reads, beside those that its clauses do."""
+        self.hypothesis_ = hypothesis
+        headings = possible_headings([*read, *(each.name for each in columns_read(hypothesis))])
+        used = {place: name for place, name in enumerate(self.columns_) if name in headings}
+        self.used_columns_ = used or {0: self.columns_[0]}  # One is needed, to count the rows.
 
     def _label(self, y: Any) -> Column:
         raise NotImplementedError
 
     def _table(self, X: Any) -> Table:
+        """Of the columns that the model reads."""
         check_is_fitted(self)
-        table = assemble(with_types(self._named(self._columns(X)), self.types_), None, self.columns_)
+        columns = columns_at(self._validated(X), self.used_columns_)
+        _check_filled(columns)
+        table = with_roles(with_types(columns, self.types_), label=None, key=None, ids=())
         table = replace(table, features=(*table.features, *table.others), others=())
         check_numbers(table, self.numeric_)
         return table
@@ -115,7 +120,12 @@ class WeightedEstimator(TableEstimator):
         )
         task = table_task(table)
         with task.background:
-            self.hypothesis_ = learn(options.applied_to(task), options, Run(self.time_limit))
+            self._keep(learn(options.applied_to(task), options, Run(self.time_limit)))
+
+
+def _check_filled(columns: Sequence[Column]) -> None:
+    if not columns or not len(columns[0].codes):
+        raise InputError(f"the table has no {'rows' if columns else 'columns'}")
 
 
 def weighted_rows(table: Table, sample_weight: Any, factors: Floats | float = 1) -> tuple[Table, Floats]:

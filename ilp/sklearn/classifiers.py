@@ -65,7 +65,9 @@ class _PlainClassifier(_Classifier):
         raise NotImplementedError
 
     def fit(self, X: Any, y: Any) -> Self:
-        self.hypothesis_ = self._learn(learnable(self._training_table(X, y)))
+        hypothesis = self._learn(learnable(self._training_table(X, y)))
+        model: Any = hypothesis.model
+        self._keep(hypothesis, model.attributes)
         return self
 
 

@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 
 import ilp
-from ilp.evaluation import planned
 from ilp.evaluation.classify import classify
 from ilp.formats.tables.dating import timeline_of
 from ilp.language.database.space import DatabaseSpace
@@ -18,7 +17,7 @@ from ilp.learners.attributes.wording import RowWording
 from ilp.learners.rule_list.model import DecisionList, Rule, list_clauses
 from ilp.program.columns import with_layout
 from ilp.program.emit import emit
-from ilp.program.plan import totals
+from ilp.program.plan import running, totals
 from ilp.program.plan.nodes import PlanError
 from ilp.program.reading import read_program
 from ilp.relations.window import Window
@@ -115,7 +114,7 @@ def test_all_give_the_same_answers(store, before, swipl, monkeypatch):
     survey = Survey(space, Window(rows, rows[:0]), Meter(Run()))
     routes = list(survey.related())
     monkeypatch.setattr(slices, "FACTS_A_SLICE", 700)
-    monkeypatch.setattr(planned, "ROWS_AT_ONCE", 40)
+    monkeypatch.setattr(running, "ROWS_AT_ONCE", 40)
     monkeypatch.setattr(totals, "MOST_PAIRS", 30)
     answers_seen = set()
     for _ in range(6):
@@ -139,7 +138,7 @@ def test_all_give_the_same_answers(store, before, swipl, monkeypatch):
         } == wanted, text
         everything = np.arange(len(names))
         in_batches = classify(program, task.database, everything, in_prolog=True)
-        by_arrays, clauses = planned.planned_answers(program, task.database, everything)
+        by_arrays, clauses = running.planned_answers(program, task.database, everything)
         assert in_batches.answers.cells() == by_arrays.cells() == expected.tolist(), text
         assert in_batches.clause.tolist() == clauses.tolist()
         query = ilp.to_sql(text, store.place)
@@ -195,7 +194,7 @@ def test_hand_written_rules_run_as_sql(body, kb):
     task = ilp.load(kb / "clinic", target="at_risk")
     program, rows = read_program(rules, task), np.arange(len(predicted))
     in_prolog = classify(program, task.database, rows, in_prolog=True).answers.cells()
-    assert planned.planned_answers(program, task.database, rows)[0].cells() == in_prolog
+    assert running.planned_answers(program, task.database, rows)[0].cells() == in_prolog
     assert dict(connection.execute(ilp.to_sql(rules, kb / "clinic"))) == predicted
 
 
@@ -230,5 +229,5 @@ def test_arrays_leave_errors_and_inexact_numbers_to_prolog(folder, test):
     task = ilp.load(folder(t=[("id", "x", "ok"), (1, 0, "y"), (2, 1, "n"), (3, 2.5, "n")]), target="ok")
     program = read_program(f"ok(R,y) :- x(R,X), {test}.", task)
     with pytest.raises(PlanError):
-        planned.planned_answers(program, task.database, np.arange(3))
+        running.planned_answers(program, task.database, np.arange(3))
     assert classify(program, task.database, np.arange(3)).answers.cells()[1] == "y"

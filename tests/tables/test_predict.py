@@ -49,6 +49,11 @@ def test_cells_come_back_as_written_and_formulas_as_text(rules, predict):
     ]
 
 
+def test_columns_that_no_rule_reads_come_back_as_written(rules, predict):
+    rows = predict(rules, "id,spare,income,debt,odd\na,-2.50,80,1,-\nb,,80,1,-1e3\nc,0.10,80,1,4\n")
+    assert [(row[1], row[4]) for row in rows[1:]] == [("-2.50", "-"), ("", "-1e3"), ("0.10", "4")]
+
+
 def test_hand_written_rules_may_leave_rows_unanswered(predict):
     rows = predict("kind(R, '=big') :- size(R, S), S > 5.", "size,kind\n9,a\n1,b\n")
     assert rows == [["size", "kind", "prediction"], ["9", "a", "'=big"], ["1", "b", ""]]

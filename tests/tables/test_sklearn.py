@@ -87,6 +87,13 @@ def test_polars_and_single_rows_give_the_same(kind, loans, kb):
     assert [fitted.predict(frame.drop("decision")[row])[0] for row in range(9)] == wanted[:9].tolist()
 
 
+@pytest.mark.parametrize("kind", [FoilClassifier, ID3Classifier])
+def test_a_column_that_no_rule_reads_is_not_converted(kind, loans):
+    X, y = loans
+    fitted = kind().fit(X.assign(spare=1), y)
+    assert (fitted.predict(X.assign(spare="text")) == fitted.predict(X.assign(spare=1))).all()
+
+
 @each
 def test_bad_data_is_named(kind, loans):
     X, y = loans

@@ -149,6 +149,8 @@ def with_types(columns: Iterable[Column], types: Mapping[str, ColumnType]) -> li
     """The columns, with each that has a type among `types` read again by it."""
 
     def read_again(own: Column, stored: ColumnType) -> Column:
+        if own.written is None and own.numeric and stored.holds == "numbers":
+            return replace(own, type=stored)
         written = own.written or own
         try:
             column_type = as_trained(written, _in_notation(stored, own.type))

@@ -69,9 +69,22 @@ class Expected:
     """As decided in training."""
     every_row: bool = False
     """Each row needs an answer, so none is taken for units or a total."""
+    only_named: bool = False
+    """No other column's values will be asked for."""
+
+    def may_need(self, name: str) -> bool:
+        """Whether rules may read the column, or rows be named by it. A predicate may add a suffix."""
+        if not self.only_named or is_reference(name) or ALWAYS_ID.fullmatch(name):
+            return True
+        own = fold(name)
+        return any(each.startswith(own) for each in self._folded_names)
 
     def type_of(self, name: str) -> ColumnType | None:
         return self.types.get(name) or self._folded.get(fold(name))
+
+    @cached_property
+    def _folded_names(self) -> list[str]:
+        return [fold(name) for name in self.names]
 
     @cached_property
     def _folded(self) -> dict[str, ColumnType]:

@@ -34,6 +34,14 @@ def frame_columns(frame: Any) -> list[Column]:
     return [_column(name, cells) for name, cells in zip(column_names(header), series, strict=True)]
 
 
+def columns_at(frame: Any, names: Mapping[int, str]) -> list[Column]:
+    """Only the columns at those places, under those names."""
+    if hasattr(frame, "iloc"):  # To list all of a pandas frame's columns takes longer than to read a few.
+        return [_column(name, frame[frame.columns[place]]) for place, name in names.items()]
+    _, series = _split(frame)
+    return [_column(name, series[place]) for place, name in names.items()]
+
+
 def _split(frame: Any) -> tuple[Sequence[object], Sequence[Any]]:
     if hasattr(frame, "collect_schema"):  # Polars, lazy or not
         frame = frame.lazy().collect()
@@ -56,9 +64,9 @@ def _split(frame: Any) -> tuple[Sequence[object], Sequence[Any]]:
 
 
 def _column(name: str, cells: Any) -> Column:
-    kind = str(getattr(cells, "dtype", getattr(cells, "type", ""))).lower()
     if isinstance(getattr(cells, "dtype", None), np.dtype) and cells.dtype.kind in "iuf":
         return _number_column(name, np.asarray(cells))
+    kind = str(getattr(cells, "dtype", getattr(cells, "type", ""))).lower()
     if isinstance(cells, np.ndarray) and cells.dtype.kind in "mM":
         return value_column(name, cells.astype(f"{cells.dtype.char}8[us]").tolist())
     convert = next((how for how in ("to_pylist", "to_list", "tolist") if hasattr(cells, how)), None)

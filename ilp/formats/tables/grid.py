@@ -13,10 +13,11 @@ from numpy.typing import NDArray
 
 from ilp.errors import InputError
 from ilp.formats.names import fold
-from ilp.formats.tables.cells import Factorized, Mark, is_number, says_no_number
+from ilp.formats.tables.cells import PLAIN_DECIMAL, Factorized, Mark, all_match, is_number, says_no_number
 from ilp.formats.tables.column_types import written_column
 from ilp.formats.tables.columns import Expected, Sheet, column_names
 from ilp.formats.tables.notation import Notation
+from ilp.task.column_type import NUMBERS
 from ilp.task.table import Column
 
 _TOP = 50  # rows among which the header is looked for
@@ -61,7 +62,13 @@ def grid_sheet(name: str, grid: Grid, expected: Expected, header: bool | None = 
     written = body.columns()
     notation = Notation(written, grid.mark, grid.sure_of_mark, grid.source, body.line)
     texts = {" ".join(names[place].split()) for place in grid.text_places if place < len(names)}
-    columns = [notation.read(c, expected.type_of(c.name), is_text=c.name in texts) for c in written]
+
+    def read(column: Column) -> Column:
+        if column is not written[0] and not expected.may_need(column.name) and _has_plain_numbers(column):
+            return replace(column, type=NUMBERS)  # Its cells stay text, since they are only written back.
+        return notation.read(column, expected.type_of(column.name), is_text=column.name in texts)
+
+    columns = list(map(read, written))
     notices = []
     if skipped := [*body.skipped, *filled[: max(top, 0)]]:
         lines = ", ".join(str(grid.line(index)) for index in sorted(skipped))
@@ -69,6 +76,10 @@ def grid_sheet(name: str, grid: Grid, expected: Expected, header: bool | None = 
             f"{grid.source.name}: taken for a title, units, a note or a total, and skipped: line {lines}"
         )
     return Sheet(name, columns, grid.source, notices=tuple(notices), is_text=header)
+
+
+def _has_plain_numbers(written: Column) -> bool:
+    return all_match(PLAIN_DECIMAL, [cell for cell in written.values if cell != ""])
 
 
 class _Cells:
@@ -100,9 +111,8 @@ class _Cells:
         _check_widths(grid, body, names)
         if self._every_row and body:
             between = range(0 if offset else filled[0], body[-1] if is_last else len(rows))
-            body = sorted(
-                {*body, *(i for i in between if not _count(rows[i]) and len(rows[i]) == len(names))}
-            )
+            empty = (i for i in set(between).difference(body) if not _count(rows[i]))
+            body = sorted([*body, *(i for i in empty if len(rows[i]) == len(names))])
         elif not offset and len(body) > 1 and _is_units(rows[body[0]], rows[body[1]], grid.mark):
             skipped.append(body.pop(0))
         cells = list(zip_longest(*(rows[index] for index in body), fillvalue=""))
@@ -150,7 +160,7 @@ def _looks_like_header(rows: Sequence[Sequence[str]], expected: Collection[str])
 
 def lacks_header(rows: Sequence[Sequence[str]], expected: Collection[str]) -> bool:
     """Whether the first line is plainly data: each cell is a number above numbers, or comes again below."""
-    first, *others = [[cell.strip() for cell in row] for row in rows if _count(row)] or [[]]
+    first, *others = [list(map(str.strip, row)) for row in rows if any(map(str.strip, row))] or [[]]
     others = [row for row in others if row != first]  # Joined files repeat their header.
     if len(first) < 2 or not others or any(len(row) != len(first) for row in others[:_TOP]):
         return False
@@ -172,7 +182,7 @@ def _are_consecutive(cells: Sequence[str]) -> bool:
 
 
 def _count(row: Sequence[str]) -> int:
-    return sum(1 for cell in row if cell.strip())
+    return sum(map(bool, map(str.strip, row)))
 
 
 def _header_place(rows: Sequence[Sequence[str]], expected: Collection[str]) -> int:

@@ -23,13 +23,16 @@ def read_table(
     target: str | None = None,
     features: Collection[str] = (),
     types: Mapping[str, ColumnType] | None = None,
+    *,
+    only_named: bool = False,
 ) -> Table:
     """A table to test on, its cells read by the `types` of training. It has no label if it lacks `target`.
 
     `features` are the columns that the rules use. They are found in any letter case, and never taken for ids.
     """
     features = [*features, *(types or ())]
-    sheet = read_sheet(path, Expected([*features, *([target] if target else [])], types or {}))
+    names = [*features, *([target] if target else [])]
+    sheet = read_sheet(path, Expected(names, types or {}, only_named=only_named))
     labelled = any(column.name == target for column in sheet.columns)
     return assemble(sheet.columns, target if labelled else None, features, path, sheet.index)
 

@@ -30,6 +30,10 @@ class Perceptron:
         """Their names, beside each unit's weights."""
         return [name for encoder in self.encoders for name in encoder.names]
 
+    @property
+    def attributes(self) -> list[str]:
+        return [encoder.column for encoder in self.encoders]
+
     def margins(self, table: Table) -> Floats:
         """Rows by units: net input less threshold."""
         inputs = Inputs.of(self.encoders, table)

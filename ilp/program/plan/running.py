@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from ilp.logic.rows import Floats
+from ilp.logic.rows import Floats, Mask, Symbols
 from ilp.logic.terms import Term
 from ilp.program.plan.arrays import Columns
 from ilp.program.plan.nodes import Cell, First, Node, PlanError, Row
@@ -26,25 +26,26 @@ def planned_answers(
     """Each row's first answer, and the place of the clause that gave it, or -1."""
     unfolder = _unfolder(program, database)
     answers = unfolder.answers(program.target, is_first_only=True)
-    first, terms, clauses = First(tuple(each.conditions for each in answers)), [], []
+    first, symbols, codes, clauses = First(tuple(each.conditions for each in answers)), Symbols(), [], []
     for arrays in _batches(unfolder.example, rows):
         places = arrays.sure_number(first, np.ones(arrays.size, np.bool_))
-        found, clause = np.full(arrays.size, None, object), np.full(arrays.size, -1)
+        found, clause = np.full(arrays.size, -1, np.int32), np.full(arrays.size, -1)
         for place, (_, [value], number) in enumerate(answers):
             own = places == place
             clause[own] = number
             if isinstance(value, Cell) and not value.part:
                 cells = value.field.column.values
-                found[own] = [cells[code] for code in arrays.code(value, value.field)[own].tolist()]
+                terms = [cells[code] for code in arrays.code(value, value.field)[own].tolist()]
             elif not isinstance(value, Node):
-                found[own] = [value]
+                terms = [value] if own.any() else []
             elif program.regression and not isinstance(value, Row):
-                found[own] = list(map(number_term, arrays.sure_number(value, own)[own].tolist()))  # type: ignore[arg-type]
+                terms = list(map(number_term, arrays.sure_number(value, own)[own].tolist()))  # type: ignore[arg-type]
             else:
                 raise PlanError("whether a class is an integer or a float")
-        terms += found.tolist()
+            found[own] = symbols.intern_all(terms)
+        codes.append(found)
         clauses.append(clause)
-    return Column.of("", terms), np.concatenate(clauses)
+    return Column("", np.concatenate(codes), tuple(symbols.terms), numeric=False), np.concatenate(clauses)
 
 
 def planned_scores(program: Program, database: Database, rows: NDArray[np.intp]) -> dict[Term, Floats]:
@@ -61,6 +62,18 @@ def planned_scores(program: Program, database: Database, rows: NDArray[np.intp])
             np.maximum(own, arrays.sure_number(value, holds), out=own, where=holds)
         done += arrays.size
     return scores
+
+
+def planned_holding(program: Program, database: Database, rows: NDArray[np.intp]) -> Mask:
+    """The target's clauses by those rows. Each clause's head has the row as its one argument."""
+    unfolder = _unfolder(program, database)
+    answers = unfolder.answers(program.target, is_first_only=False)
+    holding, done = np.zeros((len(program.own), len(rows)), np.bool_), 0
+    for arrays in _batches(unfolder.example, rows):
+        for conditions, _, number in answers:
+            holding[number, done : done + arrays.size] |= arrays.holding(conditions)
+        done += arrays.size
+    return holding
 
 
 def _unfolder(program: Program, database: Database) -> Unfolder:
