@@ -27,6 +27,7 @@ from ilp.relations.bindings import NeedsPrologError, Solver, TooLargeError
 from ilp.relations.bits import Bits
 from ilp.relations.kernel import project
 from ilp.relations.window import FIRST_WINDOW, Window
+from ilp.task.bias import Mode
 from ilp.work.meter import ROW, Meter
 
 DIRECT_WORK = 4
@@ -77,10 +78,15 @@ class Refiner:
         meter: Meter,
         limits: LimitCheck,
         tables: TestTables,
+        head: Mode | None = None,
     ) -> Refiner:
-        """`tables` keeps the indexes of tests, which refiners may share."""
+        """`tables` keeps the indexes of tests, which refiners may share.
+
+        The window holds examples of the target, unless a `head` gives its columns other types.
+        """
         language = vocabulary.language
-        lookups = Lookups(vocabulary, Variables(language.head, language.partial), window, meter, limits)
+        known = Variables(head or language.head, language.partial)
+        lookups = Lookups(vocabulary, known, window, meter, limits)
         return cls(lookups, FrameTester(lookups, tables, reach), reach, language.negation)
 
     def refine(self, parts: Sequence[Part]) -> Iterator[tuple[tuple[Part, ...], Refinements]]:
