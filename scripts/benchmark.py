@@ -67,6 +67,13 @@ def score(task: Path, rules: Path) -> tuple[float, ...]:
     return tuple(map(float, done.stdout.splitlines()[-1].split()))
 
 
+def accuracy_on_test(task: Path, rules: str) -> float:
+    """That of some Prolog text."""
+    with tempfile.TemporaryDirectory() as scratch:
+        (file := Path(scratch, "rules.pl")).write_text(rules, "utf-8")
+        return score(task, file)[0]
+
+
 def measure(name: str, command: str, tasks: list[Path], limit: float, folder: Path) -> None:
     (folder / name).mkdir(parents=True, exist_ok=True)
     with (folder / f"{name}.tsv").open("w", buffering=1) as file:

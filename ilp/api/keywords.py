@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from ilp.api.registry import LEARNERS, LIMITS, SEARCH, TABLES, Setting
+from ilp.api.registry import LEARNERS, LIMITS, SEARCH, TABLES, WITH_THE_USER, Setting
 from ilp.errors import InputError
 from ilp.formats.names import fold
 from ilp.formats.tables.dating import timeline_of
@@ -43,6 +43,7 @@ _SHARED = (
     Setting("classes", bool, ""),
     Setting("labels_after", float, ""),
     Setting("loss", str, "", ("squared", "absolute")),
+    Setting("questions", int, ""),
     Setting("min_precision", float, ""),
     *(Setting(name, int, "") for name in sorted(LIMITS - {"min_precision"})),
 )
@@ -56,6 +57,19 @@ NOT_FOR_NUMBERS = frozenset(
     {"balanced", "classes", "threshold", "search", "closed_world", "start", "mode", "constants", "coverage"}
     | {"min_precision", "min_positives", "max_negatives"}
 )
+_CONFLICTS = {
+    "oracle": ("revise", "search", "loss", "closed_world"),
+    "revise": (
+        "start",
+        "search",
+        "loss",
+        "before",
+        "balanced",
+        "min_precision",
+        "min_positives",
+        "max_negatives",
+    ),
+}
 _MAY_BE_ZERO = {"max_body", "max_depth", "max_negatives"}
 
 
@@ -80,7 +94,24 @@ def check_keywords(learner: str, *, time_limit: float, seed: int, **keywords: An
         if name in settings:
             _check_value(settings[name], value)
         given[name] = value
+    _check_together(given)
     return given
+
+
+def _check_together(given: Mapping[str, Any]) -> None:
+    if "oracle" in given and not callable(given["oracle"]):
+        raise InputError(f"oracle must be a function of a goal's text, not {given['oracle']!r}")
+    if "questions" in given and "oracle" not in given:
+        raise InputError("--questions goes with --ask, or in Python with oracle=")
+    for name, others in _CONFLICTS.items():
+        if name in given and (unfit := [other for other in others if other in given]):
+            raise InputError(f"{_flag(name)} does not go with {_flag(unfit[0])}")
+
+
+def refuse_with_the_user(keywords: Mapping[str, Any], what: str) -> None:
+    """Refuse the options that need a single run on a single target."""
+    if unfit := sorted(name for name in WITH_THE_USER if keywords.get(name) is not None):
+        raise InputError(f"{_flag(unfit[0])} does not go with {what}")
 
 
 def _effort(value: object) -> float:
@@ -120,7 +151,8 @@ def configure(task: Task, seed: int, given: Mapping[str, Any], learner: str = "f
     if "mode" in search:
         search["mode"] = _markers(task, search["mode"])
     limits = Limits(**{name: value for name, value in given.items() if name in LIMITS})
-    settings = {name: value for name, value in given.items() if name not in LIMITS | SEARCH | TABLES}
+    shared = LIMITS | SEARCH | TABLES | WITH_THE_USER
+    settings = {name: value for name, value in given.items() if name not in shared}
     effort = settings.pop("effort", 1)
     return Options(seed, effort=effort, limits=limits, settings=settings, **search)
 
@@ -197,6 +229,8 @@ def _accepted(learner: str) -> frozenset[str]:
 
 
 def _flag(name: str) -> str:
+    if name == "oracle":
+        return "--ask"
     return flag(f"no_{name}" if name in ("negation", "recursion", "constants", "invention") else name)
 
 
@@ -220,7 +254,7 @@ def _check_value(setting: Setting, value: Any) -> None:
         fits, wanted = fits and 0 <= value <= 1, "a number from 0 to 1"
     elif setting.name == "labels_after":
         fits, wanted = fits and 0 <= value < math.inf, "a number of days from 0 up"
-    elif setting.name in LIMITS:
+    elif setting.name in LIMITS or setting.name == "questions":
         least = 0 if setting.name in _MAY_BE_ZERO else 1
         fits, wanted = fits and value >= least, f"a whole number from {least} up"
     if not fits:

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ilp.api.keywords import NOT_FOR_NUMBERS, check_keywords, configure, with_base_cases
 from ilp.api.registry import LEARNERS
@@ -20,6 +20,7 @@ from ilp.evaluation.finishing import finish
 from ilp.evaluation.scoring import score
 from ilp.explanation.hints import hints
 from ilp.phrases import NextStep
+from ilp.program.answers import POSITIVES_ALONE, Answer
 from ilp.program.emit import emit
 from ilp.program.program import Program
 from ilp.program.theory import Theory
@@ -29,6 +30,9 @@ from ilp.task.amounts import ends_with_amount
 from ilp.task.kind import Kind
 from ilp.task.task import Task
 from ilp.work.events import Event, Notice, Progress, Run, share_of_time
+
+if TYPE_CHECKING:
+    from ilp.api.asking import Interview
 
 _LEAST_COUNTING_SECONDS = 25
 _MOSTLY_RIGHT = 0.5
@@ -51,7 +55,8 @@ def learn(
     The time limit and Ctrl-C end the search with the best theory so far. `listener` gets each event
     as it happens; with `trace`, these include each step of the search, and are kept in `theory.events`.
     `keywords` are the command line's options (`max_body=3`, `negation=False`); one that the learner
-    cannot honour raises `InputError`.
+    cannot honour raises `InputError`. Among them, `oracle=` is a function that says whether a goal is true,
+    and is asked about the most telling cases; `revise=` gives rules to mend.
     """
     if not isinstance(task, Task):
         raise InputError(f"learn needs an ilp.Task, such as ilp.load gives, not a {type(task).__name__}")
@@ -62,7 +67,8 @@ def learn(
     options, kept = with_base_cases(task, learner, options)
     if options.search == "greedy" and options.balanced:
         raise InputError("--balanced does not go with --search greedy")
-    task = options.applied_to(task)
+    task, options = _with_saved_answers(options.applied_to(task), options)
+    options = replace(options, seeks_rivals=task.table is None)
     events: list[Event] = []
 
     def record(event: Event) -> None:
@@ -73,6 +79,11 @@ def learn(
 
     if task.table is None:  # A classifier's rules run beside only the facts that they read.
         task.background.start([rows.ids for rows in (task.pos, task.neg) if rows is not None])
+    answers: tuple[Answer, ...] = ()
+    asked: list[str] = []
+    if "oracle" in given:
+        task, options, answers, ending = _interview(task, options, given, time_limit, listener)
+        asked.append(ending)
     search = Run(time_limit, record, tracing=trace, effort=options.effort)
     with _stoppable(task, search):
         if may_be_regression(task, learner, given):
@@ -98,14 +109,53 @@ def learn(
         notes=tuple(
             dict.fromkeys((*task.notices, *kept, *notices, *trouble, *hints(task, theory), *theory.notes))
         ),
+        advice=(*asked, *theory.advice),
+        answers=answers,
         events=tuple(events),
         interrupted=search.interrupted or count.interrupted,
     )
 
 
+def _with_saved_answers(task: Task, options: Options) -> tuple[Task, Options]:
+    """A file of answers may say that its negatives leave the task one of positives alone."""
+    if task.neg is None or task.table is not None or POSITIVES_ALONE not in task.background.predicates():
+        return task, options
+    return task.replace(neg=None), replace(options, refuted=task.neg.ids)
+
+
+def _interview(
+    task: Task,
+    options: Options,
+    given: Mapping[str, Any],
+    time_limit: float,
+    listener: Callable[[Event], None] | None,
+) -> Interview:
+    """The time limit holds for each search, and does not count the wait for answers."""
+    from ilp.api.asking import QUESTIONS, interview
+
+    def forward(event: Event) -> None:
+        if listener and not isinstance(event, Notice):  # The last search gives its own.
+            listener(event)
+
+    @contextmanager
+    def new_run() -> Iterator[Run]:
+        run = Run(time_limit, forward, effort=options.effort)
+        with _stoppable(task, run):
+            yield run
+
+    if task.table is not None:
+        raise InputError("--ask is for a relation or a function, not for a table's column")
+    return interview(task, options, given["oracle"], given.get("questions", QUESTIONS), new_run, forward)
+
+
 def may_be_regression(task: Task, learner: str, given: Mapping[str, Any]) -> bool:
     """Whether a relation may hold noisy numbers, though the user has not said so."""
-    is_open = "loss" in LEARNERS[learner].honours and not given.keys() & {"loss", *NOT_FOR_NUMBERS}
+    is_open = "loss" in LEARNERS[learner].honours and not given.keys() & {
+        "loss",
+        "oracle",
+        "revise",
+        *NOT_FOR_NUMBERS,
+    }
     return is_open and ends_with_amount(task)
 
 

@@ -18,7 +18,7 @@ class Learner(NamedTuple):
     module: str
     """Has `learn(task, options, run) -> Program`."""
     honours: frozenset[str] = frozenset()
-    """Names from `LIMITS`, `SEARCH` and `TABLES`. Any other that a user sets is refused."""
+    """Names from the sets below. Any other that a user sets is refused."""
     settings: tuple[Setting, ...] = ()
     learns_functions: bool = False
     """Its rules are judged by their first answer, and it needs no negatives."""
@@ -44,6 +44,8 @@ SEARCH = frozenset(
 )
 TABLES = frozenset({"balanced", "classes", "before", "timeless", "labels_after", "loss"})
 """For predicting a class or a number. A relation has no `before`."""
+WITH_THE_USER = frozenset({"oracle", "questions", "revise"})
+"""For one run on one target, which asks for examples or mends the user's rules."""
 _CLASSIFYING = TABLES - {"loss"}
 
 # On a relational task, these steer the search for features. What is built on top would break the others.
@@ -62,7 +64,7 @@ _FEATURE_SEARCH = frozenset(
 )
 
 LEARNERS: Mapping[str, Learner] = {
-    "foil": Learner("ilp.learners.foil", LIMITS | SEARCH | TABLES),
+    "foil": Learner("ilp.learners.foil", LIMITS | SEARCH | TABLES | WITH_THE_USER),
     # Each entry stands apart, and lists only what its learner really honours.
     "boost": Learner(
         "ilp.learners.boost.learner",

@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any
 
 from ilp.api.joint import learn_jointly
-from ilp.api.keywords import check_keywords
+from ilp.api.keywords import check_keywords, refuse_with_the_user
 from ilp.api.learning import learn
 from ilp.api.parallel import run_all
 from ilp.errors import InputError
@@ -42,6 +42,7 @@ def learn_several(
     """
     if not (isinstance(tasks, Sequence) and tasks and all(isinstance(task, Task) for task in tasks)):
         raise InputError("learn_several needs a list of tasks, such as ilp.load_all gives")
+    refuse_with_the_user(keywords, "several targets: choose one with --target")
     check_keywords(learner, time_limit=time_limit, seed=seed, **keywords)
     keywords |= {"learner": learner, "seed": seed, "trace": trace, "listener": listener}
     started, first = time.monotonic(), {}

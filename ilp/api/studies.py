@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from ilp.api.keywords import check_keywords, configure, with_base_cases
+from ilp.api.keywords import check_keywords, configure, refuse_with_the_user, with_base_cases
 from ilp.api.learning import learn, may_be_regression
 from ilp.api.parallel import run_all
 from ilp.api.registry import LEARNERS
@@ -50,6 +50,7 @@ def cross_validate(
     holds for each fold.
     """
     keywords |= {"time_limit": time_limit, "seed": seed}
+    refuse_with_the_user(keywords, "cross-validation")
     given = _check(task, learner, **keywords)
     if may_be_regression(task, learner, given) and (found := learn(task, learner, **keywords).regression):
         given["loss"] = keywords["loss"] = found.loss
@@ -102,6 +103,7 @@ def why_not(
     **keywords: Any,
 ) -> Diagnosis:
     """Why `ilp.learn`, with the same arguments, does not learn `expected`: clauses as text or in a file."""
+    refuse_with_the_user(keywords, "why-not")
     given = _check(task, learner, time_limit=time_limit, seed=seed, **keywords)
     options = configure(task, seed, given, learner)
     options, _ = with_base_cases(task, learner, options)

@@ -67,6 +67,15 @@ def add_learning(parser: argparse.ArgumentParser) -> None:
     _add_settings(parser)
 
 
+def add_working_together(parser: argparse.ArgumentParser) -> None:
+    """The options of `ilp learn` alone, with which the user takes part."""
+    add = parser.add_argument_group("asking and mending").add_argument
+    add("--ask", action="store_true", help="ask about the cases that would decide between rival rules")
+    add("--questions", type=int, metavar="N", help="the most that --ask puts (default: 20)")
+    add("--answers", type=Path, metavar="FILE", help="a new file for them (default: TARGET_answers.pl)")
+    add("--revise", type=Path, metavar="RULES", help="change these rules as little as the examples demand")
+
+
 def learning_keywords(args: argparse.Namespace) -> dict[str, Any]:
     """Keywords for `ilp.learn`. They pickle."""
     names = ("learner", "time_limit", "effort", "seed", *sorted(LIMITS | SEARCH | TABLES), *_SETTINGS)

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import argparse
+import os
 import sys
 import time
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ilp.cli.arguments import add_inputs, add_learning, learning_keywords
+from ilp.cli.arguments import add_inputs, add_learning, add_working_together, learning_keywords
 from ilp.cli.jobs import add_jobs
 from ilp.cli.kinds import kind_to_learn
-from ilp.cli.output import check_output, outputs_of, write_output
+from ilp.cli.output import STANDARD_OUTPUT, check_output, outputs_of, write_output
 from ilp.cli.reporting import add_report, check_report, write_report
 from ilp.cli.running import how_to_run
 from ilp.engine import prestart
@@ -38,6 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_report(parser)
     add_jobs(parser, "targets")
     add_learning(parser)
+    add_working_together(parser)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -46,13 +48,16 @@ def run(args: argparse.Namespace) -> int:
     from ilp.api.keywords import check_keywords
     from ilp.report.progress import Console
 
-    check_keywords(**learning_keywords(args))
-    _check_outputs(args, [*args.inputs, *([args.start] if args.start else [])])
+    oracle = input if args.ask else None  # Any function will do until there is a task to ask about.
+    check_keywords(**learning_keywords(args), oracle=oracle, questions=args.questions, revise=args.revise)
+    _check_outputs(args, [*args.inputs, *filter(None, (args.start, args.revise))])
+    _check_asking(args)
     if args.trace and (args.jobs != 1 or args.scheduler):
         raise InputError("--trace follows one search at a time: leave out --jobs and --scheduler")
     kind = kind_to_learn(args)
     with ExitStack() as stack:
-        with Console(sys.stderr, trace=args.trace) as console:
+        console = Console(sys.stderr, trace=args.trace)
+        with nullcontext() if args.ask else console:  # Its status line would be drawn over the questions.
             text, summary, tasks, theory = kind.learn(args, console, stack)
         if text:
             write_output(args.output, text)
@@ -74,6 +79,23 @@ def _check_outputs(args: argparse.Namespace, inputs: Sequence[str | Path]) -> No
         check_output(path, inputs)
         if sum(path.resolve() == other.resolve() for other in outputs_of(args)) > 1:
             raise InputError("is named for two outputs: give each a file of its own", path)
+
+
+def _check_asking(args: argparse.Namespace) -> None:
+    """Before any question is asked, so that no answer is given in vain."""
+    if args.answers and not args.ask:
+        raise InputError("--answers goes with --ask; to use saved answers, give their file as an input")
+    if not args.ask:
+        return
+    if args.scheduler:
+        raise InputError("--ask does not go with --scheduler")
+    if args.answers and (os.path.lexists(args.answers) or args.answers in STANDARD_OUTPUT):
+        raise InputError("is there already: name a new file for the answers", args.answers)
+    if args.answers and any(args.answers.resolve() == path.resolve() for path in outputs_of(args)):
+        raise InputError("is named for two outputs: give each a file of its own", args.answers)
+    if not args.answers and not os.access(".", os.W_OK):
+        raise InputError("the answers cannot be saved in this folder: name a file with --answers")
+    check_output(args.answers, [])
 
 
 def _write_views(args: argparse.Namespace, theory: Theory, task: Task) -> list[str]:

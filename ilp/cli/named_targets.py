@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 import time
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -35,9 +35,24 @@ def learn(args: argparse.Namespace, console: Console, stack: ExitStack) -> Learn
     # Reading the input counts against the limit, but never leaves the search with nothing.
     time_left = max(args.time_limit - (time.monotonic() - args.started), args.time_limit / 2)
     keywords = learning_keywords(args) | job_keywords(args) | {"time_limit": time_left}
-    return _learn(
-        tasks, listener=console, trace=args.trace or bool(args.report), standalone=args.standalone, **keywords
-    )
+    keywords |= {
+        "trace": args.trace or bool(args.report),
+        "standalone": args.standalone,
+        "revise": args.revise,
+    }
+    return _ask(args, tasks, keywords) if args.ask else _learn(tasks, listener=console, **keywords)
+
+
+def _ask(args: argparse.Namespace, tasks: Sequence[Task], keywords: dict[str, Any]) -> Learned:
+    from ilp.cli.questioning import AnswerFile, Questioner, without_asking
+
+    file = AnswerFile(tasks[0], args.answers, outputs_of(args))
+    with closing(Questioner(tasks[0], file, args.trace)) as user:
+        learned = _learn(tasks, listener=user.listen, oracle=user.ask, questions=args.questions, **keywords)
+    args.arguments = without_asking(args.arguments, file.path)
+    if file.path:
+        learned.summary.append(f"The answers are in {file.path}: give it as a further input next time.")
+    return learned
 
 
 def _check_outputs_for(args: argparse.Namespace, tasks: Sequence[Task]) -> None:

@@ -28,7 +28,7 @@ def learn(args: argparse.Namespace, console: Console, stack: ExitStack) -> Learn
     from ilp.api.graph_scores import score_graph
     from ilp.api.graphs import learn_graph
 
-    _refuse(args, "trace", "report", "tree")
+    _refuse(args, "trace", "report", "tree", "ask", "revise")
     graph = load_graph(*args.inputs)
     stack.enter_context(graph.background)
     check_output(args.output, [*input_files(args.inputs, [], []), *graph.background.loaded_files()])

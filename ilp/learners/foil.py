@@ -9,15 +9,19 @@ import numpy as np
 
 from ilp.engine.client import PROVED
 from ilp.language.directions import forwards
-from ilp.logic.rows import Rows, among, distinct_rows
+from ilp.logic.rows import Ids, Mask, Rows, among, distinct_rows
 from ilp.models.portfolio import Portfolio
 from ilp.phrases import NextStep, quantity
+from ilp.program.emit import emitted_name, trial_text
 from ilp.program.invention import Invention
 from ilp.program.program import Program
 from ilp.relations.window import Window
 from ilp.search.judge import Verdict
 from ilp.search.options import Options
 from ilp.search.problem import Problem
+from ilp.search.questions.outcome import Outcome
+from ilp.search.questions.rivals import rivals_of
+from ilp.search.questions.wording import rival_lines
 from ilp.task.bias import Language
 from ilp.task.flat_modes import unflattened
 from ilp.task.inference import infer_language
@@ -30,6 +34,34 @@ WRONG_OUTPUTS = 10
 
 
 def learn(task: Task, options: Options, run: Run) -> Program:
+    outcome = search(task, options, run)
+    if not options.seeks_rivals or emitted_name(task) != task.target:
+        return outcome.program
+    program = replace(outcome.program, rivals=rivals_of(outcome, run))
+    return replace(program, advice=tuple(rival_lines(program)))
+
+
+def search(task: Task, options: Options, run: Run) -> Outcome:
+    """The best program, with all that competed with it.
+
+    Positives alone are read as ever, unless the program then proves a tuple that the user has refuted.
+    Those are then listed as negatives, beside the other tuples that it was right not to prove.
+    """
+    first = _search(task, options, run)
+    if options.refuted is None:
+        return first
+    first = first._replace(labelled=np.concatenate([first.labelled, options.refuted]))
+    if not first.program or run.over or not _proves(first.program, task, options.refuted).any():
+        return first
+    presumed = first.standings.judge.window.neg
+    negatives = distinct_rows(options.refuted, presumed[~_proves(first.program, task, presumed)])
+    second = _search(task.replace(neg=Rows(negatives, task.background.symbols)), options, run)
+    kind = first.program.kind if second.program.outputs else Kind.RELATION
+    program = replace(second.program, kind=kind, from_sample=first.program.from_sample, estimate=None)
+    return second._replace(program=program, labelled=first.labelled)
+
+
+def _search(task: Task, options: Options, run: Run) -> Outcome:
     language = infer_language(task).with_views()
     problem = Problem(task, language, options)
     is_function = task.kind is Kind.FUNCTION and problem.has_endless_values and not task.is_closed
@@ -41,19 +73,30 @@ def learn(task: Task, options: Options, run: Run) -> Program:
     if run.tracing:
         for event in _story(best, problem, portfolio.window):
             run.emit(event)
-    clauses = best.clauses
-    if is_function and not best.outputs:
-        clauses = tuple(forwards(clause, language) or clause for clause in clauses)
-    return Program.of(
-        task.target,
-        (*(unflattened(clause, language.views) for clause in clauses), *problem.helpers),
-        tabled=best.tabled,
-        kind=Kind.FUNCTION if is_function or best.as_function else Kind.RELATION,
-        outputs=portfolio.standings.outputs_of(best),
-        from_sample=problem.task.neg is None and not task.is_closed and best.fit.wrong > 0,
+
+    def as_program(verdict: Verdict) -> Program:
+        clauses = verdict.clauses
+        if is_function and not verdict.outputs:
+            clauses = tuple(forwards(clause, language) or clause for clause in clauses)
+        return Program.of(
+            task.target,
+            (*(unflattened(clause, language.views) for clause in clauses), *problem.helpers),
+            tabled=verdict.tabled,
+            kind=Kind.FUNCTION if is_function or verdict.as_function else Kind.RELATION,
+            outputs=portfolio.standings.outputs_of(verdict),
+            from_sample=problem.task.neg is None and not task.is_closed and verdict.fit.wrong > 0,
+        ).with_inventions([_written_out(invention, language) for invention in verdict.inventions])
+
+    program = replace(
+        as_program(best),
         notes=() if run.over else tuple(_notes(best, problem, portfolio, run)),
         estimate=portfolio.estimate(best),
-    ).with_inventions([_written_out(invention, language) for invention in best.inventions])
+    )
+    return Outcome(problem, portfolio.standings, best, program, as_program, task.mentioned(), portfolio.doubt)
+
+
+def _proves(program: Program, task: Task, rows: Ids) -> Mask:
+    return np.asarray(task.background.engine.prove(*trial_text(program), rows) == PROVED)
 
 
 def _with_wrong_outputs(task: Task) -> Task:

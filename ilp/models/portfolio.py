@@ -275,6 +275,11 @@ class Portfolio:
         return by_length(sizes, sizes - [fit.missed, fit.wrong], bits)
 
     @property
+    def doubt(self) -> float:
+        """How easily the best program may fit by chance, from 0 to 1."""
+        return self._patience.doubt
+
+    @property
     def may_gain_by_effort(self) -> bool:
         """Whether the searches stopped with more to try, and with errors that do not look like noise."""
         return self._has_more and not self._patience.is_exact and not self._patience.suspects_noise

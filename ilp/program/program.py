@@ -11,7 +11,7 @@ from typing import Any, Literal, Protocol, Self
 
 from ilp.logic.clauses import Clause
 from ilp.logic.rows import Floats, Ids
-from ilp.logic.terms import Predicate, Term
+from ilp.logic.terms import Predicate, Struct, Term
 from ilp.program.estimate import Estimate
 from ilp.program.invention import Invention
 from ilp.program.regression import ErrorEstimate, Regression
@@ -102,6 +102,8 @@ class Program:
     """For the user: a limit that cut the search short, say, or why nothing was learned."""
     advice: tuple[str, ...] = ()
     """Lines that the summary always has, and the rules file does not."""
+    rivals: tuple[Rival, ...] = field(default=(), compare=False)
+    """Other theories that fit about as well and disagree with it on some case, the nearest first."""
     text: str = ""
     file: Path | None = None
 
@@ -212,6 +214,25 @@ class Program:
 
     def __repr__(self) -> str:
         return "\n".join(map(repr, self.clauses)) or "% There are no rules."
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Rival(Program):
+    """A theory that fits about as well as the chosen one, with a case that would decide between them.
+
+    Of a relation, only one of the two proves the case. Of a function, which has `outputs`, these are their
+    first answers for the same inputs, and None stands for no answer.
+    """
+
+    theory_proves: Struct | None
+    rival_proves: Struct | None
+
+    @property
+    def example(self) -> Struct:
+        """A ground goal that is no example yet, and of which the two say different things."""
+        example = self.rival_proves or self.theory_proves
+        assert example is not None
+        return example
 
 
 def score_predicate(relation: Predicate) -> Predicate:

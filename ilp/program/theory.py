@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from ilp.logic.terms import Predicate, Row
+from ilp.program.answers import Answer
 from ilp.program.program import Counts, Reading
 from ilp.program.regression import Errors
 from ilp.program.retelling import ScorecardRow
@@ -45,6 +46,8 @@ class Theory(Rules):
     errors: tuple[Errors, Errors] | None = None
     """Of a regression on the training examples, and of its constant."""
     events: tuple[object, ...] = field(default=(), compare=False)
+    answers: tuple[Answer, ...] = ()
+    """The examples that an oracle added, in order. The counts include them."""
     interrupted: bool = False
     """Ctrl-C ended the search."""
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal
 
 from ilp.logic.clauses import Clause
-from ilp.logic.rows import Floats
+from ilp.logic.rows import Floats, Ids
 from ilp.logic.terms import Predicate
 from ilp.program.regression import LossName
 from ilp.task.bias import Limits, Marker, Mode
@@ -44,6 +44,9 @@ class Options:
     exclude: frozenset[Predicate] = frozenset()
     start: tuple[Clause, ...] = ()
     """Rules that the user already has. They are kept, and learning covers the rest."""
+    refuted: Ids | None = field(default=None, compare=False)
+    """Tuples that the user says are false, of a task that is otherwise given by its positives alone."""
+    seeks_rivals: bool = False
     mode: tuple[Marker, ...] = ()
     """For each argument of the target, whether it is given or computed."""
     effort: float = 1

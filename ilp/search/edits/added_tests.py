@@ -48,7 +48,7 @@ class AddedTests:
         return Vocabulary(language, problem.relations, problem.prices, self._reach.doubts_guesses)
 
     def beside(self, trials: Trials, examples: Examples, others: Ids, most: int) -> Iterator[Edit]:
-        """For each conjunction, the `most` promising further tests. Any two differ on an example or `others`."""
+        """For each conjunction, the `most` promising further tests. They differ on `others` if not sooner."""
         for site in sites(trials.clauses):
             for position in _positions(site):
                 if not trials.meter.over:
@@ -63,6 +63,16 @@ class AddedTests:
                 if not trials.meter.over:
                     found = self._at(rest, _positions(rest)[-1], trials, examples, others, most)
                     yield from (edit._replace(old=old) for edit in found)
+
+    def as_clauses(self, trials: Trials, examples: Examples, others: Ids, most: int) -> Iterator[Edit]:
+        """Likewise, the tests that would each make a further clause of the target."""
+        head = Struct(trials.target.name, tuple(map(Var, range(trials.target.arity))))
+        [site] = sites([Clause(head)])
+        if not trials.meter.over:
+            found = self._at(
+                replace(site, place=len(trials.clauses), is_new=True), 0, trials, examples, others, most
+            )
+            yield from found
 
     def _at(
         self, site: Site, position: int, trials: Trials, examples: Examples, others: Ids, most: int
@@ -114,7 +124,7 @@ class AddedTests:
     def _refinements(self, types: list[str], window: Window, trials: Trials) -> tuple[Refiner, Refinements]:
         """The tests of rows that have these types."""
         problem = self._problem
-        head = Mode("row of values", ("?",) * len(types), tuple(types))
+        head = Mode("row of values", tuple(["?" for _ in types]), tuple(types))
         with problem.task.background.engine.probing():
             refiner = Refiner.of(
                 self._vocabulary, window, self._reach, trials.meter, problem.limits, self._tables, head

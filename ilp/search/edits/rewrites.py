@@ -170,7 +170,7 @@ class Rewriter:
             elif parent.predicate in background.predicates() and background.is_table(parent.predicate):
                 rows = background.table(parent.predicate)
             if rows is not None and len(rows):
-                values = np.ravel(commonest(rows[:, [subterm.index]], MOST_CONSTANTS))
+                values = np.ravel(commonest(rows[:, [subterm.position]], MOST_CONSTANTS))
                 terms = (background.symbols.terms[value] for value in values)
                 found |= dict.fromkeys(each for each in terms if not items_of(each))
         return found
@@ -204,7 +204,7 @@ def _look_alikes(name: str) -> list[str]:
 
 def _context(subterm: Subterm) -> object:
     parent = subterm.parent
-    return (parent.predicate, subterm.index) if isinstance(parent, Struct) else CONS
+    return (parent.predicate, subterm.position) if isinstance(parent, Struct) else CONS
 
 
 def _is_evaluated(subterm: Subterm) -> bool:
@@ -213,5 +213,5 @@ def _is_evaluated(subterm: Subterm) -> bool:
     if not isinstance(parent, Struct) or parent.name in ("succ", "plus"):
         return False
     if parent.name == "is":
-        return subterm.index == 1
+        return subterm.position == 1
     return parent.predicate in ARITHMETIC or (parent.name in _OPERATORS and parent.name != "-")

@@ -29,11 +29,13 @@ class Site:
     rebuilt: Callable[[Goals], Clause]
     """The clause with other goals here."""
     is_nested: bool = False
+    is_new: bool = False
+    """The program does not have the clause yet."""
 
     def edit(self, start: int, end: int, new: Sequence[Struct], choice: float = 0) -> Edit:
         """The edit that puts `new` in place of the goals from `start` up to `end`."""
         clause = self.rebuilt((*self.goals[:start], *new, *self.goals[end:]))
-        return Edit(self.place, 1, (clause,), choice, self.goals[start:end], tuple(new))
+        return Edit(self.place, int(not self.is_new), (clause,), choice, self.goals[start:end], tuple(new))
 
     def known_before(self, position: int) -> tuple[Var, ...]:
         """The variables that may have a value when the goal at this position is called."""
@@ -47,7 +49,7 @@ class Site:
 class Subterm(NamedTuple):
     term: Term
     parent: Struct | tuple[Term, ...]
-    index: int
+    position: int
     replaced: Callable[[Term], Struct]
     """The whole literal with another term here."""
 

@@ -1,0 +1,126 @@
+"""Learning by asking: put the most telling case to an oracle, add the answer, and learn again."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ilp.errors import InputError
+from ilp.learners import foil
+from ilp.logic.printer import format_term
+from ilp.logic.rows import Ids, Rows, distinct_rows
+from ilp.logic.terms import Struct, variables
+from ilp.phrases import quantity
+from ilp.program.answers import Answer
+from ilp.search.options import Options
+from ilp.search.questions.inquiry import Inquiry
+from ilp.task.task import Task
+from ilp.work.events import Event, Progress, Run, share_of_time
+
+Oracle = Callable[[str], "bool | str | None"]
+"""Says whether a ground goal is true, or None if it does not know. Text is the true goal in its place."""
+
+QUESTIONS = 20
+"""The most that are asked, unless the user says otherwise."""
+PATIENCE_BETWEEN = 0.25
+"""The share of the usual patience that a search gets while someone waits for the next question."""
+
+
+@dataclass(frozen=True)
+class Answered(Event):
+    answer: Answer
+
+
+class Interview(NamedTuple):
+    task: Task
+    options: Options
+    """Both have the answers."""
+    answers: tuple[Answer, ...]
+    ending: str
+    """A sentence on why no more was asked."""
+
+
+def interview(
+    task: Task,
+    options: Options,
+    oracle: Oracle,
+    most: int,
+    new_run: Callable[[], AbstractContextManager[Run]],
+    listener: Callable[[Event], None],
+) -> Interview:
+    """Ask until the theories agree, `most` questions have been put, or the oracle or Ctrl-C ends it.
+
+    An answer that the best theory foresaw leaves it the best, and only removes rivals. Any other, and the
+    last that a committee can ask for, starts a new search.
+    """
+    answers: list[Answer] = []
+    skipped, inquiry, confirmed = task.pos.ids[:0], None, 0
+    ending = "That is the most that --questions allows, and more might help."
+    for _ in range(most):
+        row = inquiry.question(confirmed) if inquiry else None
+        if inquiry is None or row is None:
+            with new_run() as run:
+                inquiry = _inquiry(task, options, skipped, run)
+            if run.interrupted:
+                ending = "The questions were ended early."
+                break
+            row = inquiry.question(confirmed)
+        if row is None:
+            ending = "The theories that fit now agree on every case that was tried."
+            break
+        goal = Struct(task.target.name, Rows(row[None], task.background.symbols)[0])
+        try:
+            given = _answers(goal, oracle(format_term(goal)), task)
+        except (EOFError, KeyboardInterrupt):
+            ending = "The questions were ended early."
+            break
+        for answer in given:
+            listener(Answered(answer))
+            task, options = with_answer(task, options, answer)
+        answers += given
+        if not given:
+            skipped = np.concatenate([skipped, row[None]])
+            inquiry.record(row, None)
+        elif len(given) == 1 and inquiry.foresees(row, given[0].holds):
+            inquiry.record(row, given[0].holds)
+            confirmed += 1
+        else:
+            inquiry, confirmed = None, 0
+    return Interview(task, options, tuple(answers), f"Added {quantity(len(answers), 'answer')}. {ending}")
+
+
+def with_answer(task: Task, options: Options, answer: Answer) -> tuple[Task, Options]:
+    """The task and options with one more example. A task of positives alone stays one."""
+    if answer.holds:
+        return task.with_examples(pos=[answer.goal.args]), options
+    if task.neg is not None or task.is_closed:
+        return task.with_examples(neg=[answer.goal.args]), options
+    row = Rows.of([answer.goal.args], task.target.arity, task.background.symbols).ids
+    refuted = row if options.refuted is None else distinct_rows(options.refuted, row)
+    return task, replace(options, refuted=refuted)
+
+
+def _inquiry(task: Task, options: Options, skipped: Ids, run: Run) -> Inquiry:
+    with share_of_time(run, 0.8):
+        outcome = foil.search(task, replace(options, patience=PATIENCE_BETWEEN), run)
+    run.emit(Progress("Choosing a question"))
+    return Inquiry(outcome, skipped, run)
+
+
+def _answers(goal: Struct, reply: object, task: Task) -> list[Answer]:
+    """The examples that the oracle's reply gives."""
+    if reply is None:
+        return []
+    if isinstance(reply, bool | np.bool_):
+        return [Answer(goal, bool(reply))]
+    true = task.background.engine.read_term(reply) if isinstance(reply, str) and reply.strip() else None
+    if not isinstance(true, Struct) or true.predicate != task.target or any(variables(true)):
+        raise InputError(
+            f"the oracle must return True, False, None or a ground goal of {task.target}, "
+            f"but for {format_term(goal)} it returned {reply!r}"
+        )
+    return [Answer(true, True)] if true == goal else [Answer(goal, False), Answer(true, True)]

@@ -1,0 +1,1 @@
+"""The theories that compete with the best one, and the cases that would decide between them."""

@@ -1,0 +1,111 @@
+"""Cases: tuples of the target that are no examples, on which theories may disagree."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from math import prod
+from random import Random
+
+import numpy as np
+
+from ilp.logic.rows import Ids, Mask, Rows, among, distinct_rows
+from ilp.logic.terms import Row
+from ilp.relations.window import spread
+from ilp.search.problem import Problem
+from ilp.search.questions.made_up import MadeUp
+
+MOST_MODELS = 60
+"""The examples whose terms are copied and changed."""
+MOST_CHANGES = 3
+"""That lead from an example to a case that is drawn freely."""
+
+
+class Cases:
+    """An argument is **listed** if tables have its values. The values of any other are made up."""
+
+    def __init__(self, problem: Problem, known: Ids) -> None:
+        """`known` are the tuples that are no cases."""
+        self._problem, self._known = problem, known
+        self._symbols = problem.relations.symbols
+        self._rng = np.random.default_rng(problem.options.seed)
+        self._random = Random(problem.options.seed)
+        self._domains = [self._domain(place) for place in range(problem.task.target.arity)]
+        self.made_up_places = tuple(place for place, values in enumerate(self._domains) if values is None)
+
+    def _domain(self, place: int) -> Ids | None:
+        """The values of a listed argument. Plain names count as listed, since no others can be made."""
+        language, relations = self._problem.language, self._problem.relations
+        kind, seen = language.head.types[place], np.unique(self._problem.task.mentioned()[:, place])
+        is_listed = np.zeros(len(seen), np.bool_)
+        for mode in language.modes:
+            if kind in mode.types and mode not in language.views and relations.is_table(mode.predicate):
+                is_listed |= np.isin(seen, relations.table(mode.predicate))
+        terms = (self._symbols.terms[each] for each in seen[:MOST_MODELS])
+        if is_listed.mean() > 1 / 2 or all(isinstance(term, str) and " " not in term for term in terms):
+            return np.union1d(seen, language.values.get(str(kind), seen)).astype(np.int32)
+        return None
+
+    def unknown(self, rows: Ids) -> Ids:
+        """The distinct rows that are cases."""
+        rows = distinct_rows(rows)
+        return rows[~among(rows, self._known)]
+
+    def are_well_typed(self, rows: Ids) -> Mask:
+        """Whether each listed argument has one of its values."""
+        fits = np.ones(len(rows), np.bool_)
+        for column, domain in zip(rows.T, self._domains, strict=True):
+            if domain is not None:
+                fits &= np.isin(column, domain)
+        return fits
+
+    def drawn(self, count: int) -> Ids:
+        """About so many cases of any kind, or all that there are."""
+        listed = [domain for domain in self._domains if domain is not None]
+        if not self.made_up_places and prod(map(len, listed)) <= count + len(self._known):
+            rows = np.stack(np.meshgrid(*listed, indexing="ij"), axis=-1).reshape(-1, len(listed))
+            return self.unknown(rows[self._rng.permutation(len(rows))])[:count]
+        rows = self._some(self._problem.task.mentioned(), count)
+        for place, domain in enumerate(self._domains):
+            for _ in range(1 if domain is not None else MOST_CHANGES):
+                is_changed = self._rng.random(count) < (1 if domain is not None else 1 / 2)
+                rows[is_changed, place] = self._others(rows[is_changed, place], place)
+        return self.unknown(rows)
+
+    def near(self, sources: Ids, count: int) -> Ids:
+        """About so many cases that are one change away from one of these tuples."""
+        if not len(sources):
+            return sources
+        rows, arity = self._some(sources, count), sources.shape[1]
+        types = self._problem.language.head.types
+        pairs = [(i, j) for i in range(arity) for j in range(i) if types[i] == types[j]]
+        steps = self._rng.integers(arity + bool(pairs) + bool(self.made_up_places), size=count)
+        for place in range(arity):
+            rows[steps == place, place] = self._others(rows[steps == place, place], place)
+        for row in np.flatnonzero(steps >= arity):
+            if pairs and steps[row] == arity:
+                first, second = self._random.choice(pairs)
+                rows[row, [first, second]] = rows[row, [second, self._random.choice([first, first, second])]]
+            else:
+                rows[row] = self._ids(self._made_up.changed_throughout(self._terms(rows[row])))
+        return self.unknown(rows[self.are_well_typed(rows)])
+
+    def _some(self, rows: Ids, count: int) -> Ids:
+        return rows[self._rng.integers(len(rows), size=count)]
+
+    def _others(self, values: Ids, place: int) -> Ids:
+        """Another value of the argument for each of these."""
+        if (domain := self._domains[place]) is not None:
+            return self._rng.choice(domain, len(values))
+        return self._ids(tuple(self._made_up.changed(term, place) for term in self._terms(values)))
+
+    def _terms(self, ids: Ids) -> Row:
+        return tuple(self._symbols.terms[each] for each in ids.tolist())
+
+    def _ids(self, terms: Row) -> Ids:
+        return self._symbols.intern_all(terms)
+
+    @cached_property
+    def _made_up(self) -> MadeUp:
+        examples = self._problem.task.mentioned()
+        models = Rows(examples[spread(len(examples), MOST_MODELS)], self._symbols)
+        return MadeUp(models, range(examples.shape[1]), self._random)

@@ -1,0 +1,246 @@
+"""The theories that fit about as well as the best, and what each says of the same cases.
+
+They are the **leaders**, which the searches proposed, and the programs that are one edit away from those.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from ilp.engine.client import PROVED
+from ilp.language.refinement.reach import Reach
+from ilp.logic.rows import Ids, distinct_rows
+from ilp.objective.score import Fit
+from ilp.program.program import Program
+from ilp.relations.window import spread
+from ilp.search.edits.added_tests import AddedTests
+from ilp.search.edits.edit import NO_EDIT, Edit
+from ilp.search.edits.rewrites import Rewriter
+from ilp.search.edits.trials import COMPUTED, HOLDS, NOT_RUN, Examples, Marks, Trials, trials_of
+from ilp.search.judge import Verdict
+from ilp.search.questions.cases import Cases
+from ilp.search.questions.outcome import Outcome
+from ilp.work.meter import Meter
+
+REFINED_ON = 60
+"""The examples, and the cases, on whose values the refiner looks for tests."""
+RUN_FORWARDS = 40
+"""The tuples whose arguments are left unbound in turn, to find cases that a theory proves."""
+
+
+class Breadth(NamedTuple):
+    """How widely to look."""
+
+    margin: float
+    """The most that a theory may score above the best, in literals."""
+    leaders: int
+    edited: int
+    """The first so many leaders are edited."""
+    tests: int
+    """That are tried at one place in a clause."""
+    members: int
+    cases: int
+    """Of each kind: drawn, near a positive, and near what a theory proves."""
+    reach: Reach
+
+
+@dataclass
+class Member:
+    """One of the competing theories: a leader with an edit."""
+
+    leader: Verdict
+    program: Program
+    """The leader's."""
+    trials: Trials
+    edit: Edit
+    fit: Fit
+
+    @property
+    def edited(self) -> Program:
+        return replace(self.program, clauses=self.edit.applied_to(self.program.clauses))
+
+
+class Contest:
+    """Its trials last until it leaves a `with`."""
+
+    def __init__(self, outcome: Outcome, cases: Cases, breadth: Breadth, meter: Meter) -> None:
+        problem, standings = outcome.problem, outcome.standings
+        self._outcome, self._problem, self._standings = outcome, problem, standings
+        self._cases, self._breadth, self._meter = cases, breadth, meter
+        self._objective, self._stack = standings.objective, ExitStack()
+        self._tests = AddedTests(problem, breadth.reach)
+        self.members: list[Member] = []
+        """The best theory comes first."""
+        self.near = self.rows = problem.task.pos.ids[:0]
+        """The cases that are one change away from a positive, and all the cases."""
+
+    def __enter__(self) -> Contest:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stack.close()
+
+    def gather(self) -> None:
+        """Find the members and the cases."""
+        best, breadth, positives = self._outcome.best, self._breadth, self._problem.task.pos.ids
+        self.near = self._cases.near(positives, breadth.cases)
+        self.rows = distinct_rows(self.near, self._cases.drawn(breadth.cases))
+        if not len(self.rows):
+            return
+        worst = self._objective.score(best.fit) + breadth.margin * self._objective.literal_bits
+        leaders = [self._leader(verdict) for verdict in self._leading(best, worst)]
+        proved = self._proved_by(leaders)
+        self.rows = distinct_rows(proved, self.rows, self._cases.near(proved, breadth.cases))
+        edited = [member for each in leaders[: breadth.edited] for member in self._neighbours(each, worst)]
+        edited.sort(key=self.score)
+        self.members = [*leaders, *edited[: breadth.members]]
+        self.rows = distinct_rows(self.rows, self._proved_by(edited[: breadth.leaders]))
+
+    def score(self, member: Member) -> float:
+        """The bits of its length and its errors."""
+        return self._objective.score(member.fit)
+
+    def marks(self, rows: Ids, check: int = HOLDS) -> Marks:
+        """What each member says of each tuple. Those that there was no work left for are NOT_RUN."""
+        examples, marks = Examples.of(rows, rows[:0], check), np.full((len(self.members), len(rows)), NOT_RUN)
+        for trials, numbers in _by_trials(self.members):
+            marks[numbers] = trials.marks([self.members[number].edit for number in numbers], examples)
+        return marks.astype(np.int8)
+
+    def first_answers(self, rows: Ids, outputs: tuple[int, ...]) -> Ids:
+        """Each member's first answer to each row's inputs: the member's number, the row's, and a tuple."""
+        found = []
+        for trials, numbers in _by_trials(self.members):
+            answers = trials.answers([self.members[number].edit for number in numbers], rows, outputs)
+            answers[:, 0] = np.take(numbers, answers[:, 0])
+            found.append(answers)
+        return np.concatenate(found)
+
+    def examples_for(self, trials: Trials, pos: Ids, neg: Ids) -> Examples:
+        """The examples with their checks. A program that computes their outputs must go on doing so."""
+        tested, computed = Examples.of(pos, neg), Examples.of(pos, neg, COMPUTED)
+        if not trials.outputs:
+            return tested
+        errors = [each.errors(trials.own_marks(each)).sum() for each in (tested, computed)]
+        return computed if errors[1] <= errors[0] else tested
+
+    def _leading(self, best: Verdict, worst: float) -> list[Verdict]:
+        """The best, and the proposals that come nearest to it."""
+        score = self._objective.score
+        others = [
+            each for each in self._standings if each.clauses != best.clauses and score(each.fit) <= worst
+        ]
+        return [best, *sorted(others, key=lambda each: score(each.fit))][: self._breadth.leaders]
+
+    def _leader(self, verdict: Verdict) -> Member:
+        program, engine = self._outcome.as_program(verdict), self._problem.task.background.engine
+        trials = self._stack.enter_context(trials_of(program, engine, self._meter))
+        return Member(verdict, program, trials, NO_EDIT, verdict.fit)
+
+    def _proved_by(self, members: Sequence[Member]) -> Ids:
+        """Cases that the members prove, found by running them. Few drawn cases are true of a rare target."""
+        problem, found = self._problem, [self.rows[:0]]
+        arity, made_up = problem.task.target.arity, self._cases.made_up_places
+        starts = distinct_rows(self.rows[spread(len(self.rows), RUN_FORWARDS)])
+        for trials, numbers in _by_trials(members):
+            outputs = trials.outputs or problem.seeming_outputs
+            ways: list[tuple[int, ...]] = (
+                [outputs] if outputs else [(place,) for place in range(arity) if place not in made_up]
+            )
+            if not made_up and arity > 2:
+                ways.append(tuple(range(1, arity)))
+            for unbound in ways if arity > 1 else ():
+                if not self._meter.over:
+                    edits = [members[number].edit for number in numbers]
+                    found.append(trials.answers(edits, starts, unbound, most=2)[:, 2:])
+        rows = self._cases.unknown(np.concatenate(found))
+        rows = rows[self._cases.are_well_typed(rows)]
+        return rows[spread(len(rows), self._breadth.cases)]
+
+    def _neighbours(self, leader: Member, worst: float) -> Iterator[Member]:
+        """The leader's edits that score no worse than that."""
+        if not leader.program or self._meter.over:
+            return
+        window, trials = self._standings.judge.window, leader.trials
+        examples = self.examples_for(trials, window.pos, window.neg)
+        own_errors = examples.errors(trials.own_marks(examples))
+        priced = ((edit, self._cost(leader, edit)) for edit in self._edits(leader, examples))
+        costs = {
+            edit: cost
+            for edit, cost in priced
+            if self._objective.score(replace(leader.fit, cost=cost)) <= worst
+            and self._is_allowed(leader, edit)
+        }
+        # Each sign in turn, since most edits err on nearly all of one of them.
+        order = np.argsort(_turns(examples), kind="stable")
+        examples, own_errors = examples.take(order), own_errors[order]
+        allowed = int(own_errors.sum()) + self._slack(leader)
+        for edit, marks in zip(costs, trials.marks(list(costs), examples, allowed), strict=True):
+            if (marks != NOT_RUN).all():
+                more = examples.errors(marks).astype(int) - own_errors
+                member = replace(leader, edit=edit, fit=self._fit(leader.fit, costs[edit], examples, more))
+                if self.score(member) <= worst:
+                    yield member
+
+    def _edits(self, leader: Member, examples: Examples) -> Iterator[Edit]:
+        trials, most = leader.trials, self._breadth.tests
+        few = examples.take(np.argsort(_turns(examples), kind="stable")[:REFINED_ON])
+        is_proved = trials.own_marks(Examples.of(self.rows, self.rows[:0])) == PROVED
+        cases = self.rows[np.argsort(_turns(Examples(self.rows, is_proved.astype(np.int8))), kind="stable")]
+        edits = chain(
+            Rewriter(self._problem.task, trials.clauses).edits(),
+            self._tests.instead(trials, few, cases[:REFINED_ON], most),
+        )
+        if self._breadth.margin >= 1:  # Anything that is added costs a literal.
+            beside = self._tests.beside(trials, few, cases[:REFINED_ON], most)
+            edits = chain(edits, beside, self._tests.as_clauses(trials, few, cases[:REFINED_ON], most))
+        seen: set[object] = {(place, clause.canonical()) for place, clause in enumerate(trials.clauses)}
+        for edit in edits:
+            if (key := (edit.place, *(clause.canonical() for clause in edit.added))) not in seen:
+                seen.add(key)
+                yield edit
+
+    def _cost(self, leader: Member, edit: Edit) -> float:
+        """The edited program's, in literals."""
+        problem, served = self._problem, self._problem.pos / max(1, len(leader.program.own))
+        old = leader.program.clauses[edit.place : edit.place + edit.removed]
+        added, removed = (sum(problem.cost(each, served) for each in side) for side in (edit.added, old))
+        return leader.fit.cost + added - removed
+
+    def _is_allowed(self, leader: Member, edit: Edit) -> bool:
+        """Whether it keeps the user's own clauses, and the limits."""
+        problem, old = self._problem, leader.program.clauses[edit.place : edit.place + edit.removed]
+        if any(clause in problem.options.start for clause in old):
+            return False
+        return not problem.limits.may_refuse or all(map(problem.limits.allows, edit.added))
+
+    def _slack(self, leader: Member) -> int:
+        """The further errors that an edit may make. Unlisted tuples that it proves may be none."""
+        if self._objective.unlabelled and not leader.leader.as_function:
+            return 1 + self._objective.pos
+        return 0 if leader.fit.exact else 1
+
+    def _fit(self, fit: Fit, cost: float, examples: Examples, more: Ids) -> Fit:
+        """The fit with that cost, and with `more` errors on the examples, scaled up to all of them."""
+        is_positive, objective = examples.is_positive, self._objective
+        missed = fit.missed + more[is_positive].sum() * objective.pos / is_positive.sum()
+        wrong = fit.wrong + more[~is_positive].sum() * objective.neg / max(1, (~is_positive).sum())
+        return Fit(cost, round(np.clip(missed, 0, objective.pos)), round(np.clip(wrong, 0, objective.neg)))
+
+
+def _turns(examples: Examples) -> Ids:
+    """Each example's rank among those of its sign."""
+    is_positive = examples.is_positive
+    return np.where(is_positive, is_positive.cumsum(), (~is_positive).cumsum()).astype(np.int32)
+
+
+def _by_trials(members: Sequence[Member]) -> Iterator[tuple[Trials, list[int]]]:
+    """The members' numbers, in groups that can be run together."""
+    for trials in {id(member.trials): member.trials for member in members}.values():
+        yield trials, [number for number, member in enumerate(members) if member.trials is trials]

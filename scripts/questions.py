@@ -1,0 +1,88 @@
+"""Measure how much questions teach, beside more random examples.
+
+    python scripts/questions.py FOLDER [PATTERN ...] [--seed N] [--limit SECONDS]
+
+FOLDER has a folder for each task, with bk.pl, exs.pl, test.pl and the true program in test_answer.pl; a
+test_bk.pl is used for testing if there is one. Each task is cut to four examples of each sign. One curve then
+adds the answers that the true program gives to `oracle=`, and the other adds examples drawn from the rest of
+exs.pl, the two signs in turn. Each point is a plain run on those examples, whose text Prolog runs on test.pl.
+"""
+
+import argparse
+import random
+import statistics
+import time
+from fnmatch import fnmatch
+from itertools import chain, zip_longest
+from pathlib import Path
+
+import numpy as np
+from benchmark import accuracy_on_test
+
+import ilp
+from ilp.engine.client import PROVED
+from ilp.logic.rows import Rows
+
+EACH_SIGN = 4
+QUESTIONS = (5, 10, 15)
+RANDOM = (5, 10, 15, 30)
+
+
+def curves(folder: Path, seed: int, limit: float, with_random: bool) -> tuple[list[float], int]:
+    """The accuracy at the start, after each number of questions and of random examples; and those asked."""
+    whole = ilp.load(folder / "bk.pl", folder / "exs.pl")
+    with whole.background as background:
+        rng = random.Random(f"{seed} {folder.name}")
+        pos, neg = (rng.sample(list(rows), len(rows)) for rows in (whole.pos, whole.neg))
+        start = whole.replace(pos=pos[:EACH_SIGN], neg=neg[:EACH_SIGN])
+        in_turn = zip_longest(
+            ([row, True] for row in pos[EACH_SIGN:]), ([row, False] for row in neg[EACH_SIGN:])
+        )
+        drawn = list(filter(None, chain.from_iterable(in_turn)))
+        answer = (folder / "test_answer.pl").read_text("utf-8")
+
+        def oracle(goal: str) -> bool:
+            row = Rows.of([background.engine.read_term(goal).args], whole.target.arity, background.symbols)
+            return bool(np.all(background.engine.prove(answer, whole.target, row.ids) == PROVED))
+
+        known: dict[object, float] = {}
+
+        def accuracy(more: list) -> float:
+            if (key := repr(more)) not in known:
+                signs = ([row for row, holds in more if holds is sign] for sign in (True, False))
+                theory = ilp.learn(start.with_examples(*signs), time_limit=limit)
+                known[key] = accuracy_on_test(folder, str(theory))
+            return known[key]
+
+        theory = ilp.learn(start, oracle=oracle, questions=max(QUESTIONS), time_limit=limit)
+        asked = [[each.goal.args, each.holds] for each in theory.answers]
+        known[repr(asked)] = accuracy_on_test(folder, str(theory))
+        points = [[], *(asked[:count] for count in QUESTIONS), *(drawn[:n] for n in RANDOM if with_random)]
+        return list(map(accuracy, points)), len(asked)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("patterns", nargs="*", default=["*"])
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--limit", type=float, default=60, help="seconds for each search")
+    parser.add_argument("--no-random", action="store_true", help="leave out the curve of random examples")
+    args = parser.parse_args()
+    names = ["start", *(f"ask {n}" for n in QUESTIONS), *(f"rand {n}" for n in RANDOM if not args.no_random)]
+    print(f"{'task':32}" + "".join(f"{name:>8}" for name in names) + "   asked  seconds")
+    results = []
+    for folder in sorted(path.parent for path in args.folder.glob("*/test_answer.pl")):
+        if any(fnmatch(folder.name, pattern) for pattern in args.patterns):
+            started = time.monotonic()
+            accuracies, asked = curves(folder, args.seed, args.limit, not args.no_random)
+            results.append(accuracies)
+            figures = "".join(f"{each:8.3f}" for each in accuracies)
+            print(f"{folder.name:32}{figures}{asked:8}{time.monotonic() - started:9.0f}", flush=True)
+    columns = list(zip(*results, strict=True))
+    print(f"{f'mean of {len(results)}':32}" + "".join(f"{statistics.mean(each):8.3f}" for each in columns))
+    print(f"{'at least 0.99':32}" + "".join(f"{sum(x >= 0.99 for x in each):8}" for each in columns))
+
+
+if __name__ == "__main__":
+    main()
