@@ -1,5 +1,6 @@
 :- module(ilp_trials,
           [ marks/7,                    % +Program, +Edits, +Outputs, +Checks, +Allowed, +Blocks, -Inferences
+            effort/5,                   % +Program, +Outputs, +Checks, +Blocks, -Inferences
             answers/6,                  % +Program, +Edits, +Open, +Most, +Blocks, -Inferences
             notes/6,                    % +Program, +Edit, +Open, +Most, +Blocks, -Inferences
             note/1,                     % +Values
@@ -75,6 +76,26 @@ run([Wanted-Trial|Trials], Limit, Allowed, Loops, [Mark|Marks]) :-
     run(Trials, Limit, Left, LoopsLeft, Marks).
 run(_, _, _, _, []).
 
+%!  effort(+Program, +Outputs, +Checks, +Blocks, -Inferences) is det.
+%
+%   Send the inferences that each row takes, as in marks/7, unless it reaches the limit.
+
+effort(Program, Outputs, Checks, Blocks, Inferences) :-
+    Program = program(Module, Name/_, _, _, Limit),
+    rows(Blocks, Rows),
+    trials(Rows, Checks, Module:Name, Outputs, Trials),
+    each_edit(Program, [edit(0, 0, [])], _, time_trials(Trials, Limit, 3), Inferences).
+
+time_trials([_-Trial|Trials], Limit, Loops) :-
+    Loops > 0,
+    !,
+    statistics(inferences, Before),
+    bounded(\+ Trial, Limit, Outcome),
+    statistics(inferences, After),
+    (   Outcome == limit -> LoopsLeft is Loops-1 ; Taken is After-Before, send_ids([Taken]), LoopsLeft = Loops ),
+    time_trials(Trials, Limit, LoopsLeft).
+time_trials(_, _, _).
+
 %!  answers(+Program, +Edits, +Open, +Most, +Blocks, -Inferences) is det.
 %
 %   With the places Open of each row unbound, send [Edit, Row|Ids] for each of the first Most answers
@@ -100,7 +121,7 @@ answer_rows([Row|Rows], Number, Loops, Job) :-
 answer_rows(_, _, _, _).
 
 is_plain(Term) :-
-    '$term_size'(Term, 5000, _),
+    '$term_size'(Term, 2000, _),
     ground(Term),
     acyclic_term(Term).
 
@@ -118,19 +139,23 @@ ids([Term|Terms], [Id|Ids]) :-
 notes(Program, Edit, Open, Most, Blocks, Inferences) :-
     Program = program(Module, Name/_, _, _, Limit),
     rows(Blocks, Rows),
-    each_edit(Program, [Edit], _, note_rows(Rows, 0, job(Module:Name, Open, Most, Limit)), Inferences).
+    each_edit(Program, [Edit], _, note_rows(Rows, 0, 8, job(Module:Name, Open, Most, Limit)), Inferences).
 
-note_rows([], _, _).
-note_rows([Row|Rows], Number, Job) :-
+note_rows([Row|Rows], Number, Loops, Job) :-
+    Loops > 0,
+    !,
     Job = job(Module:Name, Open, Most, Limit),
     opened(Row, 0, Open, Args),
     goal(Module:Name, Args, Goal),
     abolish_module_tables(Module),
     set_flag(ilp_notes_left, Most),
-    bounded(every_proof(Goal), Limit, _),
+    Longer is 4*Limit,
+    bounded(every_proof(Goal), Longer, Outcome),
     forall(retract(noted(Ids)), send_ids([Number|Ids])),
+    (   Outcome == limit -> LoopsLeft is Loops-1 ; LoopsLeft = Loops ),
     Next is Number+1,
-    note_rows(Rows, Next, Job).
+    note_rows(Rows, Next, LoopsLeft, Job).
+note_rows(_, _, _, _).
 
 every_proof(Goal) :-
     b_setval(ilp_unfinished, []),
@@ -153,7 +178,7 @@ record(Values) :-
     ->  true
     ;   assertz(noted(Ids)),
         flag(ilp_notes_left, Left, Left-1),
-        (   Left > 1 -> true ; throw(inference_limit_exceeded) )
+        (   Left > 1 -> true ; throw(ilp(enough)) )
     ).
 
 % Run Goal with each edit in place, and with Number as its number.

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import combinations
 
 import numpy as np
 
@@ -29,10 +30,13 @@ from ilp.search.edits.trials import Examples, Notes, Trials, note
 from ilp.search.problem import Problem
 from ilp.task.bias import Mode
 from ilp.task.flat_modes import written_out
+from ilp.work.meter import SECOND
 
 NOTES_AN_EXAMPLE = 24
 MOST_ROWS = 1500
 """Of values, that the refiner is given for one place in a clause."""
+REFINER_WORK = 0.003 * SECOND
+"""For setting a refiner up, beside what it counts itself."""
 FAIL = Struct("fail")
 
 
@@ -55,7 +59,7 @@ class AddedTests:
                     yield from self._at(site, position, trials, examples, others, most)
 
     def instead(self, trials: Trials, examples: Examples, others: Ids, most: int) -> Iterator[Edit]:
-        """Likewise, the tests to put in place of each goal, with those that only serve it or only use it."""
+        """Likewise, the tests to put in place of each test."""
         for site in sites(trials.clauses):
             for dropped in _droppable(site):
                 rest = site.without(dropped)
@@ -87,6 +91,7 @@ class AddedTests:
         kept = np.flatnonzero((values >= 0).all(axis=1))
         if not typed or not len(kept):
             return
+        trials.meter.spend(REFINER_WORK)
         notes = _thinned(Notes(notes.owner[kept], values[kept]))
 
         as_it_is, blocked = (site.edit(position, position, goals) for goals in ([], [FAIL]))
@@ -152,17 +157,18 @@ def _positions(site: Site) -> list[int]:
 
 
 def _droppable(site: Site) -> Iterator[tuple[int, ...]]:
-    """The positions of each goal, and of each two that share a variable which nothing else has."""
+    """The positions of each test: a goal, or two that are joined, whose new variables nothing else has."""
     everywhere = list(variables((site.clause.head, *site.clause.body)))
-    for first, goal in enumerate(site.goals):
-        if goal == CUT or CUT in called_goals([goal]):
-            continue
-        yield (first,)
-        for second in range(first + 1, len(site.goals)):
-            pair = list(variables((goal, site.goals[second])))
-            shared = set(variables(goal)) & set(variables(site.goals[second]))
-            if any(pair.count(each) == everywhere.count(each) for each in shared):
-                yield first, second
+    calls = {site.clause.head.predicate, CUT.predicate}
+    plain = [
+        n for n, goal in enumerate(site.goals) if calls.isdisjoint(g.predicate for g in called_goals([goal]))
+    ]
+    for group in (*combinations(plain, 1), *combinations(plain, 2)):
+        own = list(variables(tuple(site.goals[position] for position in group)))
+        new = [set(variables(site.goals[n])).difference(site.known_before(n)) for n in group]
+        is_joined = len(group) == 1 or not new[0].isdisjoint(variables(site.goals[group[1]]))
+        if is_joined and all(own.count(each) == everywhere.count(each) for each in set().union(*new)):
+            yield group
 
 
 def _thinned(notes: Notes) -> Notes:

@@ -1,10 +1,11 @@
 """One change to a program."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from ilp.logic.clauses import Clause
-from ilp.logic.terms import Struct
+from ilp.logic.terms import Struct, Var, variables
 
 Clauses = tuple[Clause, ...]
 
@@ -23,6 +24,19 @@ class Edit(NamedTuple):
 
     def applied_to(self, clauses: Sequence[Clause]) -> Clauses:
         return (*clauses[: self.place], *self.added, *clauses[self.place + self.removed :])
+
+    def loosening(self, clauses: Sequence[Clause]) -> int:
+        """How many more variables occur only once in their clause. Such a one is often a slip."""
+        old = clauses[self.place : self.place + self.removed]
+        return sum(len(loose_variables(each)) for each in self.added) - sum(
+            len(loose_variables(c)) for c in old
+        )
+
+
+def loose_variables(clause: Clause) -> list[Var]:
+    """Those that occur once."""
+    uses = Counter(variables((clause.head, *clause.body)))
+    return [variable for variable, count in uses.items() if count == 1]
 
 
 NO_EDIT = Edit(0, 0, ())

@@ -78,6 +78,10 @@ class Rewriter:
                         self._constants[_context(each)][each.term] = None
 
     def edits(self) -> Iterator[Edit]:
+        """The plainest first."""
+        yield from sorted(self._edits(), key=lambda edit: edit.choice)
+
+    def _edits(self) -> Iterator[Edit]:
         for site in sites(self._clauses):
             if not site.is_nested:
                 yield from self._of_clause(site.place, site.clause)

@@ -27,9 +27,11 @@ REFUTED, HOLDS, COMPUTED = range(3)
 NOT_RUN = -1
 """The mark beside FAILED, PROVED and STUCK for an example that came after its edit was given up."""
 
-EDITS_A_REQUEST = 256
-INFERENCE_WORK = 80
-EDIT_WORK = 60_000
+EDITS_A_REQUEST = 128
+FIRST_LIMIT_SHARE = 4
+"""While a program is timed, a goal gets one in so many of the usual inferences."""
+INFERENCE_WORK = 100
+EDIT_WORK = 250_000
 """Making one edit, and sending it."""
 
 
@@ -46,8 +48,14 @@ class Examples(NamedTuple):
     def is_positive(self) -> Mask:
         return np.asarray(self.checks != REFUTED)
 
-    def take(self, which: Mask | NDArray[np.integer]) -> Examples:
+    def take(self, which: Mask | NDArray[np.integer] | slice) -> Examples:
         return Examples(self.rows[which], self.checks[which])
+
+    def in_turns(self) -> Examples:
+        """The same examples, a positive and a negative in turn while both last."""
+        is_positive = self.is_positive
+        ranks = np.where(is_positive, is_positive.cumsum(), (~is_positive).cumsum())
+        return self.take(np.argsort(ranks, kind="stable"))
 
     def errors(self, marks: Marks) -> Mask:
         """Where the marks, of one program or of several, do not pass the checks."""
@@ -90,6 +98,12 @@ class Trials:
                 row[:count] = flat[at + 1 : at + 1 + count]
                 at += 1 + count
         return marks
+
+    def fit_limit(self, examples: Examples, least: int, factor: int) -> None:
+        """Let a goal take so many times what the program takes at most. Many edits loop, at that price."""
+        self.limit = self.engine.inferences // FIRST_LIMIT_SHARE
+        taken = self._request("effort", (self.outputs, tuple(examples.checks.tolist())), examples.rows)
+        self.limit = min(self.engine.inferences, max(least, factor * int(taken.max(initial=0))))
 
     def own_marks(self, examples: Examples) -> Marks:
         """The marks of the program as it is."""

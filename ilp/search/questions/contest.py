@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -22,7 +22,16 @@ from ilp.relations.window import spread
 from ilp.search.edits.added_tests import AddedTests
 from ilp.search.edits.edit import NO_EDIT, Edit
 from ilp.search.edits.rewrites import Rewriter
-from ilp.search.edits.trials import COMPUTED, HOLDS, NOT_RUN, Examples, Marks, Trials, trials_of
+from ilp.search.edits.trials import (
+    COMPUTED,
+    EDITS_A_REQUEST,
+    HOLDS,
+    NOT_RUN,
+    Examples,
+    Marks,
+    Trials,
+    trials_of,
+)
 from ilp.search.judge import Verdict
 from ilp.search.questions.cases import Cases
 from ilp.search.questions.outcome import Outcome
@@ -30,6 +39,11 @@ from ilp.work.meter import Meter
 
 REFINED_ON = 60
 """The examples, and the cases, on whose values the refiner looks for tests."""
+LOOSE = 0.6
+"""The price of leaving a variable to occur once, which no search would have proposed."""
+LEAST_LIMIT = 500
+LIMIT_FACTOR = 5
+"""An edit's goal may take so many inferences, or so many times the most that its leader's take."""
 RUN_FORWARDS = 40
 """The tuples whose arguments are left unbound in turn, to find cases that a theory proves."""
 
@@ -141,6 +155,9 @@ class Contest:
     def _leader(self, verdict: Verdict) -> Member:
         program, engine = self._outcome.as_program(verdict), self._problem.task.background.engine
         trials = self._stack.enter_context(trials_of(program, engine, self._meter))
+        window = self._standings.judge.window
+        timed = Examples.of(window.pos, window.neg).in_turns()
+        trials.fit_limit(timed.take(slice(REFINED_ON)), LEAST_LIMIT, LIMIT_FACTOR)
         return Member(verdict, program, trials, NO_EDIT, verdict.fit)
 
     def _proved_by(self, members: Sequence[Member]) -> Ids:
@@ -168,50 +185,52 @@ class Contest:
         if not leader.program or self._meter.over:
             return
         window, trials = self._standings.judge.window, leader.trials
-        examples = self.examples_for(trials, window.pos, window.neg)
-        own_errors = examples.errors(trials.own_marks(examples))
-        priced = ((edit, self._cost(leader, edit)) for edit in self._edits(leader, examples))
-        costs = {
-            edit: cost
-            for edit, cost in priced
-            if self._objective.score(replace(leader.fit, cost=cost)) <= worst
-            and self._is_allowed(leader, edit)
-        }
         # Each sign in turn, since most edits err on nearly all of one of them.
-        order = np.argsort(_turns(examples), kind="stable")
-        examples, own_errors = examples.take(order), own_errors[order]
+        examples = self.examples_for(trials, window.pos, window.neg).in_turns()
+        own_errors = examples.errors(trials.own_marks(examples))
         allowed = int(own_errors.sum()) + self._slack(leader)
-        for edit, marks in zip(costs, trials.marks(list(costs), examples, allowed), strict=True):
-            if (marks != NOT_RUN).all():
+        seen = {trials.clauses}
+        for edits in self._edits(leader, examples):
+            for edit, marks in zip(edits, trials.marks(edits, examples, allowed), strict=True):
                 more = examples.errors(marks).astype(int) - own_errors
-                member = replace(leader, edit=edit, fit=self._fit(leader.fit, costs[edit], examples, more))
-                if self.score(member) <= worst:
-                    yield member
+                if marks[-1] == NOT_RUN or own_errors.sum() + more.sum() > allowed:
+                    continue
+                clauses = tuple(clause.canonical() for clause in edit.applied_to(trials.clauses))
+                fit = self._fit(leader.fit, self._cost(leader, edit), examples, more)
+                if (
+                    clauses not in seen
+                    and self._objective.score(fit) <= worst
+                    and self._is_allowed(leader, edit)
+                ):
+                    seen.add(clauses)
+                    yield replace(leader, edit=edit, fit=fit)
 
-    def _edits(self, leader: Member, examples: Examples) -> Iterator[Edit]:
+    def _edits(self, leader: Member, examples: Examples) -> Iterator[list[Edit]]:
+        """Batches of the leader's edits, while there is work left. Each kind may take a share of that."""
         trials, most = leader.trials, self._breadth.tests
-        few = examples.take(np.argsort(_turns(examples), kind="stable")[:REFINED_ON])
         is_proved = trials.own_marks(Examples.of(self.rows, self.rows[:0])) == PROVED
-        cases = self.rows[np.argsort(_turns(Examples(self.rows, is_proved.astype(np.int8))), kind="stable")]
-        edits = chain(
+        cases = Examples(self.rows, is_proved.astype(np.int8)).in_turns().rows[:REFINED_ON]
+        few = examples.take(slice(REFINED_ON))
+        kinds = [
             Rewriter(self._problem.task, trials.clauses).edits(),
-            self._tests.instead(trials, few, cases[:REFINED_ON], most),
-        )
+            self._tests.instead(trials, few, cases, most),
+        ]
         if self._breadth.margin >= 1:  # Anything that is added costs a literal.
-            beside = self._tests.beside(trials, few, cases[:REFINED_ON], most)
-            edits = chain(edits, beside, self._tests.as_clauses(trials, few, cases[:REFINED_ON], most))
-        seen: set[object] = {(place, clause.canonical()) for place, clause in enumerate(trials.clauses)}
-        for edit in edits:
-            if (key := (edit.place, *(clause.canonical() for clause in edit.added))) not in seen:
-                seen.add(key)
-                yield edit
+            kinds += [
+                self._tests.beside(trials, few, cases, most),
+                self._tests.as_clauses(trials, few, cases, most),
+            ]
+        for number, edits in enumerate(kinds):
+            with self._meter.share(1 / (len(kinds) - number)):
+                while not self._meter.over and (batch := list(islice(edits, EDITS_A_REQUEST))):
+                    yield batch
 
     def _cost(self, leader: Member, edit: Edit) -> float:
         """The edited program's, in literals."""
         problem, served = self._problem, self._problem.pos / max(1, len(leader.program.own))
         old = leader.program.clauses[edit.place : edit.place + edit.removed]
         added, removed = (sum(problem.cost(each, served) for each in side) for side in (edit.added, old))
-        return leader.fit.cost + added - removed
+        return leader.fit.cost + added - removed + LOOSE * max(0, edit.loosening(leader.program.clauses))
 
     def _is_allowed(self, leader: Member, edit: Edit) -> bool:
         """Whether it keeps the user's own clauses, and the limits."""
@@ -232,12 +251,6 @@ class Contest:
         missed = fit.missed + more[is_positive].sum() * objective.pos / is_positive.sum()
         wrong = fit.wrong + more[~is_positive].sum() * objective.neg / max(1, (~is_positive).sum())
         return Fit(cost, round(np.clip(missed, 0, objective.pos)), round(np.clip(wrong, 0, objective.neg)))
-
-
-def _turns(examples: Examples) -> Ids:
-    """Each example's rank among those of its sign."""
-    is_positive = examples.is_positive
-    return np.where(is_positive, is_positive.cumsum(), (~is_positive).cumsum()).astype(np.int32)
 
 
 def _by_trials(members: Sequence[Member]) -> Iterator[tuple[Trials, list[int]]]:

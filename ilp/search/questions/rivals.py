@@ -31,9 +31,9 @@ from ilp.work.meter import SECOND, Meter
 
 NEARLY_AS_GOOD = 0.5
 """A rival scores at most so many literals above the best. That is odds of about one to twelve."""
-NARROW = Breadth(NEARLY_AS_GOOD, leaders=6, edited=1, tests=6, members=24, cases=150, reach=Reach.at(0))
-LEAST_WORK = 0.15 * SECOND
-SHARE_OF_SEARCH = 0.1
+NARROW = Breadth(NEARLY_AS_GOOD, leaders=6, edited=1, tests=6, members=24, cases=100, reach=Reach.at(0))
+LEAST_WORK = 0.06 * SECOND
+SHARE_OF_SEARCH = 0.03
 """Rivals are sought for that much work, and this share of what the search took."""
 MOST_RIVALS = 8
 
