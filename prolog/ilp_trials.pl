@@ -1,5 +1,5 @@
 :- module(ilp_trials,
-          [ marks/7,                    % +Program, +Edits, +Outputs, +Checks, +Allowed, +Blocks, -Inferences
+          [ marks/8,                    % +Program, +Edits, +Outputs, +Checks, +Allowed, +Loops, +Blocks, -Inferences
             effort/5,                   % +Program, +Outputs, +Checks, +Blocks, -Inferences
             answers/6,                  % +Program, +Edits, +Open, +Most, +Blocks, -Inferences
             notes/6,                    % +Program, +Edit, +Open, +Most, +Blocks, -Inferences
@@ -27,19 +27,19 @@ Each request says how many Inferences it made in all.
 
 :- dynamic noted/1.
 
-%!  marks(+Program, +Edits, +Outputs, +Checks, +Allowed, +Blocks, -Inferences) is det.
+%!  marks(+Program, +Edits, +Outputs, +Checks, +Allowed, +Loops, +Blocks, -Inferences) is det.
 %
 %   For each edit, send how many rows were run and then a mark for each: 0 if it fails, 1 if it is proved,
 %   2 if it is stuck. Each row has a check: 0 if it should fail, 1 if it should be proved, and 2 if it should
 %   be the first answer when the places Outputs are unbound. An edit is given up once it fails more than
-%   Allowed checks, or has often reached the limit.
+%   Allowed checks, or has reached the limit Loops times.
 
-marks(Program, Edits, Outputs, Checks, Allowed, Blocks, Inferences) :-
+marks(Program, Edits, Outputs, Checks, Allowed, Loops, Blocks, Inferences) :-
     Program = program(Module, Name/_, _, _, Limit),
     rows(Blocks, Rows),
     trials(Rows, Checks, Module:Name, Outputs, Trials),
     each_edit(Program, Edits, _,
-              ( run(Trials, Limit, Allowed, 3, Marks), length(Marks, Count), send_ids([Count|Marks]) ),
+              ( run(Trials, Limit, Allowed, Loops, Marks), length(Marks, Count), send_ids([Count|Marks]) ),
               Inferences).
 
 rows(Blocks, Rows) :-
@@ -78,7 +78,7 @@ run(_, _, _, _, []).
 
 %!  effort(+Program, +Outputs, +Checks, +Blocks, -Inferences) is det.
 %
-%   Send the inferences that each row takes, as in marks/7, unless it reaches the limit.
+%   Send the inferences that each row takes, as in marks/8, unless it reaches the limit.
 
 effort(Program, Outputs, Checks, Blocks, Inferences) :-
     Program = program(Module, Name/_, _, _, Limit),
@@ -236,19 +236,35 @@ body([Goal|Goals], Body) :-
 
 %!  clause_spans(+Text, -Spans) is det.
 %
-%   Spans has [Start, End] for each clause of Text, in characters. End is the one after its full stop.
+%   Spans has [Start, End, Parts] for each clause of Text, in characters. End is the one after its full stop.
+%   Parts has [From, To] for its head and for each of its goals, unless it is a grammar rule.
 
 clause_spans(Text, Spans) :-
     setup_call_cleanup(open_string(Text, In), findall(Span, clause_span(In, Span), Spans), close(In)).
 
-clause_span(In, [Start, End]) :-
+clause_span(In, [Start, End, Parts]) :-
     repeat,
-    read_term(In, Term, [module(user), term_position(Position)]),
+    read_term(In, Term, [module(user), subterm_positions(Position)]),
     (   Term == end_of_file
     ->  !,
         fail
     ;   \+ subsumes_term((:- _), Term),
         \+ subsumes_term((?- _), Term),
-        stream_position_data(char_count, Position, Start),
-        character_count(In, End)
+        arg(1, Position, Start),
+        character_count(In, End),
+        findall([From, To], ( part(Term, Position, Part), arg(1, Part, From), arg(2, Part, To) ), Parts)
+    ).
+
+part(Term, Position, Part) :-
+    (   Term = (_ :- Body)
+    ->  Position = term_position(_, _, _, _, [Head, Goals]),
+        ( Part = Head ; goal_part(Body, Goals, Part) )
+    ;   Term \= (_ --> _),
+        Part = Position
+    ).
+
+goal_part(Goal, Position, Part) :-
+    (   nonvar(Goal), Goal = (First, Second), Position = term_position(_, _, _, _, [Left, Right])
+    ->  ( goal_part(First, Left, Part) ; goal_part(Second, Right, Part) )
+    ;   Part = Position
     ).

@@ -9,6 +9,7 @@ import warnings
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -64,7 +65,8 @@ def learn(
         raise InputError(f"there are no positive examples of {task.target}")
     given = check_keywords(learner, time_limit=time_limit, seed=seed, **keywords)
     options = configure(task, seed, given, learner)
-    options, kept = with_base_cases(task, learner, options)
+    # Rules to revise are the whole definition, as they would be if consulted after the background.
+    options, kept = (options, []) if "revise" in given else with_base_cases(task, learner, options)
     if options.search == "greedy" and options.balanced:
         raise InputError("--balanced does not go with --search greedy")
     task, options = _with_saved_answers(options.applied_to(task), options)
@@ -86,16 +88,13 @@ def learn(
         asked.append(ending)
     search = Run(time_limit, record, tracing=trace, effort=options.effort)
     with _stoppable(task, search):
-        if may_be_regression(task, learner, given):
-            program = _exact_or_near(task, learner, options, search)
-        else:
-            program = _program(task, learner, options, search)
-    stopped = list(_why_stopped(search, bool(program)))
+        found, finished = _search(task, learner, options, given, search)
+    stopped = list(_why_stopped(search, found))
 
     count = Run(max(time_limit, _LEAST_COUNTING_SECONDS), listener)
     with _stoppable(task, count):
         count.emit(Progress("Running the rules"))
-        theory = finish(task, program, options, standalone=standalone, remarks=stopped)
+        theory = finished(standalone=standalone, remarks=stopped)
     if count.over and theory.covered.stuck:
         notes = (*theory.notes, _COUNT_CUT_SHORT)
         theory = replace(theory, text=f"{theory.text}\n% {_COUNT_CUT_SHORT}\n", notes=notes)
@@ -114,6 +113,22 @@ def learn(
         events=tuple(events),
         interrupted=search.interrupted or count.interrupted,
     )
+
+
+def _search(
+    task: Task, learner: str, options: Options, given: Mapping[str, Any], run: Run
+) -> tuple[bool, Callable[..., Theory]]:
+    """Whether there are any rules, and the function that prints and counts them."""
+    if "revise" in given:
+        from ilp.api.revising import Reviser
+
+        reviser = Reviser(task, given["revise"])
+        return True, partial(reviser.finish, reviser.search(options, run), options)
+    if may_be_regression(task, learner, given):
+        program = _exact_or_near(task, learner, options, run)
+    else:
+        program = _program(task, learner, options, run)
+    return bool(program), partial(finish, task, program, options)
 
 
 def _with_saved_answers(task: Task, options: Options) -> tuple[Task, Options]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from ilp.logic.terms import Predicate, Row
 from ilp.program.answers import Answer
+from ilp.program.changes import Change
 from ilp.program.program import Counts, Reading
 from ilp.program.regression import Errors
 from ilp.program.retelling import ScorecardRow
@@ -48,6 +49,8 @@ class Theory(Rules):
     events: tuple[object, ...] = field(default=(), compare=False)
     answers: tuple[Answer, ...] = ()
     """The examples that an oracle added, in order. The counts include them."""
+    changes: tuple[Change, ...] = ()
+    """What a revision did to the user's rules, in order."""
     interrupted: bool = False
     """Ctrl-C ended the search."""
 

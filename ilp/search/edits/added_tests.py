@@ -26,7 +26,7 @@ from ilp.relations.bits import unpack
 from ilp.relations.window import Window
 from ilp.search.edits.edit import Edit
 from ilp.search.edits.sites import Goals, Site, fresh_variable, sites
-from ilp.search.edits.trials import Examples, Notes, Trials, note
+from ilp.search.edits.trials import COMPUTED, Examples, Notes, Trials, note
 from ilp.search.problem import Problem
 from ilp.task.bias import Mode
 from ilp.task.flat_modes import written_out
@@ -85,7 +85,9 @@ class AddedTests:
         if not known:
             return
         probe = site.edit(position, position, [note(*known)])
-        notes = trials.notes(probe, len(known), np.concatenate([examples.rows, others]), NOTES_AN_EXAMPLE)
+        rows = np.concatenate([examples.rows, others])
+        unbound = trials.outputs if (examples.checks == COMPUTED).any() else ()
+        notes = trials.notes(probe, len(known), rows, NOTES_AN_EXAMPLE, unbound)
         typed = self._typed(site.clause, known, notes.values)
         values = notes.values[:, [known.index(variable) for variable in typed]]
         kept = np.flatnonzero((values >= 0).all(axis=1))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ilp.engine.client import FAILED, PROVED, Engine
+from ilp.engine.client import FAILED, PATIENCE, PROVED, Engine
 from ilp.engine.connection import PROBE_INFERENCES
 from ilp.engine.wire import decode_ids
 from ilp.logic.clauses import Clause
@@ -28,8 +28,7 @@ NOT_RUN = -1
 """The mark beside FAILED, PROVED and STUCK for an example that came after its edit was given up."""
 
 EDITS_A_REQUEST = 128
-FIRST_LIMIT_SHARE = 4
-"""While a program is timed, a goal gets one in so many of the usual inferences."""
+FEW_LOOPS = 3
 INFERENCE_WORK = 100
 EDIT_WORK = 250_000
 """Making one edit, and sending it."""
@@ -50,6 +49,11 @@ class Examples(NamedTuple):
 
     def take(self, which: Mask | NDArray[np.integer] | slice) -> Examples:
         return Examples(self.rows[which], self.checks[which])
+
+    def followed_by(self, others: Examples) -> Examples:
+        return Examples(
+            np.concatenate([self.rows, others.rows]), np.concatenate([self.checks, others.checks])
+        )
 
     def in_turns(self) -> Examples:
         """The same examples, a positive and a negative in turn while both last."""
@@ -83,11 +87,18 @@ class Trials:
     limit: int = PROBE_INFERENCES
     """The inferences that one goal may make."""
 
-    def marks(self, edits: Sequence[Edit], examples: Examples, allowed: int | None = None) -> Marks:
-        """A row of marks for each edit. It is given up once it errs more often than `allowed`."""
+    def marks(
+        self, edits: Sequence[Edit], examples: Examples, allowed: int | None = None, loops: int = FEW_LOOPS
+    ) -> Marks:
+        """A row of marks for each edit. It is given up after more errors than `allowed`, or so many `loops`."""
         size = len(examples.rows)
         marks = np.full((len(edits), size), NOT_RUN, np.int8)
-        settings = (self.outputs, tuple(examples.checks.tolist()), size if allowed is None else allowed)
+        settings = (
+            self.outputs,
+            tuple(examples.checks.tolist()),
+            size if allowed is None else allowed,
+            loops,
+        )
         for start in range(0, len(edits), EDITS_A_REQUEST):
             if start and self.meter.over:
                 break
@@ -101,13 +112,13 @@ class Trials:
 
     def fit_limit(self, examples: Examples, least: int, factor: int) -> None:
         """Let a goal take so many times what the program takes at most. Many edits loop, at that price."""
-        self.limit = self.engine.inferences // FIRST_LIMIT_SHARE
+        self.limit = self.engine.inferences
         taken = self._request("effort", (self.outputs, tuple(examples.checks.tolist())), examples.rows)
         self.limit = min(self.engine.inferences, max(least, factor * int(taken.max(initial=0))))
 
-    def own_marks(self, examples: Examples) -> Marks:
+    def own_marks(self, examples: Examples, patient: bool = False) -> Marks:
         """The marks of the program as it is."""
-        marks: Marks = self.marks([NO_EDIT], examples)[0]
+        marks: Marks = self.marks([NO_EDIT], examples, loops=PATIENCE if patient else FEW_LOOPS)[0]
         return marks
 
     def answers(self, edits: Sequence[Edit], rows: Ids, unbound: tuple[int, ...], most: int = 1) -> Ids:

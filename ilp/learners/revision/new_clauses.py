@@ -1,0 +1,66 @@
+"""The edits that add a clause which the default search has learned."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ilp.logic.clauses import Clause, folded
+from ilp.logic.goals import CUT
+from ilp.logic.rows import Ids, Rows
+from ilp.models.portfolio import Portfolio
+from ilp.search.edits.edit import Clauses, Edit
+from ilp.search.judge import Verdict
+from ilp.search.problem import Problem
+from ilp.task.flat_modes import unflattened
+from ilp.work.events import Run
+
+PATIENCE = 0.2
+"""The share of the usual patience that such a search gets."""
+MOST_PROGRAMS = 12
+"""Of those that it proposed, the best so many give their clauses."""
+
+
+def for_missed(problem: Problem, clauses: Clauses, missed: Ids, negatives: Ids, run: Run) -> Iterator[Edit]:
+    """Clauses without recursion for the positives that the rules miss."""
+    symbols = problem.relations.symbols
+    task = problem.task.replace(pos=Rows(missed, symbols), neg=Rows(negatives, symbols))
+    options = replace(problem.options, patience=PATIENCE, is_subtask=True)
+    subtask = Problem(task, replace(problem.language, recursion=False), options)
+    yield from _edits(subtask, clauses, run)
+
+
+def for_all(problem: Problem, clauses: Clauses, run: Run) -> Iterator[Edit]:
+    """The clauses of programs for the whole task, which may call the target."""
+    options = replace(problem.options, patience=PATIENCE, is_subtask=True)
+    yield from _edits(Problem(problem.task, problem.language, options), clauses, run)
+
+
+def _edits(problem: Problem, clauses: Clauses, run: Run) -> Iterator[Edit]:
+    """Each proposed clause, at each place among the target's. One that needs helpers goes last, with them."""
+    portfolio, target = Portfolio(problem), problem.task.target
+    best, score = portfolio.search(run), portfolio.standings.objective.score
+    proposals = [best, *sorted(portfolio.standings, key=lambda each: score(each.fit))[:MOST_PROGRAMS]]
+    places = [n for n, clause in enumerate(clauses) if clause.head.predicate == target]
+    has_cuts = any(CUT in clauses[place].body for place in places)
+    taken = {clause.head.predicate for clause in clauses}
+    for clause, helpers in dict.fromkeys(
+        each for verdict in proposals for each in _clauses(verdict, problem)
+    ):
+        price = sum(problem.cost(each, problem.pos) for each in (clause, *helpers))
+        if taken.isdisjoint(each.head.predicate for each in helpers):
+            yield Edit(places[-1] + 1, 0, (clause, *helpers), price)
+        if not helpers:
+            committed = Clause(clause.head, (*clause.body, CUT)) if has_cuts else clause
+            yield from (Edit(place, 0, (committed,), price) for place in reversed(places))
+
+
+def _clauses(verdict: Verdict, problem: Problem) -> Iterator[tuple[Clause, Clauses]]:
+    """Each of its clauses with the helpers that go with it, unless those would have to be tabled."""
+    views, invented = problem.language.views, {each.predicate for each in verdict.inventions}
+    helpers = tuple(unflattened(clause, views) for each in verdict.inventions for clause in each.clauses)
+    for clause in verdict.clauses:
+        if clause.calls.isdisjoint(invented):
+            yield folded(unflattened(clause, views)), ()
+        elif not any(each.is_tabled for each in verdict.inventions):
+            yield folded(unflattened(clause, views)), helpers
