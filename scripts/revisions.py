@@ -81,7 +81,10 @@ def answers(queries: list[str], task: Task, rules: str) -> str:
 def errors(task: Task, rules: str) -> int:
     """On the examples. Positives alone with one output each are a function's."""
     is_function = task.neg is None and bool(infer_language(task).head.outputs)
-    return ilp.test(rules, task, function=True if is_function else None, mistakes=0).wrong
+    try:
+        return ilp.test(rules, task, function=True if is_function else None, mistakes=0).wrong
+    except ilp.InputError:  # They call what is not defined, or join columns that have nothing in common.
+        return len(task.pos)
 
 
 def attempt(known: Known, seed: int, limit: float) -> tuple[str, str, float] | None:

@@ -17,6 +17,7 @@ from ilp.learners.revision.source import Source
 from ilp.logic.printer import format_clause
 from ilp.logic.terms import Row
 from ilp.phrases import quantity
+from ilp.program.columns import read_as_expected
 from ilp.program.declaration import as_declaration
 from ilp.program.emit import declare_encoding
 from ilp.program.program import Counts, Program, Reading
@@ -45,6 +46,8 @@ class Reviser:
         if not given.own:
             raise InputError(f"the rules have no clause for {task.target}", given.file)
         self._was_learned = any(as_declaration(each.goal) for each in engine.directives(given.text))
+        if self._was_learned:
+            self._task = read_as_expected(task, given)
         self._source = Source(given.text if self._was_learned else rules_text(rules)[0], engine)
 
     def search(self, options: Options, run: Run) -> Revised:

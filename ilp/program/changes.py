@@ -52,6 +52,8 @@ class Change:
             )
         if self.after is None:
             return f"dropped the clause {_clause(self.before)}"
+        if not self.old and not self.new:
+            return f"replaced the clause by {_clause(self.after)}"
         old, new = _goals(self.old, self.before), _goals(self.new, self.after)
         if old and new:
             return f"changed {old} to {new}."

@@ -24,11 +24,8 @@ class Draft:
     """What led from the parent to it."""
 
     def edited(self, edit: Edit, price: float, errors: Mask, is_tabled: bool) -> Draft:
-        new = (
-            self.origins[edit.place : edit.place + 1]
-            if edit.removed and edit.added
-            else (None,) * len(edit.added)
-        )
+        is_new = not edit.old and not edit.new
+        new = (None,) * len(edit.added) if is_new else (self.origins[edit.place],)
         origins = (*self.origins[: edit.place], *new, *self.origins[edit.place + edit.removed :])
         return Draft(
             edit.applied_to(self.clauses), origins, errors, self.price + price, is_tabled, self, edit

@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
+from ilp.learners.revision.prices import CHANGE
 from ilp.logic.clauses import Clause, folded
 from ilp.logic.goals import CUT
 from ilp.logic.rows import Ids, Rows
 from ilp.models.portfolio import Portfolio
 from ilp.search.edits.edit import Clauses, Edit
+from ilp.search.edits.trials import Examples
 from ilp.search.judge import Verdict
 from ilp.search.problem import Problem
 from ilp.task.flat_modes import unflattened
@@ -21,10 +23,12 @@ MOST_PROGRAMS = 12
 """Of those that it proposed, the best so many give their clauses."""
 
 
-def for_missed(problem: Problem, clauses: Clauses, missed: Ids, negatives: Ids, run: Run) -> Iterator[Edit]:
+def for_missed(problem: Problem, clauses: Clauses, missed: Ids, judged: Examples, run: Run) -> Iterator[Edit]:
     """Clauses without recursion for the positives that the rules miss."""
-    symbols = problem.relations.symbols
-    task = problem.task.replace(pos=Rows(missed, symbols), neg=Rows(negatives, symbols))
+    symbols, task = problem.relations.symbols, problem.task
+    if task.neg is None and not judged.is_positive.all():  # The other positives must not turn negative.
+        task = task.replace(neg=Rows(judged.rows[~judged.is_positive], symbols))
+    task = task.replace(pos=Rows(missed, symbols))
     options = replace(problem.options, patience=PATIENCE, is_subtask=True)
     subtask = Problem(task, replace(problem.language, recursion=False), options)
     yield from _edits(subtask, clauses, run)
@@ -37,7 +41,7 @@ def for_all(problem: Problem, clauses: Clauses, run: Run) -> Iterator[Edit]:
 
 
 def _edits(problem: Problem, clauses: Clauses, run: Run) -> Iterator[Edit]:
-    """Each proposed clause, at each place among the target's. One that needs helpers goes last, with them."""
+    """Each proposed clause, beside each of the target's or in its place. With helpers, it only goes last."""
     portfolio, target = Portfolio(problem), problem.task.target
     best, score = portfolio.search(run), portfolio.standings.objective.score
     proposals = [best, *sorted(portfolio.standings, key=lambda each: score(each.fit))[:MOST_PROGRAMS]]
@@ -50,9 +54,11 @@ def _edits(problem: Problem, clauses: Clauses, run: Run) -> Iterator[Edit]:
         price = sum(problem.cost(each, problem.pos) for each in (clause, *helpers))
         if taken.isdisjoint(each.head.predicate for each in helpers):
             yield Edit(places[-1] + 1, 0, (clause, *helpers), price)
+            yield Edit(places[-1], 1, (clause, *helpers), price + CHANGE)
         if not helpers:
             committed = Clause(clause.head, (*clause.body, CUT)) if has_cuts else clause
             yield from (Edit(place, 0, (committed,), price) for place in reversed(places))
+            yield from (Edit(place, 1, (committed,), price + CHANGE) for place in places[:-1])
 
 
 def _clauses(verdict: Verdict, problem: Problem) -> Iterator[tuple[Clause, Clauses]]:

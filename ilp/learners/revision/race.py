@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from itertools import islice
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
 
+from ilp.learners.revision.prices import EditPrices
 from ilp.logic.rows import Mask
 from ilp.relations.window import spread
 from ilp.search.edits.edit import Edit
-from ilp.search.edits.trials import EDITS_A_REQUEST, NOT_RUN, Examples, Trials
+from ilp.search.edits.trials import EDITS_A_REQUEST, NOT_RUN, Examples, Marks, Trials
 from ilp.work.meter import SECOND
 
 FIRST_HEAT = 12
@@ -20,10 +22,11 @@ SECOND_HEAT = 30
 """The wrong examples, and the right ones, that put the remaining edits in order."""
 FINALISTS = 200
 """The edits that are then run on all the examples, while they can still win."""
-FINALISTS_A_REQUEST = 6
+FINALISTS_A_REQUEST = 4
 WINNERS = 3
-FINAL_WORK = 4 * SECOND
-"""For all that follows the first heat."""
+FIRST_HEAT_WORK = 3 * SECOND
+LATER_WORK = 2 * SECOND
+"""For the second heat, and again for the final."""
 
 
 class Winner(NamedTuple):
@@ -31,62 +34,84 @@ class Winner(NamedTuple):
     price: float
     errors: Mask
 
-
-def winners(
-    trials: Trials, edits: Iterable[Edit], price: Callable[[Edit], float], examples: Examples, errors: Mask
-) -> list[Winner]:
-    """The few edits that err least, and less than the program with its `errors`. Ties go to the cheapest."""
-    wrong, right = examples.take(errors).in_turns(), examples.take(~errors).in_turns()
-    first, second = _some(wrong, FIRST_HEAT), (_some(wrong, SECOND_HEAT), _some(right, SECOND_HEAT))
-    hopeful: list[Edit] = []
-    edits = iter(edits)
-    while not trials.meter.over and (batch := list(islice(edits, EDITS_A_REQUEST))):
-        mends_one = ~first.errors(trials.marks(batch, first)).all(axis=1)
-        hopeful += [batch[number] for number in np.flatnonzero(mends_one)]
-
-    trials.meter.allow(FINAL_WORK)
-    sample = second[0].followed_by(second[1])
-    stands_for = [
-        len(whole.rows) / max(1, len(part.rows)) for whole, part in zip((wrong, right), second, strict=True)
-    ]
-    weights = np.repeat(stands_for, [len(part.rows) for part in second])
-    estimates = sample.errors(trials.marks(hopeful, sample)) @ weights
-    finalists = [hopeful[number] for number in np.argsort(estimates, kind="stable")[: 4 * FINALISTS]]
-    priced = sorted(zip(np.sort(estimates), map(price, finalists), range(len(finalists)), strict=False))
-    return _final(
-        trials, [(finalists[n], cost) for _, cost, n in priced if cost < np.inf][:FINALISTS], examples, errors
-    )
+    @property
+    def rank(self) -> tuple[int, float]:
+        return int(self.errors.sum()), self.price
 
 
-def _final(
-    trials: Trials, finalists: list[tuple[Edit, float]], examples: Examples, errors: Mask
-) -> list[Winner]:
-    """Branch and bound. The wrong examples come first, since they end most runs soonest."""
-    order = np.argsort(~errors, kind="stable")
-    ordered, best = examples.take(order), list[Winner]()
-    while finalists and not trials.meter.over:
-        allowed = int(errors.sum()) - 1
-        if best and not best[0].errors.any():
-            allowed, finalists = 0, [each for each in finalists if each[1] < best[0].price]
-        elif len(best) == WINNERS:
-            allowed = int(best[-1].errors.sum())
-        batch, finalists = finalists[:FINALISTS_A_REQUEST], finalists[FINALISTS_A_REQUEST:]
-        for (edit, price), marks in zip(
-            batch, trials.marks([e for e, _ in batch], ordered, allowed), strict=True
-        ):
-            left = ordered.errors(marks)[np.argsort(order)]
-            if marks[-1] != NOT_RUN and left.sum() <= allowed:
-                best.append(Winner(edit, price, left))
-        best.sort(key=lambda each: (int(each.errors.sum()), each.price))
-        # Edits that err on the same examples are one to the search.
-        best = list({each.errors.tobytes(): each for each in reversed(best)}.values())
-        best = sorted(best, key=lambda each: (int(each.errors.sum()), each.price))[:WINNERS]
-    return best
+class Race:
+    """Among edits of the program in `trials`, which has these `errors` on the examples."""
+
+    def __init__(self, trials: Trials, prices: EditPrices, examples: Examples, errors: Mask) -> None:
+        self._trials, self._meter, self._prices = trials, trials.meter, prices
+        self._examples, self._errors = examples, errors
+        self._wrong, self._right = examples.take(errors).in_turns(), examples.take(~errors).in_turns()
+        self.stalled: list[Edit] = []
+        """The edits that were given up for reaching the limit on inferences. They may only be slow."""
+
+    def winners(self, edits: Iterable[Edit]) -> list[Winner]:
+        """The few edits that err least, and less than the program. Ties go to the cheapest."""
+        return self._final(self._second_heat(self._first_heat(edits)))
+
+    def _first_heat(self, edits: Iterable[Edit]) -> list[Edit]:
+        """The edits that mend one of a few wrong examples. The work of listing them counts too."""
+        self._meter.allow(FIRST_HEAT_WORK)
+        few, waiting, hopeful = _some(self._wrong, FIRST_HEAT), iter(edits), list[Edit]()
+        while not self._meter.over and (batch := list(islice(waiting, EDITS_A_REQUEST))):
+            mends_one = ~few.errors(self._marks(batch, few)).all(axis=1)
+            hopeful += [batch[number] for number in np.flatnonzero(mends_one)]
+        return hopeful
+
+    def _second_heat(self, edits: list[Edit]) -> list[tuple[Edit, float]]:
+        """The finalists with their prices, in order of the errors that a sample promises."""
+        self._meter.allow(LATER_WORK)
+        wrong, right = _some(self._wrong, SECOND_HEAT), _some(self._right, SECOND_HEAT)
+        sample = wrong.followed_by(right)
+        weights = np.full(len(sample.rows), len(self._right.rows) / max(1, len(right.rows)))
+        weights[: len(wrong.rows)] = len(self._wrong.rows) / len(wrong.rows)
+        estimates = sample.errors(self._marks(edits, sample)) @ weights
+        prices = np.array([self._prices.before_running(edit) for edit in edits])
+        order = [number for number in np.lexsort((prices, estimates)) if prices[number] < inf]
+        return [(edits[number], float(prices[number])) for number in order[:FINALISTS]]
+
+    def _marks(self, edits: list[Edit], examples: Examples) -> Marks:
+        marks = self._trials.marks(edits, examples)
+        was_given_up = (marks[:, 0] != NOT_RUN) & (marks[:, -1] == NOT_RUN)
+        self.stalled += [edits[number] for number in np.flatnonzero(was_given_up)]
+        return marks
+
+    def _final(self, finalists: list[tuple[Edit, float]]) -> list[Winner]:
+        """Branch and bound. The wrong examples come first, since they end most runs soonest."""
+        self._meter.allow(LATER_WORK)
+        order = np.argsort(~self._errors, kind="stable")
+        ordered, best = self._examples.take(order), list[Winner]()
+        while finalists and not self._meter.over:
+            allowed = int(self._errors.sum()) - 1
+            if best and not best[0].errors.any():
+                allowed, finalists = 0, [(edit, price) for edit, price in finalists if price < best[0].price]
+            elif len(best) == WINNERS:
+                allowed = int(best[-1].errors.sum())
+            batch, finalists = finalists[:FINALISTS_A_REQUEST], finalists[FINALISTS_A_REQUEST:]
+            marks = self._trials.marks([edit for edit, _ in batch], ordered, allowed)
+            for (edit, price), own in zip(batch, marks, strict=True):
+                errors = ordered.errors(own)[np.argsort(order)]
+                if own[-1] != NOT_RUN and errors.sum() <= allowed:
+                    whole_price = price + self._prices.after_running(edit, int(errors.sum()))
+                    best = _leading([*best, Winner(edit, whole_price, errors)])
+        return best
+
+
+def _leading(winners: list[Winner]) -> list[Winner]:
+    """The best few. Of those that err on the same examples, only the cheapest counts."""
+    distinct: dict[bytes, Winner] = {}
+    for each in sorted(winners, key=lambda each: each.rank):
+        distinct.setdefault(each.errors.tobytes(), each)
+    return list(distinct.values())[:WINNERS]
 
 
 def _some(examples: Examples, most: int) -> Examples:
     """Half from the front, where the signs take turns, and half from all over."""
     size = len(examples.rows)
-    return examples.take(
-        np.union1d(np.arange(min(size, most // 2)), spread(size, most // 2)) if size > most else slice(None)
-    )
+    if size <= most:
+        return examples
+    return examples.take(np.union1d(np.arange(most // 2), spread(size, most // 2)))

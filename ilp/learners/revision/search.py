@@ -8,18 +8,16 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import partial
 from itertools import tee
+from math import inf
+from typing import NamedTuple
 
-import numpy as np
-
-from ilp.language.prices import MEMORISING, price_of_choice
 from ilp.language.refinement.reach import Reach
 from ilp.learners.revision import new_clauses
 from ilp.learners.revision.draft import Draft
-from ilp.learners.revision.race import winners
-from ilp.logic.clauses import is_fact
-from ilp.logic.rows import Floats, Ids
+from ilp.learners.revision.prices import CHANGE, EditPrices, least_price
+from ilp.learners.revision.race import Race
+from ilp.logic.rows import Floats
 from ilp.objective.score import Fit
 from ilp.phrases import quantity
 from ilp.relations.window import spread
@@ -31,69 +29,69 @@ from ilp.search.edits.rewrites import Rewriter
 from ilp.search.edits.trials import COMPUTED, Examples, Trials
 from ilp.search.problem import Problem
 from ilp.work.events import Progress, Run
-from ilp.work.meter import SECOND, Meter
 
-CHANGE = 1
-"""The price of any edit in literals, beside that of saying where it is and what is new."""
-LOOSE = 0.25
-"""For each more variable that it leaves to occur once. One that it ties up earns as much."""
-MOST_TIED = 2
-LEAST_ADDITION = CHANGE + 0.5
-"""About the least that an edit costs which adds something."""
-
-WORK_A_KIND = 3 * SECOND
-"""For one kind of edit of one draft."""
 MOST_IDLE = 3
 """So many drafts in a row may be edited without giving a better one."""
 LEAST_LIMIT = 3000
 LIMIT_FACTOR = 20
 """An edit's goal may take so many inferences, or so many times the most that the user's rules take."""
+SECOND_CHANCE = 30
+"""A small edit that reaches that limit gets so many times more, since a slip may cut the work short."""
+TABLING = 20
+"""The first goal of a target that is newly tabled may take so many times more, since it fills the table."""
 TIMED = 2000
 OBSERVED = 300
 """The examples on which the rules are timed; and those, wrong and right, whose values suggest constants."""
 REFINED_ON = 60
-"""Likewise, for the refiner."""
 TESTS_A_PLACE = 40
-TABLING = 20
-"""The first goal of a tabled predicate may take so many times more, since it fills the tables."""
-LEAST_CLAUSE = CHANGE + 3
-"""A learned clause is sought unless an exact edit costs less than this."""
+"""Likewise for the refiner, and the tests that it offers for one place in a clause."""
+
+# About the least that an edit of each kind costs, beyond one that only drops something.
+NEW_GOAL = 0.7
+OTHER_TEST = 1.5
+NEW_CLAUSE = 3
+
+
+class _Kind(NamedTuple):
+    floor: float
+    edits: Iterable[Edit]
+    tables_target: bool = False
+    patience: int = 1
+    """Its goals may take so many times the usual inferences."""
 
 
 class Revision:
-    """`trials` has the user's rules. `tabling` has them with the target tabled, unless it is so already."""
+    """`trials` has the user's rules. `tabling` has them with the target tabled, if that may be tried."""
 
     def __init__(
         self, problem: Problem, examples: Examples, weights: Floats, trials: Trials, tabling: Trials | None
     ) -> None:
         self._problem, self._examples, self._weights = problem, examples, weights
         self._trials, self._tabling = trials, tabling
-        self._meter: Meter = trials.meter
         self._objective = problem.objective
         if (examples.checks == COMPUTED).any():  # Any other output is wrong, listed or not.
             self._objective = self._objective.on(problem.pos, max(problem.pos, problem.neg))
-        self._tests = AddedTests(problem, Reach.at(2))
+        self._tests = AddedTests(problem, Reach.at(1)._replace(doubts_guesses=True))
 
     def best(self, run: Run) -> Draft:
-        clauses = self._trials.clauses
-        best = self._start(Draft(clauses, tuple(range(len(clauses))), np.zeros(0, np.bool_)))
+        best = self._start()
         waiting, idle = [best], 0
         while waiting and idle < MOST_IDLE * run.effort and not run.over:
             draft = waiting.pop(0)
-            if self._score_if_exact(draft.price + CHANGE) >= self.score(best):
+            if self._objective.score(Fit(draft.price + least_price(draft), 0, 0)) >= self._score(best):
                 continue
             changes, errors = quantity(len(best.history()) - 1, "change"), quantity(best.error_count, "error")
             run.emit(Progress(f"Best so far: {changes}, {errors}"))
             idle += 1
-            for child in self._children(draft, run):
-                if self.score(child) < self.score(best):
+            for child in self._children(draft, best, run):
+                if self._score(child) < self._score(best):
                     best, idle = child, 0
                 if all((child.errors != each.errors).any() or child.price < each.price for each in waiting):
                     waiting.append(child)
             waiting.sort(key=lambda each: (each.error_count, each.price))
         return best
 
-    def score(self, draft: Draft) -> float:
+    def _score(self, draft: Draft) -> float:
         """In bits."""
         is_positive = self._examples.is_positive
         missed, wrong = (
@@ -101,95 +99,63 @@ class Revision:
         )
         return self._objective.score(Fit(draft.price, missed, wrong))
 
-    def _score_if_exact(self, price: float) -> float:
-        return self._objective.score(Fit(price, 0, 0))
-
-    def _start(self, draft: Draft) -> Draft:
+    def _start(self) -> Draft:
         """The user's rules with their errors. It also sets the limit under which their edits run."""
         trials, examples = self._trials, self._examples
         trials.fit_limit(examples.take(spread(len(examples.rows), TIMED)), LEAST_LIMIT, LIMIT_FACTOR)
         errors = examples.errors(trials.own_marks(examples, patient=True))
         if errors.any():  # They may only be slower than those that were timed.
-            unhurried = replace(trials, limit=trials.engine.inferences)
-            errors[errors] = examples.take(errors).errors(unhurried.own_marks(examples.take(errors)))
-        return replace(draft, errors=errors)
+            unhurried, doubted = replace(trials, limit=trials.engine.inferences), examples.take(errors)
+            errors[errors.copy()] = doubted.errors(unhurried.own_marks(doubted))
+        return Draft(trials.clauses, tuple(range(len(trials.clauses))), errors)
 
-    def _children(self, draft: Draft, run: Run) -> Iterator[Draft]:
-        """The best edits of each kind, until one is exact and no further kind could be cheaper."""
-        trials = self._trials_for(draft, draft.is_tabled)
-        least = np.inf
-        for floor, is_tabled, edits in self._kinds(draft, trials, run):
-            if least <= floor or run.over:
+    def _children(self, draft: Draft, best: Draft, run: Run) -> Iterator[Draft]:
+        """The best edits of each kind, until an exact draft is known that no further kind could undercut."""
+        exact_price = inf if best.error_count else best.price
+        stalled: list[Edit] = []
+        for floor, edits, tables_target, patience in self._kinds(draft, stalled, run):
+            if exact_price <= draft.price + least_price(draft) + floor or run.over:
                 return
-            self._meter.allow(WORK_A_KIND)
-            on = self._trials_for(draft, is_tabled)
-            tabling = CHANGE * (is_tabled != draft.is_tabled)
-            for edit, price, errors in winners(
-                on, edits, partial(self._price, draft), self._examples, draft.errors
-            ):
-                price += tabling * (edit != NO_EDIT) + self._surcharge(draft, edit, int(errors.sum()))
-                if np.isfinite(price):
-                    yield draft.edited(edit, price, errors, is_tabled)
-                    least = least if errors.any() else min(least, price)
+            is_tabled = draft.is_tabled or tables_target
+            trials = self._trials_for(draft, is_tabled)
+            trials.limit = min(patience * trials.limit, trials.engine.inferences)
+            race = Race(trials, EditPrices(self._problem, draft, trials), self._examples, draft.errors)
+            for edit, price, errors in race.winners(edits):
+                tabling = CHANGE if tables_target and edit != NO_EDIT else 0
+                child = draft.edited(edit, price + tabling, errors, is_tabled)
+                exact_price = exact_price if child.error_count else min(exact_price, child.price)
+                yield child
+            stalled += [] if tables_target else race.stalled
 
-    def _kinds(self, draft: Draft, trials: Trials, run: Run) -> Iterator[tuple[float, bool, Iterable[Edit]]]:
-        """Each kind of edit, with about the least that one costs, and whether it is run tabled."""
-        problem, clauses, tabled = self._problem, draft.clauses, draft.is_tabled
+    def _kinds(self, draft: Draft, stalled: list[Edit], run: Run) -> Iterator[_Kind]:
+        """The kinds of edit, cheapest first. None is listed until it is run. `stalled` grows meanwhile."""
+        problem, clauses, trials = self._problem, draft.clauses, self._trials_for(draft, draft.is_tabled)
         wrong, right = (self._examples.take(side).in_turns() for side in (draft.errors, ~draft.errors))
-        rewriter = Rewriter(problem.task, clauses)
-        yield 0, tabled, rewriter.edits()
-        if problem.language.declared.names_constants:
-            yield 0, tabled, constant_edits(trials, wrong.rows[:OBSERVED], right.rows[:OBSERVED])
-        may_table = self._tabling is not None and not tabled
-        if may_table and any(clause.is_recursive for clause in clauses):
-            yield 0, True, [NO_EDIT]
         few = wrong.take(slice(REFINED_ON)).followed_by(right.take(slice(REFINED_ON)))
-        arguments = (trials, few, few.rows[:0], TESTS_A_PLACE)
-        yield LEAST_ADDITION, tabled, self._tests.beside(*arguments)
-        yield LEAST_ADDITION, tabled, added_calls(problem, clauses, rewriter.callable)
-        yield LEAST_ADDITION, tabled, base_cases(problem, clauses)
-        yield LEAST_ADDITION + 1, tabled, self._tests.instead(*arguments)
-        yield LEAST_ADDITION + 1, tabled, twins(rewriter, clauses)
-        missed, negatives = wrong.rows[wrong.is_positive], self._negatives()
-        # A draft that errs on both signs is not just short of a clause, and a search takes long.
-        if len(missed) and (draft.parent is None or wrong.is_positive.all()):
-            if len(negatives):
-                yield LEAST_CLAUSE, tabled, new_clauses.for_missed(problem, clauses, missed, negatives, run)
-            if problem.language.recursion and draft.parent is None:
-                learned, again = tee(new_clauses.for_all(problem, clauses, run))
-                yield LEAST_CLAUSE, tabled, learned
-                if may_table:
-                    yield LEAST_CLAUSE, True, (edit for edit in again if edit.added[0].is_recursive)
+        rewriter, may_table = Rewriter(problem.task, clauses), bool(self._tabling) and not draft.is_tabled
 
-    def _negatives(self) -> Ids:
-        listed = self._problem.task.neg
-        return self._examples.rows[~self._examples.is_positive] if listed is None else listed.ids
+        yield _Kind(-inf, rewriter.edits())
+        if problem.language.declared.names_constants:
+            yield _Kind(0, constant_edits(trials, wrong.rows[:OBSERVED], right.rows[:OBSERVED]))
+        if may_table and any(clause.is_recursive for clause in clauses):
+            yield _Kind(0, [NO_EDIT], tables_target=True)
+        yield _Kind(0, list(dict.fromkeys(stalled)), patience=SECOND_CHANCE)
+        yield _Kind(NEW_GOAL, added_calls(problem, clauses, rewriter.callable))
+        yield _Kind(NEW_GOAL, self._tests.beside(trials, few, few.rows[:0], TESTS_A_PLACE))
+        yield _Kind(OTHER_TEST, base_cases(problem, clauses))
+        yield _Kind(OTHER_TEST, self._tests.instead(trials, few, few.rows[:0], TESTS_A_PLACE))
+        yield _Kind(OTHER_TEST, twins(rewriter, clauses))
+        # These take a whole search. A later draft gets one only if all that it lacks is some positives.
+        missed = wrong.rows[wrong.is_positive]
+        if len(missed) and (draft.parent is None or wrong.is_positive.all()):
+            yield _Kind(NEW_CLAUSE, new_clauses.for_missed(problem, clauses, missed, self._examples, run))
+        if draft.parent is None and not problem.task.kind.is_of_rows:
+            learned, again = tee(new_clauses.for_all(problem, clauses, run))
+            yield _Kind(NEW_CLAUSE, learned)
+            if may_table:
+                yield _Kind(NEW_CLAUSE, (e for e in again if e.added[0].is_recursive), tables_target=True)
 
     def _trials_for(self, draft: Draft, is_tabled: bool) -> Trials:
-        trials = self._tabling if is_tabled and self._tabling else self._trials
-        return replace(
-            trials, clauses=draft.clauses, limit=self._trials.limit * (TABLING if is_tabled else 1)
-        )
-
-    def _price(self, draft: Draft, edit: Edit) -> float:
-        """In literals. It is infinite for an edit that breaks a limit, or that only lists an example."""
-        problem = self._problem
-        clauses = edit.applied_to(draft.clauses)
-        if not all(map(problem.limits.may_write, edit.added)):
-            return np.inf
-        if len(clauses) > len(draft.clauses) and not problem.limits.within(max_clauses=len(clauses)):
-            return np.inf
-        target = problem.task.target
-        own, new = ([c for c in each if c.head.predicate == target] for each in (draft.clauses, edit.added))
-        if any(map(is_fact, new)) and not any(clause.is_recursive or is_fact(clause) for clause in own):
-            return np.inf
-        where = price_of_choice(sum(clause.size for clause in draft.clauses))
-        loosening = edit.loosening(draft.clauses) if edit.removed and edit.added else 0
-        return CHANGE + where + edit.choice + LOOSE * max(loosening, -MOST_TIED)
-
-    def _surcharge(self, draft: Draft, edit: Edit, errors: int) -> float:
-        """The price of a further constant, which may single out the few examples that it mends."""
-        prices, old = self._problem.prices, draft.clauses[edit.place : edit.place + edit.removed]
-        names_more = sum(map(prices.constants_in, edit.added)) > sum(map(prices.constants_in, old))
-        is_base = all(not clause.body for clause in edit.added)
-        return MEMORISING / (draft.error_count - errors) if names_more and not is_base else 0
+        if is_tabled and self._tabling:
+            return replace(self._tabling, clauses=draft.clauses, limit=self._trials.limit * TABLING)
+        return replace(self._trials, clauses=draft.clauses)

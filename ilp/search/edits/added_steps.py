@@ -16,11 +16,9 @@ from ilp.logic.terms import Predicate, Struct, Term, Var, cons, substitute, vari
 from ilp.relations.window import spread
 from ilp.search.edits.edit import Clauses, Edit, loose_variables
 from ilp.search.edits.rewrites import Rewriter
-from ilp.search.edits.sites import Site, fresh_variable, items_of, sites
+from ilp.search.edits.sites import Site, fresh_variable, items_of, sites, subterms
 from ilp.search.problem import Problem
 
-MOST_CALLS = 600
-"""That are tried in one conjunction."""
 MOST_TUPLES = 20_000
 """Of variables, that are looked at for one predicate."""
 MOST_BASES = 1500
@@ -33,26 +31,30 @@ _BUILT_INS = [Predicate(name, 2) for name in ("=", "\\=", "<", "=<", "succ", "me
 
 
 def added_calls(problem: Problem, clauses: Clauses, callable_: Sequence[Predicate]) -> Iterator[Edit]:
-    """A cut; a call of one of the program's own predicates; and any call that ties up a loose variable."""
+    """A cut; a call of one of the program's own predicates; and any call that ties up a loose variable.
+
+    Those that tie up most come first.
+    """
     own = {clause.head.predicate for clause in clauses}
     built_ins = _BUILT_INS if problem.task.bias.is_open else []
+    has_cuts = any(CUT in clause.body for clause in clauses)
+    calls: list[tuple[Site, Struct, set[Term]]] = []
     for site in sites(clauses):
-        if not site.is_nested and any(CUT in clause.body for clause in clauses) and CUT not in site.goals:
+        if has_cuts and site.goals and not site.is_nested and CUT not in site.goals:
             yield from (site.edit(n, n, [CUT]) for n in range(len(site.goals) + 1))
         loose = _unconnected(site.clause)
-        calls = [
-            goal
-            for predicate in (*callable_, *built_ins)
-            for goal in _calls(problem, site, predicate)
-            if predicate in own or predicate in built_ins or not loose.isdisjoint(goal.args)
-        ]
-        calls.sort(key=lambda goal: (-len(loose.intersection(goal.args)), len(goal.args)))
-        for goal in calls[:MOST_CALLS]:
-            for position in _positions(site, goal, loose):
-                yield site.edit(position, position, [goal], 1 + (goal.predicate in built_ins) * NEGATION)
-            if goal.predicate in own and problem.language.negation:
-                end = site.goals.index(CUT) if CUT in site.goals else len(site.goals)
-                yield site.edit(end, end, [negation(goal)], 1 + NEGATION)
+        for predicate in (*callable_, *built_ins) if site.clause.variables else ():
+            is_free = predicate in own or predicate in built_ins
+            goals = _calls(problem, site, predicate)
+            calls += [(site, goal, loose) for goal in goals if is_free or not loose.isdisjoint(goal.args)]
+
+    calls.sort(key=lambda call: (-len(call[2].intersection(call[1].args)), len(call[1].args)))
+    for site, goal, loose in calls:
+        for position in _positions(site, goal, loose):
+            yield site.edit(position, position, [goal], 1 + (goal.predicate in built_ins) * NEGATION)
+        if goal.predicate in own and problem.language.negation:
+            end = site.goals.index(CUT) if CUT in site.goals else len(site.goals)
+            yield site.edit(end, end, [negation(goal)], 1 + NEGATION)
 
 
 def _unconnected(clause: Clause) -> set[Term]:
@@ -75,7 +77,10 @@ def _calls(problem: Problem, site: Site, predicate: Predicate) -> Iterator[Struc
         mode for mode in (*problem.language.modes, *problem.language.unlinked) if mode.predicate == predicate
     ]
     is_typed = bool(modes) and problem.relations.is_table(predicate)
-    choices = [*site.clause.variables, fresh_variable(site.clause)]
+    choices: list[Term] = [*site.clause.variables, fresh_variable(site.clause)]
+    if predicate == site.clause.head.predicate:  # A recursion may pass on a part of a pattern.
+        parts = (each.term for each in subterms(site.clause.head) if each.parent is not site.clause.head)
+        choices += [part for part in dict.fromkeys(parts) if items_of(part)]
     for args in islice(permutations(choices, predicate.arity), MOST_TUPLES):
         suits = (
             all(types.get(v, kind) == kind for v, kind in zip(args, m.types, strict=True)) for m in modes

@@ -35,6 +35,8 @@ from ilp.work.meter import SECOND
 NOTES_AN_EXAMPLE = 24
 MOST_ROWS = 1500
 """Of values, that the refiner is given for one place in a clause."""
+DROPPING = 0.5
+"""The price of also dropping a test, where another takes its place."""
 REFINER_WORK = 0.003 * SECOND
 """For setting a refiner up, beside what it counts itself."""
 FAIL = Struct("fail")
@@ -66,7 +68,7 @@ class AddedTests:
                 old = tuple(site.goals[position] for position in dropped)
                 if not trials.meter.over:
                     found = self._at(rest, _positions(rest)[-1], trials, examples, others, most)
-                    yield from (edit._replace(old=old) for edit in found)
+                    yield from (edit._replace(old=old, choice=edit.choice + DROPPING) for edit in found)
 
     def as_clauses(self, trials: Trials, examples: Examples, others: Ids, most: int) -> Iterator[Edit]:
         """Likewise, the tests that would each make a further clause of the target."""
@@ -110,7 +112,7 @@ class AddedTests:
         trials.meter.arrays(cells=passes.size / 2)
         for row in _promising(passes, found, notes.owner, needs_it, is_wrong, most):
             goals = self._written(refiner.clause([found.build(row)]), list(typed), site.clause)
-            yield site.edit(position, position, goals, float(found.costs[row]))
+            yield site.edit(position, position, goals, max(1.0, float(found.costs[row])))
 
     def _typed(self, clause: Clause, known: Sequence[Var], values: Ids) -> dict[Var, str]:
         """The variables that mostly have a value, each with the type that its goals or its values show."""

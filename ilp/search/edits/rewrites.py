@@ -10,7 +10,7 @@ from itertools import combinations
 import numpy as np
 
 from ilp.language.calls import MOST_CONSTANTS, commonest
-from ilp.language.prices import PATTERN, price_of_choice
+from ilp.language.prices import NEGATION, PATTERN, price_of_choice
 from ilp.logic.builtins import ARITHMETIC, CONTROL, NEGATIONS
 from ilp.logic.clauses import Clause
 from ilp.logic.goals import CUT, called_goals, conjuncts, negation
@@ -105,13 +105,13 @@ class Rewriter:
         if goal.predicate in CONTROL or goal == CUT:
             return
         if self._task.bias.negation is not False and goal.predicate not in ARITHMETIC and goal.name != "=":
-            yield replaced([negation(goal)])
+            yield replaced([negation(goal)], NEGATION)
         choices = [*self._with_other_names(goal), *self._with_other_arguments(goal, site.clause)]
         yield from (replaced([other], choice) for other, choice in choices)
 
     def _with_other_names(self, goal: Struct) -> Choices:
-        names = _look_alikes(goal.name)
-        if not names or goal.predicate in self.callable:
+        names = [] if goal.predicate in self.callable else _look_alikes(goal.name)
+        if goal.name.isidentifier() or not names:
             names += [each.name for each in self.callable if each.arity == len(goal.args)]
         return _priced(Struct(name, goal.args) for name in dict.fromkeys(names) if name != goal.name)
 

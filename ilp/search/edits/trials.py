@@ -90,7 +90,7 @@ class Trials:
     def marks(
         self, edits: Sequence[Edit], examples: Examples, allowed: int | None = None, loops: int = FEW_LOOPS
     ) -> Marks:
-        """A row of marks for each edit. It is given up after more errors than `allowed`, or so many `loops`."""
+        """A row of marks for each edit. It is given up after over `allowed` errors, or so many `loops`."""
         size = len(examples.rows)
         marks = np.full((len(edits), size), NOT_RUN, np.int8)
         settings = (

@@ -66,7 +66,9 @@ class MadeUp:
         if isinstance(term, tuple):
             return self._other_list(term, context)
         if isinstance(term, int | float):
-            return self._other_number(term, [each for each in seen if isinstance(each, int | float)])
+            return self._other_number(
+                term, [each for each in seen if isinstance(each, int | float)] or [term]
+            )
         other = rng.choice(seen)
         if isinstance(term, String) and type(term) is type(other) is String:
             return String(self._spliced(term.text, other.text))
@@ -90,7 +92,7 @@ class MadeUp:
 
     def _other_number(self, number: float, seen: list[int | float]) -> Term:
         """One that is next to it, was seen, or lies in the range of those seen."""
-        rng, low, high = self._rng, min(seen, default=number), max(seen, default=number)
+        rng, low, high = self._rng, min(seen), max(seen)
         if not isinstance(number, int) or not isinstance(low, int) or not isinstance(high, int):
             digits = len(repr(float(number)).partition(".")[2])
             return Real(round(rng.uniform(low, high), digits))
