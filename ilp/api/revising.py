@@ -16,6 +16,7 @@ from ilp.learners.revision.learner import Revised, revise
 from ilp.learners.revision.source import Source
 from ilp.logic.printer import format_clause
 from ilp.logic.terms import Row
+from ilp.objective.score import WRONG_LABELS
 from ilp.phrases import quantity
 from ilp.program.columns import read_as_expected
 from ilp.program.declaration import as_declaration
@@ -79,7 +80,9 @@ class Reviser:
             if standalone:
                 text = f"{task.background_text(program.needs, without=list(program.calls))}\n{text}"
             theory = replace(theory, text=declare_encoding(text), file=None, notes=(*program.notes, *remarks))
-        return replace(theory, changes=revised.changes, advice=tuple(_advice(revised, bool(remarks))))
+        return replace(
+            theory, changes=revised.changes, advice=tuple(_advice(revised, len(task.pos), bool(remarks)))
+        )
 
     def _counted(self, program: Program, outputs: tuple[int, ...], seed: int) -> Theory:
         """The rules with what their own text covers."""
@@ -116,7 +119,7 @@ def _uncovered(result: Evaluation, task: Task) -> tuple[Row, ...]:
     return tuple(row for row in rows if row in positives)[:_MISTAKES]
 
 
-def _advice(revised: Revised, was_stopped: bool) -> Iterator[str]:
+def _advice(revised: Revised, positives: int, was_stopped: bool) -> Iterator[str]:
     if revised.changes:
         yield f"Made {quantity(len(revised.changes), 'change')} to the rules:"
         yield from (line for change in revised.changes for line in change.lines())
@@ -124,4 +127,6 @@ def _advice(revised: Revised, was_stopped: bool) -> Iterator[str]:
         yield "The rules already fit, and nothing was changed."
     if revised.draft.error_count and not was_stopped:
         further = "further " if revised.changes else ""
-        yield f"No {further}change that was tried mends more than chance would, so some labels may be wrong."
+        is_far = revised.draft.error_count > WRONG_LABELS * positives
+        cause = "learn afresh, or with more background" if is_far else "some labels may be wrong"
+        yield f"No {further}change that was tried mends more than chance would: {cause}."

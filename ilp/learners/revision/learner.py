@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ilp.engine.client import PROVED
 from ilp.learners.revision.draft import Draft
 from ilp.learners.revision.search import Revision
 from ilp.learners.revision.source import Source
@@ -18,6 +17,7 @@ from ilp.logic.terms import Struct
 from ilp.program.answers import Answer
 from ilp.program.changes import Change
 from ilp.program.program import Program
+from ilp.relations.window import FIRST_WINDOW
 from ilp.search.edits.edit import NO_EDIT
 from ilp.search.edits.trials import COMPUTED, HOLDS, Examples, Trials, trials_of
 from ilp.search.evidence import Evidence
@@ -62,9 +62,13 @@ def _seeming_outputs(problem: Problem, trials: Trials) -> tuple[int, ...]:
     outputs = problem.language.head.outputs
     if not problem.is_function_of(outputs):
         return ()
-    positives = problem.task.pos.ids
-    proves_all = (trials.own_marks(Examples.of(positives, positives[:0])) == PROVED).all()
-    return () if proves_all and not len(trials.answers([NO_EDIT], positives, outputs)) else outputs
+    window = Evidence(problem).window(FIRST_WINDOW)
+    examples = Examples.of(window.pos, window.neg)
+    is_wrong = examples.errors(trials.own_marks(examples))
+    tests_well = all(
+        2 * is_wrong[side].sum() <= side.sum() for side in (window.is_positive, ~window.is_positive)
+    )
+    return () if tests_well and not len(trials.answers([NO_EDIT], window.pos, outputs)) else outputs
 
 
 def _judged(problem: Problem, outputs: tuple[int, ...]) -> tuple[Examples, Floats]:
@@ -105,6 +109,7 @@ def _changes(best: Draft, examples: Examples, task: Task, lines: Sequence[int]) 
             origin = start.origins[first.place] if first.removed else None
             line = None if origin is None else lines[origin]
             yield Change(before, last.added[0] if last.added else None, first.old, last.new, line, *why)
+            yield from (Change(None, clause) for clause in first.added[1:])
 
 
 def _runs(drafts: Sequence[Draft]) -> list[list[Draft]]:

@@ -41,13 +41,23 @@ def for_all(problem: Problem, clauses: Clauses, run: Run) -> Iterator[Edit]:
 
 
 def _edits(problem: Problem, clauses: Clauses, run: Run) -> Iterator[Edit]:
-    """Each proposed clause, beside each of the target's or in its place. With helpers, it only goes last."""
+    """Each proposed clause, beside each of the target's or in its place. With helpers, it only goes last.
+
+    So do all the clauses of the best program together, since a recursion is worth nothing in part.
+    """
     portfolio, target = Portfolio(problem), problem.task.target
     best, score = portfolio.search(run), portfolio.standings.objective.score
     proposals = [best, *sorted(portfolio.standings, key=lambda each: score(each.fit))[:MOST_PROGRAMS]]
     places = [n for n, clause in enumerate(clauses) if clause.head.predicate == target]
     has_cuts = any(CUT in clauses[place].body for place in places)
     taken = {clause.head.predicate for clause in clauses}
+    whole = dict(_clauses(best, problem))
+    if len(whole) > 1 and len(whole) == len(best.clauses):
+        own = {clause.canonical() for clause in clauses}
+        added = (*(c for c in whole if c.canonical() not in own), *max(whole.values(), key=len))
+        if added and taken.isdisjoint(each.predicate for each in best.inventions):
+            yield Edit(places[-1] + 1, 0, added, best.fit.cost)
+            yield Edit(places[-1], 1, added, best.fit.cost + CHANGE)
     for clause, helpers in dict.fromkeys(
         each for verdict in proposals for each in _clauses(verdict, problem)
     ):

@@ -32,14 +32,16 @@ class EditPrices:
 
     def __init__(self, problem: Problem, draft: Draft, trials: Trials) -> None:
         self._problem, self._draft, self._trials = problem, draft, trials
-        self.least = least_price(draft)
+        self.least, self._facts = least_price(draft), sum(map(is_fact, draft.clauses))
 
     def before_running(self, edit: Edit) -> float:
         """All that the edit's text shows. It is infinite if the edit is not allowed."""
         if not self._is_allowed(edit):
             return inf
         loosening = edit.loosening(self._draft.clauses) if edit.removed and edit.added else 0
-        return self.least + edit.choice + LOOSE * max(loosening, -MOST_TIED)
+        old = self._draft.clauses[edit.place : edit.place + edit.removed]
+        which_fact = price_of_choice(self._facts) if any(map(is_fact, old)) else 0
+        return self.least + which_fact + edit.choice + LOOSE * max(loosening, -MOST_TIED)
 
     def after_running(self, edit: Edit, errors: int) -> float:
         """The rest: for a further constant, which may single out the few that it mends, and for outputs."""
@@ -58,7 +60,8 @@ class EditPrices:
         if len(edit.added) > edit.removed and not limits.within(max_clauses=len(edit.applied_to(clauses))):
             return False
         own, new = ([c for c in each if c.head.predicate == target] for each in (clauses, edit.added))
-        return not any(map(is_fact, new)) or any(clause.is_recursive or is_fact(clause) for clause in own)
+        may_have_facts = any(map(is_fact, own)) or any(clause.is_recursive for clause in (*own, *new))
+        return may_have_facts or not any(map(is_fact, new))
 
     def _computed_share(self, edit: Edit) -> float:
         outputs, positives = self._problem.seeming_outputs, self._problem.task.pos.ids
@@ -72,5 +75,5 @@ class EditPrices:
 
 def least_price(draft: Draft) -> float:
     """The price of an edit of this draft that says nothing new, such as dropping a goal."""
-    where = price_of_choice(sum(clause.size for clause in draft.clauses))
+    where = price_of_choice(sum(clause.size for clause in draft.clauses if not is_fact(clause)))
     return CHANGE + where + (FURTHER_CHANGE if draft.parent else 0)

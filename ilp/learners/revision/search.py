@@ -27,7 +27,9 @@ from ilp.search.edits.constants import constant_edits
 from ilp.search.edits.edit import NO_EDIT, Edit
 from ilp.search.edits.rewrites import Rewriter
 from ilp.search.edits.trials import COMPUTED, Examples, Trials
+from ilp.search.judge import ASKED
 from ilp.search.problem import Problem
+from ilp.search.standings import OUTPUT
 from ilp.work.events import Progress, Run
 
 MOST_IDLE = 3
@@ -35,8 +37,6 @@ MOST_IDLE = 3
 LEAST_LIMIT = 3000
 LIMIT_FACTOR = 20
 """An edit's goal may take so many inferences, or so many times the most that the user's rules take."""
-SECOND_CHANCE = 30
-"""A small edit that reaches that limit gets so many times more, since a slip may cut the work short."""
 TABLING = 20
 """The first goal of a target that is newly tabled may take so many times more, since it fills the table."""
 TIMED = 2000
@@ -56,8 +56,6 @@ class _Kind(NamedTuple):
     floor: float
     edits: Iterable[Edit]
     tables_target: bool = False
-    patience: int = 1
-    """Its goals may take so many times the usual inferences."""
 
 
 class Revision:
@@ -69,7 +67,9 @@ class Revision:
         self._problem, self._examples, self._weights = problem, examples, weights
         self._trials, self._tabling = trials, tabling
         self._objective = problem.objective
-        if (examples.checks == COMPUTED).any():  # Any other output is wrong, listed or not.
+        is_function = bool((examples.checks == COMPUTED).any())
+        self._computes_terms = is_function and problem.has_endless_values and not problem.task.kind.is_of_rows
+        if is_function:  # Any other output is wrong, listed or not.
             self._objective = self._objective.on(problem.pos, max(problem.pos, problem.neg))
         self._tests = AddedTests(problem, Reach.at(1)._replace(doubts_guesses=True))
 
@@ -92,12 +92,16 @@ class Revision:
         return best
 
     def _score(self, draft: Draft) -> float:
-        """In bits."""
+        """In bits. As in the default search, to compute an output is worth more than to test it."""
         is_positive = self._examples.is_positive
         missed, wrong = (
             round(self._weights[draft.errors & side].sum()) for side in (is_positive, ~is_positive)
         )
-        return self._objective.score(Fit(draft.price, missed, wrong))
+        uncomputed = min(ASKED, missed) if self._computes_terms else 0
+        return (
+            self._objective.score(Fit(draft.price, missed, wrong))
+            + OUTPUT * uncomputed * self._objective.literal_bits
+        )
 
     def _start(self) -> Draft:
         """The user's rules with their errors. It also sets the limit under which their edits run."""
@@ -112,23 +116,20 @@ class Revision:
     def _children(self, draft: Draft, best: Draft, run: Run) -> Iterator[Draft]:
         """The best edits of each kind, until an exact draft is known that no further kind could undercut."""
         exact_price = inf if best.error_count else best.price
-        stalled: list[Edit] = []
-        for floor, edits, tables_target, patience in self._kinds(draft, stalled, run):
+        for floor, edits, tables_target in self._kinds(draft, run):
             if exact_price <= draft.price + least_price(draft) + floor or run.over:
                 return
             is_tabled = draft.is_tabled or tables_target
             trials = self._trials_for(draft, is_tabled)
-            trials.limit = min(patience * trials.limit, trials.engine.inferences)
             race = Race(trials, EditPrices(self._problem, draft, trials), self._examples, draft.errors)
             for edit, price, errors in race.winners(edits):
                 tabling = CHANGE if tables_target and edit != NO_EDIT else 0
                 child = draft.edited(edit, price + tabling, errors, is_tabled)
                 exact_price = exact_price if child.error_count else min(exact_price, child.price)
                 yield child
-            stalled += [] if tables_target else race.stalled
 
-    def _kinds(self, draft: Draft, stalled: list[Edit], run: Run) -> Iterator[_Kind]:
-        """The kinds of edit, cheapest first. None is listed until it is run. `stalled` grows meanwhile."""
+    def _kinds(self, draft: Draft, run: Run) -> Iterator[_Kind]:
+        """The kinds of edit, cheapest first. None is listed until it is run."""
         problem, clauses, trials = self._problem, draft.clauses, self._trials_for(draft, draft.is_tabled)
         wrong, right = (self._examples.take(side).in_turns() for side in (draft.errors, ~draft.errors))
         few = wrong.take(slice(REFINED_ON)).followed_by(right.take(slice(REFINED_ON)))
@@ -139,7 +140,6 @@ class Revision:
             yield _Kind(0, constant_edits(trials, wrong.rows[:OBSERVED], right.rows[:OBSERVED]))
         if may_table and any(clause.is_recursive for clause in clauses):
             yield _Kind(0, [NO_EDIT], tables_target=True)
-        yield _Kind(0, list(dict.fromkeys(stalled)), patience=SECOND_CHANCE)
         yield _Kind(NEW_GOAL, added_calls(problem, clauses, rewriter.callable))
         yield _Kind(NEW_GOAL, self._tests.beside(trials, few, few.rows[:0], TESTS_A_PLACE))
         yield _Kind(OTHER_TEST, base_cases(problem, clauses))

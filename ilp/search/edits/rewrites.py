@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import combinations
@@ -78,8 +78,10 @@ class Rewriter:
                         self._constants[_context(each)][each.term] = None
 
     def edits(self) -> Iterator[Edit]:
-        """The plainest first."""
-        yield from sorted(self._edits(), key=lambda edit: edit.choice)
+        """The plainest first. Those of a predicate that has many clauses, such as a table, come later."""
+        sizes = Counter(clause.head.predicate for clause in self._clauses)
+        where = [price_of_choice(sizes[clause.head.predicate]) for clause in self._clauses]
+        yield from sorted(self._edits(), key=lambda edit: where[edit.place] + edit.choice)
 
     def _edits(self) -> Iterator[Edit]:
         for site in sites(self._clauses):

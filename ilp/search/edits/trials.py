@@ -18,7 +18,7 @@ from ilp.logic.rows import Ids, Mask
 from ilp.logic.terms import Predicate, Struct, Term
 from ilp.program.program import Program
 from ilp.search.edits.edit import NO_EDIT, Clauses, Edit
-from ilp.work.meter import Meter
+from ilp.work.meter import SECOND, Meter
 
 Marks = NDArray[np.int8]
 
@@ -27,9 +27,12 @@ REFUTED, HOLDS, COMPUTED = range(3)
 NOT_RUN = -1
 """The mark beside FAILED, PROVED and STUCK for an example that came after its edit was given up."""
 
-EDITS_A_REQUEST = 128
+EDITS_A_REQUEST = 64
+WORK_A_REQUEST = 0.5 * SECOND
 FEW_LOOPS = 3
 INFERENCE_WORK = 100
+TABLED_WORK = 600
+"""One inference; and one of a program that has tables, whose upkeep Prolog does not count."""
 EDIT_WORK = 250_000
 """Making one edit, and sending it."""
 
@@ -99,10 +102,12 @@ class Trials:
             size if allowed is None else allowed,
             loops,
         )
-        for start in range(0, len(edits), EDITS_A_REQUEST):
+        # Work is checked between requests, so each has fewer edits if a loop would cost more.
+        step = max(1, min(EDITS_A_REQUEST, int(WORK_A_REQUEST / (self.limit * self._inference_work))))
+        for start in range(0, len(edits), step):
             if start and self.meter.over:
                 break
-            batch = edits[start : start + EDITS_A_REQUEST]
+            batch = edits[start : start + step]
             flat, at = self._ask("marks", batch, settings, examples.rows), 0
             for row in marks[start : start + len(batch)]:
                 count = flat[at]
@@ -131,6 +136,10 @@ class Trials:
         found = self._request("notes", (_as_term(edit), unbound, most), rows).reshape(-1, 1 + width)
         return Notes(found[:, 0], found[:, 1:])
 
+    @property
+    def _inference_work(self) -> float:
+        return TABLED_WORK if self.tables else INFERENCE_WORK
+
     def _ask(self, name: str, edits: Sequence[Edit], settings: tuple[Term, ...], rows: Ids) -> Ids:
         self.meter.spend(EDIT_WORK * len(edits))
         return self._request(name, (tuple(map(_as_term, edits)), *settings), rows)
@@ -140,7 +149,7 @@ class Trials:
         program = Struct("program", (self.module, target, _lists(self.clauses), self.tables, self.limit))
         reply = self.engine.ask("ilp_trials", name, program, *args, rows=rows)
         self.meter.prolog(len(self.clauses))
-        self.meter.spend(INFERENCE_WORK * reply.result)
+        self.meter.spend(reply.result * self._inference_work)
         return decode_ids(reply.data)
 
 
