@@ -20,6 +20,7 @@ from ilp.errors import InputError
 from ilp.evaluation.finishing import finish
 from ilp.evaluation.scoring import score
 from ilp.explanation.hints import hints
+from ilp.explanation.rivals import with_rivals_told
 from ilp.phrases import NextStep
 from ilp.program.answers import POSITIVES_ALONE, Answer
 from ilp.program.emit import emit
@@ -95,6 +96,7 @@ def learn(
     with _stoppable(task, count):
         count.emit(Progress("Running the rules"))
         theory = finished(standalone=standalone, remarks=stopped)
+    theory = with_rivals_told(theory, task, has_asked=bool(asked))
     if count.over and theory.covered.stuck:
         notes = (*theory.notes, _COUNT_CUT_SHORT)
         theory = replace(theory, text=f"{theory.text}\n% {_COUNT_CUT_SHORT}\n", notes=notes)

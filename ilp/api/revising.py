@@ -23,7 +23,10 @@ from ilp.program.declaration import as_declaration
 from ilp.program.emit import declare_encoding
 from ilp.program.program import Counts, Program, Reading
 from ilp.program.reading import check_calls, read_program, rules_text
+from ilp.program.retelling import Reteller
+from ilp.program.standalone import with_copy
 from ilp.program.theory import Theory
+from ilp.prose.glossary import Glossary
 from ilp.search.options import Options
 from ilp.task.kind import Kind
 from ilp.task.task import Task
@@ -78,8 +81,15 @@ class Reviser:
         else:
             theory = self._counted(program, revised.outputs, options.seed)
             if standalone:
-                text = f"{task.background_text(program.needs, without=list(program.calls))}\n{text}"
-            theory = replace(theory, text=declare_encoding(text), file=None, notes=(*program.notes, *remarks))
+                text = with_copy(text, task.background_text(program.needs, without=list(program.calls)))
+            theory = replace(
+                theory,
+                text=declare_encoding(text),
+                file=None,
+                home=task.keepsake(program.needs),
+                sentences=tuple(Reteller(theory, Glossary.of(task)).sentences()),
+                notes=(*program.notes, *remarks),
+            )
         return replace(
             theory, changes=revised.changes, advice=tuple(_advice(revised, len(task.pos), bool(remarks)))
         )

@@ -21,7 +21,6 @@ from ilp.search.options import Options
 from ilp.search.problem import Problem
 from ilp.search.questions.outcome import Outcome
 from ilp.search.questions.rivals import rivals_of
-from ilp.search.questions.wording import rival_lines
 from ilp.task.bias import Language
 from ilp.task.flat_modes import unflattened
 from ilp.task.inference import infer_language
@@ -37,8 +36,7 @@ def learn(task: Task, options: Options, run: Run) -> Program:
     outcome = search(task, options, run)
     if not options.seeks_rivals or emitted_name(task) != task.target:
         return outcome.program
-    program = replace(outcome.program, rivals=rivals_of(outcome, run))
-    return replace(program, advice=tuple(rival_lines(program)))
+    return replace(outcome.program, rivals=rivals_of(outcome, run))
 
 
 def search(task: Task, options: Options, run: Run) -> Outcome:

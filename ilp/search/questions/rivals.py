@@ -16,7 +16,6 @@ from ilp.logic.goals import map_goals
 from ilp.logic.rows import Ids, Mask, Rows, among
 from ilp.logic.terms import Struct, weight
 from ilp.objective.score import WRONG_LABELS
-from ilp.program.emit import emit
 from ilp.program.program import Program, Rival
 from ilp.search.edits.edit import NO_EDIT
 from ilp.search.edits.sites import items_of
@@ -145,7 +144,7 @@ class _Rivalry:
         else:
             goal = Struct(name, Rows(row[None], symbols)[0])
             ours, theirs = (goal, None) if own == PROVED else (None, goal)
-        fields = replace(program, outputs=self._outputs, text=emit(program)).fields()
+        fields = replace(program, outputs=self._outputs).fields()
         return Rival(**fields, theory_proves=ours, rival_proves=theirs)
 
 
