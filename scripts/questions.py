@@ -24,12 +24,11 @@ from ilp.engine.client import PROVED
 from ilp.logic.rows import Rows
 
 EACH_SIGN = 4
-QUESTIONS = (5, 10, 15)
-RANDOM = (5, 10, 15, 30)
+COUNTS = {"start": (0,), "ask": (5, 10, 15), "random": (5, 10, 15, 30)}
 
 
-def curves(folder: Path, seed: int, limit: float, with_random: bool) -> tuple[list[float], int]:
-    """The accuracy at the start, after each number of questions and of random examples; and those asked."""
+def curves(folder: Path, seed: int, limit: float, points: list[tuple[str, int]]) -> tuple[list[float], int]:
+    """The accuracy at each point, which is a curve and a number of further examples; and the answers."""
     whole = ilp.load(folder / "bk.pl", folder / "exs.pl")
     with whole.background as background:
         rng = random.Random(f"{seed} {folder.name}")
@@ -54,11 +53,12 @@ def curves(folder: Path, seed: int, limit: float, with_random: bool) -> tuple[li
                 known[key] = accuracy_on_test(folder, str(theory))
             return known[key]
 
-        theory = ilp.learn(start, oracle=oracle, questions=max(QUESTIONS), time_limit=limit)
-        asked = [[each.goal.args, each.holds] for each in theory.answers]
-        known[repr(asked)] = accuracy_on_test(folder, str(theory))
-        points = [[], *(asked[:count] for count in QUESTIONS), *(drawn[:n] for n in RANDOM if with_random)]
-        return list(map(accuracy, points)), len(asked)
+        more = {"start": [], "ask": [], "random": drawn}
+        if any(curve == "ask" for curve, _ in points):
+            theory = ilp.learn(start, oracle=oracle, questions=max(COUNTS["ask"]), time_limit=limit)
+            more["ask"] = [[each.goal.args, each.holds] for each in theory.answers]
+            known[repr(more["ask"])] = accuracy_on_test(folder, str(theory))
+        return [accuracy(more[curve][:count]) for curve, count in points], len(more["ask"])
 
 
 def main() -> None:
@@ -67,15 +67,17 @@ def main() -> None:
     parser.add_argument("patterns", nargs="*", default=["*"])
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--limit", type=float, default=60, help="seconds for each search")
-    parser.add_argument("--no-random", action="store_true", help="leave out the curve of random examples")
+    parser.add_argument(
+        "--only", choices=COUNTS, action="append", help="the curves to measure (default: all)"
+    )
     args = parser.parse_args()
-    names = ["start", *(f"ask {n}" for n in QUESTIONS), *(f"rand {n}" for n in RANDOM if not args.no_random)]
-    print(f"{'task':32}" + "".join(f"{name:>8}" for name in names) + "   asked  seconds")
+    points = [(curve, count) for curve in args.only or COUNTS for count in COUNTS[curve]]
+    print(f"{'task':32}" + "".join(f"{f'{curve[:4]} {n}':>8}" for curve, n in points) + "   asked  seconds")
     results = []
     for folder in sorted(path.parent for path in args.folder.glob("*/test_answer.pl")):
         if any(fnmatch(folder.name, pattern) for pattern in args.patterns):
             started = time.monotonic()
-            accuracies, asked = curves(folder, args.seed, args.limit, not args.no_random)
+            accuracies, asked = curves(folder, args.seed, args.limit, points)
             results.append(accuracies)
             figures = "".join(f"{each:8.3f}" for each in accuracies)
             print(f"{folder.name:32}{figures}{asked:8}{time.monotonic() - started:9.0f}", flush=True)

@@ -61,14 +61,15 @@ def interview(
     skipped, inquiry, confirmed = task.pos.ids[:0], None, 0
     ending = "That is the most that --questions allows, and more might help."
     for _ in range(most):
-        row = inquiry.question(confirmed) if inquiry else None
+        signs = [answer.holds for answer in answers]
+        row = inquiry.question(signs, confirmed) if inquiry else None
         if inquiry is None or row is None:
             with new_run() as run:
                 inquiry = _inquiry(task, options, skipped, run)
             if run.interrupted:
                 ending = "The questions were ended early."
                 break
-            row = inquiry.question(confirmed)
+            row = inquiry.question(signs, confirmed)
         if row is None:
             ending = "The theories that fit now agree on every case that was tried."
             break

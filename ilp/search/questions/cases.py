@@ -12,10 +12,14 @@ from ilp.logic.rows import Ids, Mask, Rows, among, distinct_rows
 from ilp.logic.terms import Row
 from ilp.relations.window import spread
 from ilp.search.problem import Problem
+from ilp.search.questions.links import Links
 from ilp.search.questions.made_up import MadeUp
 
 MOST_MODELS = 60
 """The examples whose terms are copied and changed."""
+LONGEST_WALK = 3
+BORROWED = 0.25
+"""The share of new arguments that are taken whole from another example."""
 MOST_CHANGES = 3
 """That lead from an example to a case that is drawn freely."""
 
@@ -89,6 +93,40 @@ class Cases:
                 rows[row] = self._ids(self._made_up.changed_throughout(self._terms(rows[row])))
         return self.unknown(rows[self.are_well_typed(rows)])
 
+    def linked(self, count: int) -> Ids:
+        """About so many cases, in each of which the listed arguments are a short walk from one of them."""
+        language, relations = self._problem.language, self._problem.relations
+        listed = {place: domain for place, domain in enumerate(self._domains) if domain is not None}
+        if len(listed) < 2:
+            return self._known[:0]
+        called = dict.fromkeys(mode.predicate for mode in language.modes if mode not in language.views)
+        tables = [relations.table(predicate) for predicate in called if relations.is_table(predicate)]
+        # A column of few values, such as a colour, would link everything.
+        links = Links(
+            [table[:, [len(np.unique(c)) ** 2 > len(c) for c in table.T]] for table in tables], self._rng
+        )
+        rows, anchor = (
+            self._some(self._problem.task.pos.ids, count),
+            max(listed, key=lambda p: len(listed[p])),
+        )
+        rows[:, anchor] = np.where(
+            self._rng.random(count) < 1 / 2, rows[:, anchor], self._others(rows[:, anchor], anchor)
+        )
+        for place in listed.keys() - {anchor}:
+            reached = rows[:, anchor]
+            for step in range(1, LONGEST_WALK + 1):
+                reached = links.step(reached)
+                is_taken = np.isin(reached, listed[place]) & (reached != rows[:, anchor])
+                is_taken &= self._rng.random(count) < 1 / step
+                rows[is_taken, place] = reached[is_taken]
+        return self.unknown(rows)
+
+    def unseen_arguments(self, rows: Ids) -> Ids:
+        """For each row, how many of its arguments were made up. Such a one may not be well formed."""
+        seen = self._problem.task.mentioned()
+        is_unseen = [~np.isin(rows[:, place], seen[:, place]) for place in self.made_up_places]
+        return np.asarray(np.sum([np.zeros(len(rows)), *is_unseen], axis=0), np.int32)
+
     def _some(self, rows: Ids, count: int) -> Ids:
         return rows[self._rng.integers(len(rows), size=count)]
 
@@ -96,7 +134,9 @@ class Cases:
         """Another value of the argument for each of these."""
         if (domain := self._domains[place]) is not None:
             return self._rng.choice(domain, len(values))
-        return self._ids(tuple(self._made_up.changed(term, place) for term in self._terms(values)))
+        changed = self._ids(tuple(self._made_up.changed(term, place) for term in self._terms(values)))
+        borrowed = self._some(self._problem.task.mentioned(), len(values))[:, place]
+        return np.where(self._rng.random(len(values)) < BORROWED, borrowed, changed)
 
     def _terms(self, ids: Ids) -> Row:
         return tuple(self._symbols.terms[each] for each in ids.tolist())

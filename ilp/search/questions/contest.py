@@ -62,6 +62,8 @@ class Breadth(NamedTuple):
     cases: int
     """Of each kind: drawn, near a positive, and near what a theory proves."""
     reach: Reach
+    walks: bool = False
+    """Whether cases are also found by walks through the facts."""
 
 
 @dataclass
@@ -91,8 +93,8 @@ class Contest:
         self._tests = AddedTests(problem, breadth.reach)
         self.members: list[Member] = []
         """The best theory comes first."""
-        self.near = self.rows = problem.task.pos.ids[:0]
-        """The cases that are one change away from a positive, and all the cases."""
+        self.rows = problem.task.pos.ids[:0]
+        """The cases."""
 
     def __enter__(self) -> Contest:
         return self
@@ -103,8 +105,11 @@ class Contest:
     def gather(self) -> None:
         """Find the members and the cases."""
         best, breadth, positives = self._outcome.best, self._breadth, self._problem.task.pos.ids
-        self.near = self._cases.near(positives, breadth.cases)
-        self.rows = distinct_rows(self.near, self._cases.drawn(breadth.cases))
+        self.rows = distinct_rows(
+            self._cases.near(positives, breadth.cases), self._cases.drawn(breadth.cases)
+        )
+        if breadth.walks:
+            self.rows = distinct_rows(self.rows, self._cases.linked(breadth.cases))
         if not len(self.rows):
             return
         worst = self._objective.score(best.fit) + breadth.margin * self._objective.literal_bits

@@ -1,30 +1,47 @@
-"""Chooses questions by committee (Seung et al. 1992): the case on which the theories' votes are most even."""
+"""Chooses questions by committee (Seung et al. 1992): the case on which the theories' votes are most even.
+
+The fewer the examples are for the best theory's length, the less the committee is trusted, and the more a
+case's likeness to the examples counts.
+"""
 
 from __future__ import annotations
+
+from collections.abc import Sequence
 
 import numpy as np
 
 from ilp.engine.client import FAILED, PROVED
 from ilp.language.refinement.reach import Reach
-from ilp.logic.rows import Floats, Ids, Mask, Rows, among
+from ilp.logic.rows import Floats, Ids, Rows, among
 from ilp.logic.terms import weight
 from ilp.search.questions.cases import Cases
 from ilp.search.questions.contest import Breadth, Contest
+from ilp.search.questions.likeness import Likeness
 from ilp.search.questions.outcome import Outcome
 from ilp.work.events import Run
 from ilp.work.meter import SECOND, Meter
 
-WIDE = Breadth(margin=5, leaders=12, edited=3, tests=20, members=250, cases=250, reach=Reach.at(1))
-WORK = 1.5 * SECOND
-"""For gathering the committee."""
+WIDE = Breadth(
+    margin=5, leaders=12, edited=3, tests=20, members=250, cases=250, reach=Reach.at(1), walks=True
+)
+WORK = 1 * SECOND
+"""For gathering the committee; again for its votes; and a third of it for the tests of likeness."""
 HALVING = 1
 """A member's vote counts half for so many literals that it scores above the best."""
 LEAST_DISSENT = 0.02
 """The share of the votes that makes a case worth asking about."""
-MOST_CHECKS = 8
+MOST_CHECKS = 10
 """The predictions in a row that must prove right before a theory is trusted that compresses nothing."""
-SIZE_PENALTY = 0.002
+MOST_DISTRUST = 0.6
+"""The share that likeness then has in a case's chance of being true."""
+BALANCING = 0.1
+"""For each more no than yes among the answers, a case that is so much likelier to be true is sought."""
+MOST_BALANCING = 0.35
+NOVELTY = 0.3
+SIZE_PENALTY = 0.01
 """For each doubling of a case's size. Of two that tell as much, the smaller is easier to answer."""
+MADE_UP_PENALTY = 0.08
+"""For each argument that no example has."""
 
 
 class Inquiry:
@@ -32,7 +49,7 @@ class Inquiry:
 
     def __init__(self, outcome: Outcome, skipped: Ids, run: Run) -> None:
         """It never asks about the tuples that were `skipped`."""
-        problem, meter = outcome.problem, Meter(run)
+        problem, best, meter = outcome.problem, outcome.best, Meter(run)
         meter.allow(WORK)
         cases = Cases(problem, np.concatenate([outcome.labelled, skipped]))
         with Contest(outcome, cases, WIDE, meter) as contest:
@@ -42,28 +59,44 @@ class Inquiry:
             marks = contest.marks(self._rows)
             scores = np.array([contest.score(member) for member in contest.members])
         self._proves, self._refutes = marks == PROVED, marks == FAILED
+        if not best.theory:  # The empty theory, which refutes everything, must not outvote the others.
+            scores[:1] = scores.max(initial=0)
         literals = (scores - scores.min(initial=np.inf)) / outcome.standings.objective.literal_bits
         self._weights = 2 ** (-literals / HALVING)
         self._is_open = np.ones(len(self._rows), np.bool_)
-        self._is_near = among(self._rows, contest.near)
-        self._sizes = np.log2([weight(row) for row in Rows(self._rows, problem.relations.symbols)])
-        self._is_exact = bool(outcome.best.theory) and outcome.best.fit.missed == 0
-        self._is_exact &= outcome.best.fit.wrong == 0 or outcome.program.from_sample
-        self._checks = round(MOST_CHECKS * outcome.doubt) if cases.made_up_places else 0
-        self._rng = np.random.default_rng([problem.options.seed, len(outcome.labelled)])
-        self._asked = 0
+        sizes = np.log2([weight(row) for row in Rows(self._rows, problem.relations.symbols)])
+        self._burdens = SIZE_PENALTY * sizes + MADE_UP_PENALTY * cases.unseen_arguments(self._rows)
 
-    def question(self, confirmed: int) -> Ids | None:
-        """The most telling case, or None if the theories agree. The last so many answers were foreseen."""
+        meter.allow(WORK / 3)
+        positives = problem.task.pos.ids
+        negatives = outcome.labelled[~among(outcome.labelled, positives)]
+        self._likeness = Likeness(problem, positives, negatives, self._rows, meter)
+        self._is_made_up = bool(cases.made_up_places)
+        is_right = not best.fit.missed and (not best.fit.wrong or outcome.program.from_sample)
+        self._doubt = outcome.doubt if is_right else 1
+        self._checks = round(MOST_CHECKS * self._doubt) if best.theory else np.inf
+
+    def question(self, answers: Sequence[bool], confirmed: int) -> Ids | None:
+        """The most telling case after these answers, of which the last so many were foreseen.
+
+        It is None once the theories agree, and the best has been right often enough.
+        """
         if not self._is_open.any():
             return None
-        dissent = np.where(self._is_open, self._dissent(), 0)
-        is_disputed = dissent.max() >= LEAST_DISSENT
-        if is_disputed and (self._is_exact or self._asked % 2 == 0):
-            return self._row(dissent - SIZE_PENALTY * self._sizes, dissent >= LEAST_DISSENT)
-        if self._is_exact and confirmed >= self._checks:
+        ayes, noes = self._votes()
+        chance, novelty = self._likeness.forecast()
+        is_worth_it = np.minimum(ayes, noes) >= LEAST_DISSENT
+        if confirmed < self._checks:
+            is_worth_it |= self._is_made_up | self._likeness.are_new()
+        if not (is_worth_it & self._is_open).any():
             return None
-        return self._probe()
+        distrust = MOST_DISTRUST * self._doubt
+        chance = distrust * chance + (1 - distrust) * ayes
+        lacking = BALANCING * (answers.count(False) - answers.count(True))
+        sought = 1 / 2 + np.clip(lacking, -MOST_BALANCING, MOST_BALANCING)
+        merits = NOVELTY * self._doubt * novelty - abs(chance - sought) - self._burdens
+        row: Ids = self._rows[np.where(is_worth_it & self._is_open, merits, -np.inf).argmax()]
+        return row
 
     def foresees(self, row: Ids, holds: bool) -> bool:
         """Whether the best theory says so of a case that was asked about."""
@@ -73,27 +106,14 @@ class Inquiry:
         """Take the answer to a question, or None if there was none."""
         case = self._place(row)
         self._is_open[case] = False
-        self._asked += 1
         if holds is not None:
-            self._weights[~self._proves[:, case] if holds else self._proves[:, case]] = 0
+            self._weights[self._proves[:, case] != holds] = 0
+            self._likeness.record(case, holds)
 
-    def _dissent(self) -> Floats:
-        """For each case, the share of the votes that the lesser side has."""
-        votes = np.minimum(self._weights @ self._proves, self._weights @ self._refutes)
-        return np.asarray(votes / max(self._weights.sum(), np.finfo(float).tiny))
-
-    def _probe(self) -> Ids:
-        """A case that no member disputes: in turn, a near miss of a positive and one that the best proves."""
-        is_proved = self._proves[0]
-        kinds = [self._is_near & ~is_proved, is_proved]
-        if self._is_exact and self._asked % 3:
-            kinds.reverse()
-        wanted = next(each for each in (*kinds, self._is_open) if (each & self._is_open).any())
-        return self._row(self._rng.random(len(self._rows)) - self._sizes / 4, wanted & self._is_open)
-
-    def _row(self, merits: Floats, among_these: Mask) -> Ids:
-        row: Ids = self._rows[np.where(among_these, merits, -np.inf).argmax()]
-        return row
+    def _votes(self) -> tuple[Floats, Floats]:
+        """For each case, the shares of the votes that prove it and that refute it."""
+        shares = self._weights / max(self._weights.sum(), np.finfo(float).tiny)
+        return shares @ self._proves, shares @ self._refutes
 
     def _place(self, row: Ids) -> int:
         return int((self._rows == row).all(axis=1).argmax())

@@ -91,7 +91,7 @@ class MadeUp:
         return rng.choice([tuple(swapped), before, after, before + after[1:], inserted, repeated])
 
     def _other_number(self, number: float, seen: list[int | float]) -> Term:
-        """One that is next to it, was seen, or lies in the range of those seen."""
+        """One that is next to it, was seen, or lies in the range of those seen; it may be a round one."""
         rng, low, high = self._rng, min(seen), max(seen)
         if not isinstance(number, int) or not isinstance(low, int) or not isinstance(high, int):
             digits = len(repr(float(number)).partition(".")[2])
@@ -99,7 +99,9 @@ class MadeUp:
         if 0 < low <= high - low:
             low = 0
         near = [each for each in (number - 1, number + 1) if low <= each]
-        return rng.choice([*near, rng.choice(seen), rng.randint(low, high), rng.randint(low, high), low])
+        drawn = rng.randint(low, high)
+        rounded = round(drawn, -rng.randint(1, max(1, len(str(abs(drawn))) - 1)))
+        return rng.choice([*near, rng.choice(seen), drawn, drawn, max(low, rounded), low])
 
     def _spliced(self, text: str, other: str) -> str:
         """The text with one of its words changed for one of the other's."""
