@@ -65,10 +65,11 @@ class AnswerFile:
             "% Answers to the questions of `ilp learn --ask`. Give this file as a further input.",
             ":- encoding(utf8).",
             ":- multifile pos/1, neg/1.",
+            ":- discontiguous pos/1, neg/1.",
         ]
         if task.neg is None:
             lines += ["", "% The task lists no other negatives, and is read as if it listed none."]
-            lines.append(f"{POSITIVES_ALONE.name}.")
+            lines += [f":- multifile {POSITIVES_ALONE}.", f"{POSITIVES_ALONE.name}."]
         return "\n".join([*lines, "", ""])
 
 

@@ -42,6 +42,8 @@ SIZE_PENALTY = 0.01
 """For each doubling of a case's size. Of two that tell as much, the smaller is easier to answer."""
 MADE_UP_PENALTY = 0.08
 """For each argument that no example has."""
+KNOWN_INPUT_PENALTY = 0.4
+"""For a second output of what seems a function."""
 
 
 class Inquiry:
@@ -66,9 +68,12 @@ class Inquiry:
         self._is_open = np.ones(len(self._rows), np.bool_)
         sizes = np.log2([weight(row) for row in Rows(self._rows, problem.relations.symbols)])
         self._burdens = SIZE_PENALTY * sizes + MADE_UP_PENALTY * cases.unseen_arguments(self._rows)
+        positives = problem.task.pos.ids
+        if outputs := problem.seeming_outputs:
+            inputs = (np.delete(rows, outputs, axis=1) for rows in (self._rows, positives))
+            self._burdens += KNOWN_INPUT_PENALTY * among(*inputs)
 
         meter.allow(WORK / 3)
-        positives = problem.task.pos.ids
         negatives = outcome.labelled[~among(outcome.labelled, positives)]
         self._likeness = Likeness(problem, positives, negatives, self._rows, meter)
         self._is_made_up = bool(cases.made_up_places)
