@@ -15,6 +15,7 @@ from ilp.search.edits.edit import Edit
 from ilp.search.edits.trials import Trials
 from ilp.search.judge import ASKED
 from ilp.search.problem import Problem
+from ilp.search.shapes import numbers_in
 
 CHANGE = 1
 """For any edit, beside saying where it is and what is new."""
@@ -23,6 +24,8 @@ FURTHER_CHANGE = 0.75
 LOOSE = 0.25
 MOST_TIED = 2
 """For each more variable that it leaves to occur once. It earns as much for so many that it ties up."""
+NEGATIVE = 0.5
+"""For a new negative number. `X + 1` reads better than `X - -1`."""
 NOT_COMPUTING = 0.5
 """If the target seems a function, and the edited rules do not give its outputs and then end."""
 
@@ -41,7 +44,9 @@ class EditPrices:
         loosening = edit.loosening(self._draft.clauses) if edit.removed and edit.added else 0
         old = self._draft.clauses[edit.place : edit.place + edit.removed]
         which_fact = price_of_choice(self._facts) if any(map(is_fact, old)) else 0
-        return self.least + which_fact + edit.choice + LOOSE * max(loosening, -MOST_TIED)
+        negatives = [sum(each < 0 for each in numbers_in(goals)) for goals in (edit.new, edit.old)]
+        sign = NEGATIVE if negatives[0] > negatives[1] else 0
+        return self.least + which_fact + sign + edit.choice + LOOSE * max(loosening, -MOST_TIED)
 
     def after_running(self, edit: Edit, errors: int) -> float:
         """The rest: for a further constant, which may single out the few that it mends, and for outputs."""

@@ -63,8 +63,9 @@ Choices = list[tuple[Struct, float]]
 class Rewriter:
     """Lists the rewrites of `clauses`. They call only what the task's options allow."""
 
-    def __init__(self, task: Task, clauses: Clauses) -> None:
-        self._task, self._clauses = task, clauses
+    def __init__(self, task: Task, clauses: Clauses, *, offsets: bool = True) -> None:
+        """With `offsets`, a variable in arithmetic may also be off by one."""
+        self._task, self._clauses, self._offsets = task, clauses, offsets
         self.callable = callable_predicates(task, clauses)
         self._constants: dict[object, dict[Term, None]] = defaultdict(dict)
         """The program's own, by where they stand."""
@@ -131,9 +132,11 @@ class Rewriter:
                 is_variable = isinstance(term, Var)
                 groups.append((own[:-1] if is_loose else own, 0 if is_variable else PATTERN))
                 groups.append((self._other_constants(each), PATTERN if is_variable else 0))
-            if isinstance(term, Var) and is_number:
+            if isinstance(term, Var) and is_number and self._offsets:
                 groups.append(([Struct(sign, (term, 1)) for sign in "+-"], PATTERN))
-            elif isinstance(term, Var) and not is_loose and Predicate(CONS, 2) in self._functors:
+            elif (
+                isinstance(term, Var) and not (is_loose or is_number) and Predicate(CONS, 2) in self._functors
+            ):
                 groups.append(([(term,), *(cons(item, term) for item in own[:-1] if item != term)], PATTERN))
             for others, extra in groups:
                 choices += _priced((each.replaced(other) for other in others if other != term), extra)

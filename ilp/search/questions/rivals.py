@@ -42,9 +42,8 @@ _UNKNOWN, _NO_ANSWER = -2, -1
 def rivals_of(outcome: Outcome, run: Run) -> tuple[Rival, ...]:
     """The nearest first. No two of them agree on every case that was tried."""
     best, program, problem = outcome.best, outcome.program, outcome.problem
-    has_every_label = (
-        problem.task.neg is None and not program.from_sample and program.kind is not Kind.FUNCTION
-    )
+    is_open = program.from_sample or program.kind is Kind.FUNCTION or problem.has_endless_values
+    has_every_label = problem.task.is_closed or (problem.task.neg is None and not is_open)
     # One more example would settle nothing between theories that often err.
     is_noisy = best.fit.missed + best.fit.wrong * (not program.from_sample) > WRONG_LABELS * problem.pos
     if not best.theory or has_every_label or is_noisy or run.over:
