@@ -29,6 +29,10 @@ QUESTIONS = 20
 PATIENCE_BETWEEN = 0.25
 """The share of the usual patience that a search gets while someone waits for the next question."""
 
+_AGREED = "The theories that fit agree on every case that was tried."
+_ENDED = "The questions were ended early."
+_ENOUGH = "A larger --questions would ask more."
+
 
 @dataclass(frozen=True)
 class Answered(Event):
@@ -42,6 +46,11 @@ class Interview(NamedTuple):
     answers: tuple[Answer, ...]
     ending: str
     """A sentence on why no more was asked."""
+
+    def summary(self, has_rivals: bool) -> str:
+        """The last search is longer than the others, and may yet find a rival."""
+        added = f"Added {quantity(len(self.answers), 'answer')}." if self.answers else "No answer was added."
+        return added if has_rivals and self.ending == _AGREED else f"{added} {self.ending}"
 
 
 def interview(
@@ -59,7 +68,7 @@ def interview(
     """
     answers: list[Answer] = []
     skipped, inquiry, confirmed = task.pos.ids[:0], None, 0
-    ending = "That is the most that --questions allows, and more might help."
+    ending = _ENOUGH
     for _ in range(most):
         signs = [answer.holds for answer in answers]
         row = inquiry.question(signs, confirmed) if inquiry else None
@@ -67,17 +76,17 @@ def interview(
             with new_run() as run:
                 inquiry = _inquiry(task, options, skipped, run)
             if run.interrupted:
-                ending = "The questions were ended early."
+                ending = _ENDED
                 break
             row = inquiry.question(signs, confirmed)
         if row is None:
-            ending = "The theories that fit now agree on every case that was tried."
+            ending = _AGREED
             break
         goal = Struct(task.target.name, Rows(row[None], task.background.symbols)[0])
         try:
             given = _answers(goal, oracle(format_term(goal)), task)
         except (EOFError, KeyboardInterrupt):
-            ending = "The questions were ended early."
+            ending = _ENDED
             break
         for answer in given:
             listener(Answered(answer))
@@ -91,7 +100,7 @@ def interview(
             confirmed += 1
         else:
             inquiry, confirmed = None, 0
-    return Interview(task, options, tuple(answers), f"Added {quantity(len(answers), 'answer')}. {ending}")
+    return Interview(task, options, tuple(answers), ending)
 
 
 def with_answer(task: Task, options: Options, answer: Answer) -> tuple[Task, Options]:

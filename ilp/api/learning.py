@@ -22,7 +22,7 @@ from ilp.evaluation.scoring import score
 from ilp.explanation.hints import hints
 from ilp.explanation.rivals import with_rivals_told
 from ilp.phrases import NextStep
-from ilp.program.answers import POSITIVES_ALONE, Answer
+from ilp.program.answers import POSITIVES_ALONE
 from ilp.program.emit import emit
 from ilp.program.program import Program
 from ilp.program.theory import Theory
@@ -82,11 +82,9 @@ def learn(
 
     if task.table is None:  # A classifier's rules run beside only the facts that they read.
         task.background.start([rows.ids for rows in (task.pos, task.neg) if rows is not None])
-    answers: tuple[Answer, ...] = ()
-    asked: list[str] = []
-    if "oracle" in given:
-        task, options, answers, ending = _interview(task, options, given, time_limit, listener)
-        asked.append(ending)
+    asked = _interview(task, options, given, time_limit, listener) if "oracle" in given else None
+    if asked:
+        task, options = asked.task, asked.options
     search = Run(time_limit, record, tracing=trace, effort=options.effort)
     with _stoppable(task, search):
         found, finished = _search(task, learner, options, given, search)
@@ -96,6 +94,8 @@ def learn(
     with _stoppable(task, count):
         count.emit(Progress("Running the rules"))
         theory = finished(standalone=standalone, remarks=stopped)
+    if asked:
+        theory = replace(theory, answers=asked.answers, advice=(asked.summary(bool(theory.rivals)),))
     theory = with_rivals_told(theory, task, has_asked=bool(asked))
     if count.over and theory.covered.stuck:
         notes = (*theory.notes, _COUNT_CUT_SHORT)
@@ -110,8 +110,6 @@ def learn(
         notes=tuple(
             dict.fromkeys((*task.notices, *kept, *notices, *trouble, *hints(task, theory), *theory.notes))
         ),
-        advice=(*asked, *theory.advice),
-        answers=answers,
         events=tuple(events),
         interrupted=search.interrupted or count.interrupted,
     )

@@ -55,7 +55,8 @@ def search(task: Task, options: Options, run: Run) -> Outcome:
     negatives = distinct_rows(options.refuted, presumed[~_proves(first.program, task, presumed)])
     second = _search(task.replace(neg=Rows(negatives, task.background.symbols)), options, run)
     kind = first.program.kind if second.program.outputs else Kind.RELATION
-    program = replace(second.program, kind=kind, from_sample=first.program.from_sample, estimate=None)
+    from_sample = first.program.from_sample and bool(_proves(second.program, task, presumed).any())
+    program = replace(second.program, kind=kind, from_sample=from_sample, estimate=None)
     return second._replace(program=program, labelled=first.labelled)
 
 

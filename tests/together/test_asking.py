@@ -14,6 +14,7 @@ from ilp.logic.rows import Rows
 BADGE, TRAINED = ([f"p{n}" for n in (*range(30), *range(start, start + 10))] for start in (60, 80))
 FACTS = "".join([*(f"badge({each}).\n" for each in BADGE), *(f"trained({each}).\n" for each in TRAINED)])
 EXAMPLES = "".join(f"{'pos' if n < 30 else 'neg'}(admit(p{n})).\n" for n in range(60))
+CHAIN = ("tree(t{0},r{0}).\n", "soil(r{0},s{0}).\n", "spring(s{0},w{0}).\n")
 
 
 @pytest.fixture
@@ -77,9 +78,9 @@ def test_a_no_leaves_a_closed_world_closed(swipl):
 
 
 def test_a_no_counts_in_a_task_of_positives_alone_and_again_from_its_file(cli, write, swipl):
-    facts = "".join(f"thing(t{n}).\ntree(t{n},r{n}).\nsoil(r{n},s{n}).\n" for n in range(200))
+    facts = "".join(fact.format(n) for fact in CHAIN for n in range(200))
     facts += "".join(f"red(t{n}).\n" for n in range(12))
-    facts += "".join(f"rich(s{n}).\n" for n in (*range(11), *range(50, 150)))
+    facts += "".join(f"pure(w{n}).\n" for n in (*range(11), *range(50, 150)))
     task = write("task.pl", facts + "".join(f"pos(apple(t{n})).\n" for n in range(11)))
     assert swipl.holds("apple(t11)", facts, cli("learn", task, "--no-constants").stdout)
     asked = cli("learn", task, "--no-constants", "--ask", stdin="n\n" * 20, cwd=task.parent)

@@ -133,7 +133,10 @@ class Revision:
         problem, clauses, trials = self._problem, draft.clauses, self._trials_for(draft, draft.is_tabled)
         wrong, right = (self._examples.take(side).in_turns() for side in (draft.errors, ~draft.errors))
         few = wrong.take(slice(REFINED_ON)).followed_by(right.take(slice(REFINED_ON)))
-        rewriter, may_table = Rewriter(problem.task, clauses), bool(self._tabling) and not draft.is_tabled
+        rewriter, may_table = (
+            Rewriter(problem, clauses, of_people=True),
+            bool(self._tabling) and not draft.is_tabled,
+        )
 
         yield _Kind(-inf, rewriter.edits())
         if problem.language.declared.names_constants:

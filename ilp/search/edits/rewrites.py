@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import combinations
 
@@ -26,7 +26,7 @@ from ilp.search.edits.sites import (
     subterms,
     with_items,
 )
-from ilp.task.task import Task
+from ilp.search.problem import Problem
 
 _LOOK_ALIKES = [
     family.split()
@@ -63,10 +63,13 @@ Choices = list[tuple[Struct, float]]
 class Rewriter:
     """Lists the rewrites of `clauses`. They call only what the task's options allow."""
 
-    def __init__(self, task: Task, clauses: Clauses, *, offsets: bool = True) -> None:
-        """With `offsets`, a variable in arithmetic may also be off by one."""
-        self._task, self._clauses, self._offsets = task, clauses, offsets
-        self.callable = callable_predicates(task, clauses)
+    def __init__(self, problem: Problem, clauses: Clauses, *, of_people: bool) -> None:
+        """A search writes only what its language offers. Clauses `of_people` may call anything, have their
+        goals in the wrong order, or be off by one.
+        """
+        self._task, self._language = problem.task, problem.language
+        self._clauses, self._of_people = clauses, of_people
+        self.callable = self._callable()
         self._constants: dict[object, dict[Term, None]] = defaultdict(dict)
         """The program's own, by where they stand."""
         self._functors: dict[Predicate, None] = {}
@@ -77,6 +80,21 @@ class Rewriter:
                         self._functors[each.term.predicate] = None
                     elif not items_of(each.term) and not isinstance(each.term, Var):
                         self._constants[_context(each)][each.term] = None
+
+    def _callable(self) -> list[Predicate]:
+        """The background that the options admit, and the program's own predicates."""
+        task, language = self._task, self._language
+        offered = {predicate for mode in (*language.modes, *language.unlinked) for predicate in mode.calls}
+        background = [
+            predicate
+            for predicate, info in task.usable().items()
+            if predicate in offered or (self._of_people and not info.changes_database)
+            if task.bias.admits({predicate})
+        ]
+        own = [clause.head.predicate for clause in self._clauses]
+        if task.bias.recursion is False or task.kind.is_of_rows:
+            own = [predicate for predicate in own if predicate != task.target]
+        return [predicate for predicate in dict.fromkeys((*background, *own)) if predicate.arity]
 
     def edits(self) -> Iterator[Edit]:
         """The plainest first. Those of a predicate that has many clauses, such as a table, come later."""
@@ -90,6 +108,19 @@ class Rewriter:
                 yield from self._of_clause(site.place, site.clause)
             for position in range(len(site.goals)):
                 yield from self._of_goal(site, position)
+            if self._of_people:
+                yield from self._of_runs(site)
+
+    def _of_runs(self, site: Site) -> Iterator[Edit]:
+        """Each run of goals denied as a whole, and with the goal at one end moved to the other."""
+        runs = [(start, end + 1) for start, end in combinations(range(len(site.goals)), 2)]
+        choice = price_of_choice(len(runs))
+        for start, end in runs:
+            goals = site.goals[start:end]
+            for moved in dict.fromkeys([(*goals[1:], goals[0]), (goals[-1], *goals[:-1])]):
+                yield site.edit(start, end, moved, choice)
+            if self._language.negation and CUT not in goals:
+                yield site.edit(start, end, [negation(*goals)], NEGATION + choice)
 
     def _of_clause(self, place: int, clause: Clause) -> Iterator[Edit]:
         if sum(other.head.predicate == clause.head.predicate for other in self._clauses) > 1:
@@ -107,7 +138,7 @@ class Rewriter:
             yield from (replaced(conjuncts(branch)) for branch in goal.args)
         if goal.predicate in CONTROL or goal == CUT:
             return
-        if self._task.bias.negation is not False and goal.predicate not in ARITHMETIC and goal.name != "=":
+        if self._language.negation and goal.predicate not in ARITHMETIC and goal.name != "=":
             yield replaced([negation(goal)], NEGATION)
         choices = [*self._with_other_names(goal), *self._with_other_arguments(goal, site.clause)]
         yield from (replaced([other], choice) for other, choice in choices)
@@ -132,7 +163,7 @@ class Rewriter:
                 is_variable = isinstance(term, Var)
                 groups.append((own[:-1] if is_loose else own, 0 if is_variable else PATTERN))
                 groups.append((self._other_constants(each), PATTERN if is_variable else 0))
-            if isinstance(term, Var) and is_number and self._offsets:
+            if isinstance(term, Var) and is_number and self._of_people:
                 groups.append(([Struct(sign, (term, 1)) for sign in "+-"], PATTERN))
             elif (
                 isinstance(term, Var) and not (is_loose or is_number) and Predicate(CONS, 2) in self._functors
@@ -166,7 +197,7 @@ class Rewriter:
         term, parent, background = subterm.term, subterm.parent, self._task.background
         found = dict(self._constants[_context(subterm)])
         if isinstance(term, Var):
-            return found
+            return found if self._task.bias.is_open else ()
         if isinstance(term, int | float):
             kind = int if isinstance(term, int) else Real
             found |= dict.fromkeys(map(kind, (term - 1, term + 1, -term, 0, 1)))
@@ -183,15 +214,6 @@ class Rewriter:
                 terms = (background.symbols.terms[value] for value in values)
                 found |= dict.fromkeys(each for each in terms if not items_of(each))
         return found
-
-
-def callable_predicates(task: Task, clauses: Sequence[Clause]) -> list[Predicate]:
-    """What an edit may call: the background that the options admit, and the program's own predicates."""
-    background = [predicate for predicate in task.usable() if task.bias.admits({predicate})]
-    own = [clause.head.predicate for clause in clauses]
-    if task.bias.recursion is False or task.kind.is_of_rows:
-        own = [predicate for predicate in own if predicate != task.target]
-    return [predicate for predicate in dict.fromkeys((*background, *own)) if predicate.arity]
 
 
 def _priced(literals: Iterable[Struct], extra: float = 0) -> Choices:

@@ -217,7 +217,7 @@ class Contest:
         cases = Examples(self.rows, is_proved.astype(np.int8)).in_turns().rows[:REFINED_ON]
         few = examples.take(slice(REFINED_ON))
         kinds = [
-            Rewriter(self._problem.task, trials.clauses, offsets=False).edits(),
+            Rewriter(self._problem, trials.clauses, of_people=False).edits(),
             self._tests.instead(trials, few, cases, most),
         ]
         if self._breadth.margin >= 1:  # Anything that is added costs a literal.
