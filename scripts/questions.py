@@ -70,8 +70,9 @@ def main() -> None:
     parser.add_argument(
         "--only", choices=COUNTS, action="append", help="the curves to measure (default: all)"
     )
+    parser.add_argument("--ends", action="store_true", help="measure only the last point of each curve")
     args = parser.parse_args()
-    points = [(curve, count) for curve in args.only or COUNTS for count in COUNTS[curve]]
+    points = [(curve, count) for curve in args.only or COUNTS for count in COUNTS[curve][-args.ends :]]
     print(f"{'task':32}" + "".join(f"{f'{curve[:4]} {n}':>8}" for curve, n in points) + "   asked  seconds")
     results = []
     for folder in sorted(path.parent for path in args.folder.glob("*/test_answer.pl")):

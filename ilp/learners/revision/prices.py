@@ -26,8 +26,8 @@ MOST_TIED = 2
 """For each more variable that it leaves to occur once. It earns as much for so many that it ties up."""
 NEGATIVE = 0.5
 """For a new negative number. `X + 1` reads better than `X - -1`."""
-NOT_COMPUTING = 0.5
-"""If the target seems a function, and the edited rules do not give its outputs and then end."""
+NOT_COMPUTING = 2.5
+"""If the target seems a function, and rules that fit do not give its outputs and then end."""
 
 
 class EditPrices:
@@ -55,7 +55,7 @@ class EditPrices:
         names_more = sum(map(constants_in, edit.added)) > sum(map(constants_in, old))
         is_base_case = not edit.removed and not any(clause.body for clause in edit.added)
         memorising = MEMORISING / (draft.error_count - errors) if names_more and not is_base_case else 0
-        return memorising + NOT_COMPUTING * (1 - self._computed_share(edit))
+        return memorising + (0 if errors else NOT_COMPUTING * (1 - self._computed_share(edit)))
 
     def _is_allowed(self, edit: Edit) -> bool:
         """Whether it keeps the limits, and does not just list an example."""

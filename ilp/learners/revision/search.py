@@ -46,10 +46,11 @@ REFINED_ON = 60
 TESTS_A_PLACE = 40
 """Likewise for the refiner, and the tests that it offers for one place in a clause."""
 
-# About the least that an edit of each kind costs, beyond one that only drops something.
+# About the least that an edit of each kind costs, beyond one that only drops something. A learned clause
+# may cost less, but is seldom worth its search where another edit is exact.
 NEW_GOAL = 0.7
 OTHER_TEST = 1.5
-NEW_CLAUSE = 3
+NEW_CLAUSE = 4.5
 
 
 class _Kind(NamedTuple):

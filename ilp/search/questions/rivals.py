@@ -19,6 +19,7 @@ from ilp.objective.score import WRONG_LABELS
 from ilp.program.program import Program, Rival
 from ilp.search.edits.edit import NO_EDIT
 from ilp.search.edits.sites import items_of
+from ilp.search.edits.trials import COMPUTED, Examples
 from ilp.search.judge import Verdict
 from ilp.search.pool import Found
 from ilp.search.questions.cases import Cases
@@ -35,6 +36,8 @@ LEAST_WORK = 0.06 * SECOND
 SHARE_OF_SEARCH = 0.03
 """Rivals are sought for that much work, and this share of what the search took."""
 MOST_RIVALS = 8
+CONFIRMING = 20
+"""The inferences that confirm a deciding example, as a multiple of those that found it."""
 
 _UNKNOWN, _NO_ANSWER = -2, -1
 
@@ -92,7 +95,9 @@ class _Rivalry:
         for bits, number in sorted(scored):
             if bits <= limit and self._holds_up(contest.members[number]):
                 case = self._deciding(differs[number], says[0], says[number])
-                yield self._rival(contest.members[number], rows[case], says[0, case], says[number, case])
+                rival = self._rival(contest.members[number], rows[case], says[0, case], says[number, case])
+                if self._is_confirmed(rival, contest.members[number], rows[case]):
+                    yield rival
 
     def _smallest_first(self, rows: Ids) -> Ids:
         if not self._is_made_up:
@@ -132,6 +137,15 @@ class _Rivalry:
         examples = self._contest.examples_for(member.trials, sample.pos, sample.neg)
         own, other = examples.errors(member.trials.marks([NO_EDIT, member.edit], examples)).sum(axis=1)
         return bool(other <= own)
+
+    def _is_confirmed(self, rival: Rival, member: Member, row: Ids) -> bool:
+        """Whether the one that gave no answer really has none, and was not just short of inferences."""
+        if not self._outputs or (rival.theory_proves and rival.rival_proves):
+            return True
+        silent = member if rival.theory_proves else self._best
+        trials = replace(silent.trials, outputs=self._outputs, limit=CONFIRMING * silent.trials.limit)
+        [[mark]] = trials.marks([silent.edit], Examples.of(row[None], row[None][:0], COMPUTED))
+        return bool(mark == FAILED) and not len(trials.answers([silent.edit], row[None], self._outputs))
 
     def _rival(self, member: Member, row: Ids, own: int, other: int) -> Rival:
         program, symbols = member.edited, self._problem.relations.symbols
