@@ -19,10 +19,12 @@ from ilp.program.answers import Answer
 from ilp.search.options import Options
 from ilp.search.questions.inquiry import Inquiry
 from ilp.task.task import Task
-from ilp.work.events import Event, Progress, Run, share_of_time
+from ilp.work.events import Event, Progress, Run
 
 Oracle = Callable[[str], "bool | str | None"]
 """Says whether a ground goal is true, or None if it does not know. Text is the true goal in its place."""
+NewRun = Callable[[], AbstractContextManager[Run]]
+"""Gives a run with the whole time limit, which Ctrl-C ends."""
 
 QUESTIONS = 20
 """The most that are asked, unless the user says otherwise."""
@@ -58,7 +60,7 @@ def interview(
     options: Options,
     oracle: Oracle,
     most: int,
-    new_run: Callable[[], AbstractContextManager[Run]],
+    new_run: NewRun,
     listener: Callable[[Event], None],
 ) -> Interview:
     """Ask until the theories agree, `most` questions have been put, or the oracle or Ctrl-C ends it.
@@ -73,9 +75,8 @@ def interview(
         signs = [answer.holds for answer in answers]
         row = inquiry.question(signs, confirmed) if inquiry else None
         if inquiry is None or row is None:
-            with new_run() as run:
-                inquiry = _inquiry(task, options, skipped, run)
-            if run.interrupted:
+            inquiry = _inquiry(task, options, skipped, new_run)
+            if inquiry is None:
                 ending = _ENDED
                 break
             row = inquiry.question(signs, confirmed)
@@ -114,11 +115,16 @@ def with_answer(task: Task, options: Options, answer: Answer) -> tuple[Task, Opt
     return task, replace(options, refuted=refuted)
 
 
-def _inquiry(task: Task, options: Options, skipped: Ids, run: Run) -> Inquiry:
-    with share_of_time(run, 0.8):
+def _inquiry(task: Task, options: Options, skipped: Ids, new_run: NewRun) -> Inquiry | None:
+    """The committee of a new search, or None after Ctrl-C."""
+    with new_run() as run:
         outcome = foil.search(task, replace(options, patience=PATIENCE_BETWEEN), run)
-    run.emit(Progress("Choosing a question"))
-    return Inquiry(outcome, skipped, run)
+    if run.interrupted:
+        return None
+    with new_run() as run:
+        run.emit(Progress("Choosing a question"))
+        inquiry = Inquiry(outcome, skipped, run)
+    return None if run.interrupted else inquiry
 
 
 def _answers(goal: Struct, reply: object, task: Task) -> list[Answer]:

@@ -19,7 +19,7 @@ from ilp.logic.terms import Row
 from ilp.objective.score import WRONG_LABELS
 from ilp.phrases import quantity
 from ilp.program.columns import read_as_expected
-from ilp.program.declaration import as_declaration
+from ilp.program.declaration import as_declaration, format_declaration
 from ilp.program.emit import declare_encoding
 from ilp.program.program import Counts, Program, Reading
 from ilp.program.reading import check_calls, read_program, rules_text
@@ -41,7 +41,8 @@ class Reviser:
     def __init__(self, task: Task, rules: Any) -> None:
         if not isinstance(rules, Program | str | PathLike) and isinstance(rules, Sequence):
             rules = "".join(f"{format_clause(clause)}\n" for clause in rules) or "\n"
-        self._task, self._given = task, read_program(rules, task)
+        text, file = rules_text(rules)  # Once, since it may be a pipe.
+        self._task, self._given = task, read_program(Program((), text=text, file=file), task)
         given, engine = self._given, task.background.engine
         if given.scorer or given.regression or task.kind is Kind.NUMBERS:
             raise InputError(
@@ -52,7 +53,7 @@ class Reviser:
         self._was_learned = any(as_declaration(each.goal) for each in engine.directives(given.text))
         if self._was_learned:
             self._task = read_as_expected(task, given)
-        self._source = Source(given.text if self._was_learned else rules_text(rules)[0], engine)
+        self._source = Source(given.text if self._was_learned else text, engine)
 
     def search(self, options: Options, run: Run) -> Revised:
         task, given = self._task, replace(self._given, tabled=frozenset())
@@ -81,7 +82,9 @@ class Reviser:
         else:
             theory = self._counted(program, revised.outputs, options.seed)
             if standalone:
-                text = with_copy(text, task.background_text(program.needs, without=list(program.calls)))
+                # Only a file that has a declaration is searched for a copy, when it is read with new data.
+                copy = task.background_text(program.needs, without=list(program.calls))
+                text = with_copy(f"{text}\n{format_declaration(theory)}\n", copy)
             theory = replace(
                 theory,
                 text=declare_encoding(text),

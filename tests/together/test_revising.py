@@ -194,8 +194,15 @@ def test_a_learned_theory_is_revised_for_new_examples(kb):
     assert "12" not in str(revised).partition(":- _ =")[0]
 
 
+def test_a_standalone_revision_runs_alone_and_on_new_data(post, swipl):
+    theory = ilp.learn(post, revise=POST.replace("island", "city"), standalone=True)
+    assert swipl.answers("by_post(_)", theory) == swipl.answers("by_post(_)", FACTS, POST)
+    others = ilp.Background(program="weight(q,1). zone(q,city). fragile(r). urgent(r).")
+    assert theory.query("by_post(P)", others) == [{"P": "q"}]
+
+
 def test_the_options_narrow_the_edits(post):
-    theory = ilp.learn(post, revise=POST.replace(", urgent(Parcel)", ""), exclude="urgent", time_limit=5)
+    theory = ilp.learn(post, revise=POST.replace(", urgent(Parcel)", ""), exclude="urgent", time_limit=2)
     assert "urgent" not in str(theory)
 
 

@@ -9,6 +9,7 @@ from ilp.learners.revision.prices import CHANGE
 from ilp.logic.clauses import Clause, folded
 from ilp.logic.goals import CUT
 from ilp.logic.rows import Ids, Rows
+from ilp.logic.terms import Struct, Var
 from ilp.models.portfolio import Portfolio
 from ilp.search.edits.edit import Clauses, Edit
 from ilp.search.edits.trials import Examples
@@ -51,7 +52,8 @@ def _edits(problem: Problem, clauses: Clauses, run: Run) -> Iterator[Edit]:
     places = [n for n, clause in enumerate(clauses) if clause.head.predicate == target]
     has_cuts = any(CUT in clauses[place].body for place in places)
     taken = {clause.head.predicate for clause in clauses}
-    whole = dict(_clauses(best, problem))
+    model = clauses[places[-1]].head
+    whole = dict(_clauses(best, problem, model))
     if len(whole) > 1 and len(whole) == len(best.clauses):
         own = {clause.canonical() for clause in clauses}
         added = (*(c for c in whole if c.canonical() not in own), *max(whole.values(), key=len))
@@ -59,7 +61,7 @@ def _edits(problem: Problem, clauses: Clauses, run: Run) -> Iterator[Edit]:
             yield Edit(places[-1] + 1, 0, added, best.fit.cost)
             yield Edit(places[-1], 1, added, best.fit.cost + CHANGE)
     for clause, helpers in dict.fromkeys(
-        each for verdict in proposals for each in _clauses(verdict, problem)
+        each for verdict in proposals for each in _clauses(verdict, problem, model)
     ):
         price = sum(problem.cost(each, problem.pos) for each in (clause, *helpers))
         if taken.isdisjoint(each.head.predicate for each in helpers):
@@ -71,12 +73,21 @@ def _edits(problem: Problem, clauses: Clauses, run: Run) -> Iterator[Edit]:
             yield from (Edit(place, 1, (committed,), price + CHANGE) for place in places[:-1])
 
 
-def _clauses(verdict: Verdict, problem: Problem) -> Iterator[tuple[Clause, Clauses]]:
+def _clauses(verdict: Verdict, problem: Problem, model: Struct) -> Iterator[tuple[Clause, Clauses]]:
     """Each of its clauses with the helpers that go with it, unless those would have to be tabled."""
     views, invented = problem.language.views, {each.predicate for each in verdict.inventions}
     helpers = tuple(unflattened(clause, views) for each in verdict.inventions for clause in each.clauses)
     for clause in verdict.clauses:
         if clause.calls.isdisjoint(invented):
-            yield folded(unflattened(clause, views)), ()
+            yield _named_like(model, folded(unflattened(clause, views))), ()
         elif not any(each.is_tabled for each in verdict.inventions):
-            yield folded(unflattened(clause, views)), helpers
+            yield _named_like(model, folded(unflattened(clause, views))), helpers
+
+
+def _named_like(model: Struct, clause: Clause) -> Clause:
+    """The clause with the names that the user's head gives to the same arguments."""
+    names = {each: each.name for each in clause.variables}
+    for own, theirs in zip(clause.head.args, model.args, strict=True):
+        if isinstance(own, Var) and isinstance(theirs, Var) and theirs.name:
+            names[own] = theirs.name
+    return clause.with_names(names)
