@@ -35,6 +35,14 @@ def test_theories_that_agree_on_every_case_are_no_rivals():
     assert (theory.rivals, theory.advice) == ((), ())
 
 
+@pytest.mark.parametrize(("exceptions", "rivals"), [(0, 1), (3, 0)])
+def test_a_rival_is_checked_on_all_the_examples(exceptions, rivals):
+    people = [f"p{n}" for n in range(6000)]
+    trained = [*people[:3000], *people[5000 : 5000 + exceptions]]
+    background = ilp.Background({"badge": [*people[:3000], "new"], "trained": trained})
+    assert len(ilp.learn(ilp.Task("admit/1", background, people[:3000], people[3000:])).rivals) == rivals
+
+
 def test_a_rival_may_test_another_column_for_another_value():
     staff = range(50)
     dept = [(f"e{n}", "sales" if n < 20 or n == 45 else ["it", "hr"][n % 2]) for n in staff]

@@ -25,8 +25,10 @@ FINALISTS = 200
 FINALISTS_A_REQUEST = 4
 WINNERS = 3
 ROUND = 600
+"""The edits that go through the heats together."""
 WORK_A_KIND = 3 * SECOND
 WORK_A_HEAT = 2 * SECOND
+"""For all the rounds of one kind of edit, and for one heat of one round."""
 SECOND_LIMIT = 100_000
 MOST_STALLED = 40
 """The inferences that a goal gets in the second chance, and the edits that get one."""

@@ -8,8 +8,9 @@ from random import Random
 
 import numpy as np
 
-from ilp.logic.rows import Ids, Mask, Rows, among, distinct_rows
+from ilp.logic.rows import Ids, Mask, Rows, distinct_rows
 from ilp.logic.terms import Row
+from ilp.relations.kernel import KeyIndex
 from ilp.relations.window import spread
 from ilp.search.problem import Problem
 from ilp.search.questions.links import Links
@@ -29,7 +30,8 @@ class Cases:
 
     def __init__(self, problem: Problem, known: Ids) -> None:
         """`known` are the tuples that are no cases."""
-        self._problem, self._known = problem, known
+        self._problem, self._known = problem, KeyIndex(known.shape[1])
+        self._known.add(known)
         self._symbols = problem.relations.symbols
         self._rng = np.random.default_rng(problem.options.seed)
         self._random = Random(problem.options.seed)
@@ -52,7 +54,7 @@ class Cases:
     def unknown(self, rows: Ids) -> Ids:
         """The distinct rows that are cases."""
         rows = distinct_rows(rows)
-        return rows[~among(rows, self._known)]
+        return rows[self._known.find(rows) < 0]
 
     def are_well_typed(self, rows: Ids) -> Mask:
         """Whether each listed argument has one of its values."""
@@ -98,7 +100,7 @@ class Cases:
         language, relations = self._problem.language, self._problem.relations
         listed = {place: domain for place, domain in enumerate(self._domains) if domain is not None}
         if len(listed) < 2:
-            return self._known[:0]
+            return self._problem.task.pos.ids[:0]
         called = dict.fromkeys(mode.predicate for mode in language.modes if mode not in language.views)
         tables = [relations.table(predicate) for predicate in called if relations.is_table(predicate)]
         # A column of few values, such as a colour, would link everything.

@@ -25,7 +25,6 @@ from ilp.search.edits.rewrites import Rewriter
 from ilp.search.edits.trials import (
     COMPUTED,
     EDITS_A_REQUEST,
-    HOLDS,
     NOT_RUN,
     Examples,
     Marks,
@@ -125,9 +124,9 @@ class Contest:
         """The bits of its length and its errors."""
         return self._objective.score(member.fit)
 
-    def marks(self, rows: Ids, check: int = HOLDS) -> Marks:
+    def marks(self, rows: Ids) -> Marks:
         """What each member says of each tuple. Those that there was no work left for are NOT_RUN."""
-        examples, marks = Examples.of(rows, rows[:0], check), np.full((len(self.members), len(rows)), NOT_RUN)
+        examples, marks = Examples.of(rows, rows[:0]), np.full((len(self.members), len(rows)), NOT_RUN)
         for trials, numbers in _by_trials(self.members):
             marks[numbers] = trials.marks([self.members[number].edit for number in numbers], examples)
         return marks.astype(np.int8)

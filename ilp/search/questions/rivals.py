@@ -17,9 +17,8 @@ from ilp.logic.rows import Ids, Mask, Rows, among
 from ilp.logic.terms import Struct, weight
 from ilp.objective.score import WRONG_LABELS
 from ilp.program.program import Program, Rival
-from ilp.search.edits.edit import NO_EDIT
 from ilp.search.edits.sites import items_of
-from ilp.search.edits.trials import COMPUTED, Examples
+from ilp.search.edits.trials import COMPUTED, HOLDS, Examples
 from ilp.search.judge import Verdict
 from ilp.search.pool import Found
 from ilp.search.questions.cases import Cases
@@ -36,6 +35,9 @@ LEAST_WORK = 0.06 * SECOND
 SHARE_OF_SEARCH = 0.03
 """Rivals are sought for that much work, and this share of what the search took."""
 MOST_RIVALS = 8
+A_PIECE = 2000
+CHECKING_WORK = 20_000
+"""For each judged example, to check the rivals on it."""
 CONFIRMING = 20
 """The inferences that confirm a deciding example, as a multiple of those that found it."""
 
@@ -58,7 +60,7 @@ def rivals_of(outcome: Outcome, run: Run) -> tuple[Rival, ...]:
         contest.gather()
         if len(contest.members) < 2:
             return ()
-        meter.limit = meter.spent + LEAST_WORK
+        meter.limit = meter.spent + LEAST_WORK + CHECKING_WORK * len(outcome.standings.judge.evidence.sample)
         found = _Rivalry(contest, outcome, is_made_up=bool(cases.made_up_places)).rivals()
         return tuple(islice(found, MOST_RIVALS))
 
@@ -134,9 +136,17 @@ class _Rivalry:
         sample, window = self._standings.judge.evidence.sample, self._standings.judge.window
         if len(sample) <= len(window) or not member.edit.removed:
             return True
-        examples = self._contest.examples_for(member.trials, sample.pos, sample.neg)
-        own, other = examples.errors(member.trials.marks([NO_EDIT, member.edit], examples)).sum(axis=1)
-        return bool(other <= own)
+        is_computed = (
+            self._contest.examples_for(member.trials, window.pos, window.neg).checks == COMPUTED
+        ).any()
+        examples = Examples.of(sample.pos, sample.neg, COMPUTED if is_computed else HOLDS).in_turns()
+        allowed = member.leader.fit.errors
+        for start in range(0, len(sample), A_PIECE):  # Most that fail do so early.
+            piece = examples.take(slice(start, start + A_PIECE))
+            allowed -= int(piece.errors(member.trials.marks([member.edit], piece, allowed)).sum())
+            if allowed < 0 or member.trials.meter.over:
+                return False
+        return True
 
     def _is_confirmed(self, rival: Rival, member: Member, row: Ids) -> bool:
         """Whether the one that gave no answer really has none, and was not just short of inferences."""
