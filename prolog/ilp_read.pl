@@ -13,7 +13,7 @@
 
 /** <module> Reading Prolog text without running it
 
-The background's operators and flags apply, and so do the text's own op/3 directives.
+The background's operators and flags apply, and so do the text's own op/3 directives and its libraries' operators.
 */
 
 %!  file_clauses(+File, -Clauses) is det.
@@ -56,6 +56,9 @@ term(In, Options, Term) :-
 
 obey(Directive, In) :-
     (   subsumes_term(op(_, _, _), Directive) -> call(user:Directive)
+    ;   subsumes_term(use_module(library(_)), Directive)
+    ->  Directive = use_module(Library),
+        catch(use_module(user:Library, [op(_, _, _)]), _, true) % Loading the text reports a fault.
     ;   subsumes_term(encoding(_), Directive), stream_property(In, file_no(_)) -> set_stream(In, Directive)
     ;   true
     ).

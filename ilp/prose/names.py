@@ -24,6 +24,7 @@ _WHEN = frozenset({"date", "day", "time", "timestamp", "ts"})
 _OTHER_END = {"parent": "child", "father": "child", "mother": "child", "ancestor": "descendant"}
 _OTHER_END |= {"grandparent": "grandchild", "child": "parent", "son": "parent", "daughter": "parent"}
 _CHECKS = {each.name for each in TESTS | TYPE_CHECKS | CONTROL} | {"var"}
+_RESULTS = {("findall", 3): "found", ("keysort", 2): "sorted", ("msort", 2): "sorted", ("sort", 2): "sorted"}
 _SUMMARIES = {"sum": "total", "max": "highest", "min": "lowest"}
 _OF_DATES = {"max": "latest", "min": "first"}
 
@@ -96,7 +97,9 @@ class _Suggestions:
         self._times: set[Var] = set()
         goals = [clause.head, *called_goals(clause.body)]
         for goal in goals:
-            if goal.predicate not in TESTS | ARITHMETIC and goal.name not in ("=", "aggregate_all"):
+            if goal.predicate in _RESULTS:
+                self._suggest(goal.args[-1], _Rank.VALUE, _RESULTS[goal.predicate])
+            elif goal.predicate not in TESTS | ARITHMETIC and goal.name not in ("=", "aggregate_all"):
                 self._read(goal, glossary[goal.predicate])
         for place, arg in enumerate(clause.head.args):
             self._read_shape(arg, "new " if place in outputs else "")

@@ -47,6 +47,12 @@ def test_a_failure_shows_each_clauses_furthest_literal_and_bindings(path):
     assert outline(explanation)[-2:] == [(1, "failed", "\\+ edge(1,_)"), (2, "fact", "edge(1,2)")]
 
 
+def test_rules_may_use_the_operators_of_a_library_that_they_load():
+    rules = ":- use_module(library(clpfd)).\nbig(X) :- size(X,S), S #> 3."
+    with ilp.Background({"size": [("a", 5), ("b", 1)]}) as background:
+        assert [bool(ilp.explain(rules, background, f"big({x})")) for x in "ab"] == [True, False]
+
+
 def test_cuts_keep_their_meaning(path):
     rules = "path(X,Y) :- edge(X,_), !, Y = out.\npath(_,end).\n"
     assert ilp.explain(rules, path, "path(1,end)").lines[-1].remark == "clause 2: never reached"

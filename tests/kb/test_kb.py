@@ -29,9 +29,14 @@ def test_learns_the_expected_rules(expected, command, cli, swipl):
     background = re.search(r"copy_of_background\(begins\)\.\n(.*):- _ = copy_of", done.stdout, re.DOTALL)[1]
     queries = re.findall(r"^% \?- (.*)\.$", rules, re.MULTILINE) or [most_general_goal(rules, swipl)]
     for query in queries:
-        wanted = swipl.answers(query, background + rules)
+        wanted = nameless(swipl.answers(query, background + rules))
         assert wanted
-        assert swipl.answers(query, done.stdout) == wanted, done.stdout.replace(background, "")
+        assert nameless(swipl.answers(query, done.stdout)) == wanted, done.stdout.replace(background, "")
+
+
+def nameless(answers):
+    """An unbound variable prints as its address."""
+    return {re.sub(r"\b_\d+", "_", answer) for answer in answers}
 
 
 def most_general_goal(rules, swipl):
