@@ -10,7 +10,7 @@ from ilp.report.summary import summary_lines
 RUNS = [
     "kb/path/path.pl",
     "kb/parcels/parcels.pl kb/parcels/insured.pl",
-    "kb/functions/label.pl",
+    "kb/functions/fare.pl",
     "kb/loans/loans.csv --target decision --learner id3",
     "kb/loans/loans.csv --target income",
     "kb/clinic --target patient.at_risk",
@@ -37,6 +37,8 @@ def test_exact_rules_need_no_step(kb):
     assert step(ilp.load(kb / "path/path.pl")) is None
 
 
+@pytest.mark.slow
+@pytest.mark.long
 def test_the_step_is_that_of_the_likeliest_cause(kb):
     sisters = ilp.load(kb / "family/family.pl", kb / "family/sister.pl")
     assert "--max-body 3" in step(sisters, max_body=3)

@@ -63,6 +63,8 @@ def test_positives_alone_are_read_as_a_function(kb):
     assert induced(kb / "recursion/sum.pl").kind == "function"
 
 
+@pytest.mark.slow
+@pytest.mark.long
 def test_only_a_walk_over_facts_is_tabled(kb):
     assert induced(kb / "recursion/reachable.pl").tabled
     assert not induced(kb / "recursion/backwards.pl").tabled
@@ -103,6 +105,7 @@ def test_two_declared_outputs(write, swipl):
 
 
 @pytest.mark.slow
+@pytest.mark.long
 def test_wrong_labels_do_not_change_the_program(write):
     right = [f"f({xs},{xs[-1]})" for xs in lists(50, least=2)]
     wrong = [f"f({xs},{xs[0]})" for xs in lists(50, seed=1, least=2)]

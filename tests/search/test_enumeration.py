@@ -93,6 +93,7 @@ def test_the_order_of_the_proposals_does_not_change_the_winner():
 
 
 @pytest.mark.slow
+@pytest.mark.long
 def test_two_different_things_are_compared_by_two_calls(write, swipl):
     rng = random.Random(0)
     background = "queen(Board,X,Y) :- nth1(X,Board,Y).\ngap(A,B,Gap) :- Gap is abs(A-B).\n"

@@ -81,6 +81,7 @@ def test_texts_are_taken_apart_with_no_background(quote, write, swipl):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("beside", ["", "[1,2],"], ids=["alone", "beside a list"])
+@pytest.mark.long
 def test_names_that_tables_list_are_not_spelled(beside, write):
     names = [(f"{kind}_{n}", kind) for kind in ("good", "bad") for n in range(6)]
     facts = [f"size({name},{n % 3}). pos(f({name},{beside}{kind}))." for n, (name, kind) in enumerate(names)]

@@ -67,6 +67,7 @@ def test_a_formula_allows_for_the_rounding_of_its_examples(swipl):
     assert swipl.holds("area(10,314.16), \\+ area(10,314.5), area(2,A), abs(A - 12.566) < 0.001", theory)
 
 
+@pytest.mark.long
 def test_numbers_that_follow_no_formula_get_none():
     rng = random.Random(1)
     pairs = [(n, rng.randrange(1000)) for n in range(12)]

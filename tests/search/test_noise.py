@@ -65,6 +65,7 @@ def test_every_literal_and_clause_does_some_work(swipl):
                 assert proved(shorter) > proved(clause)
 
 
+@pytest.mark.long
 def test_random_labels_almost_always_give_nothing():
     tasks = (molecules(seed, 120, lambda _, rng: rng.random() < 0.5) for seed in range(6))
     assert sum(bool(ilp.learn(task, balanced=bool(n % 2))) for n, task in enumerate(tasks)) <= 1

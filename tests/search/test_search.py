@@ -105,6 +105,7 @@ def test_random_labels_are_not_memorised():
     assert any("No clause" in note for note in theory.notes)
 
 
+@pytest.mark.long
 def test_parity_needs_literals_that_gain_nothing_alone(swipl):
     rows = {"r" + "".join(bits): bits for bits in product("01", repeat=6)}
     facts = {f"b{place}": [row for row, bits in rows.items() if bits[place] == "1"] for place in range(6)}
@@ -152,6 +153,7 @@ def test_a_limit_is_honoured_and_named(kb, limit, holds):
     assert any(f"--{next(iter(limit)).replace('_', '-')}" in note for note in theory.notes)
 
 
+@pytest.mark.long
 def test_limits_on_errors_depth_and_negation(kb):
     def run(examples, **options):
         return ilp.learn(ilp.load(kb / "parcels/parcels.pl", kb / f"parcels/{examples}.pl"), **options)

@@ -42,8 +42,10 @@ def added_calls(problem: Problem, clauses: Clauses, callable_: Sequence[Predicat
     for site in sites(clauses):
         if has_cuts and site.goals and not site.is_nested and CUT not in site.goals:
             yield from (site.edit(n, n, [CUT]) for n in range(len(site.goals) + 1))
+        if not site.clause.variables:
+            continue
         loose = _unconnected(site.clause)
-        for predicate in (*callable_, *built_ins) if site.clause.variables else ():
+        for predicate in (*callable_, *built_ins):
             is_free = predicate in own or predicate in built_ins
             goals = _calls(problem, site, predicate)
             calls += [(site, goal, loose) for goal in goals if is_free or not loose.isdisjoint(goal.args)]

@@ -176,8 +176,8 @@ class Contest:
             )
             if not made_up and arity > 2:
                 ways.append(tuple(range(1, arity)))
-            for unbound in ways if arity > 1 else ():
-                if not self._meter.over:
+            for unbound in ways:
+                if arity > 1 and not self._meter.over:
                     edits = [members[number].edit for number in numbers]
                     found.append(trials.answers(edits, starts, unbound, most=2)[:, 2:])
         rows = self._cases.unknown(np.concatenate(found))
