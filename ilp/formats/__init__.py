@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from ilp.errors import InputError
 from ilp.formats.detect import detect, detect_held_out
 from ilp.formats.sources import Sources, suffix
+from ilp.task.large import Drawing
 
 if TYPE_CHECKING:
     from ilp.task.task import Task
@@ -29,8 +30,15 @@ def load(*inputs: object, target: str | None = None, time_limit: float = math.in
 
 def load_all(*inputs: object, targets: Sequence[str] = (), time_limit: float = math.inf) -> list[Task]:
     """A task for each of `targets` or, with none, for each target that the input itself names."""
+    return load_drawn(inputs, targets, Drawing(), time_limit)
+
+
+def load_drawn(
+    inputs: Sequence[object], targets: Sequence[str], drawing: Drawing | None, time_limit: float = math.inf
+) -> list[Task]:
+    """As `load_all`, with that sample of a large database, or with no `drawing` all of it."""
     targets = list(dict.fromkeys(map(str, targets)))
-    return read(replace(sources_of(inputs, targets), seconds=time_limit), targets)
+    return read(replace(sources_of(inputs, targets), seconds=time_limit, drawing=drawing), targets)
 
 
 def sources_of(
@@ -45,7 +53,9 @@ def sources_of(
         return (detect_held_out if is_held_out else detect)(paths, targets)
     [data, *others], schemas = in_memory, tuple(map(Path, paths))
     if others or any(suffix(path) != ".sql" for path in schemas):
-        raise InputError("give files, or one data frame, or one dict of data frames by name")
+        raise InputError("give files, one data frame, one dict of data frames by name, or a SparkSession")
+    if any(each.__name__ == "SparkSession" for each in type(data).__mro__):
+        return Sources("database", (), (), spark=data, schemas=schemas)
     if isinstance(data, Mapping) and all(hasattr(part, "columns") for part in data.values()):
         return Sources(
             "database", (), (), frames={str(name): each for name, each in data.items()}, schemas=schemas
@@ -65,13 +75,14 @@ def schema(*inputs: object) -> str:
     Saved as a `.sql` file, it is one more input.
     """
     from ilp.formats.tables.inventory import sheets_in
+    from ilp.formats.tables.large.previews import in_part
     from ilp.formats.tables.schema_text import schema_lines
     from ilp.formats.tables.several import Tables
 
     sources = sources_of(inputs)
     if sources.format not in ("tables", "database"):
         raise InputError("only tables have keys; `ilp bias` prints the types of other input")
-    tables = Tables.of(sheets_in(sources), sources)
+    tables = Tables.of(sheets_in(in_part(sources)), sources)
     found, guesses = tables.schema()
     faults = [f"-- Left out: {' '.join(str(sheet.fault).split())}" for sheet in tables.unread if sheet.fault]
     lines = (f"{line}  -- inferred" if line in guesses else line for line in schema_lines(found))

@@ -9,8 +9,10 @@ from pathlib import Path
 from typing import Literal
 
 from ilp.task.expectations import Expectations
+from ilp.task.large import Drawing
 
-TABLE_SUFFIXES = frozenset({".csv", ".tsv", ".tab", ".arff", ".parquet", ".pq", ".xlsx", ".xlsm"})
+PARQUET_SUFFIXES = frozenset({".parquet", ".pq"})
+TABLE_SUFFIXES = PARQUET_SUFFIXES | {".csv", ".tsv", ".tab", ".arff", ".xlsx", ".xlsm"}
 C45_SUFFIXES = frozenset({".names", ".data", ".test"})
 DATABASE_SUFFIXES = frozenset({".db", ".db3", ".sqlite", ".sqlite3", ".duckdb", ".ddb"})
 RDF_SUFFIXES = frozenset({".nt", ".ttl"})
@@ -38,11 +40,17 @@ class Sources:
     """SQL files that declare the tables' keys."""
     is_held_out: bool = False
     """Rules are to be run on it, so a table in parts is read from its test part."""
+    spark: object = field(default=None, repr=False)
+    """A `SparkSession`."""
+    is_in_part: bool = False
+    """If its database is large, only the first rows of each table are read."""
+    drawing: Drawing | None = None
+    """The sample that the tasks get of a large database. Without one, they get all its rows."""
 
     @property
     def first(self) -> str | Path:
         """The first file of data or server, to blame in a message."""
-        return self.files[0] if self.files else self.urls[0]
+        return (*self.files, *self.urls, "Spark")[0]
 
     @property
     def paths(self) -> tuple[Path, ...]:

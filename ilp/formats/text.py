@@ -27,6 +27,7 @@ _PACKAGES = {
     "popper": "clingo",
     "postgres": "'psycopg[binary]'",
     "rdf": "pyoxigraph",
+    "spark": "pyspark",
 }
 
 

@@ -23,6 +23,7 @@ from ilp.task.table import Column
 _FEW_KEYS = 8
 """So few rows may all lack a partner by chance."""
 _SAMPLED = 100
+_LOOKED_UP = 1_000
 
 
 class _Side(NamedTuple):
@@ -53,7 +54,7 @@ def _check_present(expected: Expectations, database: Database) -> None:
 
 def _check_keys(program: Program, database: Database) -> None:
     for one, other in _joins(program, database):
-        if _match_nothing(one.column, other.column):
+        if _match_nothing(one.column, other.column) and not _match_elsewhere(one, other, database):
             examples = (
                 plain_text(side.column.values[0]) if side.column.values else "nothing"
                 for side in (one, other)
@@ -121,6 +122,17 @@ def _match_nothing(one: Column, other: Column) -> bool:
         return True
     forms, other_forms = ({_form(value) for value in each.values[:_SAMPLED]} for each in (one, other))
     return bool(forms and other_forms) and forms.isdisjoint(other_forms)
+
+
+def _match_elsewhere(one: _Side, other: _Side, database: Database) -> bool:
+    """Whether a value of either is in rows of the other that were not read."""
+    for own, theirs in ((one, other), (other, one)):
+        table, values = database.tables[theirs.table], own.column.values[:_LOOKED_UP]
+        if table.stored and table.is_cut and theirs.column.heading:
+            heading = table.column(theirs.column.heading).stored_heading
+            if not values or table.stored.holding(heading, values):
+                return True
+    return False
 
 
 def _form(value: Term) -> tuple[type, str]:

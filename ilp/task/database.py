@@ -12,14 +12,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ilp.errors import InputError
-from ilp.logic.rows import Ids, Mask, Symbols
+from ilp.logic.rows import Floats, Ids, Mask, Symbols
 from ilp.logic.terms import Predicate
 from ilp.task.background import Background
 from ilp.task.calendar import PARTS, part_of
 from ilp.task.joins import join_keys
+from ilp.task.large import Drawing
 from ilp.task.table import Column, Table
 
 EARLIER = "earlier_"
+MOST_LINKS = 3
+"""Calls between an example and the rows of an aggregate."""
+MOST_RELATED = 100
+"""Rows an example, on average, along a route through a hub. Prolog reads them all for each answer."""
+MOST_REREAD = 4
+"""Times that the examples may read each row along a route, on average."""
 
 Place: TypeAlias = tuple[str, str]
 """A table, and the heading of one of its columns."""
@@ -33,6 +40,25 @@ class Reference:
     columns: tuple[str, ...]
     parent: str
     parent_columns: tuple[str, ...]
+
+    def reversed(self) -> Reference:
+        """The way from the parent's rows to the child's."""
+        return Reference(self.parent, self.parent_columns, self.child, self.columns)
+
+
+Way: TypeAlias = tuple[Reference, ...]
+"""Steps from the examples' table, each from `child` to `parent`. A step to a row's children is reversed."""
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """How some rows were drawn from a larger database."""
+
+    drawing: Drawing
+    stands_for: Floats
+    """For each row of the root, how many examples it was drawn from; 0 if it was only reached."""
+    ways: frozenset[Way]
+    """Those along which an example has all its rows."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +103,7 @@ class Database:
     """The aliases that the programs seem to call."""
     unread: Mapping[str, InputError | None] = field(default_factory=dict)
     """The input's other tables. One with a fault must be excluded, or nothing is learned."""
+    sample: Sample | None = None
 
     @classmethod
     def of(cls, table: Table) -> Database:

@@ -17,6 +17,7 @@ from ilp.logic.rows import Ids, Mask, Symbols
 from ilp.logic.terms import Predicate, Real, Term
 from ilp.task.calendar import FIRST_DATE, part_of
 from ilp.task.column_type import ColumnType
+from ilp.task.large import StoredTable
 
 Storage: TypeAlias = Literal[
     "integer", "single", "double", "decimal", "boolean", "text", "enum", "date", "timestamp", "zoned",
@@ -31,7 +32,7 @@ RENAMED = "_column"
 MOST_EXAMPLES = 20_000_000
 """Rows times classes."""
 MOST_NUMBERED_CLASSES = 100
-_FEW_CLASSES, _ROWS_A_CLASS = 10, 5
+FEW_CLASSES, _ROWS_A_CLASS = 10, 5
 _CLASS_NAME = re.compile(r"(?:class|label|code|category|type|kind|cluster)$", re.I)
 _YES = frozenset({"yes", "y", "true", "t", "1", "+", "pos", "positive"})
 # Of arity 2: Prolog's hooks in `user`, and what the rules and everyday queries call.
@@ -75,6 +76,12 @@ class Column:
     @property
     def predicate(self) -> Predicate:
         return Predicate(self.name, 2)
+
+    @property
+    def stored_heading(self) -> str:
+        """Of a column as it was read, the name by which SQL knows it."""
+        written = self.written or self
+        return written.heading or written.name
 
     @property
     def is_date(self) -> bool:
@@ -140,6 +147,8 @@ class Table:
     """That of the database which holds it."""
     stored_name: str = ""
     """What its source calls it, if the rules know it by another `name`."""
+    stored: StoredTable | None = field(default=None, repr=False, compare=False)
+    """Set if its database is too large to read whole. These rows may then be only some of the table's."""
 
     def __len__(self) -> int:
         return len(self.row_names)
@@ -157,6 +166,17 @@ class Table:
     def column(self, heading: str) -> Column:
         """As it was read."""
         return next(column for column in self.source if column.name == heading)
+
+    def free_heading(self, name: str) -> str:
+        """That name, or one like it that no column has."""
+        while any(column.name.lower() == name for column in self.source):
+            name += "_"
+        return name
+
+    @property
+    def is_cut(self) -> bool:
+        """Whether its database may have rows that it lacks."""
+        return self.stored is not None and len(self) < self.stored.rows
 
     def take(self, rows: Mask | NDArray[np.integer]) -> Table:
         names = tuple(self.row_names[row] for row in np.arange(len(self))[rows].tolist())
@@ -211,7 +231,7 @@ def check_numbers(table: Table, names: Collection[str]) -> None:
 def are_classes(label: Column) -> bool:
     """Whether its values repeat enough to be classes."""
     has_fractions = any(isinstance(value, float) for value in label.values)
-    if len(label.values) <= _FEW_CLASSES:
+    if len(label.values) <= FEW_CLASSES:
         return not has_fractions or 2 * len(label.values) <= len(label.codes)
     if label.numeric and (has_fractions or len(label.values) > MOST_NUMBERED_CLASSES):
         return False
@@ -220,7 +240,7 @@ def are_classes(label: Column) -> bool:
 
 def is_measurement(label: Column) -> bool:
     """Whether it holds amounts. Whole numbers are classes only if they are few, or its name says so."""
-    may_be_classes = len(label.values) <= _FEW_CLASSES or _CLASS_NAME.search(label.name)
+    may_be_classes = len(label.values) <= FEW_CLASSES or _CLASS_NAME.search(label.name)
     return label.numeric and not (may_be_classes and are_classes(label))
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 import difflib
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
@@ -23,6 +24,7 @@ from ilp.task.bias import Bias
 from ilp.task.database import Database
 from ilp.task.expectations import Expectations
 from ilp.task.kind import Kind
+from ilp.task.large import Drawing
 from ilp.task.predicates import PredicateInfo
 from ilp.task.table import Table
 from ilp.task.tuples import ground_rows, split_indicator
@@ -49,6 +51,7 @@ class Task:
         known_false: Ids | None = None,
         reread: Callable[[Expectations], Task] | None = None,
         base: BaseCases | None = None,
+        redraw: Callable[[Drawing | None], Task] | None = None,
     ) -> None:
         if not isinstance(background, Background):
             raise InputError(f"the background must be an ilp.Background, not a {type(background).__name__}")
@@ -71,6 +74,8 @@ class Task:
         """Set by `closed`: the negatives that had been listed. None if the positives may be a sample."""
         self.reread = reread
         """Gives the task that its tables pose when they are read as some rules expect."""
+        self.redraw = redraw
+        """Set if its examples stand for all those of a large database. It gives another sample, or them all."""
         self.test = test and (test[0].renumbered(background.symbols), test[1].renumbered(background.symbols))
         found = (
             *background.notices(),
@@ -111,6 +116,14 @@ class Task:
     def outputs(self) -> tuple[int, ...]:
         """The places that it would compute as a function: those that `modeh` marks, or else the last."""
         return (self.bias.head and self.bias.head.outputs) or (self.target.arity - 1,)
+
+    def drawn(self, drawing: Drawing | None) -> Task:
+        """The task with that sample, if its database is large. With no `drawing`, it has all the rows."""
+        sample = self.database and self.database.sample
+        if self.redraw is None or sample is None or sample.drawing == drawing:
+            return self
+        task = self.redraw(drawing)
+        return task.replace(bias=replace(task.bias, excluded=task.bias.excluded | self.bias.excluded))
 
     def rows_named(self, names: Ids) -> NDArray[np.intp]:
         """The place in `table` of the row that has each of these names, or -1."""
@@ -159,6 +172,8 @@ class Task:
 
     def background_text(self, needs: Collection[Predicate], without: Collection[Predicate]) -> str:
         """As Prolog, for rules with those needs. A Python function that they do not reach is left out."""
+        if self.redraw:
+            return self.drawn(None).background_text(needs, without)
         if self.table is not None and self.database is not None:
             with self.database.background(needs) as whole:
                 return whole.source(without)
@@ -168,6 +183,8 @@ class Task:
 
     def keepsake(self, needs: Collection[Predicate]) -> Callable[[], Background]:
         """A function that gives the background for rules with those needs, such as the parts of dates."""
+        if redraw := self.redraw:
+            return cache(lambda: redraw(None).keepsake(needs)())
         if self.table is not None and self.database is not None:
             return cache(partial(self.database.background, needs))
         return self.background.keepsake()
@@ -178,6 +195,8 @@ class Task:
             raise TypeError(f"a task has no field {min(unknown)!r}")
         if changes.keys() & {"target", "background", "pos", "neg", "database", "test"}:
             changes = {"reread": None} | changes
+        if changes.keys() & {"target", "background", "pos", "database"}:
+            changes = {"redraw": None} | changes
         if changes.get("target", self.target) != self.target:
             changes = {"base": None} | changes
         if changes.keys() & {"target", "background"}:

@@ -13,6 +13,7 @@ from ilp.formats.tables.derived import split_column
 from ilp.formats.text import MAX_COLUMNS
 from ilp.task.column_type import ColumnType
 from ilp.task.database import Reference
+from ilp.task.large import StoredTable
 from ilp.task.table import Column, Table
 
 _UNNAMED = re.compile(r"column_\d+|Unnamed: \d+")
@@ -47,6 +48,13 @@ class Sheet:
     """Why it cannot be read. It then has no columns."""
     stored_name: str = ""
     """What its source calls it, if the rules know it by another `name`."""
+    stored: StoredTable | None = None
+    """Set if its database is too large to read whole. These rows may then be only some of the table's."""
+
+    @property
+    def rows(self) -> int:
+        """How many the table has, read or not."""
+        return self.stored.rows if self.stored else len(self.columns[0].codes)
 
     def column(self, name: str) -> Column:
         return next(column for column in self.columns if column.name == name)
@@ -55,7 +63,12 @@ class Sheet:
         """The table that was made of it, told where it came from."""
         key = self.key if len(self.key) > 1 else ()
         return replace(
-            table, name=self.name, primary_key=key, dialect=self.dialect, stored_name=self.stored_name
+            table,
+            name=self.name,
+            primary_key=key,
+            dialect=self.dialect,
+            stored_name=self.stored_name,
+            stored=self.stored,
         )
 
 

@@ -203,8 +203,16 @@ class _Dater:
             parent.name not in self._chosen and date_roles.lasts(parent, dates)
         ):
             return False
+        return parent.name in self._chosen or self._has_few_parts(reference)
+
+    def _has_few_parts(self, reference: Reference) -> bool:
+        """A sample has only some of the rows that refer to a product, say, so it would look like an event."""
+        child = self._tables[reference.child]
+        if child.stored and child.is_cut:
+            parents, _ = child.stored.distinct([child.column(n).stored_heading for n in reference.columns])
+            return child.stored.rows <= _MOST_PARTS * parents
         rows = self._database.parent_rows(reference)
-        return parent.name in self._chosen or len(rows) <= _MOST_PARTS * len(np.unique(rows[rows >= 0]))
+        return len(rows) <= _MOST_PARTS * len(np.unique(rows[rows >= 0]))
 
     def _is_calendar(self, table: str, heading: str) -> bool:
         """Whether it has a row for each day, as a warehouse's table of dates does."""

@@ -12,6 +12,7 @@ import numpy as np
 from ilp.formats.names import ALWAYS_ID, fold, is_reference, mentions, words_of
 from ilp.formats.tables.columns import FEW_ROWS, Sheet, id_columns, is_unique
 from ilp.logic.rows import distinct_rows
+from ilp.logic.terms import Term
 from ilp.task.database import Reference
 from ilp.task.joins import join_keys
 from ilp.task.table import Column
@@ -61,7 +62,7 @@ def guessed_references(
         if (child.name, column.name) not in settled and _could_join(column)
     )
     for reference in singles:
-        if reference and _reversed(reference) not in found:
+        if reference and reference.reversed() not in found:
             found.append(reference)
             yield reference
     for child, parent in permutations(sheets, 2):
@@ -75,29 +76,56 @@ def guessed_references(
             yield reference
 
 
-def _reversed(reference: Reference) -> Reference:
-    return Reference(reference.parent, reference.parent_columns, reference.child, reference.columns)
-
-
 def _likeliest(
     child: Sheet, column: Column, targets: Sequence[tuple[Sheet, Column]], keys: Mapping[str, tuple[str, ...]]
 ) -> Reference | None:
     if _is_own_id(column.name, child.name) and child.view is None and is_unique(column):
         return None
-    sample = set(column.values[:: len(column.values) // _SAMPLED + 1])
-    ranked = []
+    sample, ranked = _sampled(column), []
     for parent, target in targets:
         is_key = keys.get(parent.name) == (target.name,)
         sign = _sign(child, column, parent, target, is_key) if target is not column else None
         is_own_key = keys.get(child.name) == (column.name,)
         if sign and not _is_coincidence(child, column, parent, target, sign, is_own_key):
-            share = len(sample.intersection(target.values)) / len(sample)
-            if share >= (_UNNAMED_SHARE if sign is _Sign.VALUES else _NAMED_SHARE):
+            share = _share(sample, parent, target)
+            is_enough = share >= (_UNNAMED_SHARE if sign is _Sign.VALUES else _NAMED_SHARE)
+            if is_enough and _stay_unique(parent, [target]):
                 is_alike = is_key or fold(target.name) == fold(column.name)
                 is_named = _is_own_id(target.name, parent.name)
-                rank = (sign, parent.view is None, is_named, round(share, 1), is_alike, len(target.values))
+                rank = (sign, parent.view is None, is_named, round(share, 1), is_alike, _count(parent, target))
                 ranked.append((rank, Reference(child.name, (column.name,), parent.name, (target.name,))))
     return max(ranked, key=lambda pair: pair[0])[1] if ranked else None
+
+
+def _sampled(column: Column) -> set[Term]:
+    return set(column.values[:: len(column.values) // _SAMPLED + 1])
+
+
+def _share(values: set[Term], parent: Sheet, target: Column) -> float:
+    """Of the values, those that the column has."""
+    if parent.stored and parent.stored.is_cut:
+        return parent.stored.holding(target.stored_heading, values) / len(values)
+    return len(values.intersection(target.values)) / len(values)
+
+
+def _stay_unique(sheet: Sheet, columns: Sequence[Column]) -> bool:
+    """Whether columns that are unique together in the rows at hand are so in all the table's."""
+    if sheet.stored is None or not sheet.stored.is_cut:
+        return True
+    values, rows = sheet.stored.distinct([column.stored_heading for column in columns])
+    return values == rows
+
+
+def _count(sheet: Sheet, column: Column) -> int:
+    """Its different values. One that is unique in the rows at hand is taken to be so in all."""
+    return sheet.rows if is_unique(column) else len(column.values)
+
+
+def _span(sheet: Sheet, column: Column) -> tuple[float, float]:
+    """The least and the greatest of the numbers that `_count` counts."""
+    ends = sheet.stored.extremes(column.stored_heading) if sheet.stored and is_unique(column) else ()
+    numbers = np.append(column.value_numbers[:-1], [each for each in ends if isinstance(each, int)])
+    return float(numbers.min()), float(numbers.max())
 
 
 def _sign(child: Sheet, column: Column, parent: Sheet, target: Column, is_key: bool) -> _Sign | None:
@@ -122,8 +150,8 @@ def _sign(child: Sheet, column: Column, parent: Sheet, target: Column, is_key: b
     if is_id and _has_role(words, target_words) and (parent is not child or is_key):
         return _Sign.ROLE
     is_surely_unique = leads or len(target.values) >= FEW_ROWS
-    if is_surely_unique and len(column.values) > 1 and _is_distinctive(target) and _is_distinctive(column):
-        return _Sign.VALUES
+    if is_surely_unique and len(column.values) > 1 and _is_distinctive(parent, target):
+        return _Sign.VALUES if _is_distinctive(child, column) else None
     return None
 
 
@@ -141,7 +169,7 @@ def _is_coincidence(
     if parent is child:
         in_own_row = column.places_in(target)[column.codes] == target.codes
         return sign is _Sign.VALUES and bool(in_own_row[column.codes >= 0].mean() > _NAMED_SHARE)
-    if child.view is not None or not (is_own_key and _numbers_rows(column) and _numbers_rows(target)):
+    if child.view is not None or not (is_own_key and _numbers_rows(child, column) and _numbers_rows(parent, target)):
         return False
     own = {fold(each.name): each for each in child.columns if each is not column and is_reference(each.name)}
     shared = [(own[fold(each.name)], each) for each in parent.columns if fold(each.name) in own]
@@ -149,18 +177,18 @@ def _is_coincidence(
         row_of = np.append(np.argsort(target.codes), -1)[column.places_in(target)[column.codes]]
         agree = (one.places_in(other)[one.codes] == other.codes[row_of] for one, other in shared)
         return any(each[row_of >= 0].mean() < _UNNAMED_SHARE for each in agree if (row_of >= 0).any())
-    if len(column.values) == len(target.values):
+    if child.rows == parent.rows:
         return False
     is_kind_of_parent = _is_own_id(column.name, words_of(child.name)[-1]) if words_of(child.name) else False
     return is_kind_of_parent or (sign is not _Sign.TABLE_NAME and _is_counter(column.name))
 
 
-def _numbers_rows(column: Column) -> bool:
+def _numbers_rows(sheet: Sheet, column: Column) -> bool:
     """Whether it counts the rows, from 0 or 1."""
     if not column.numeric or not is_unique(column) or len(column.values) < FEW_ROWS:
         return False
-    numbers = column.value_numbers[:-1]
-    return bool(numbers.min() in (0, 1) and np.ptp(numbers) == len(numbers) - 1)
+    low, high = _span(sheet, column)
+    return low in (0, 1) and high - low == sheet.rows - 1
 
 
 def _is_counter(name: str) -> bool:
@@ -178,12 +206,18 @@ def _composite(child: Sheet, parent: Sheet) -> Reference | None:
     for size in range(2, _WIDEST_KEY + 1):
         for pairs in combinations(shared, size):
             cells = np.column_stack([theirs.codes + 1 for _, theirs in pairs])
-            if len(distinct_rows(cells)) == len(cells):
-                child_keys, _ = join_keys(pairs)
-                if (child_keys >= 0).mean() >= _NAMED_SHARE:
-                    names = (tuple(column.name for column in side) for side in zip(*pairs, strict=True))
-                    return Reference(child.name, next(names), parent.name, next(names))
+            are_unique = len(distinct_rows(cells)) == len(cells)
+            if are_unique and _mostly_match(pairs, parent) and _stay_unique(parent, [c for _, c in pairs]):
+                names = (tuple(column.name for column in side) for side in zip(*pairs, strict=True))
+                return Reference(child.name, next(names), parent.name, next(names))
     return None
+
+
+def _mostly_match(pairs: Sequence[tuple[Column, Column]], parent: Sheet) -> bool:
+    """Whether half the child's rows have a partner. In a large parent, each column is looked up alone."""
+    if parent.stored and parent.stored.is_cut:
+        return all(_share(_sampled(own), parent, theirs) >= _NAMED_SHARE for own, theirs in pairs)
+    return bool((join_keys(pairs)[0] >= 0).mean() >= _NAMED_SHARE)
 
 
 def _could_join(column: Column) -> bool:
@@ -200,12 +234,12 @@ def _holds_words(column: Column) -> bool:
     return not column.numeric and (column.type is None or column.type.holds != "dates")
 
 
-def _is_distinctive(column: Column) -> bool:
+def _is_distinctive(sheet: Sheet, column: Column) -> bool:
     if not column.numeric:
         words = sum(isinstance(value, str) and len(value) > 1 for value in column.values[:_SAMPLED])
         return _holds_words(column) and 2 * words > len(column.values[:_SAMPLED])
-    numbers = column.value_numbers[:-1]
-    is_sparse = len(numbers) >= FEW_ROWS and bool(np.ptp(numbers) > _SPARSE * len(numbers))
+    numbers, (low, high) = column.value_numbers[:-1], _span(sheet, column)
+    is_sparse = len(numbers) >= FEW_ROWS and high - low > _SPARSE * _count(sheet, column)
     return is_sparse and bool(np.gcd.reduce(numbers[:_SAMPLED].astype(np.int64)) == 1)  # Prices are round.
 
 

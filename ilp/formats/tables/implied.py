@@ -36,6 +36,8 @@ def with_shared_ids(database: Database) -> tuple[Database, list[str]]:
         alike = [
             (t, c) for t, c in ids if len(widest.intersection(c.values)) >= _LEAST_SHARED * len(c.values)
         ]
+        if any(table.is_cut for table, _ in ids):  # Rows at hand may share no value where all the rows do.
+            alike = ids
         if len(alike) > 1:
             found.append(alike)
     return _with_tables(database, found)

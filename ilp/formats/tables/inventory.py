@@ -7,16 +7,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from ilp.errors import InputError
+from ilp.errors import InputError, without_password
 from ilp.formats.names import fold
-from ilp.formats.sources import Sources, is_database
+from ilp.formats.sources import PARQUET_SUFFIXES, Sources, is_database, suffix
 from ilp.formats.tables import stored
 from ilp.formats.tables.column_types import with_types
 from ilp.formats.tables.columns import Expected, Sheet
 from ilp.formats.tables.frames import frame_sheet
 from ilp.formats.tables.key_cells import with_keys_apart
 from ilp.formats.tables.label_copies import written_by_predict
+from ilp.formats.tables.large import previews
+from ilp.formats.tables.servers import SPARK, server_of
 from ilp.formats.tables.sheets import read_sheets
+from ilp.formats.tables.store import Store
 from ilp.phrases import listing
 from ilp.task.expectations import Expectations
 
@@ -27,10 +30,15 @@ def sheets_in(sources: Sources, targets: Sequence[str] = ()) -> list[Sheet]:
     """Every table. One that is left out has no columns, and a fault or a notice that says why."""
     expected = sources.expected
     sheets = [frame_sheet(name, frame) for name, frame in sources.frames.items()]
-    sheets += [sheet for url in sources.urls for sheet in stored.read_sheets(url)]
+    reader_for = previews.reader_for if sources.is_in_part else None
+    stores = [Store(server_of(url), url, without_password(url)) for url in sources.urls]
+    stores += [Store(SPARK, sources.spark, SPARK.name)] if sources.spark else []
+    sheets += [sheet for store in stores for sheet in stored.read_sheets(store, reader_for)]
     sheets = typed(sheets, expected)
-    for file in sources.files:
-        sheets += _sheets_of(file, expected)
+    if sources.is_in_part and sources.files and suffix(sources.files[0]) in PARQUET_SUFFIXES:
+        sheets += typed(previews.parquet_previews(sources.files), expected)
+    else:
+        sheets += [sheet for file in sources.files for sheet in _sheets_of(file, expected, reader_for)]
     if not any(sheet.columns for sheet in sheets):
         raise next(sheet.fault for sheet in sheets if sheet.fault)
     named = [s.name for s in sheets if any(fold(t.partition(".")[0]) == fold(s.name) for t in targets)]
@@ -63,9 +71,9 @@ def _typed(sheet: Sheet, expected: Expectations) -> Sheet:
         raise InputError(f"in {sheet.stored_name or sheet.name}, {error.message}", sheet.source) from None
 
 
-def _sheets_of(file: Path, expected: Expectations) -> list[Sheet]:
+def _sheets_of(file: Path, expected: Expectations, reader_for: stored.ReaderFor | None) -> list[Sheet]:
     if is_database(file):
-        return typed(stored.read_sheets(file), expected)
+        return typed(stored.read_sheets(Store(server_of(file), file, file), reader_for), expected)
     try:
         sheets = read_sheets(file, Expected(types=expected.types_of(file.stem)))
     except InputError as fault:

@@ -15,6 +15,9 @@ _SETTINGS = {
     "IntervalStyle": "postgres",
     "extra_float_digits": "3",
     "client_encoding": "UTF8",
+    "standard_conforming_strings": "on",
+    "synchronize_seqscans": "off",  # Rows are numbered in the order in which they come.
+    "cursor_tuple_fraction": "1",  # A query is planned for all its rows.
 }
 _SETTING_BEFORE_AT = re.compile(r"[^/@]*\?\w+=[^/]*@")
 

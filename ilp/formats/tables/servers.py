@@ -1,18 +1,27 @@
-"""SQLite, DuckDB and PostgreSQL: a connection that can only read, and the questions that each is asked."""
+"""The engines that hold tables: a connection that only reads, and the questions that each is asked."""
 
 from __future__ import annotations
 
+import glob
 import os
-from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from tempfile import TemporaryDirectory
+from typing import Any, TypeAlias
 
 from ilp.errors import InputError
+from ilp.formats.names import sql_quoted
 from ilp.formats.sources import database_kind
-from ilp.formats.tables import postgres
+from ilp.formats.tables import postgres, spark
 from ilp.formats.text import library
+from ilp.task.table import Storage
+
+Question: TypeAlias = str | Callable[[Any], Iterable[Any]]
+"""A query, or a function from the connection to the rows."""
+
+_DUCKDB_MEGABYTES, _MEGABYTES_A_CORE = 2_000, 250
 
 
 @dataclass(frozen=True)
@@ -20,16 +29,21 @@ class Server:
     name: str
     dialect: str
     driver: Callable[[], Any]
-    connect: Callable[[Any, Any], Any]
-    """From the driver and a path or URL."""
-    tables: str
+    connect: Callable[[Any, Any], AbstractContextManager[Any]]
+    """From the driver and the place, such as a path or a URL."""
+    tables: Question
     """Gives each one's name, how a query names it, its SQL if it is a view, and whether it may be read."""
-    column_types: str
+    column_types: Question
     """Gives a table, a column and the name of its declared type."""
-    primary_keys: str
+    primary_keys: Question
     """Gives a table and a column, in the key's order."""
-    foreign_keys: str
+    foreign_keys: Question
     """Gives a table, a name for the key, a column, the parent and its column, in the key's order."""
+    fetched_as: Mapping[Storage, str] = field(default_factory=dict)
+    """How to select the column `{0}`, where the driver would change its values or need another package."""
+    quoted: Callable[[str], str] = sql_quoted
+    error: str = "Error"
+    """The driver's name for what it raises."""
 
 
 def server_of(place: str | Path) -> Server:
@@ -46,20 +60,60 @@ def _sqlite_driver() -> Any:
     return sqlite3
 
 
-def _connect_to_duckdb(duckdb: Any, path: Path) -> Any:
+def _connect_to_sqlite(sqlite3: Any, path: Path) -> AbstractContextManager[Any]:
+    connection = sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)
+    connection.create_function("md5", 1, _md5, deterministic=True)  # The other engines have it.
+    return closing(connection)
+
+
+def _md5(text: str | None) -> str | None:
+    from hashlib import md5
+
+    return None if text is None else md5(text.encode(), usedforsecurity=False).hexdigest()
+
+
+@contextmanager
+def _duckdb_settings() -> Iterator[dict[str, object]]:
+    """What does not fit in its memory goes to a temporary folder, and not beside the data."""
+    megabytes = max(_DUCKDB_MEGABYTES, _MEGABYTES_A_CORE * (os.cpu_count() or 1))
+    with TemporaryDirectory(prefix="ilp-") as folder:
+        yield {"autoinstall_known_extensions": False, "memory_limit": f"{megabytes}MB", "temp_directory": folder}
+
+
+@contextmanager
+def _connect_to_duckdb(duckdb: Any, path: Path) -> Iterator[Any]:
+    with _duckdb_settings() as settings, closing(_opened(duckdb, path, settings)) as connection:
+        yield connection
+
+
+def _opened(duckdb: Any, path: Path, settings: dict[str, object]) -> Any:
     """A process has one configuration for a file, so where the caller has it open, theirs is joined."""
     with suppress(duckdb.ConnectionException):
-        return duckdb.connect(str(path), read_only=True, config={"autoinstall_known_extensions": False})
+        return duckdb.connect(str(path), read_only=True, config=settings)
     with suppress(duckdb.ConnectionException):
         return duckdb.connect(str(path), read_only=True)
     return duckdb.connect(str(path))
+
+
+@contextmanager
+def _connect_to_parquet(duckdb: Any, files: Sequence[Path]) -> Iterator[Any]:
+    """DuckDB in memory, with a view of each file."""
+    with _duckdb_settings() as settings, closing(duckdb.connect(config=settings)) as connection:
+        for file in files:
+            rows = connection.read_parquet(glob.escape(str(file.resolve())), hive_partitioning=False)
+            rows.create_view(file.stem)
+        yield connection
+
+
+def _no_keys(_: object) -> Iterable[Any]:
+    return ()
 
 
 SQLITE = Server(
     "SQLite",
     "sqlite",
     _sqlite_driver,
-    lambda sqlite3, path: sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True),
+    _connect_to_sqlite,
     # A virtual table, such as a full-text index, keeps its data in shadow tables that are named after it.
     """SELECT name, '"' || replace(name, '"', '""') || '"', CASE type WHEN 'view' THEN sql END, 1
        FROM sqlite_master AS m
@@ -94,6 +148,36 @@ DUCKDB = Server(
     f"""SELECT table_name, constraint_index, unnest(constraint_column_names),
                referenced_table, unnest(referenced_column_names)
         FROM duckdb_constraints() WHERE {_HERE} AND constraint_type = 'FOREIGN KEY'""",
+    {
+        "zoned": "timezone('UTC', {0})::VARCHAR || CASE WHEN isfinite({0}) THEN '+00:00' ELSE '' END",
+        "single": "{0}::VARCHAR::DOUBLE",
+        "interval": "{0}::VARCHAR",
+    },
+)
+
+PARQUET = replace(
+    DUCKDB,
+    name="Parquet",
+    connect=_connect_to_parquet,
+    tables=f"""SELECT view_name, '"' || replace(view_name, '"', '""') || '"', NULL, true
+               FROM duckdb_views() WHERE {_HERE} AND NOT internal ORDER BY view_name""",
+)
+
+SPARK = Server(
+    "Spark",
+    "spark",
+    lambda: library("pyspark.errors", "spark"),
+    lambda _, session: closing(spark.Connection(session)),
+    spark.tables,
+    spark.column_types,
+    _no_keys,
+    _no_keys,
+    {
+        "zoned": f"CAST({spark.IN_UTC} AS STRING) || '+00:00'",
+        "single": "CAST(CAST({0} AS STRING) AS DOUBLE)",
+    },
+    spark.quoted,
+    "PySparkException",
 )
 
 # The standard information_schema hides the keys from a user who may only read.
@@ -102,7 +186,7 @@ POSTGRES = Server(
     "PostgreSQL",
     "postgres",
     lambda: library("psycopg", "postgres"),
-    postgres.connect,
+    lambda psycopg, url: closing(postgres.connect(psycopg, url)),
     # A table that inherits is a selection of its parent's rows, as a view is.
     f"""SELECT relname, oid::regclass::text,
                coalesce(pg_get_viewdef(oid), (

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import TypeAlias
 
 from ilp.errors import InputError
 from ilp.formats.names import choose, fold, is_reference, mentions
@@ -29,6 +30,9 @@ from ilp.task.table import MOST_EXAMPLES, are_classes, is_measurement
 from ilp.task.table_task import column_task
 from ilp.task.task import Task
 
+Keys: TypeAlias = tuple[Schema, list[str]]
+"""A schema, and the statements for what was guessed of it."""
+
 
 @dataclass(frozen=True)
 class Tables:
@@ -36,16 +40,18 @@ class Tables:
     sources: Sources
     """For its programs and schemas, and what the rules expect."""
     unread: Sequence[Sheet] = ()
+    keys: Keys | None = None
+    """If they are settled, as they are before a sample is drawn."""
 
     @classmethod
-    def of(cls, sheets: Sequence[Sheet], sources: Sources) -> Tables:
+    def of(cls, sheets: Sequence[Sheet], sources: Sources, keys: Keys | None = None) -> Tables:
         read = [sheet for sheet in sheets if sheet.columns]
         unread = [sheet for sheet in sheets if not sheet.columns]
         for sheet in unread:
             if sheet.fault and sheet.name in sources.expected.tables:
                 raise sheet.fault
         check_headers(read)
-        return cls(spelled_alike(read), replace(sources, urls=(), frames={}), unread)
+        return cls(spelled_alike(read), replace(sources, urls=(), frames={}), unread, keys)
 
     def table_named(self, target: str) -> str | None:
         wanted = {fold(target), fold(target.rpartition("/")[0]), fold(target.removesuffix("_rel"))}
@@ -115,8 +121,9 @@ class Tables:
             )
         return found[0]
 
-    def schema(self, root: str | None = None, label: str | None = None) -> tuple[Schema, list[str]]:
-        """The keys, and the statements for those that were guessed."""
+    def schema(self, root: str | None = None, label: str | None = None) -> Keys:
+        if self.keys:
+            return self.keys
         declared = declared_schema(self.sheets)
         if self.sources.schemas:
             declared = schema = read_schema(self.sources.schemas, self.sheets)

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from ilp.errors import InputError
 from ilp.formats.names import LABELS, fold
-from ilp.formats.sources import C45_SUFFIXES, suffix
+from ilp.formats.sources import C45_SUFFIXES, PARQUET_SUFFIXES, suffix
 from ilp.formats.tables import arff, c45, delimited, excel
 from ilp.formats.tables.column_types import with_types
 from ilp.formats.tables.columns import Expected, Sheet, assemble
@@ -56,7 +58,7 @@ def read_sheets(path: Path, expected: Expected = Expected()) -> list[Sheet]:  # 
     check_size(path)
     if suffix(path) in (".xlsx", ".xlsm"):
         return excel.read_sheets(path, expected)
-    if suffix(path) in (".parquet", ".pq"):
+    if suffix(path) in PARQUET_SUFFIXES:
         return [_parquet(path)]
     if suffix(path) == ".arff":
         return [arff.read_sheet(path)]
@@ -74,17 +76,29 @@ def main_sheet(sheets: Sequence[Sheet], expected: Collection[str]) -> Sheet:
     return replace(sheet, notices=(*sheet.notices, f"Of the workbook's sheets, only {sheet.name} was read."))
 
 
-def _parquet(path: Path) -> Sheet:
+@contextmanager
+def parquet_file(path: Path) -> Iterator[Any]:
     parquet = library("pyarrow.parquet", "parquet")
     try:
         with parquet.ParquetFile(path) as file:
-            if file.metadata.num_rows * file.metadata.num_columns > MAX_CELLS:
-                raise InputError(f"has more than the limit of {MAX_CELLS:,} cells", path)
-            frame = file.read()
+            yield file
     except (OSError, library("pyarrow", "parquet").ArrowException) as error:
         raise InputError(f"cannot be read as Parquet: {error}", path) from None
+
+
+def parquet_index(schema: Any) -> Sequence[Any]:
+    """The levels of the index that pandas saved: a column's name, or a range."""
+    levels: Sequence[Any] = (schema.pandas_metadata or {}).get("index_columns", ())
+    return levels
+
+
+def _parquet(path: Path) -> Sheet:
+    with parquet_file(path) as file:
+        if file.metadata.num_rows * file.metadata.num_columns > MAX_CELLS:
+            raise InputError(f"has more than the limit of {MAX_CELLS:,} cells", path)
+        frame = file.read()
     index = []
-    for level in (frame.schema.pandas_metadata or {}).get("index_columns", ()):
+    for level in parquet_index(frame.schema):
         if isinstance(level, str):
             index.append(level)
         elif (

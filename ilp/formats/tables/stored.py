@@ -2,190 +2,137 @@
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, nullcontext
-from dataclasses import replace
-from pathlib import Path
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TypeAlias, TypeVar
 
-from ilp.errors import InputError, without_password
-from ilp.formats.names import sql_quoted
-from ilp.formats.tables.cells import Factorized
+from ilp.errors import InputError
 from ilp.formats.tables.column_types import categories, typed_column
 from ilp.formats.tables.columns import Sheet, column_names
-from ilp.formats.tables.servers import DUCKDB, POSTGRES, SQLITE, Server, server_of
+from ilp.formats.tables.store import Cells, Store, cause
 from ilp.formats.text import MAX_CELLS
 from ilp.task.column_type import ColumnType
 from ilp.task.database import Reference
 from ilp.task.table import Column, Storage
 
-_ROWS_A_FETCH = 50_000
-_STORAGE: Mapping[Storage, str] = {
-    "nested": r".*\]|(struct|map|union)\(.*|jsonb?",
-    "integer": r"u?(tiny|small|big|huge)?int(eger)?",
-    "single": r"real|float",
-    "double": r"double( precision)?",
-    "decimal": r"(decimal|numeric).*",
-    "boolean": r"boolean",
-    "text": r"text|varchar|character varying",
-    "enum": r"enum.*",
-    "date": r"date",
-    "zoned": r"timestamp.* with time zone",
-    "timestamp": r"timestamp.*",
-    "interval": r"interval",
-    "bytes": r"blob|bytea",
-}
-"""By the name of a declared type."""
-_SQLITE_STORAGE: Mapping[type, Storage] = {int: "integer", float: "double", str: "text", bytes: "bytes"}
+T = TypeVar("T")
 
 
-def read_sheets(place: str | Path) -> list[Sheet]:
-    """Every table of a file, or of the URL of a PostgreSQL database. One that is unreadable has a `fault`."""
-    server = server_of(place)
-    driver, source = server.driver(), place if isinstance(place, Path) else without_password(place)
-    try:
-        with closing(server.connect(driver, place)) as connection:
-            sheets = _CatalogReader(server, connection, driver.Error, source).sheets()
-    except driver.Error as error:
-        raise InputError(f"cannot be read as {server.name}: {_cause(error)}", source) from None
-    if not any(sheet.columns or sheet.fault for sheet in sheets):
-        raise InputError("the database has no tables that may be read", source)
-    return sheets
+@dataclass(frozen=True)
+class Layout:
+    """A table before any of its rows is read."""
 
+    store: Store
+    name: str
+    quoted: str
+    """How a query names it."""
+    declared: Mapping[str, str]
+    """By heading, the name of the column's type."""
+    rows: int
 
-class _CatalogReader:
-    def __init__(self, server: Server, connection: Any, error: type[Exception], source: str | Path) -> None:
-        self._server, self._connection, self._error, self._source = server, connection, error, source
-        self._types = {(table, column): kind for table, column, kind in self._ask(server.column_types)}
-
-    def sheets(self) -> list[Sheet]:
-        keys = defaultdict(list)
-        for table, column in self._ask(self._server.primary_keys):
-            keys[table].append(" ".join(column.split()))
-        references, sheets = list(self._references()), []
-        for name, quoted, view, may_read in self._ask(self._server.tables):
-            key = tuple(keys[name])
-            own = tuple(each for each in references if each.child == name)
-            if may_read:
-                sheet = self._sheet_or_fault(name, quoted, view)
-            else:
-                notice = f"Left out, since this user may not read it: {name}."
-                sheet = Sheet(name, (), self._source, notices=(notice,))
-            sheets.append(
-                replace(sheet, key=key, references=own, view=view, index=key if len(key) == 1 else ())
-            )
-        return sheets
-
-    def _ask(self, query: str) -> list[Any]:
-        return list(self._connection.execute(query).fetchall())
-
-    def _references(self) -> Iterator[Reference]:
-        pairs = defaultdict(list)
-        for child, name, column, parent, parent_column in self._ask(self._server.foreign_keys):
-            pairs[child, name, parent].append((column, parent_column))
-        for (child, _, parent), columns in pairs.items():
-            own, theirs = zip(*columns, strict=True)
-            yield Reference(child, own, parent, tuple(filter(None, theirs)))
-
-    def _sheet_or_fault(self, name: str, quoted: str, view: str | None) -> Sheet:
-        """A table that fails leaves the connection fit to read the others."""
-        try:
-            with self._connection.transaction() if self._server is POSTGRES else nullcontext():
-                return self._sheet(name, quoted)
-        except self._error as error:
-            cause = _cause(error)
-        except InputError as error:
-            cause = error.message
-        fault = InputError(f"the {'view' if view else 'table'} {name} cannot be read: {cause}", self._source)
-        return Sheet(name, (), self._source, fault=fault)
-
-    def _sheet(self, table: str, quoted: str) -> Sheet:
-        description = self._connection.execute(f"SELECT * FROM {quoted} LIMIT 0").description
-        headings = [each[0] for each in description]
-        names = column_names(headings)
-        [(count,)] = self._ask(f"SELECT count(*) FROM {quoted}")
-        if count * len(names) > MAX_CELLS:
+    def whole(self) -> Sheet:
+        if self.rows * len(self.declared) > MAX_CELLS:
             raise InputError(f"it has more than the limit of {MAX_CELLS:,} cells")
-        declared = [self._types.get((table, heading), "") for heading in headings]
-        selected = ", ".join(map(self._selected, headings, declared))
-        gathered = self._cells(f"SELECT {selected} FROM {quoted}", len(names))
-        columns = [
-            self._column(name, heading, kind, gathered.pop(0))
-            for name, heading, kind in zip(names, headings, declared, strict=True)
-        ]
-        return Sheet(table, columns, self._source, dialect=self._server.dialect)
+        return self.sheet(self.first_cells())
 
-    def _selected(self, heading: str, declared: str) -> str:
-        """A column as it is selected. DuckDB's driver changes some values, or needs another package."""
-        quoted = sql_quoted(heading)
-        if self._server is not DUCKDB:
-            return quoted
-        zone = f"CASE WHEN isfinite({quoted}) THEN '+00:00' ELSE '' END"
-        return {
-            "zoned": f"timezone('UTC', {quoted})::VARCHAR || {zone}",
-            "single": f"{quoted}::VARCHAR::DOUBLE",
-            "interval": f"{quoted}::VARCHAR",
-        }.get(_storage(declared), quoted)
+    def first_cells(self, most: int | None = None) -> list[Cells]:
+        """Those of all its rows, or of so many."""
+        store, limit = self.store, "" if most is None else f" LIMIT {most}"
+        selected = (store.selected(store.server.quoted(name), kind) for name, kind in self.declared.items())
+        return store.cells(f"SELECT {', '.join(selected)} FROM {self.quoted}{limit}", len(self.declared))
 
-    def _cells(self, query: str, width: int) -> list[Factorized]:
-        try:
-            return self._fetched(query, width)
-        except self._error as error:
-            if self._server is not SQLITE or "decode" not in str(error):
-                raise
-        self._connection.text_factory = bytes  # SQLite lets text be any bytes. They are decoded cell by cell.
-        try:
-            return self._fetched(query, width)
-        finally:
-            self._connection.text_factory = str
+    def sheet(
+        self, gathered: list[Cells], others: Callable[[str], Sequence[object]] = lambda _: ()
+    ) -> Sheet:
+        """`others` gives more of a column's cells, by which to tell how it is stored."""
+        names = zip(column_names(list(self.declared)), self.declared, strict=True)
+        columns = [self._column(name, heading, gathered.pop(0), others(heading)) for name, heading in names]
+        return Sheet(self.name, columns, self.store.source, dialect=self.store.server.dialect)
 
-    def _fetched(self, query: str, width: int) -> list[Factorized]:
-        gathered = [Factorized() for _ in range(width)]
-        # A named cursor leaves the rows with the server until they are fetched.
-        with closing(self._connection.cursor(*(["rows"] if self._server is POSTGRES else []))) as cursor:
-            cursor.execute(query)
-            while rows := cursor.fetchmany(_ROWS_A_FETCH):
-                for column, cells in zip(gathered, zip(*rows, strict=True), strict=True):
-                    column.extend(cells)
-        return gathered
-
-    def _column(self, name: str, heading: str, declared: str, gathered: Factorized) -> Column:
+    def _column(self, name: str, heading: str, gathered: Cells, others: Sequence[object]) -> Column:
         """The column, with what SQL will need: its name as the database spells it, and how it is stored."""
-        codes, cells = gathered.result()
-        if self._server is SQLITE:
-            storage = _sqlite_storage(declared, cells)
-        else:
-            storage = _storage(declared)
+        codes, cells = gathered
+        storage = self.store.storage(self.declared[heading], [*cells, *others] if others else cells)
         column = typed_column(name, codes, cells, _declared_type(storage, cells))
         assert column.written
         return replace(column, written=replace(column.written, heading=heading, storage=storage))
 
 
-def _storage(declared: str) -> Storage:
-    return next(
-        (kind for kind, names in _STORAGE.items() if re.fullmatch(names, declared, re.I | re.S)), "other"
-    )
+Reader: TypeAlias = Callable[[Layout], Sheet]
+ReaderFor: TypeAlias = Callable[[list[Layout]], Reader]
 
 
-def _sqlite_storage(declared: str, cells: Sequence[object]) -> Storage:
-    """SQLite lets a column hold anything, so its declared type counts only where it has no values."""
-    kinds = {_SQLITE_STORAGE[kind] for kind in set(map(type, cells)) if kind in _SQLITE_STORAGE}
-    if not kinds:
-        return "double" if re.search("int|real|floa|doub|num|dec", declared, re.I) else "text"
-    if kinds == {"integer", "double"}:
-        return "double"
-    if "bytes" in kinds:
-        return "bytes"
-    return kinds.pop() if len(kinds) == 1 else "other"
+def read_sheets(store: Store, reader_for: ReaderFor | None = None) -> list[Sheet]:
+    """Every table, whole unless `reader_for` them gives another way. One that is unreadable has a `fault`."""
+    with store.connected():
+        sheets = _Catalog(store).sheets(reader_for)
+    if not any(sheet.columns or sheet.fault for sheet in sheets):
+        raise InputError("the database has no tables that may be read", store.source)
+    return sheets
+
+
+class _Catalog:
+    def __init__(self, store: Store) -> None:
+        self._store, self._server = store, store.server
+        self._types = {(table, column): kind for table, column, kind in store.ask(self._server.column_types)}
+
+    def sheets(self, reader_for: ReaderFor | None) -> list[Sheet]:
+        keys = defaultdict(list)
+        for table, column in self._store.ask(self._server.primary_keys):
+            keys[table].append(" ".join(column.split()))
+        tables, references, sheets = self._store.ask(self._server.tables), list(self._references()), []
+        found = [
+            self._or_fault(name, view, partial(self._layout, name, quoted)) if may_read else self._denied(name)
+            for name, quoted, view, may_read in tables
+        ]
+        layouts = [each for each in found if isinstance(each, Layout)]
+        read = reader_for(layouts) if reader_for else Layout.whole
+        for (name, _, view, _), each in zip(tables, found, strict=True):
+            sheet = self._or_fault(name, view, partial(read, each)) if isinstance(each, Layout) else each
+            key, own = tuple(keys[name]), tuple(each for each in references if each.child == name)
+            index = key if len(key) == 1 else sheet.index
+            sheets.append(replace(sheet, key=key, references=own, view=view, index=index))
+        return sheets
+
+    def _references(self) -> Iterator[Reference]:
+        pairs = defaultdict(list)
+        for child, name, column, parent, parent_column in self._store.ask(self._server.foreign_keys):
+            pairs[child, name, parent].append((column, parent_column))
+        for (child, _, parent), columns in pairs.items():
+            own, theirs = zip(*columns, strict=True)
+            yield Reference(child, own, parent, tuple(filter(None, theirs)))
+
+    def _denied(self, name: str) -> Sheet:
+        notice = f"Left out, since this user may not read it: {name}."
+        return Sheet(name, (), self._store.source, notices=(notice,))
+
+    def _or_fault(self, name: str, view: str | None, read: Callable[[], T]) -> T | Sheet:
+        """A table that fails leaves the connection fit to read the others."""
+        source = self._store.source
+        with self._store.connected() as connection:
+            try:
+                with connection.transaction() if self._server.dialect == "postgres" else nullcontext():
+                    return read()
+            except self._store.error as error:
+                reason = cause(error)
+            except InputError as error:
+                reason = error.message
+        fault = InputError(f"the {'view' if view else 'table'} {name} cannot be read: {reason}", source)
+        return Sheet(name, (), source, fault=fault)
+
+    def _layout(self, table: str, quoted: str) -> Layout:
+        with self._store.connected() as connection:
+            headings = [each[0] for each in connection.execute(f"SELECT * FROM {quoted} LIMIT 0").description]
+        column_names(headings)
+        [(rows,)] = self._store.ask(f"SELECT count(*) FROM {quoted}")
+        declared = {heading: self._types.get((table, heading), "") for heading in headings}
+        return Layout(self._store, table, quoted, declared, rows)
 
 
 def _declared_type(storage: Storage, cells: Sequence[object]) -> ColumnType | None:
     if storage == "enum":
         return categories([cell for cell in cells if cell is not None])
     return ColumnType("durations") if storage == "interval" else None
-
-
-def _cause(error: Exception) -> str:
-    return " ".join(str(error).partition("\n\n")[0].split())

@@ -15,8 +15,9 @@ from ilp.formats.tables.columns import Expected, Sheet, assemble
 from ilp.formats.tables.inventory import only_table, sheets_in
 from ilp.formats.tables.key_cells import with_keys_apart
 from ilp.formats.tables.label_copies import predictions_of_label
+from ilp.formats.tables.large.previews import in_part
 from ilp.formats.tables.notation import notices_about
-from ilp.formats.tables.several import Tables
+from ilp.formats.tables.several import Keys, Tables
 from ilp.formats.tables.sheets import main_sheet, read_sheets
 from ilp.phrases import listing
 from ilp.task.expectations import Expectations
@@ -26,14 +27,18 @@ from ilp.task.task import Task
 
 
 def read(sources: Sources, targets: Sequence[str]) -> list[Task]:
+    sources = in_part(sources) if sources.drawing else sources
     if sources.format == "database":
         sheets = sheets_in(sources, targets)
+        pose = partial(_database_tasks, sources, targets)
+        if not any(sheet.stored for sheet in sheets):
+            return pose(sheets)
+        from ilp.formats.tables.large.tasks import LargeTasks
+
         alone = only_table(sheets)
-        if alone and not sources.programs and not sources.expected.table:
-            own = [_own_column(alone, target) for target in targets]
-            if not _names_a_sheet([alone], own):
-                return sheet_tasks(alone, own)
-        return Tables.of(sheets, sources).tasks(targets)
+        named = [_evident_label(alone)] if alone and not targets else targets
+        whole = partial(read, replace(sources, is_in_part=False, drawing=None), targets)
+        return LargeTasks(sheets, sources, named, pose, whole).tasks(sources.drawing)
     if sources.frames:
         return sheet_tasks(sheets_in(sources)[0], targets)
     path = next((file for file in sources.files if suffix(file) == ".data"), sources.files[0])
@@ -42,6 +47,17 @@ def read(sources: Sources, targets: Sequence[str]) -> list[Task]:
         return Tables.of(sheets, sources).tasks(targets)
     sheet = main_sheet(sheets, targets)
     return sheet_tasks(sheet, [_own_column(sheet, target) for target in targets])
+
+
+def _database_tasks(
+    sources: Sources, targets: Sequence[str], sheets: Sequence[Sheet], keys: Keys | None = None
+) -> list[Task]:
+    alone = only_table(sheets)
+    if alone and not sources.programs and not sources.expected.table:
+        own = [_own_column(alone, target) for target in targets]
+        if not _names_a_sheet([alone], own):
+            return sheet_tasks(alone, own)
+    return Tables.of(sheets, sources, keys).tasks(targets)
 
 
 def _names_a_sheet(sheets: Sequence[Sheet], targets: Sequence[str]) -> bool:

@@ -12,6 +12,7 @@ import numpy as np
 from ilp.logic.rows import Floats, Ids
 from ilp.logic.terms import Predicate
 from ilp.relations.sources import NULL
+from ilp.task.database import Reference, Way
 from ilp.task.table import Column
 
 
@@ -55,6 +56,8 @@ class Entity:
     """Rules may join through it, but say nothing of it."""
     requires: Field | None = None
     """It has only those rows of its table in which this is filled."""
+    ways: frozenset[Way] | None = None
+    """If the examples are a sample, the only ones along which they have all their rows."""
     links: list[Join] = field(default_factory=list, repr=False)
     own_facts: list[OwnFacts] = field(default_factory=list, repr=False)
 
@@ -65,6 +68,7 @@ class Join:
 
     source: Entity
     target: Entity
+    step: Reference
     pairs: tuple[tuple[Field, Field], ...]
     source_keys: Ids = field(repr=False)
     target_keys: Ids = field(repr=False)
@@ -76,7 +80,8 @@ class Join:
 
     def reversed(self, *, is_single: bool) -> Join:
         pairs = tuple((theirs, own) for own, theirs in self.pairs)
-        return Join(self.target, self.source, pairs, self.target_keys, self.source_keys, is_single)
+        keys = self.target_keys, self.source_keys
+        return Join(self.target, self.source, self.step.reversed(), pairs, *keys, is_single)
 
     def undoes(self, earlier: Join) -> bool:
         return self.pairs == tuple((theirs, own) for own, theirs in earlier.pairs)

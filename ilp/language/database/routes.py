@@ -9,18 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ilp.language.database.entities import Entity, Field, Join, Route, are_distinct
-from ilp.language.features.candidates import MOST_LINKS, USUAL_ROUTES
-from ilp.language.features.space import MOST_RELATED
+from ilp.language.features.candidates import USUAL_ROUTES
 from ilp.logic.rows import Floats
+from ilp.task.database import MOST_LINKS, MOST_RELATED, MOST_REREAD
 
 FEW_PARENTS = 12
 MANY_CHILDREN = 50
 """A key with so few values, or so many rows for each, is a category such as a country."""
 LEAST_FAMILY = 1.5
 """The rows that a parent must have on average, for it to matter that they are held out together."""
-
-MOST_REREAD = 4
-"""Times that the examples may read each row along a route, on average."""
 
 
 def single_routes(root: Entity, start: Route) -> list[Route]:
@@ -117,6 +114,8 @@ def _onward(root: Entity, route: Route) -> Iterator[Join]:
     """It never comes back to a table, but for one step to the example's boss or siblings, say."""
     visited = [root, *(link.target for link in route)]
     for link in visited[-1].links:
+        if root.ways is not None and tuple(each.step for each in (*route, link)) not in root.ways:
+            continue
         if not route:
             yield link
         elif link.undoes(route[-1]):

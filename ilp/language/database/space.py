@@ -13,7 +13,6 @@ from ilp.language.database.entities import Field, Route
 from ilp.language.database.routes import lead_of, many_routes, single_routes
 from ilp.language.database.tables import table_entities
 from ilp.language.database.text import without_repeats
-from ilp.language.features.candidates import MOST_LINKS
 from ilp.language.features.kinds import Branching, Domain, Feature, Timing, calls_in
 from ilp.language.features.space import Space
 from ilp.language.features.values import EXAMPLE, Reached
@@ -27,6 +26,7 @@ from ilp.logic.rows import Ids
 from ilp.logic.terms import Predicate, Struct, Var
 from ilp.relations.sources import Relations
 from ilp.task.bias import Language, Limits, Mode
+from ilp.task.database import MOST_LINKS
 from ilp.task.table import ROW
 from ilp.task.task import Task
 from ilp.task.timeline import Timeline

@@ -61,6 +61,7 @@ class _Graph:
 
     def rooted(self) -> tuple[Entity, Clock | None]:
         root = self.entities[self._database.root_table.name]
+        root.ways = self._database.sample.ways if self._database.sample else None
         if _only_asks(self._database):
             for link in self._downs.values():
                 if link.target is root:
@@ -159,7 +160,7 @@ class _Graph:
         if len(pairs) == len(own):
             child, parent = self.entities[reference.child], self.entities[reference.parent]
             keys = join_keys([(one.column, other.column) for one, other in pairs])
-            up = Join(child, parent, pairs, *keys, are_distinct(keys[1]))
+            up = Join(child, parent, reference, pairs, *keys, are_distinct(keys[1]))
             # Only a key makes the way back single: a child that happens to be alone today may get company.
             down = up.reversed(is_single=any(field is child.row for field, _ in pairs))
             self._ups[reference], self._downs[reference] = up, down

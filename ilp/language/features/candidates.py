@@ -42,11 +42,10 @@ from ilp.logic.rows import Floats, distinct_ids
 from ilp.logic.terms import Predicate, Struct, variables
 from ilp.relations.arithmetic import Function
 from ilp.relations.window import Window, spread
+from ilp.task.database import MOST_LINKS
 from ilp.task.table import number_term
 from ilp.work.meter import Meter
 
-MOST_LINKS = 3
-"""Calls between an example and the rows of an aggregate."""
 USUAL_ROUTES = 24
 """From one row or argument. Beyond these, a route is followed only to a table that none has reached."""
 CUTS = 7

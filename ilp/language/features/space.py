@@ -18,11 +18,9 @@ from ilp.logic.clauses import Clause, folded
 from ilp.logic.rows import Ids
 from ilp.logic.terms import Predicate, Struct, Var
 from ilp.relations.window import Window
+from ilp.task.database import MOST_RELATED
 from ilp.task.table import FALSE, TRUE, Column
 from ilp.work.meter import Meter
-
-MOST_RELATED = 100
-"""Rows an example, on average, along a route through a hub. Prolog reads them all for each answer."""
 
 
 class Space:

@@ -1,0 +1,121 @@
+"""How many examples are drawn, and the ways along which they get all their rows.
+
+The ways are those that rules can take, less any that would bring in too much of the database.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from ilp.formats.names import fold
+from ilp.formats.tables.large.examples import Examples
+from ilp.formats.tables.large.reach import Reach
+from ilp.formats.text import MAX_CELLS
+from ilp.task.database import MOST_LINKS, MOST_RELATED, MOST_REREAD, Database, Reference, Way
+from ilp.task.large import Drawing
+
+MOST_DRAWN = 50_000
+"""Examples. The learners look at no more."""
+USUAL_ROWS = 2_000_000
+"""That the examples may reach, beyond those which the fewest of them do."""
+FEWEST_DRAWN = 2_000
+MOST_ROWS = 8_000_000
+"""In a sample. To keep to it, there may be fewer examples still."""
+_TRIED = 1_000
+"""Examples by whose rows the size of a sample is foreseen."""
+_LONGEST = MOST_LINKS + 2
+"""A row that is counted may be tested by, or get its date from, rows that are further on."""
+
+
+@dataclass(frozen=True)
+class Choice:
+    examples: int
+    ways: tuple[Way, ...]
+    too_wide: tuple[Way, ...]
+    """Rules could have taken them, had the database been small."""
+
+
+class Chooser:
+    def __init__(self, database: Database, examples: Examples, drawing: Drawing) -> None:
+        self._database, self._drawing, self._root = database, drawing, database.root_table.name
+        self._all, self._tried = examples.count, min(_TRIED, examples.count)
+        rates = examples.rates(self._tried, favours_rare=drawing.favours_rare)
+        self._reach = Reach(database, examples, rates.tolist())
+        self._rows: dict[Way, float] = {(): 1}
+        """For each way that is taken, the rows at its end for each example."""
+
+    def choice(self) -> Choice:
+        histories, too_wide = self._extend(()), []
+        while self._drawing.is_forecast and histories:
+            way, rows = histories.pop(0)
+            if self._size(FEWEST_DRAWN, self._rows | {way: rows}) <= MOST_ROWS:
+                self._rows[way] = rows
+                histories += self._extend(way)
+            else:
+                too_wide.append(way)
+        return Choice(self._examples(), tuple(self._rows), tuple(too_wide))
+
+    def _extend(self, start: Way) -> list[tuple[Way, float]]:
+        """Take the ways that go on from one. It returns those that only a forecast could use."""
+        pending, long = [start], []
+        for way in pending:
+            for step, is_single in self._steps(way):
+                longer = (*way, step)
+                rows, is_long = (self._rows[way], False) if is_single else self._measured(longer)
+                if is_long:
+                    long.append((longer, rows))
+                else:
+                    self._rows[longer] = rows
+                    pending.append(longer)
+        return long
+
+    def _steps(self, way: Way) -> Iterator[tuple[Reference, bool]]:
+        """Each with whether it leads to at most one row. They include all that the rules' routes have."""
+        visited = [self._root, *(step.parent for step in way)]
+        is_simple = len(set(visited)) == len(visited)
+        for step, is_single in self._leaving(visited[-1]):
+            if way and step == way[-1].reversed():
+                is_possible = len(way) == 1 and way[0] in self._database.references
+            elif step in self._database.references:
+                is_possible = len(way) < _LONGEST and (step not in way or len(way) == 1)
+            else:
+                is_new = is_simple and (step.parent not in visited or len(way) <= 1)
+                is_possible = is_new and len(way) < (_LONGEST if is_single else MOST_LINKS)
+            if is_possible and fold(step.parent) not in self._drawing.excluded:
+                yield step, is_single
+
+    def _leaving(self, table: str) -> Iterator[tuple[Reference, bool]]:
+        for each in self._database.references:
+            if each.child == table:
+                yield each, True
+            if each.parent == table:
+                yield each.reversed(), each.columns == (self._database.tables[each.child].key,)
+
+    def _measured(self, way: Way) -> tuple[float, bool]:
+        """The rows for each example, and whether so many examples share them that they are a long history."""
+        stored = self._database.tables[way[-1].parent].stored
+        assert stored
+        rows, visits = self._reach.extent(way)
+        most = max(MOST_RELATED, MOST_REREAD * stored.rows / self._all)
+        return rows / self._tried, len(way) > 1 and visits / self._tried > most
+
+    def _size(self, examples: float, rows: Mapping[Way, float]) -> float:
+        """The rows that so many examples would reach. A very wide row counts for several."""
+        by_table = Counter[str]()
+        for way, each in rows.items():
+            by_table[way[-1].parent if way else self._root] += round(each * min(examples, self._all))
+        tables = ((self._database.tables[name], count) for name, count in by_table.items())
+        return sum(
+            min(count, table.stored.rows) * max(1, 2 * len(table.source) * USUAL_ROWS / MAX_CELLS)
+            for table, count in tables
+            if table.stored
+        )
+
+    def _examples(self) -> int:
+        allowed = min(MOST_ROWS, self._size(FEWEST_DRAWN, self._rows) + USUAL_ROWS)
+        examples = float(min(MOST_DRAWN, self._all))
+        while examples > 1 and self._size(examples, self._rows) > allowed:
+            examples *= 0.95
+        return round(examples)
