@@ -66,7 +66,7 @@ def interview(
     """Ask until the theories agree, `most` questions have been put, or the oracle or Ctrl-C ends it.
 
     An answer that the best theory foresaw leaves it the best, and only removes rivals. Any other, and the
-    last that a committee can ask for, starts a new search.
+    last that a committee can ask for, starts a new search, in which the surviving theories compete.
     """
     answers: list[Answer] = []
     skipped, inquiry, confirmed = task.pos.ids[:0], None, 0
@@ -93,11 +93,11 @@ def interview(
             listener(Answered(answer))
             task, options = with_answer(task, options, answer)
         answers += given
+        inquiry.record(row, given[0].holds if given else None)
+        options = replace(options, earlier=tuple(inquiry.survivors()))
         if not given:
             skipped = np.concatenate([skipped, row[None]])
-            inquiry.record(row, None)
         elif len(given) == 1 and inquiry.foresees(row, given[0].holds):
-            inquiry.record(row, given[0].holds)
             confirmed += 1
         else:
             inquiry, confirmed = None, 0

@@ -13,7 +13,7 @@ import numpy as np
 from ilp.errors import InputError
 from ilp.evaluation.classify import Classified, classify
 from ilp.evaluation.scores import class_probabilities
-from ilp.formats.tables.cells import PLAIN_DECIMAL
+from ilp.formats.tables.cells import PLAIN_DECIMAL, PLAIN_OR_EMPTY, all_match
 from ilp.formats.text import library
 from ilp.logic.printer import format_term, plain_text
 from ilp.logic.terms import Real, Struct, Var
@@ -75,6 +75,8 @@ def as_frame(own: Sequence[Column], predicted: Sequence[Column], given: object =
 def _texts(column: Column) -> list[str]:
     """Each row's cell. Each distinct one is worded once."""
     written = column.written or column
+    if all_match(PLAIN_OR_EMPTY, written.values):
+        return list(np.array([*written.values, ""], object)[written.codes])
     texts = np.array([*map(plain_text, written.values), ""], object)
     code_read = np.full(len(texts), -1)
     code_read[written.codes] = column.codes

@@ -68,6 +68,8 @@ def _search(task: Task, options: Options, run: Run) -> Outcome:
         problem = Problem(_with_wrong_outputs(task), language, options)
     portfolio = Portfolio(problem)
     portfolio.standings.listeners.append(lambda best: run.emit(Progress(_best_so_far(best))))
+    for earlier in options.earlier:
+        portfolio.standings.consider(portfolio.standings.judge.again(earlier))
     best = portfolio.search(run)
     if run.tracing:
         for event in _story(best, problem, portfolio.window):

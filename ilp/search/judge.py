@@ -23,6 +23,7 @@ from ilp.search.evidence import Evidence
 from ilp.search.pool import Found
 from ilp.search.problem import Problem
 from ilp.search.selection import Selector, fewest_errors, fit_of, union
+from ilp.task.flat_modes import flattened
 
 ASKED = 16
 """The positives whose outputs are asked for."""
@@ -185,6 +186,14 @@ class Judge:
             return None
         theory = (Found(each, np.empty(0, np.uint64), problem.prices.clause(each)) for each in clauses)
         return Verdict(tuple(theory), fit, tabled, as_function=as_function, inventions=tuple(inventions))
+
+    def again(self, earlier: Verdict) -> Verdict | None:
+        """The verdict here on a theory that was found on other examples, and written out."""
+        problem = self._problem
+        clauses = [flattened(clause, problem.language.views) for clause in earlier.clauses]
+        as_function = earlier.as_function and problem.is_function_of(earlier.outputs)
+        verdict = self.whole_program(clauses, earlier.tabled, earlier.inventions, as_function=as_function)
+        return verdict and replace(verdict, outputs=earlier.outputs, reads=earlier.reads, lists=earlier.lists)
 
     def with_inventions(self, verdict: Verdict) -> Verdict:
         """The theory with the definitions of the invented tables that it calls, and their cost."""

@@ -15,6 +15,7 @@ from ilp.task.table_task import as_classes
 from ilp.task.timeline import Timeline
 
 if TYPE_CHECKING:
+    from ilp.search.judge import Verdict
     from ilp.task.task import Task
 
 
@@ -46,6 +47,8 @@ class Options:
     """Rules that the user already has. They are kept, and learning covers the rest."""
     refuted: Ids | None = field(default=None, compare=False)
     """Tuples that the user says are false, of a task that is otherwise given by its positives alone."""
+    earlier: tuple[Verdict, ...] = field(default=(), compare=False)
+    """Theories that were found on fewer of the same examples. They compete with those of this search."""
     seeks_rivals: bool = False
     mode: tuple[Marker, ...] = ()
     """For each argument of the target, whether it is given or computed."""

@@ -12,7 +12,6 @@ from sklearn.utils import check_array, check_consistent_length, check_random_sta
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ilp.errors import InputError
-from ilp.formats.tables.column_types import with_types
 from ilp.formats.tables.columns import assemble, with_roles
 from ilp.formats.tables.frames import columns_at, frame_columns
 from ilp.logic.rows import Floats
@@ -75,7 +74,12 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
     def _validated(self, X: Any, y: Any = "no_validation") -> Any:
         if not hasattr(X, "columns"):
             X = check_array(X, dtype=None, ensure_all_finite=False, estimator=self)
-        validate_data(self, X, y, reset=not isinstance(y, str), skip_check_array=True)
+        is_fitting, header = not isinstance(y, str), getattr(X, "columns", None)
+        if is_fitting:
+            self._header = header
+        elif hasattr(header, "equals") and header.equals(self._header):
+            return X  # To check a wide frame's names takes longer than to predict a row.
+        validate_data(self, X, y, reset=is_fitting, skip_check_array=True)
         return X
 
     def _keep(self, hypothesis: Program, read: Iterable[str] = ()) -> None:
@@ -91,9 +95,9 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
     def _table(self, X: Any) -> Table:
         """Of the columns that the model reads."""
         check_is_fitted(self)
-        columns = columns_at(self._validated(X), self.used_columns_)
+        columns = columns_at(self._validated(X), self.used_columns_, self.types_)
         _check_filled(columns)
-        table = with_roles(with_types(columns, self.types_), label=None, key=None, ids=())
+        table = with_roles(columns, label=None, key=None, ids=())
         table = replace(table, features=(*table.features, *table.others), others=())
         check_numbers(table, self.numeric_)
         return table

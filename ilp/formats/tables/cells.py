@@ -34,6 +34,7 @@ _NO_NUMBER = re.compile(
 _PLAIN_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,99}|-?(?:0|[1-9][0-9]*)\.[0-9]*[1-9]")
 PLAIN_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
 PLAIN_DECIMAL = re.compile(r"-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]+)?")
+PLAIN_OR_EMPTY = re.compile(f"{PLAIN_DECIMAL.pattern}|")
 _PADDING = re.compile(r"^([-+]?)0+(?=[0-9])")
 _ACCOUNTING = re.compile(r"\((.*)\)|(.*)-")
 _BOOLEANS = {spell(word): word for word in ("true", "false") for spell in (str.upper, str.title)}
@@ -73,7 +74,12 @@ class Factorized:
 
 def all_match(pattern: re.Pattern[str], cells: Sequence[Any]) -> bool:
     """A large column's cells mostly have one plain form, and can then be read in bulk."""
-    return bool(cells) and set(map(type, cells)) == {str} and all(map(pattern.fullmatch, cells))
+    try:
+        lines = "\n" + "\n".join(cells)
+    except TypeError:
+        return False
+    before_misfit = re.compile(rf"\n(?!(?:{pattern.pattern})$)", pattern.flags | re.M)
+    return lines.count("\n") == len(cells) and not before_misfit.search(lines)
 
 
 def factorize(cells: Sequence[T]) -> tuple[Ids, list[T]]:

@@ -150,7 +150,9 @@ def with_types(columns: Iterable[Column], types: Mapping[str, ColumnType]) -> li
 
     def read_again(own: Column, stored: ColumnType) -> Column:
         if own.written is None and own.numeric and stored.holds == "numbers":
-            return replace(own, type=stored)
+            return own if own.type == stored else replace(own, type=stored)
+        if own.type is stored and stored.holds == "words":
+            return own
         written = own.written or own
         try:
             column_type = as_trained(written, _in_notation(stored, own.type))

@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ilp.errors import InputError
-from ilp.formats.tables.cells import column, float_term, value_term
-from ilp.formats.tables.column_types import categories, infer_type, read_column, value_column
+from ilp.formats.tables.cells import value_term
+from ilp.formats.tables.column_types import categories, infer_type, read_column, value_column, with_types
 from ilp.formats.tables.columns import Sheet, column_names
 from ilp.formats.tables.dates import may_be_date
-from ilp.task.column_type import NUMBERS
-from ilp.task.table import Column
+from ilp.task.column_type import NUMBERS, ColumnType
+from ilp.task.table import Column, number_term
 
 
 def frame_sheet(name: str, frame: Any) -> Sheet:
@@ -34,12 +33,14 @@ def frame_columns(frame: Any) -> list[Column]:
     return [_column(name, cells) for name, cells in zip(column_names(header), series, strict=True)]
 
 
-def columns_at(frame: Any, names: Mapping[int, str]) -> list[Column]:
-    """Only the columns at those places, under those names."""
+def columns_at(frame: Any, names: Mapping[int, str], types: Mapping[str, ColumnType]) -> list[Column]:
+    """Only the columns at those places, under those names, read by those types."""
     if hasattr(frame, "iloc"):  # To list all of a pandas frame's columns takes longer than to read a few.
-        return [_column(name, frame[frame.columns[place]]) for place, name in names.items()]
-    _, series = _split(frame)
-    return [_column(name, series[place]) for place, name in names.items()]
+        series = [frame[label] for label in frame.columns[list(names)].tolist()]
+    else:
+        series = list(map(_split(frame)[1].__getitem__, names))
+    named = zip(names.values(), series, strict=True)
+    return with_types((_column(name, cells, types.get(name)) for name, cells in named), types)
 
 
 def _split(frame: Any) -> tuple[Sequence[object], Sequence[Any]]:
@@ -63,7 +64,8 @@ def _split(frame: Any) -> tuple[Sequence[object], Sequence[Any]]:
     return [f"x{place}" for place in range(array.shape[1])], list(array.T)
 
 
-def _column(name: str, cells: Any) -> Column:
+def _column(name: str, cells: Any, expected: ColumnType | None = None) -> Column:
+    """If words are `expected`, no other type is looked for."""
     if isinstance(getattr(cells, "dtype", None), np.dtype) and cells.dtype.kind in "iuf":
         return _number_column(name, np.asarray(cells))
     kind = str(getattr(cells, "dtype", getattr(cells, "type", ""))).lower()
@@ -74,6 +76,8 @@ def _column(name: str, cells: Any) -> Column:
     if kind in ("float32", "float", "float[pyarrow]"):
         singles = [value if isinstance(value, float) else np.nan for value in values]
         return _number_column(name, np.array(singles, np.float32))
+    if expected and expected.holds == "words":
+        return value_column(name, values, expected)
     if kind.startswith(("categor", "enum", "dictionary")):
         return value_column(name, values, categories({v for v in values if value_term(v) is not None}))
     return value_column(name, values)
@@ -83,8 +87,12 @@ def _number_column(name: str, numbers: NDArray[Any]) -> Column:
     distinct, codes = np.unique(numbers, return_inverse=True)
     if numbers.dtype.kind == "f" and numbers.dtype.itemsize < 8:  # 0.1, and not 0.10000000149
         distinct = distinct.astype(str).astype(np.float64)
-    terms = list(map(float_term, distinct.tolist())) if numbers.dtype.kind == "f" else distinct.tolist()
-    read = replace(column(name, codes.astype(np.int32), terms), type=NUMBERS)
+    if numbers.dtype.kind == "f":
+        values = tuple(map(number_term, distinct[~np.isnan(distinct)].tolist()))
+        codes[codes >= len(values)] = -1
+    else:
+        values = tuple(distinct.tolist())
+    read = Column(name, codes.astype(np.int32), values, bool(values), NUMBERS)
     if read.values and may_be_date(str(read.values[len(read.values) // 2])):
         return read_column(read, infer_type(read, ".", ".", keep_text=True))
     return read

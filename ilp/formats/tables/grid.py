@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from ilp.errors import InputError
 from ilp.formats.names import fold
-from ilp.formats.tables.cells import PLAIN_DECIMAL, Factorized, Mark, all_match, is_number, says_no_number
+from ilp.formats.tables.cells import PLAIN_OR_EMPTY, Factorized, Mark, all_match, is_number, says_no_number
 from ilp.formats.tables.column_types import written_column
 from ilp.formats.tables.columns import Expected, Sheet, column_names
 from ilp.formats.tables.notation import Notation
@@ -64,7 +64,8 @@ def grid_sheet(name: str, grid: Grid, expected: Expected, header: bool | None = 
     texts = {" ".join(names[place].split()) for place in grid.text_places if place < len(names)}
 
     def read(column: Column) -> Column:
-        if column is not written[0] and not expected.may_need(column.name) and _has_plain_numbers(column):
+        is_needed = column is written[0] or expected.may_need(column.name)
+        if not is_needed and any(column.values) and all_match(PLAIN_OR_EMPTY, column.values):
             return replace(column, type=NUMBERS)  # Its cells stay text, since they are only written back.
         return notation.read(column, expected.type_of(column.name), is_text=column.name in texts)
 
@@ -76,10 +77,6 @@ def grid_sheet(name: str, grid: Grid, expected: Expected, header: bool | None = 
             f"{grid.source.name}: taken for a title, units, a note or a total, and skipped: line {lines}"
         )
     return Sheet(name, columns, grid.source, notices=tuple(notices), is_text=header)
-
-
-def _has_plain_numbers(written: Column) -> bool:
-    return all_match(PLAIN_DECIMAL, [cell for cell in written.values if cell != ""])
 
 
 class _Cells:
@@ -139,9 +136,15 @@ class _Cells:
         used = [(name, codes, cells) for name, codes, cells in gathered if name or any(map(str.strip, cells))]
         titles = column_names([name for name, *_ in used], self._grid.source)
         return [
-            written_column(title, codes, [c.value if isinstance(c, TypedCell) else c for c in cells])
+            written_column(title, codes, _values(cells))
             for title, (_, codes, cells) in zip(titles, used, strict=True)
         ]
+
+
+def _values(cells: Sequence[str]) -> Sequence[object]:
+    if TypedCell not in set(map(type, cells)):
+        return cells
+    return [cell.value if isinstance(cell, TypedCell) else cell for cell in cells]
 
 
 def _looks_like_header(rows: Sequence[Sequence[str]], expected: Collection[str]) -> bool:
@@ -160,20 +163,19 @@ def _looks_like_header(rows: Sequence[Sequence[str]], expected: Collection[str])
 
 def lacks_header(rows: Sequence[Sequence[str]], expected: Collection[str]) -> bool:
     """Whether the first line is plainly data: each cell is a number above numbers, or comes again below."""
-    first, *others = [list(map(str.strip, row)) for row in rows if any(map(str.strip, row))] or [[]]
-    others = [row for row in others if row != first]  # Joined files repeat their header.
-    if len(first) < 2 or not others or any(len(row) != len(first) for row in others[:_TOP]):
+    first, *others = [row for row in rows if any(map(str.strip, row))] or [[]]
+    first = list(map(str.strip, first))
+    if len(first) < 2 or "" in first or _are_consecutive(first):  # Columns may be numbered, or years.
         return False
-    below = [set(cells) for cells in zip(*others, strict=False)]
-    recurs = [cell in cells for cell, cells in zip(first, below, strict=False)]
-    numerals = [is_number(cell, ".") for cell in first]
-    if all(numerals) and _are_consecutive(first):
-        return False  # Columns that are numbered, or years.
     if not set(map(fold, expected)).isdisjoint(map(fold, first)):
         return False
-    return (
-        all(again or is_numeral for again, is_numeral in zip(recurs, numerals, strict=False))
-        and "" not in first
+    # Joined files repeat their header.
+    others = [row for row in others if row[0].strip() != first[0] or list(map(str.strip, row)) != first]
+    if not others or any(len(row) != len(first) for row in others[:_TOP]):
+        return False
+    return all(
+        is_number(cell, ".") or any(row[place].strip() == cell for row in others if place < len(row))
+        for place, cell in enumerate(first)
     )
 
 

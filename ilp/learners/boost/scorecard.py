@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from ilp.learners.attributes.clause_table import holding_rows
+from ilp.learners.attributes.clause_table import RowClauses
 from ilp.logic.rows import Floats, Ids
 from ilp.logic.terms import Term
 from ilp.models.logistic import softmax
 from ilp.program.scorecard import WeightedClause
-from ilp.task.database import Database
-from ilp.task.table import Table, with_safe_names
+from ilp.task.table import Table
 
 DIGITS = 3
 """After the point, in a weight."""
@@ -29,11 +29,19 @@ class Scorecard:
     """The answer is the class whose probability is greatest over its stake. Of two, these are thresholds."""
 
     def probabilities(self, table: Table) -> Floats:
-        database, rows = Database.of(with_safe_names(table)), np.arange(len(table))
+        return softmax(self._clauses.holding(table).T @ self._weights)
+
+    @cached_property
+    def _clauses(self) -> RowClauses:
+        return RowClauses([each.clause for each in self.points])
+
+    @cached_property
+    def _weights(self) -> Floats:
+        """Clauses by classes."""
         weights = np.zeros((len(self.points), len(self.classes)))
         for row, each in zip(weights, self.points, strict=True):
             row[self.classes.index(each.label)] = each.weight
-        return softmax(holding_rows([each.clause for each in self.points], database, rows).T @ weights)
+        return weights
 
     def predict(self, table: Table) -> Ids:
         """Each row's place in `classes`."""

@@ -4,20 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ilp.learners.attributes.clause_table import holding_rows
+from ilp.learners.attributes.clause_table import RowClauses
 from ilp.learners.attributes.wording import Wording
 from ilp.logic.clauses import Clause
 from ilp.logic.goals import CUT
 from ilp.logic.rows import Ids
 from ilp.logic.terms import Struct, Term, Var
 from ilp.models.weighted.sample import NO_CLASS
-from ilp.task.database import Database
-from ilp.task.table import Table, with_safe_names
+from ilp.task.table import Table
 
 
 class Rule(NamedTuple):
@@ -47,9 +47,12 @@ class DecisionList:
 
     def deciding(self, table: Table) -> NDArray[np.intp]:
         """For each row, the number of the first rule that holds. The default comes after them all."""
-        database, rows = Database.of(with_safe_names(table)), np.arange(len(table))
-        holding = holding_rows([rule.clause for rule in self.rules], database, rows)
+        holding = self._clauses.holding(table)
         return np.asarray(np.vstack([holding, np.ones(len(table), np.bool_)]).argmax(axis=0))
+
+    @cached_property
+    def _clauses(self) -> RowClauses:
+        return RowClauses([rule.clause for rule in self.rules])
 
 
 def list_clauses(model: DecisionList, wording: Wording) -> Iterator[Clause]:

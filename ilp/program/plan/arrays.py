@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
+from functools import cache, reduce
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -32,6 +32,7 @@ from ilp.program.plan.nodes import (
 from ilp.relations.arithmetic import COMPARE
 from ilp.relations.ranges import Chains
 from ilp.task.calendar import part_of
+from ilp.task.table import Column
 
 Places = NDArray[np.integer]
 
@@ -49,11 +50,13 @@ class Outcome(NamedTuple):
 class Columns:
     """What follows from the columns alone. Each array has one more entry, for the row or the code -1."""
 
-    def __init__(self) -> None:
-        self.codes: Callable[[Field], Ids] = cache(lambda field: np.append(field.column.codes, np.int32(-1)))
-        self.numbers: Callable[[Field, str], Floats] = cache(_numbers)
-        self.translation: Callable[[Field, Field], Ids] = cache(lambda a, b: a.column.places_in(b.column))
-        self.index: Callable[[Field], Chains] = cache(lambda field: Chains(field.column.codes + 1, []))
+    def __init__(self, of: Callable[[Field], Column] = lambda field: field.column) -> None:
+        """`of` may give other cells than those that the plan was made with."""
+        self.of = of
+        self.codes: Callable[[Field], Ids] = cache(lambda field: np.append(of(field).codes, np.int32(-1)))
+        self.numbers: Callable[[Field, str], Floats] = cache(lambda field, part: _numbers(of(field), part))
+        self.translation: Callable[[Field, Field], Ids] = cache(lambda a, b: of(a).places_in(of(b)))
+        self.index: Callable[[Field], Chains] = cache(lambda field: Chains(of(field).codes + 1, []))
         """Its rows, by one more than their code."""
 
 
@@ -177,7 +180,7 @@ class Scope:
 
     def _are_same(self, left: Node, right: Node | Term) -> Mask:
         if isinstance(left, Cell) and not left.part:
-            codes, values = self.code(left, left.field), left.field.column.values
+            codes, values = self.code(left, left.field), self.columns.of(left.field).values
             if isinstance(right, Cell) and not right.part:
                 return np.asarray((codes >= 0) & (codes == self.code(right, left.field)))
             if not isinstance(right, Node):
@@ -192,18 +195,20 @@ class Scope:
         wanted = np.column_stack([self.code(cell, field) for field, cell in row.on])
         if row.on[0][0].names_rows:
             return wanted[:, 0]
-        cells = np.column_stack([field.column.codes for field, _ in row.on])
+        cells = np.column_stack([self.columns.of(field).codes for field, _ in row.on])
         _, keys = np.unique(row_keys(np.vstack([cells, wanted]) + 1), return_inverse=True)
         rows = np.full(len(keys), -1)
         rows[keys[: len(cells)]] = np.arange(len(cells))
         return np.where((wanted >= 0).all(axis=1), rows[keys[len(cells) :]], -1)
 
 
-def _numbers(field: Field, part: str) -> Floats:
+def _numbers(column: Column, part: str) -> Floats:
     """For each code."""
     if part:
-        return part_of(field.column.value_numbers, part)
-    return np.array([*map(_number, field.column.values), np.nan], np.float64)
+        return part_of(column.value_numbers, part)
+    if column.numeric and (np.abs(column.value_numbers[:-1]) < _EXACT).all():
+        return column.value_numbers
+    return np.array([*map(_number, column.values), np.nan], np.float64)
 
 
 def _number(term: object) -> float:
@@ -225,8 +230,8 @@ def _formula(operator: str, args: Sequence[Floats]) -> Floats:
 
 
 def _faults(*numbers: Floats) -> Mask | None:
-    faults = np.logical_or.reduce([np.isinf(each) for each in numbers])
-    return faults if faults.any() else None
+    faults = reduce(np.logical_or, map(np.isinf, numbers))
+    return faults if np.count_nonzero(faults) else None
 
 
 def _has_one_form(value: object) -> bool:

@@ -64,16 +64,22 @@ def planned_scores(program: Program, database: Database, rows: NDArray[np.intp])
     return scores
 
 
-def planned_holding(program: Program, database: Database, rows: NDArray[np.intp]) -> Mask:
-    """The target's clauses by those rows. Each clause's head has the row as its one argument."""
-    unfolder = _unfolder(program, database)
-    answers = unfolder.answers(program.target, is_first_only=False)
-    holding, done = np.zeros((len(program.own), len(rows)), np.bool_), 0
-    for arrays in _batches(unfolder.example, rows):
-        for conditions, _, number in answers:
-            holding[number, done : done + arrays.size] |= arrays.holding(conditions)
-        done += arrays.size
-    return holding
+class Bodies:
+    """The plan of the target's clauses, each of whose heads has the row as its one argument."""
+
+    def __init__(self, program: Program, database: Database) -> None:
+        unfolder = _unfolder(program, database)
+        self._example, self._count = unfolder.example, len(program.own)
+        self._answers = unfolder.answers(program.target, is_first_only=False)
+
+    def holding(self, rows: NDArray[np.intp], columns: Columns | None = None) -> Mask:
+        """Clauses by those rows."""
+        holding, done = np.zeros((self._count, len(rows)), np.bool_), 0
+        for arrays in _batches(self._example, rows, columns):
+            for conditions, _, number in self._answers:
+                holding[number, done : done + arrays.size] |= arrays.holding(conditions)
+            done += arrays.size
+        return holding
 
 
 def _unfolder(program: Program, database: Database) -> Unfolder:
@@ -82,7 +88,7 @@ def _unfolder(program: Program, database: Database) -> Unfolder:
     return Unfolder(program, database)
 
 
-def _batches(example: Row, rows: NDArray[np.intp]) -> Iterator[Arrays]:
-    columns = Columns()
+def _batches(example: Row, rows: NDArray[np.intp], columns: Columns | None = None) -> Iterator[Arrays]:
+    columns = columns or Columns()
     for batch in np.array_split(rows, 1 + len(rows) // ROWS_AT_ONCE):
         yield Arrays(columns, len(batch), {example: batch})

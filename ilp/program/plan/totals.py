@@ -169,11 +169,11 @@ class _Join:
 def _extended(scope: Arrays, row: Row, given: Sequence[tuple[Cell, Cell]]) -> tuple[Places, Places]:
     """Each combination with each row that has the most telling of the given cells, or else with every row."""
     if given:
-        own, other = max(given, key=lambda pair: len(pair[0].field.column.values))
+        own, other = max(given, key=lambda pair: len(scope.columns.of(pair[0].field).values))
         index, codes = scope.columns.index(own.field), scope.code(other, own.field)
         ranges = index.ranges(np.where(codes < 0, -1, codes + 1))
     else:
-        index = Chains(np.zeros(len(row.names.table), np.int32), [])
+        index = Chains(np.zeros(len(scope.columns.of(row.names).codes), np.int32), [])
         ranges = index.ranges(np.zeros(scope.size, np.int32))
     if ranges.size > MOST_JOINED:
         raise PlanError("so large a join")

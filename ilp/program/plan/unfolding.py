@@ -7,10 +7,10 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from ilp.logic.builtins import NEGATIONS
-from ilp.logic.clauses import Clause
 from ilp.logic.goals import CUT, conjuncts
 from ilp.logic.terms import Predicate, Struct, Var, substitute, variables
 from ilp.program.plan.branch import Branch
+from ilp.program.plan.indexing import ClauseIndex
 from ilp.program.plan.nodes import Cell, Conditions, Known, Node, Number, PlanError, Row, Sum, Total
 from ilp.program.plan.relations import TableCalls, compare, computed, unify
 from ilp.program.program import Program
@@ -37,9 +37,9 @@ class Unfolder:
     def __init__(self, program: Program, database: Database) -> None:
         self._database, self._tables, self._steps = database, TableCalls(database), count()
         self.example = self._tables.example
-        self._clauses: dict[Predicate, list[Clause]] = {}
+        self._clauses: dict[Predicate, ClauseIndex] = {}
         for clause in program.clauses:
-            self._clauses.setdefault(clause.head.predicate, []).append(clause)
+            self._clauses.setdefault(clause.head.predicate, ClauseIndex()).add(clause)
         self._called: dict[tuple[Struct, int], list[Branch]] = {}
 
     def answers(self, predicate: Predicate, *, is_first_only: bool) -> list[Answer]:
@@ -122,12 +122,9 @@ class Unfolder:
             yield branch.then(found._replace(bindings={**branch.bindings, **results}))
 
     def _choices(self, goal: Struct) -> Iterator[_Choice]:
-        constants = [(place, arg) for place, arg in enumerate(goal.args) if isinstance(arg, str)]
-        for number, clause in enumerate(self._clauses.get(goal.predicate, ())):
-            own = clause.head.args
-            if all(own[place] == arg or not isinstance(own[place], str) for place, arg in constants):
-                body = (Struct("=", (clause.head, goal)), Struct("=", (_CLAUSE, number)), *clause.body)
-                yield (body[: body.index(CUT)], body[body.index(CUT) + 1 :]) if CUT in body else (body, None)
+        for number, clause in self._clauses.get(goal.predicate, ClauseIndex()).matching(goal):
+            body = (Struct("=", (clause.head, goal)), Struct("=", (_CLAUSE, number)), *clause.body)
+            yield (body[: body.index(CUT)], body[body.index(CUT) + 1 :]) if CUT in body else (body, None)
 
     def _choose(
         self, choices: Iterable[_Choice], branch: Branch, callers: _Callers, is_first_only: bool = False

@@ -28,8 +28,8 @@ MOST_CHANGES = 3
 class Cases:
     """An argument is **listed** if tables have its values. The values of any other are made up."""
 
-    def __init__(self, problem: Problem, known: Ids) -> None:
-        """`known` are the tuples that are no cases."""
+    def __init__(self, problem: Problem, known: Ids, *, walks: bool = False) -> None:
+        """`known` are the tuples that are no cases. With `walks`, it follows the links between things."""
         self._problem, self._known = problem, KeyIndex(known.shape[1])
         self._known.add(known)
         self._symbols = problem.relations.symbols
@@ -37,6 +37,10 @@ class Cases:
         self._random = Random(problem.options.seed)
         self._domains = [self._domain(place) for place in range(problem.task.target.arity)]
         self.made_up_places = tuple(place for place, values in enumerate(self._domains) if values is None)
+        self._listed = {place: values for place, values in enumerate(self._domains) if values is not None}
+        self._links = Links(problem, self._rng) if walks and len(self._listed) > 1 else None
+        examples = problem.task.mentioned()[:, list(self._listed)]
+        self._must_connect = self._links is not None and self._links.are_connected(examples).all()
 
     def _domain(self, place: int) -> Ids | None:
         """The values of a listed argument. Plain names count as listed, since no others can be made."""
@@ -52,8 +56,10 @@ class Cases:
         return None
 
     def unknown(self, rows: Ids) -> Ids:
-        """The distinct rows that are cases."""
+        """The distinct rows that are cases. If links join the things of each example, they must here too."""
         rows = distinct_rows(rows)
+        if self._links and self._must_connect:
+            rows = rows[self._links.are_connected(rows[:, list(self._listed)])]
         return rows[self._known.find(rows) < 0]
 
     def are_well_typed(self, rows: Ids) -> Mask:
@@ -66,7 +72,7 @@ class Cases:
 
     def drawn(self, count: int) -> Ids:
         """About so many cases of any kind, or all that there are."""
-        listed = [domain for domain in self._domains if domain is not None]
+        listed = list(self._listed.values())
         if not self.made_up_places and prod(map(len, listed)) <= count + len(self._known):
             rows = np.stack(np.meshgrid(*listed, indexing="ij"), axis=-1).reshape(-1, len(listed))
             return self.unknown(rows[self._rng.permutation(len(rows))])[:count]
@@ -97,20 +103,11 @@ class Cases:
 
     def linked(self, count: int) -> Ids:
         """About so many cases, in each of which the listed arguments are a short walk from one of them."""
-        language, relations = self._problem.language, self._problem.relations
-        listed = {place: domain for place, domain in enumerate(self._domains) if domain is not None}
-        if len(listed) < 2:
+        links, listed = self._links, self._listed
+        if links is None:
             return self._problem.task.pos.ids[:0]
-        called = dict.fromkeys(mode.predicate for mode in language.modes if mode not in language.views)
-        tables = [relations.table(predicate) for predicate in called if relations.is_table(predicate)]
-        # A column of few values, such as a colour, would link everything.
-        links = Links(
-            [table[:, [len(np.unique(c)) ** 2 > len(c) for c in table.T]] for table in tables], self._rng
-        )
-        rows, anchor = (
-            self._some(self._problem.task.pos.ids, count),
-            max(listed, key=lambda p: len(listed[p])),
-        )
+        rows = self._some(self._problem.task.pos.ids, count)
+        anchor = max(listed, key=lambda place: len(listed[place]))
         rows[:, anchor] = np.where(
             self._rng.random(count) < 1 / 2, rows[:, anchor], self._others(rows[:, anchor], anchor)
         )

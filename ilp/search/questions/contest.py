@@ -32,6 +32,7 @@ from ilp.search.edits.trials import (
     trials_of,
 )
 from ilp.search.judge import Verdict
+from ilp.search.pool import Found
 from ilp.search.questions.cases import Cases
 from ilp.search.questions.outcome import Outcome
 from ilp.work.meter import Meter
@@ -59,10 +60,8 @@ class Breadth(NamedTuple):
     """That are tried at one place in a clause."""
     members: int
     cases: int
-    """Of each kind: drawn, near a positive, and near what a theory proves."""
+    """Of each kind: drawn, linked, near a positive, and near what a theory proves."""
     reach: Reach
-    walks: bool = False
-    """Whether cases are also found by walks through the facts."""
 
 
 @dataclass
@@ -79,6 +78,18 @@ class Member:
     @property
     def edited(self) -> Program:
         return replace(self.program, clauses=self.edit.applied_to(self.program.clauses))
+
+    @property
+    def verdict(self) -> Verdict:
+        """Its clauses, written out, for another search to judge. The helpers stay the leader's."""
+        theory = tuple(Found(clause, np.empty(0, np.uint64), 0) for clause in self.edited.own)
+        inventions = tuple(
+            replace(
+                each, clauses=tuple(c for c in self.program.clauses if c.head.predicate == each.predicate)
+            )
+            for each in self.leader.inventions
+        )
+        return replace(self.leader, theory=theory, inventions=inventions, fit=self.fit)
 
 
 class Contest:
@@ -104,17 +115,14 @@ class Contest:
     def gather(self) -> None:
         """Find the members and the cases."""
         best, breadth, positives = self._outcome.best, self._breadth, self._problem.task.pos.ids
-        self.rows = distinct_rows(
-            self._cases.near(positives, breadth.cases), self._cases.drawn(breadth.cases)
-        )
-        if breadth.walks:
-            self.rows = distinct_rows(self.rows, self._cases.linked(breadth.cases))
+        cases, count = self._cases, breadth.cases
+        self.rows = distinct_rows(cases.near(positives, count), cases.drawn(count), cases.linked(count))
         if not len(self.rows):
             return
         worst = self._objective.score(best.fit) + breadth.margin * self._objective.literal_bits
         leaders = [self._leader(verdict) for verdict in self._leading(best, worst)]
         proved = self._proved_by(leaders)
-        self.rows = distinct_rows(proved, self.rows, self._cases.near(proved, breadth.cases))
+        self.rows = distinct_rows(proved, self.rows, cases.near(proved, count))
         edited = [member for each in leaders[: breadth.edited] for member in self._neighbours(each, worst)]
         edited.sort(key=self.score)
         self.members = [*leaders, *edited[: breadth.members]]

@@ -14,6 +14,7 @@ from ilp.engine.client import FAILED, PROVED
 from ilp.language.refinement.reach import Reach
 from ilp.logic.rows import Floats, Ids, Rows, among
 from ilp.logic.terms import weight
+from ilp.search.judge import Verdict
 from ilp.search.questions.cases import Cases
 from ilp.search.questions.contest import Breadth, Contest
 from ilp.search.questions.likeness import Likeness
@@ -21,9 +22,7 @@ from ilp.search.questions.outcome import Outcome
 from ilp.work.events import Run
 from ilp.work.meter import SECOND, Meter
 
-WIDE = Breadth(
-    margin=5, leaders=12, edited=3, tests=20, members=250, cases=250, reach=Reach.at(1), walks=True
-)
+WIDE = Breadth(margin=5, leaders=12, edited=3, tests=20, members=250, cases=250, reach=Reach.at(1))
 WORK = 1 * SECOND
 """For gathering the committee; again for its votes; and a third of it for the tests of likeness."""
 HALVING = 1
@@ -44,6 +43,8 @@ MADE_UP_PENALTY = 0.08
 """For each argument that no example has."""
 KNOWN_INPUT_PENALTY = 0.4
 """For a second output of what seems a function."""
+SURVIVORS = 12
+"""The members that go on to compete in the next search."""
 
 
 class Inquiry:
@@ -53,13 +54,14 @@ class Inquiry:
         """It never asks about the tuples that were `skipped`."""
         problem, best, meter = outcome.problem, outcome.best, Meter(run)
         meter.allow(WORK)
-        cases = Cases(problem, np.concatenate([outcome.labelled, skipped]))
+        cases = Cases(problem, np.concatenate([outcome.labelled, skipped]), walks=True)
         with Contest(outcome, cases, WIDE, meter) as contest:
             contest.gather()
             meter.allow(WORK)
             self._rows = contest.rows
             marks = contest.marks(self._rows)
             scores = np.array([contest.score(member) for member in contest.members])
+        self._members = contest.members
         self._proves, self._refutes = marks == PROVED, marks == FAILED
         if not best.theory:  # The empty theory, which refutes everything, must not outvote the others.
             scores[:1] = scores.max(initial=0)
@@ -114,6 +116,12 @@ class Inquiry:
         if holds is not None:
             self._weights[self._proves[:, case] != holds] = 0
             self._likeness.record(case, holds)
+
+    def survivors(self) -> list[Verdict]:
+        """The best theory, though an answer may have refuted it, and the best of those that none has."""
+        ranked = [place for place in np.argsort(-self._weights, kind="stable") if self._weights[place]]
+        members = (*self._members[:1], *(self._members[place] for place in ranked[:SURVIVORS]))
+        return [member.verdict for member in members if member.program]
 
     def _votes(self) -> tuple[Floats, Floats]:
         """For each case, the shares of the votes that prove it and that refute it."""
