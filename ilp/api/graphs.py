@@ -39,7 +39,7 @@ class _Plan:
 
     @cached_property
     def edges(self) -> Edges:
-        return Edges(self.graph.known, set(self.readable))
+        return Edges(self.graph.known, self.graph.known.keys() - set(self.readable))
 
     @property
     def readable(self) -> list[Predicate]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypeAlias
+from typing import Any
 
 from ilp.evaluation.confusion import ratio
 from ilp.evaluation.layout import aligned
@@ -14,8 +14,6 @@ from ilp.logic.rows import among
 from ilp.logic.terms import Predicate
 from ilp.phrases import figure, quantity
 from ilp.task.graph import Graph
-
-Part: TypeAlias = Literal["predictions", "subjects", "objects"]
 
 _DEFINITIONS = (
     "A prediction is a confident fact that is not known. Precision is the share of predictions that are test "
@@ -93,16 +91,13 @@ class GraphScores:
         return "\n".join([*self.notes, "", *aligned([[*heading, *(f"hits@{n}" for n in HITS)], *rows])])
 
 
-def scored_part(rules: GraphRules, relation: Predicate, part: Part, least: float | None) -> LinkScore:
-    """The three parts of a relation's score add up to it."""
+def link_score(rules: GraphRules, relation: Predicate, least: float | None) -> LinkScore:
     unseen = rules.graph.unseen_facts_of(relation)
-    is_predicted = relation in rules.relations
-    if part != "predictions":
-        given_end = 0 if part == "objects" else 1
-        ranks = rank_ends(rules, relation, unseen, given_end) if is_predicted else RankSums(len(unseen))
-        return LinkScore(ranks=ranks)
-    new = rules.confident(relation, least).pairs if is_predicted else unseen[:0]
-    return LinkScore(len(new), len(unseen), int(among(unseen, new).sum()))
+    if relation not in rules.relations:
+        return LinkScore(test=len(unseen), ranks=RankSums(2 * len(unseen)))
+    ranks = rank_ends(rules, relation, unseen, 0) + rank_ends(rules, relation, unseen, 1)
+    new = rules.confident(relation, least).pairs
+    return LinkScore(len(new), len(unseen), int(among(unseen, new).sum()), ranks)
 
 
 def score_notes(graph: Graph, stuck: int) -> Iterator[str]:

@@ -12,21 +12,6 @@
     (   C < Above -> Here is Before + 1 ; Here = Before ),
     (   Answer = End, Level = Here ; 'ilp level'(Ranked, C, Here, Answer, Level) ).
 
-% The pairs that a precise rule counts for: one that names an entity, or one of the first few paths.
-'ilp proposed'(Rules, Least, Paths, A, B) :-
-    context_module(Module),
-    (   solution_sequences:limit(Paths, Module: 'ilp precise'(Rules, path(_), Least, A, B, Body))
-    ;   'ilp precise'(Rules, named(_), Least, A, B, Body)
-    ),
-    call(Body).
-
-'ilp precise'(Rules, Id, Least, A, B, Body) :-
-    Head =.. [Rules,Id,A,B,Precision,Points],
-    context_module(Module),
-    ilp_flags:open_clause(Module:Head, Body),
-    Precision >= Least,
-    Points > 0.
-
 % The number of the first rule that counts for a pair.
 'ilp first rule'(Rules, A, B, Number) :-
     (   call(Rules, Id, A, B, _, Points), Points > 0 -> arg(1, Id, Number) ).

@@ -7,10 +7,11 @@ They define `predicted_r(Subject, Object, Confidence)` for relation `r/2`, eithe
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -19,7 +20,7 @@ from ilp.errors import InputError
 from ilp.logic.clauses import Clause
 from ilp.logic.goals import conjuncts
 from ilp.logic.rows import Floats, Ids, among, row_keys
-from ilp.logic.terms import Predicate, Real, Struct, Term, Var
+from ilp.logic.terms import Predicate, Struct, Term, Var
 from ilp.phrases import quantity
 from ilp.program.program import SCORE_PREFIX, Program, score_predicate, scored_relation
 from ilp.program.ranker import rules_predicate
@@ -27,9 +28,12 @@ from ilp.program.reading import RulesLike, check_calls, read_program
 from ilp.program.spelling import read_spelled_goal
 from ilp.task.graph import Graph, check_graph
 
+if TYPE_CHECKING:
+    from ilp.evaluation.link_arrays import ArrayRanker
+
 CONFIDENT = 0.5
 """By default, weighted rules predict the facts that are likelier than not."""
-_PROPOSING_PATHS = 10
+_QUERIES_A_BATCH = 500
 _QUERIES = Path(__file__).with_suffix(".pl")
 _LIMITS_A_GOAL = 50
 """One goal runs all of a relation's rules, perhaps through the graph's greatest hub."""
@@ -65,11 +69,31 @@ class Firing(NamedTuple):
 class GraphRules:
     graph: Graph
     program: Program
-    module: str
+    stack: ExitStack
+    """Prolog keeps the rules until it closes."""
+    in_prolog: bool
+    """Prolog runs even those that arrays could."""
     stuck: int = 0
     """The calls so far that threw or hit a limit."""
 
-    @property
+    @cached_property
+    def module(self) -> str:
+        engine = self.graph.background.engine
+        text = f"{self.program.text}\n{_QUERIES.read_text(encoding='utf-8')}"
+        module = self.stack.enter_context(engine.program(text))
+        self.stack.enter_context(engine.allowing(_LIMITS_A_GOAL))
+        return module
+
+    @cached_property
+    def arrays(self) -> dict[Predicate, ArrayRanker]:
+        """For the relations whose many answers need no Prolog."""
+        if self.in_prolog:
+            return {}
+        from ilp.evaluation.link_arrays import array_rankers
+
+        return array_rankers(self.program, self.graph, self.relations)
+
+    @cached_property
     def relations(self) -> list[Predicate]:
         """Those that it predicts."""
         return predicted_relations(self.program)
@@ -82,19 +106,18 @@ class GraphRules:
         return rules_predicate(relation) in self.program.calls
 
     def confident(self, relation: Predicate, least: float | None) -> Links:
-        """The pairs that are not known, the surest first.
-
-        Weighted rules are too slow to ask about every pair, so they are asked about those that one of the
-        best rules, with that much precision, derives.
-        """
-        if self.is_weighted(relation):
-            least = CONFIDENT if least is None else least
-            precise = (rules_predicate(relation).name, Real(least), _PROPOSING_PATHS)
-            proposed = self._answers("ilp proposed", precise, np.empty((1, 0), np.int32), 2).outputs
-            links = self.answers(relation, (0, 1), proposed[~among(proposed, self.graph.facts_of(relation))])
-        else:
-            links = self.answers(relation, (0,), self.graph.entities[:, None])
-        return links.surest(least=least)
+        """The pairs that are not known, the surest first."""
+        subjects = self.graph.entities
+        if least is None and self.is_weighted(relation):
+            least = CONFIDENT
+        if relation not in self.arrays:
+            return self.answers(relation, (0,), subjects[:, None]).surest(least=least)
+        pairs, confidences = [], []
+        for found in self.arrays[relation].answers(0, subjects):
+            is_sure = found.confidence >= (least or 0)
+            pairs.append(np.column_stack([subjects[found.owner[is_sure]], found.entity[is_sure]]))
+            confidences.append(found.confidence[is_sure])
+        return self._new(relation, np.concatenate(pairs), np.concatenate(confidences))
 
     def answers(self, relation: Predicate, bound: tuple[int, ...], given: Ids) -> Links:
         """With each row of `given` at the `bound` ends: the surest answer for each pair that is not known."""
@@ -103,19 +126,36 @@ class GraphRules:
         pairs = np.empty((len(found.owner), 2), np.int32)
         pairs[:, bound] = given[found.owner]
         pairs[:, [end for end in (0, 1) if end not in bound]] = found.outputs[:, :-1]
-        confidences = self._numbers(found.outputs[:, -1], relation)
+        return self._new(relation, pairs, self._numbers(found.outputs[:, -1], relation))
+
+    def _new(self, relation: Predicate, pairs: Ids, confidences: Floats) -> Links:
         order = np.argsort(-confidences, kind="stable")
         order = order[~among(pairs[order], self.graph.facts_of(relation))]
         order = order[np.sort(np.unique(row_keys(pairs[order]), return_index=True)[1])]
         return Links(pairs[order], confidences[order])
 
-    def levels(self, relation: Predicate, given_end: int, given: Ids) -> tuple[Ids, Ids, Floats]:
-        """Each answer's place in `given`, its entity, and how many different confidences are above its."""
-        found = self._answers("ilp levels", (score_predicate(relation).name, given_end), given[:, None], 2)
-        return found.owner, found.outputs[:, 0], self._numbers(found.outputs[:, 1], relation)
+    def levels(self, relation: Predicate, given_end: int, given: Ids) -> Iterator[tuple[Ids, Floats]]:
+        """In batches, each given entity with each of its answers; and levels, which rise as confidence falls.
+
+        The pairs are in the order of `given`, and then of their levels.
+        """
+        if relation in self.arrays:
+            for owner, entity, confidence in self.arrays[relation].answers(given_end, given):
+                levels = np.unique(-confidence, return_inverse=True)[1]
+                order = np.argsort(owner * np.int64(len(levels)) + levels)
+                yield np.column_stack([given[owner], entity])[order], levels[order].astype(np.float64)
+            return
+        settings = (score_predicate(relation).name, given_end)
+        for batch in np.array_split(given, 1 + len(given) // _QUERIES_A_BATCH):
+            found = self._answers("ilp levels", settings, batch[:, None], 2)
+            pairs = np.column_stack([batch[found.owner], found.outputs[:, 0]])
+            surest = np.sort(np.unique(row_keys(pairs), return_index=True)[1])
+            yield pairs[surest], self._numbers(found.outputs[surest, 1], relation)
 
     def best_rules(self, relation: Predicate, pairs: Ids) -> list[int]:
         """For each pair, the number of the first rule that gives it points, or of its surest clause."""
+        if relation in self.arrays:
+            return list(self.arrays[relation].first_rules(pairs).tolist())
         if self.is_weighted(relation):
             found = self._answers("ilp first rule", (rules_predicate(relation).name,), pairs, 1)
         else:
@@ -166,10 +206,9 @@ def read_graph_rules(rules: RulesLike, graph: Graph) -> Program:
 
 
 @contextmanager
-def running(program: Program, graph: Graph) -> Iterator[GraphRules]:
-    engine, text = graph.background.engine, f"{program.text}\n{_QUERIES.read_text(encoding='utf-8')}"
-    with engine.program(text) as module, engine.allowing(_LIMITS_A_GOAL):
-        yield GraphRules(graph, program, module)
+def running(program: Program, graph: Graph, *, in_prolog: bool = False) -> Iterator[GraphRules]:
+    with ExitStack() as stack:
+        yield GraphRules(graph, program, stack, in_prolog)
 
 
 def predicted_relations(program: Program) -> list[Predicate]:

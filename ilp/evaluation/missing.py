@@ -41,7 +41,7 @@ def predict_graph(
     check_confidence(min_confidence)
     if top is not None and top < 1:
         raise InputError(f"--top must be 1 or more, not {top}")
-    with running(read_graph_rules(rules, graph), graph) as loaded:
+    with running(read_graph_rules(rules, graph), graph, in_prolog=goal is not None) as loaded:
         if goal is not None:
             return _answers(loaded, read_goal(loaded, goal), top or _TOP, min_confidence)
         facts = [

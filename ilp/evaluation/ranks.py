@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ilp.evaluation.links import GraphRules
-from ilp.logic.rows import Floats, Ids, among, row_keys
+from ilp.logic.rows import Floats, Ids, Mask
 from ilp.logic.terms import Predicate
+from ilp.relations.kernel import KeyIndex
 
 HITS = (1, 3, 10)
-_QUERIES_A_BATCH = 500
 
 
 @dataclass(frozen=True)
@@ -29,32 +30,30 @@ class RankSums:
         return RankSums(queries, *sums)
 
     @classmethod
-    def of(cls, above: int, tied: int) -> RankSums:
-        """For an answer with so many rivals above it, and so many level with it."""
-        ranks = np.arange(above + 1, above + tied + 2)
-        return cls(1, float((1 / ranks).mean()), *(float((ranks <= most).mean()) for most in HITS))
+    def of(cls, above: NDArray[np.intp], tied: NDArray[np.intp]) -> RankSums:
+        """For answers with so many rivals above them, and so many level with them."""
+        shared = tied + 1
+        harmonic = np.append(0, np.cumsum(1 / np.arange(1, (above + shared).max(initial=0) + 1)))
+        reciprocals = (harmonic[above + shared] - harmonic[above]) / shared
+        hits = (np.clip(most - above, 0, shared) / shared for most in HITS)
+        return cls(len(above), *(float(each.sum()) for each in (reciprocals, *hits)))
 
 
 def rank_ends(rules: GraphRules, relation: Predicate, facts: Ids, given_end: int) -> RankSums:
     """Of the facts' other ends. One that the rules do not propose earns nothing."""
     order, total = [given_end, 1 - given_end], RankSums()
-    asked, true = facts[:, order], rules.graph.true_facts_of(relation)[:, order]
-    entities = np.unique(asked[:, 0])
-    for start in range(0, len(entities), _QUERIES_A_BATCH):
-        given = entities[start : start + _QUERIES_A_BATCH]
-        owners, answers, levels = rules.levels(relation, given_end, given)
-        pairs = np.column_stack([given[owners], answers])
-        surest = np.sort(np.unique(row_keys(pairs), return_index=True)[1])
-        total += _ranked(asked[np.isin(asked[:, 0], given)], pairs[surest], levels[surest], true)
-    return total
+    asked, true = KeyIndex(2), KeyIndex(2)
+    asked.add(facts[:, order])
+    true.add(rules.graph.true_facts_of(relation)[:, order])
+    for pairs, levels in rules.levels(relation, given_end, np.unique(facts[:, given_end])):
+        total += _ranked(pairs[:, 0], levels, asked.find(pairs) >= 0, true.find(pairs) < 0)
+    return replace(total, queries=len(facts))
 
 
-def _ranked(asked: Ids, pairs: Ids, levels: Floats, true: Ids) -> RankSums:
-    """In each pair the given entity comes first. `pairs` are in its order, and then in that of `levels`."""
-    span = levels.max(initial=0) + 1
-    places = pairs[:, 0] * span + levels
-    rivals, found = places[~among(pairs, true)], among(pairs, asked)
-    first, tied_from = (np.searchsorted(rivals, each[found]) for each in (places - levels, places))
-    tied_to = np.searchsorted(rivals, places[found], side="right")
-    proposed = map(RankSums.of, (tied_from - first).tolist(), (tied_to - tied_from).tolist())
-    return sum(proposed, RankSums(len(asked) - int(found.sum())))
+def _ranked(given: Ids, levels: Floats, is_asked: Mask, is_rival: Mask) -> RankSums:
+    """The answers are in the order of their given entities, and then in that of their levels."""
+    places = given * (levels.max(initial=0) + 1) + levels
+    rivals = places[is_rival]
+    first, tied_from = (np.searchsorted(rivals, each[is_asked]) for each in (places - levels, places))
+    tied_to = np.searchsorted(rivals, places[is_asked], side="right")
+    return RankSums.of(tied_from - first, tied_to - tied_from)

@@ -29,7 +29,6 @@ from ilp.task.graph import Graph
 from ilp.task.kind import Kind
 
 HELPER_PREFIX = "ranked_"
-_HELPERS = Path(__file__).with_suffix(".pl")
 _END_PREFIXES = ("subject_of_", "object_of_")
 _TOLD = 10
 """Of a relation's rules, so many have a sentence. It may have thousands."""
@@ -87,6 +86,11 @@ def _rounded(points: float) -> Real:
     return Real(round(points, 3) + 0.0)
 
 
+def helpers_text() -> str:
+    """The clauses that add up the points."""
+    return Path(__file__).with_suffix(".pl").read_text(encoding="utf-8")
+
+
 def rules_predicate(relation: Predicate) -> Predicate:
     return Predicate(RULE_PREFIX + relation.name, 5)
 
@@ -108,7 +112,7 @@ def graph_program(graph: Graph, rankers: Sequence[Ranker], *, standalone: bool) 
         program = with_hidden_needs(replace(program, optional=_rare(program, graph)), graph.background, bare)
     text = emit(program, remarks=_EXPLANATION, comments=list(_comments(counted, Glossary(graph.background))))
     if rankers:
-        text += "\n" + _HELPERS.read_text(encoding="utf-8")
+        text += "\n" + helpers_text()
     if standalone:
         text = with_copy(text, graph.background.source())
     return replace(program, text=declare_encoding(text))

@@ -19,7 +19,7 @@ from ilp.learners.graph.firing import MOST_PROOFS, RuleSet
 from ilp.learners.graph.paths import affordable_paths, linking_paths
 from ilp.learners.graph.queries import held_back_queries
 from ilp.learners.graph.ranking import ConditionalLogit
-from ilp.learners.graph.rules import LabelPath, Pattern, edge_pattern, named_pattern, path_pattern
+from ilp.learners.graph.rules import LabelPath, Named, Pattern, edge_pattern, named_pattern, path_pattern
 from ilp.logic.rows import Floats, Ids, Mask, Symbols
 from ilp.logic.terms import Predicate, Var
 from ilp.program.ranker import PointsRule, Ranker
@@ -87,7 +87,7 @@ def learn_ranker(
     graph: Graph, relation: Predicate, edges: Edges, limits: Limits, effort: Effort, seed: int, run: Run
 ) -> Ranker | None:
     """None if no rule earns any points, or the run ends first."""
-    facts, own_label, rng = graph.known[relation], edges.label(relation), np.random.default_rng(seed)
+    facts, own_label, rng = graph.known[relation], edges.labels[relation], np.random.default_rng(seed)
     candidates = _candidates(edges, own_label, facts, limits, effort, rng)
     if run.over or not candidates.known.any():
         return None
@@ -150,7 +150,7 @@ def _weighted_rules(
     kept = candidates.only(points != 0)
     bodies: Sequence[Pattern] = [
         *(path_pattern(path, edges) for path in kept.paths),
-        *(named_pattern(end, name, test, edges, symbols) for end, name, test in kept.named.tolist()),
+        *(named_pattern(Named(*each), edges, symbols) for each in kept.named.tolist()),
     ]
     counted = zip(
         bodies, points[points != 0].tolist(), kept.known.tolist(), kept.derived.tolist(), strict=True

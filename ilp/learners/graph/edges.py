@@ -1,6 +1,7 @@
 """A graph's facts as labelled edges in both directions."""
 
 from collections.abc import Collection, Mapping
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -21,36 +22,44 @@ class Edges:
     A condition on an entity is a row of `conditions`: the label of an edge that it has, and its far end.
     """
 
-    def __init__(self, known: Mapping[Predicate, Ids], readable: Collection[Predicate]) -> None:
+    def __init__(self, known: Mapping[Predicate, Ids], unread: Collection[Predicate] = ()) -> None:
         self.relations = list(known)
-        self.entities = 1 + max(int(facts.max()) for facts in known.values())
-        read = [facts if relation in readable else facts[:0] for relation, facts in known.items()]
-        directed = [rows for facts in read for rows in (facts, facts[:, ::-1])]
-        labels = np.repeat(np.arange(len(directed)), [len(rows) for rows in directed])
-        starts, ends = np.concatenate(directed).T
-        table = np.random.default_rng(0).permutation(columns(starts, labels, ends))
-        starts, labels, ends = table.T
-
-        self.leaving = Relation.of_table(table, (0,))
+        self.labels = {relation: 2 * place for place, relation in enumerate(known)}
+        self.entities = 1 + max(int(facts.max(initial=0)) for facts in known.values())
+        read = [facts[:0] if relation in unread else facts for relation, facts in known.items()]
+        self.directed = [rows for facts in read for rows in (facts, facts[:, ::-1])]
+        """By label: starts and ends."""
+        labels = np.repeat(np.arange(len(self.directed)), [len(rows) for rows in self.directed])
+        starts, ends = np.concatenate(self.directed).T
+        self._table = columns(starts, labels, ends)[np.random.default_rng(0).permutation(len(labels))]
+        self.leaving = Relation.of_table(self._table, (0,))
         """By entity: labels and ends."""
-        self.following = Relation.of_table(table, (0, 1))
+        self.following = Relation.of_table(self._table, (0, 1))
         """By entity and label: ends."""
-        self.some_leaving = Relation.of_table(table[self._places(table) < FAN_OUT], (0,))
-        self.degrees = incidence(starts, labels, (self.entities, len(directed)))
 
-        self.conditions = KeyIndex(2)
-        met = self.conditions.add(columns(labels, ends))
-        self.meets = incidence(starts, met, (self.entities, len(self.conditions)))
-
-    def _places(self, table: Ids) -> Ids:
-        """For each edge, how many before it have its start and label."""
-        groups = self.following.groups(columns(table[:, 0], table[:, 1]))
-        order, places = np.argsort(groups, kind="stable"), np.empty(len(table), np.int32)
+    @cached_property
+    def some_leaving(self) -> Relation:
+        groups = self.following.groups(columns(self._table[:, :2]))
+        order, places = np.argsort(groups, kind="stable"), np.empty(len(groups), np.int32)
         places[order] = np.arange(len(order)) - np.searchsorted(groups[order], groups[order])
-        return places
+        return Relation.of_table(self._table[places < FAN_OUT], (0,))
 
-    def label(self, relation: Predicate) -> int:
-        return 2 * self.relations.index(relation)
+    @cached_property
+    def degrees(self) -> sparse.csr_array:
+        """Entities by labels."""
+        return incidence(self._table[:, 0], self._table[:, 1], (self.entities, len(self.directed)))
+
+    @cached_property
+    def conditions(self) -> KeyIndex:
+        conditions = KeyIndex(2)
+        conditions.add(columns(self._table[:, 1:]))
+        return conditions
+
+    @cached_property
+    def meets(self) -> sparse.csr_array:
+        """Entities by conditions."""
+        met = self.conditions.find(columns(self._table[:, 1:]))
+        return incidence(self._table[:, 0], met, (self.entities, len(self.conditions)))
 
     def literal(self, label: int, start: Term, end: Term) -> Struct:
         return Struct(self.relations[label // 2].name, (end, start) if label % 2 else (start, end))

@@ -24,7 +24,7 @@ FACTS_FOR_NAME = 3
 
 
 def named_rules(edges: Edges, own_label: int, facts: Ids) -> Ids:
-    """The most promising, each as an end, the entity there, and a condition on the other end."""
+    """The most promising, each as a row with the parts of a `Named`."""
     loops = facts[facts[:, 0] == facts[:, 1], 0]
     pairings = [(end, facts[:, end], facts[:, 1 - end]) for end in (0, 1)]
     found = [np.empty((0, 4), np.int32)]
@@ -37,7 +37,7 @@ def named_rules(edges: Edges, own_label: int, facts: Ids) -> Ids:
     meeters = edges.following.counts[edges.following.groups(columns(far_ends, labels ^ 1))]
     merits = np.where(may_be_the_fact, 0, (support - 1) ** 1.5 / (meeters + UNSEEN_ENTITIES))
     most = min(int(NAMED_RULES_A_FACT * len(facts)), MOST_NAMED, np.count_nonzero(merits))
-    return table[np.argsort(-merits, kind="stable")[:most], :3]
+    return columns(table[:, :2], labels, far_ends)[np.argsort(-merits, kind="stable")[:most]]
 
 
 def _shared_conditions(edges: Edges, named: Ids, others: Ids) -> Iterator[Ids]:

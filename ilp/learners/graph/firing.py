@@ -37,10 +37,9 @@ class RuleSet:
     def __init__(self, edges: Edges, paths: Sequence[LabelPath], named: Ids, given_end: int) -> None:
         self.edges, self.given_end, self.size = edges, given_end, len(paths) + len(named)
         self._trie = Trie([backwards(path) if given_end else path for path in paths])
-        ends, entities, conditions = named.T
+        ends, entities, labels, far_ends = named.T
         numbers = np.arange(len(paths), self.size)
         names_given = (ends == given_end) & (entities != SAME)
-        labels, far_ends = edges.conditions.keys[conditions].T
         self._by_condition = Relation.of_table(
             columns(labels, far_ends, entities, numbers)[~names_given], (0, 1)
         )

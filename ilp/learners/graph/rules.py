@@ -27,6 +27,15 @@ class Pattern(NamedTuple):
     body: tuple[Struct, ...]
 
 
+class Named(NamedTuple):
+    """That end is the entity, if the other has an edge with the label to the far end."""
+
+    end: int
+    entity: int
+    label: int
+    far_end: int
+
+
 def backwards(path: LabelPath) -> LabelPath:
     return tuple(label ^ 1 for label in reversed(path))
 
@@ -42,14 +51,11 @@ def path_pattern(path: LabelPath, edges: Edges) -> Pattern:
     return Pattern(_ENDS, (*joins, *tests))
 
 
-def named_pattern(end: int, entity: int, condition: int, edges: Edges, symbols: Symbols) -> Pattern:
-    """That end is the entity, if the other meets the condition."""
+def named_pattern(rule: Named, edges: Edges, symbols: Symbols) -> Pattern:
     other = _ENDS[0]
-    named = other if entity == SAME else symbols.terms[entity]
-    label, far = edges.conditions.keys[condition].tolist()
-    return Pattern(
-        (other, named) if end else (named, other), (edges.literal(label, other, symbols.terms[far]),)
-    )
+    named = other if rule.entity == SAME else symbols.terms[rule.entity]
+    condition = edges.literal(rule.label, other, symbols.terms[rule.far_end])
+    return Pattern((other, named) if rule.end else (named, other), (condition,))
 
 
 def edge_pattern(label: int, own_label: int, edges: Edges) -> Pattern:
