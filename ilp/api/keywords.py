@@ -28,6 +28,7 @@ from ilp.search.options import Options
 from ilp.task.bias import Limits
 from ilp.task.database import Database
 from ilp.task.kind import Kind
+from ilp.task.large import Drawing
 from ilp.task.table import are_classes
 from ilp.task.task import Task
 
@@ -120,6 +121,26 @@ def _effort(value: object) -> float:
     if isinstance(value, bool) or not isinstance(value, numbers.Real) or not float(value) >= 1:
         raise InputError(f"--effort must be a number from 1 up, or max, not {value!r}")
     return float(value)
+
+
+def drawing_for(keywords: Mapping[str, Any], *, is_for_folds: bool = False) -> Drawing | None:
+    """The sample of a large database that suits those options. None if they need all its rows.
+
+    Rare classes are favoured only where that is made up for by weights, which folds are scored without.
+    """
+    if keywords.get("revise") is not None:
+        return None
+    is_steered = (
+        keywords.get("search") == "greedy"
+        or keywords.get("coverage") == "prolog"
+        or keywords.get("constants") is False
+    )
+    learner = keywords.get("learner", "foil")
+    is_weighed = (
+        learner == "boost" or (learner == "foil" and not is_steered) or bool(keywords.get("balanced"))
+    )
+    excluded = frozenset(map(fold, _texts(keywords.get("exclude") or ())))
+    return Drawing(bool(keywords.get("before")), is_weighed and not is_for_folds, excluded)
 
 
 def configure(task: Task, seed: int, given: Mapping[str, Any], learner: str = "foil") -> Options:

@@ -13,7 +13,7 @@ from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from ilp.api.keywords import NOT_FOR_NUMBERS, check_keywords, configure, with_base_cases
+from ilp.api.keywords import NOT_FOR_NUMBERS, check_keywords, configure, drawing_for, with_base_cases
 from ilp.api.registry import LEARNERS
 from ilp.engine.client import Engine
 from ilp.errors import InputError
@@ -65,6 +65,7 @@ def learn(
     if not len(task.pos):
         raise InputError(f"there are no positive examples of {task.target}")
     given = check_keywords(learner, time_limit=time_limit, seed=seed, **keywords)
+    task = task.drawn(drawing_for({"learner": learner, **given}))
     options = configure(task, seed, given, learner)
     # Rules to revise are the whole definition, as they would be if consulted after the background.
     options, kept = (options, []) if "revise" in given else with_base_cases(task, learner, options)

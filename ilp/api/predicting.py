@@ -7,8 +7,11 @@ from typing import Any
 from ilp.errors import InputError
 from ilp.evaluation import predict as facts
 from ilp.evaluation.opening import open_tables
-from ilp.evaluation.predicted_table import as_frame, predicted_columns
+from ilp.evaluation.predicted_table import as_frame
+from ilp.evaluation.streaming import predictions
 from ilp.formats import sources_of
+from ilp.formats.tables.large.previews import in_part
+from ilp.formats.text import library
 from ilp.program.columns import read_as_expected
 from ilp.program.program import Program
 from ilp.program.reading import RulesLike, read_for_tables, read_program
@@ -37,8 +40,14 @@ def predict(
     if goal is not None:
         raise InputError("a goal goes with a task or a background, not with tables")
     program, database, given = _opened(rules, inputs, target)
-    predicted = predicted_columns(program, database, probabilities=probabilities)
-    return as_frame(database.root_table.source, predicted, given)
+    batches = predictions(
+        program,
+        database,
+        lambda: _opened(program, inputs, target, is_whole=True)[1],
+        probabilities=probabilities,
+    )
+    first, *others = (as_frame(own, predicted, given) for own, predicted in batches)
+    return library("pandas", "pandas").concat([first, *others], ignore_index=True) if others else first
 
 
 def to_sql(
@@ -56,18 +65,21 @@ def to_sql(
 
 
 def _opened(
-    rules: RulesLike, inputs: tuple[object, ...], target: str | None
+    rules: RulesLike, inputs: tuple[object, ...], target: str | None, *, is_whole: bool = False
 ) -> tuple[Program, Database, object]:
-    """Also the target's table as it was given, if it was in memory."""
+    """Also the target's table as it was given, if it was in memory. A large database is read only in part."""
     match inputs:
         case [Task() as task]:
+            task = task.drawn(None) if is_whole else task
             program = read_program(rules, task)
             database, frames = read_as_expected(task, program).database if task.table else None, {}
         case _:
             program, sources = read_for_tables(rules), sources_of(inputs, is_held_out=True)
             is_tables = sources.format in ("tables", "database")
             database, frames = (
-                open_tables(program, sources, target) if is_tables else None,
+                open_tables(program, sources if is_whole else in_part(sources), target)
+                if is_tables
+                else None,
                 dict(sources.frames),
             )
     if database is None:

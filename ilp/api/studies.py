@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from ilp.api.keywords import check_keywords, configure, refuse_with_the_user, with_base_cases
+from ilp.api.keywords import check_keywords, configure, drawing_for, refuse_with_the_user, with_base_cases
 from ilp.api.learning import learn, may_be_regression
 from ilp.api.parallel import run_all
 from ilp.api.registry import LEARNERS
@@ -52,6 +52,8 @@ def cross_validate(
     keywords |= {"time_limit": time_limit, "seed": seed}
     refuse_with_the_user(keywords, "cross-validation")
     given = _check(task, learner, **keywords)
+    # Folds that are given may name any row.
+    task = task.drawn(drawing_for(given, is_for_folds=True) if isinstance(folds, numbers.Integral) else None)
     if may_be_regression(task, learner, given) and (found := learn(task, learner, **keywords).regression):
         given["loss"] = keywords["loss"] = found.loss
     elif task.table is None and "loss" not in given and "classes" in LEARNERS[learner].honours:
@@ -105,6 +107,7 @@ def why_not(
     """Why `ilp.learn`, with the same arguments, does not learn `expected`: clauses as text or in a file."""
     refuse_with_the_user(keywords, "why-not")
     given = _check(task, learner, time_limit=time_limit, seed=seed, **keywords)
+    task = task.drawn(drawing_for({"learner": learner, **given}))
     options = configure(task, seed, given, learner)
     options, _ = with_base_cases(task, learner, options)
     text, file = rules_text(expected)

@@ -24,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from ilp.formats import load_all
+    from ilp.formats import load_drawn
     from ilp.formats.detect import detect
     from ilp.formats.writers.export import Export
     from ilp.phrases import listing
@@ -32,7 +32,7 @@ def run(args: argparse.Namespace) -> int:
 
     if args.output is None and _OUTPUTS[args.to] != "file":
         raise InputError(f"{args.to} needs several files: name their {_OUTPUTS[args.to]} with -o")
-    task, *others = load_all(*args.inputs, targets=args.targets)
+    task, *others = load_drawn(args.inputs, args.targets, None)
     with task.background as background:
         if others:
             raise InputError(f"choose one target with --target: {listing(t.target for t in (task, *others))}")

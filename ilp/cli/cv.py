@@ -29,13 +29,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from ilp.api.keywords import drawing_for
     from ilp.api.studies import cross_validate
     from ilp.evaluation.given_folds import folds_by_column, folds_in_files
-    from ilp.formats import load
+    from ilp.formats import load_one
     from ilp.report.progress import Console
 
     with Console(sys.stderr) as console:
-        task, folds = load(*args.inputs, target=one_target(args), time_limit=args.time_limit), args.folds
+        is_given = args.fold or args.fold_column
+        drawing = None if is_given else drawing_for(learning_keywords(args), is_for_folds=True)
+        task, folds = load_one(args.inputs, one_target(args), drawing, args.time_limit), args.folds
         if args.fold_column:
             task, folds = folds_by_column(task, args.fold_column)
         with task.background:

@@ -6,8 +6,9 @@ import argparse
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from ilp.cli.arguments import add_inputs
 from ilp.errors import InputError
@@ -15,6 +16,8 @@ from ilp.errors import InputError
 if TYPE_CHECKING:
     from ilp.formats.sources import Sources
     from ilp.task.background import Background
+    from ilp.task.expectations import Expectations
+    from ilp.task.large import Drawing
     from ilp.task.task import Task
 
 
@@ -68,13 +71,20 @@ def sources_of(args: argparse.Namespace) -> Sources:
 
 
 @contextmanager
-def loaded(args: argparse.Namespace, *, need_examples: bool) -> Iterator[Task | Background]:
-    """The task for the rules' target, or just the background if it has no examples and none are needed."""
+def loaded(
+    args: argparse.Namespace, *, need_examples: bool, may_leave_rows: bool = False
+) -> Iterator[Task | Background]:
+    """The task for the rules' target, or just the background if it has no examples and none are needed.
+
+    If it `may_leave_rows` in a large database, the task has none of its examples at hand.
+    """
     from ilp.task.task import Task
 
     sources = sources_of(args)
     if sources.format in ("tables", "database"):
-        source = _tables(args, sources, need_examples)
+        from ilp.formats.tables.large.previews import in_part
+
+        source = _tables(args, in_part(sources) if may_leave_rows else sources, need_examples)
     elif not sources.files and not sources.examples:
         source = _prolog(args, sources, need_examples)
     else:
@@ -111,6 +121,7 @@ def _tables(args: argparse.Namespace, sources: Sources, need_examples: bool) -> 
     from ilp.task.database import Database
     from ilp.task.table import with_safe_names
     from ilp.task.table_task import column_task, table_task
+    from ilp.task.task import Task
 
     rules = read_for_tables(args.rules)
     target, expected = one_target(args) or label_heading(rules), expectations(rules)
@@ -122,14 +133,29 @@ def _tables(args: argparse.Namespace, sources: Sources, need_examples: bool) -> 
             return table_task(table, called=expected.calls)
         database = Database.of(with_safe_names(table))
     elif opened := open_tables(rules, sources, one_target(args)):
-        if (database := opened).root_table.label:
+        if (label := (database := opened).root_table.label) and database.root_table.stored:
+            redraw = partial(_redrawn, args, expected, target)
+            return Task(
+                label.predicate, database.background(expected.calls), [], database=database, redraw=redraw
+            )
+        if label:
             return column_task(database, called=expected.calls)
     else:
-        return read(replace(sources, expected=expected), [one_target(args) or rules.target.name])[0]
+        return read(
+            replace(sources, expected=expected, is_in_part=False), [one_target(args) or rules.target.name]
+        )[0]
     if need_examples:
         place = sources.first if len(sources.files) < 2 else database.root
         raise InputError(f"has no column {target} to check the rules against; try `ilp predict`", place)
     return database.background(expected.calls)
+
+
+def _redrawn(args: argparse.Namespace, expected: Expectations, target: str, drawing: Drawing | None) -> Task:
+    from ilp.formats import read
+
+    if drawing:
+        return read(replace(sources_of(args), expected=expected, drawing=drawing), [target])[0]
+    return cast("Task", _tables(args, sources_of(args), need_examples=True))
 
 
 def _other(args: argparse.Namespace, sources: Sources, need_examples: bool) -> Task | Background:

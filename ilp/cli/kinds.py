@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
@@ -20,8 +20,8 @@ ALL = "all"
 
 
 class Output(NamedTuple):
-    text: str
-    """For the output file, or standard output."""
+    text: str | Iterable[str]
+    """For the output file, or standard output. It may come in pieces."""
     notes: list[str]
     """For standard error."""
 

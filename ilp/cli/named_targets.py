@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import argparse
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -26,9 +27,11 @@ if TYPE_CHECKING:
 
 
 def learn(args: argparse.Namespace, console: Console, stack: ExitStack) -> Learned:
-    from ilp.formats import load_all
+    from ilp.api.keywords import drawing_for
+    from ilp.formats import load_drawn
 
-    tasks = load_all(*args.inputs, targets=args.targets, time_limit=args.time_limit)
+    drawing = drawing_for(learning_keywords(args) | {"revise": args.revise})
+    tasks = load_drawn(args.inputs, args.targets, drawing, args.time_limit)
     for task in tasks:
         stack.enter_context(task.background)
     _check_outputs_for(args, tasks)
@@ -88,7 +91,7 @@ def test(args: argparse.Namespace) -> Scores:
     _refuse(args, "min_confidence", "jobs")
     check_report(args.report, [args.rules, *args.inputs])
     mistakes = (1000 if args.json else 10) if args.mistakes is None else args.mistakes
-    with loaded(args, need_examples=True) as task:
+    with loaded(args, need_examples=True, may_leave_rows=True) as task:
         assert isinstance(task, Task)
         result = scoring.test(args.rules, task, function=args.function, mistakes=mistakes, seed=args.seed)
         if args.report:
@@ -115,20 +118,23 @@ def predict(args: argparse.Namespace) -> Output:
     return Output(as_json(found.as_dict()) if args.json else str(found), list(found.notes))
 
 
-def _predicted_table(args: argparse.Namespace, sources: Sources) -> str | None:
-    """As CSV, or None if the rules classify no table."""
+def _predicted_table(args: argparse.Namespace, sources: Sources) -> Iterator[str] | None:
+    """As CSV in pieces, or None if the rules classify no table."""
     from ilp.evaluation.opening import open_tables
-    from ilp.evaluation.predicted_table import as_csv, predicted_columns
+    from ilp.evaluation.predicted_table import as_csv
+    from ilp.evaluation.streaming import predictions
+    from ilp.formats.tables.large.previews import in_part
     from ilp.program.reading import read_for_tables
 
     program = read_for_tables(args.rules)
-    database = open_tables(program, sources, one_target(args), only_named=True)
+    opened = partial(open_tables, program, target=one_target(args), only_named=True)
+    database = opened(in_part(sources))
     if database is None:
         return None
     if args.json:
         raise InputError("--json is for derived facts; a table's predictions are printed as CSV")
-    predicted = predicted_columns(program, database, probabilities=args.probabilities)
-    return as_csv([*database.root_table.source, *predicted])
+    batches = predictions(program, database, partial(opened, sources), probabilities=args.probabilities)
+    return (as_csv([*own, *new], with_header=not number) for number, (own, new) in enumerate(batches))
 
 
 def explain(args: argparse.Namespace) -> Explanation:

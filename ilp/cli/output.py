@@ -49,26 +49,28 @@ def check_output(path: Path | None, inputs: Iterable[str | Path]) -> None:
         raise InputError("is an input and would be overwritten: name another file", path)
 
 
-def write_output(path: Path | None, text: str) -> None:
-    """To `path` atomically, or to standard output."""
+def write_output(path: Path | None, text: str | Iterable[str]) -> None:
+    """To `path` atomically, or to standard output. Pieces of text are written as they come."""
+    pieces = [text] if isinstance(text, str) else text
     if path is None or path in STANDARD_OUTPUT:
-        sys.stdout.write(text)
+        sys.stdout.writelines(pieces)
         sys.stdout.flush()
         return
     try:
         if path.exists() and not path.is_file():  # a device or a pipe, which must not be replaced
-            path.write_text(text, encoding="utf-8")
+            with path.open("w", encoding="utf-8") as file:
+                file.writelines(pieces)
         else:
-            _replace(path.resolve(), text)
+            _replace(path.resolve(), pieces)
     except OSError as error:
         raise InputError(f"cannot be written: {error.strerror}", path) from error
 
 
-def _replace(path: Path, text: str) -> None:
+def _replace(path: Path, pieces: Iterable[str]) -> None:
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".ilp-") as folder:
         draft = Path(folder, path.name)
         with draft.open("w", encoding="utf-8", newline="") as file:
-            file.write(text)
+            file.writelines(pieces)
             file.flush()
             os.fsync(file.fileno())
         if path.exists():

@@ -11,7 +11,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_rules(parser)
     parser.add_argument(
         "--dialect",
-        choices=("sqlite", "duckdb", "postgres"),
+        choices=("sqlite", "duckdb", "postgres", "spark"),
         help="default: the input's own, or sqlite for files",
     )
     parser.add_argument("--probabilities", action="store_true", help="add each class's probability")

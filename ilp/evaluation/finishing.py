@@ -38,6 +38,11 @@ def finish(
     program = _as_emitted(task, learned)
     outputs = program.output_places if program.kind is Kind.FUNCTION else ()
     theory, needs, context = scorer_for(task, program, outputs).counted(options)
+    if task.redraw:
+        from ilp.evaluation.large.counting import counted_on_all
+
+        theory, said = counted_on_all(theory, task, options)
+        remarks = [said, *remarks]
     if program.learned_for:
         renaming = (
             f"{task.target} is built in and cannot be redefined safely, so the rules define {program.target}."

@@ -36,6 +36,7 @@ class NumberEvaluation(Evaluation):
     by_clause: tuple[ClauseErrors, ...]
     truth: Floats = field(repr=False, compare=False)
     predicted: Floats = field(repr=False, compare=False)
+    """Both are empty where a large database did the counting."""
 
     @property
     def mae(self) -> float:
@@ -53,10 +54,10 @@ class NumberEvaluation(Evaluation):
         return asdict(self.errors) | {f"constant_{key}": each for key, each in asdict(self.baseline).items()}
 
     def cells(self) -> dict[str, int]:
-        return {"examples": len(self.truth)}
+        return {"examples": self.confusion.positives}
 
     def examples(self) -> str:
-        return quantity(len(self.truth), "example")
+        return quantity(self.confusion.positives, "example")
 
     def as_dict(self) -> dict[str, Any]:
         clauses = [

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import csv
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -16,45 +16,46 @@ from ilp.evaluation.scores import class_probabilities
 from ilp.formats.tables.cells import PLAIN_DECIMAL, PLAIN_OR_EMPTY, all_match
 from ilp.formats.text import library
 from ilp.logic.printer import format_term, plain_text
-from ilp.logic.terms import Real, Struct, Var
+from ilp.logic.rows import Floats
+from ilp.logic.terms import Real, Struct, Term, Var
 from ilp.program.probabilities import DIGITS, probability_heading
 from ilp.program.program import Program
 from ilp.task.database import Database
-from ilp.task.table import Column
+from ilp.task.table import Column, Table
 
 _FORMULA = ("=", "+", "-", "@")
 
 
 def predicted_columns(program: Program, database: Database, *, probabilities: bool) -> list[Column]:
-    """Each row's first answer, and then each class's probability. Their names are not the table's own."""
-    table = database.root_table
-    found = classify(program, database, np.arange(len(table)))
+    """As `answer_columns`, for all the rows in memory."""
+    table, rows = database.root_table, np.arange(len(database.root_table))
+    found = classify(program, database, rows)
     if found.stuck.any():
         row = table.row_names[int(found.stuck.argmax())]
         goal = format_term(Struct(program.target.name, (row, Var(0))), {Var(0): "Class"})
         raise InputError(f"{goal} raises an error, never ends or leaves its class unbound", program.file)
-    columns = [
-        replace(found.answers, name="prediction"),
-        *(_probabilities(program, database, found) if probabilities else ()),
-    ]
+    shares = class_probabilities(program, database, rows, found) if probabilities else {}
+    return answer_columns(table, found, shares)
+
+
+def answer_columns(table: Table, found: Classified, shares: Mapping[Term, Floats]) -> list[Column]:
+    """The answers, and then each class's probability. Their names are not the table's own."""
+    columns = [replace(found.answers, name="prediction")]
+    for label in sorted(shares, key=plain_text):
+        answered = np.where(found.clause >= 0, np.round(shares[label], DIGITS), np.nan)
+        columns.append(Column.of_numbers(probability_heading(label), answered))
     taken = {column.name for column in table.source}
     while any(column.name in taken for column in columns):
         columns = [replace(column, name=f"new_{column.name}") for column in columns]
     return columns
 
 
-def _probabilities(program: Program, database: Database, found: Classified) -> Iterator[Column]:
-    rows = np.arange(len(database.root_table))
-    for label, shares in class_probabilities(program, database, rows, found).items():
-        answered = np.where(found.clause >= 0, np.round(shares, DIGITS), np.nan)
-        yield Column.of_numbers(probability_heading(label), answered)
-
-
-def as_csv(columns: Sequence[Column]) -> str:
+def as_csv(columns: Sequence[Column], *, with_header: bool = True) -> str:
     """Cells of a text file come back as they were written."""
     out = io.StringIO()
     writer = csv.writer(out, lineterminator="\n")
-    writer.writerow(_inert((column.written or column).name) for column in columns)
+    if with_header:
+        writer.writerow(_inert((column.written or column).name) for column in columns)
     writer.writerows(zip(*map(_texts, columns), strict=True))
     return out.getvalue()
 

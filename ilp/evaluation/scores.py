@@ -35,10 +35,9 @@ def tuple_scores(program: Program, rules: Consulted, rows: Ids) -> Floats:
 def class_probabilities(
     program: Program, database: Database, rows: NDArray[np.intp], found: Classified
 ) -> dict[Term, Floats]:
-    """For each class, in the order of their names. `found` are the answers for those rows of the root."""
+    """For each class. `found` are the answers for those rows of the root."""
     check_probabilities(program)
-    by_class = _as_predicted(program, database, rows) if program.scorer else _as_met(program, found)
-    return {label: by_class[label] for label in sorted(by_class, key=plain_text)}
+    return _as_predicted(program, database, rows) if program.scorer else shares_by_class(program, found)
 
 
 def _as_predicted(program: Program, database: Database, rows: NDArray[np.intp]) -> dict[Term, Floats]:
@@ -65,7 +64,8 @@ def _as_predicted(program: Program, database: Database, rows: NDArray[np.intp]) 
     return by_class
 
 
-def _as_met(program: Program, found: Classified) -> dict[Term, Floats]:
+def shares_by_class(program: Program, found: Classified) -> dict[Term, Floats]:
+    """The probabilities that go with those answers, by the training rows that got the same."""
     own, answers = [*program.own, None], (*found.answers.values, None)
     cases, case_of = np.unique(
         np.column_stack([found.clause, found.answers.codes]), axis=0, return_inverse=True

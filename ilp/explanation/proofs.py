@@ -82,7 +82,7 @@ def explain(
 ) -> Explanation:
     """The proof of `goal`, or how far each clause got. A tuple is the arguments of the rules' target."""
     program = read_program(rules, source)
-    source = read_as_expected(source, program) if isinstance(source, Task) else source
+    source = read_as_expected(source.drawn(None), program) if isinstance(source, Task) else source
     background = source.background if isinstance(source, Task) else source
     is_table = isinstance(source, Task) and source.table is not None and not background.has_text
     if not (isinstance(source, Task) and source.table is not None):

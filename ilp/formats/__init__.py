@@ -21,7 +21,14 @@ if TYPE_CHECKING:
 
 def load(*inputs: object, target: str | None = None, time_limit: float = math.inf) -> Task:
     """The task in some files, a folder, a data frame or an array. Of several tasks, the first."""
-    first, *others = load_all(*inputs, targets=[] if target is None else [target], time_limit=time_limit)
+    return load_one(inputs, target, Drawing(), time_limit)
+
+
+def load_one(
+    inputs: Sequence[object], target: str | None, drawing: Drawing | None, time_limit: float
+) -> Task:
+    """As `load`, with the `drawing` of `load_drawn`."""
+    first, *others = load_drawn(inputs, [] if target is None else [target], drawing, time_limit)
     if not others:
         return first
     names = ", ".join(str(task.target) for task in others)

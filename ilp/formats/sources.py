@@ -50,7 +50,7 @@ class Sources:
     @property
     def first(self) -> str | Path:
         """The first file of data or server, to blame in a message."""
-        return (*self.files, *self.urls, "Spark")[0]
+        return self.files[0] if self.files else self.urls[0] if self.urls else "Spark"
 
     @property
     def paths(self) -> tuple[Path, ...]:

@@ -49,11 +49,18 @@ def by_validation(classes: Ids, answers: Ids, stands_for: Floats) -> Estimate:
     return _estimate("validation", sizes, recalls, margin > WIDEST_MARGIN, margin)
 
 
-def by_length(sizes: NDArray[np.number], right: NDArray[np.number], bits: float) -> Estimate:
+def by_length(
+    sizes: NDArray[np.number],
+    right: NDArray[np.number],
+    bits: float,
+    stand_for: NDArray[np.number] | None = None,
+) -> Estimate:
     """An estimate from each class's examples, and those that rules of so many bits get right.
 
     By Occam's bound, a class of n with a true recall r shows a recall s only if n KL(s, r) <= bits ln 2.
+    If the examples are a sample, each class's `stand_for` so many.
     """
+    totals = (sizes if stand_for is None else stand_for)[sizes > 0]
     sizes, right = sizes[sizes > 0], right[sizes > 0]
     seen = np.asarray(right / sizes, np.float64)[:, None]
     rates = np.arange(1, _CANDIDATE_RATES) / _CANDIDATE_RATES
@@ -62,7 +69,7 @@ def by_length(sizes: NDArray[np.number], right: NDArray[np.number], bits: float)
     is_possible = (sizes[:, None] * divergence <= bits * log(2)) | (rates >= seen)
     floors = np.minimum(seen[:, 0], rates[is_possible.argmax(axis=1)])
     bits_of_labels = -float(sizes @ np.log2(sizes / sizes.sum()))
-    return _estimate("length", sizes, floors, bits >= bits_of_labels)
+    return _estimate("length", totals, floors, bits >= bits_of_labels)
 
 
 def _estimate(

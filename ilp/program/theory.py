@@ -1,9 +1,10 @@
 """A program with the record of the run that learned it."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Self
 
-from ilp.logic.terms import Predicate, Row
+from ilp.logic.terms import Predicate, Row, Term
 from ilp.program.answers import Answer
 from ilp.program.changes import Change
 from ilp.program.program import Counts, Reading
@@ -34,6 +35,8 @@ class Theory(Rules):
     covered: Counts
     uncovered: tuple[Row, ...] = ()
     """The first few positives that are not proved."""
+    class_sizes: Mapping[Term, int] = field(default_factory=dict, compare=False)
+    """Of a classifier, the training rows of each class."""
     sampled_from: int = 0
     """If the negatives counted are only a sample of the closed world's, how many that has."""
     tested: tuple[Counts, Counts] | None = None
@@ -53,6 +56,13 @@ class Theory(Rules):
     """What a revision did to the user's rules, in order."""
     interrupted: bool = False
     """Ctrl-C ended the search."""
+
+    def with_clause_counts(self, counts: Sequence[Counts]) -> Self:
+        """With other counts for the target's clauses, which are given in their order."""
+        own = iter(counts)
+        new = [next(own) if clause.head.predicate == self.target else None for clause in self.clauses]
+        pairs = zip(self.covered_by_clause, new, strict=True)
+        return replace(self, covered_by_clause=tuple(None if old is None else each for old, each in pairs))
 
     @property
     def is_exact(self) -> bool:

@@ -31,6 +31,7 @@ from ilp.report.cards import cards, templates
 from ilp.report.schema_chart import HEADER, LINE, schema_diagram
 from ilp.report.search_story import follows_formula, stories
 from ilp.report.trace import addition_text, clause_text
+from ilp.task.large import Drawing
 from ilp.task.task import Task
 
 MOST_ERRORS = 24
@@ -70,6 +71,8 @@ def html_report(rules: RulesLike, task: Task, *, scores: Evaluation | None = Non
 
     program, theory = read_program(rules, task), rules if isinstance(rules, Theory) else None
     task = read_as_expected(task, program)
+    if task.redraw:
+        task, scores = _with_sample(program, task, scores or test(rules, task, mistakes=0))
     if scores is None:
         scores = (
             score(program, task, mistakes=MOST_ERRORS)
@@ -123,6 +126,16 @@ def html_report(rules: RulesLike, task: Task, *, scores: Evaluation | None = Non
             **_model(theory),
         )
     )
+
+
+def _with_sample(program: Program, task: Task, scores: Evaluation) -> tuple[Task, Evaluation]:
+    """A sample of a large database, and the scores on all its rows with that sample's mistakes and dots."""
+    if not (task.database and task.database.sample):
+        task = read_as_expected(task.drawn(Drawing(is_forecast=True, favours_rare=False)), program)
+    shown = score(program, task, mistakes=MOST_ERRORS)
+    if isinstance(scores, NumberEvaluation) and isinstance(shown, NumberEvaluation):
+        scores = replace(scores, truth=shown.truth, predicted=shown.predicted)
+    return task, replace(scores, mistakes=shown.mistakes)
 
 
 def _curve_charts(scores: Evaluation) -> list[Markup]:

@@ -22,7 +22,7 @@ _INVENTIONS = 2
 
 
 def summary_lines(task: Task, theory: Theory) -> Iterator[str]:
-    matrix = _training_matrix(task, theory) if theory.classes_met else None
+    matrix = _training_matrix(theory) if theory.classes_met else None
     step: str | None = next((note for note in theory.notes if isinstance(note, NextStep)), None)
     outcome = list(_learned(theory, matrix) if theory else _nothing(task, theory))
     notes = [*theory.advice, *(note for note in theory.notes if note is not step)]
@@ -90,9 +90,9 @@ def _missed(task: Task, theory: Theory) -> Iterator[str]:
         yield f"{heading} {', '.join(shown)}{f' and {more:,} more' if more else ''}."
 
 
-def _training_matrix(task: Task, theory: Theory) -> ClassMatrix:
+def _training_matrix(theory: Theory) -> ClassMatrix:
     cases: list[tuple[str, str | int, int]] = []
-    unanswered = Counter(label for _, label in task.pos)
+    unanswered = Counter(theory.class_sizes)
     for (_, answer), counts in theory.classes_met.items():
         cases += [(plain_text(label), plain_text(answer), count) for label, count in counts.items()]
         unanswered -= Counter(counts)

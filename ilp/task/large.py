@@ -20,7 +20,7 @@ class Drawing:
 
 
 class StoredTable(Protocol):
-    """All the rows of a table, of which only some may be in memory. A column is named by its stored heading."""
+    """All the rows of a table, of which some are in memory. A column goes by its stored heading."""
 
     rows: int
     is_cut: bool

@@ -75,7 +75,7 @@ class Task:
         self.reread = reread
         """Gives the task that its tables pose when they are read as some rules expect."""
         self.redraw = redraw
-        """Set if its examples stand for all those of a large database. It gives another sample, or them all."""
+        """Set if its examples stand for all of a large database's. It gives another sample, or them all."""
         self.test = test and (test[0].renumbered(background.symbols), test[1].renumbered(background.symbols))
         found = (
             *background.notices(),
@@ -120,7 +120,7 @@ class Task:
     def drawn(self, drawing: Drawing | None) -> Task:
         """The task with that sample, if its database is large. With no `drawing`, it has all the rows."""
         sample = self.database and self.database.sample
-        if self.redraw is None or sample is None or sample.drawing == drawing:
+        if self.redraw is None or (sample and sample.drawing == drawing):
             return self
         task = self.redraw(drawing)
         return task.replace(bias=replace(task.bias, excluded=task.bias.excluded | self.bias.excluded))

@@ -27,13 +27,18 @@ def scorer_of(learned: Program) -> type[Scorer]:
 
 def scorer_for(task: Task, rules: Program, outputs: tuple[int, ...], mistakes: int | None = None) -> Scorer:
     """With `outputs`, it judges by the first answer. It keeps so many `mistakes` of each kind."""
-    if rules.regression or (task.kind is Kind.NUMBERS and rules.kind is not Kind.CLASSES):
+    if predicts_number(rules, has_amounts=task.kind is Kind.NUMBERS):
         return NumberScorer(task, rules, mistakes, (task.target.arity - 1,))
     if task.kind.is_of_rows:
         return ClassScorer(task, rules, mistakes, task.outputs)
     return (
         FunctionScorer(task, rules, mistakes, outputs) if outputs else RelationScorer(task, rules, mistakes)
     )
+
+
+def predicts_number(rules: Program, *, has_amounts: bool) -> bool:
+    """Rules that do not say so do if the label holds amounts."""
+    return bool(rules.regression) or (has_amounts and rules.kind is not Kind.CLASSES)
 
 
 def function_outputs(rules: Program, task: Task, function: bool | None = None) -> tuple[int, ...]:

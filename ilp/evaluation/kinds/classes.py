@@ -38,6 +38,13 @@ class ClassScorer(FunctionScorer):
         first = classify_examples(program, task, in_prolog=options.coverage == "prolog")
         program = replace(program, classes_met=classes_met(program, first, task.background.symbols.terms))
         theory = self._answering(program, "given negatives", first, len(task.neg or ()))
+        terms, (labels, sizes) = (
+            task.background.symbols.terms,
+            np.unique(task.pos.ids[:, 1], return_counts=True),
+        )
+        theory = replace(
+            theory, class_sizes={terms[n]: int(size) for n, size in zip(labels, sizes, strict=True)}
+        )
         return Counted(theory, [frozenset()] * len(program.clauses), None)
 
     def evaluation(self, seed: int, world: ClosedWorld | None = None) -> Evaluation:
@@ -71,12 +78,10 @@ class ClassScorer(FunctionScorer):
             own = None if isinstance(label, Var) else actual == symbols.find(label)
             return calls.confusion(calls.clause == number, own)
 
-        if matrix.positive is None:
-            said = f"{CLASSES} Precision, recall and F1 are means over the classes."
-        else:
-            said = f"{CLASSES} Precision, recall and F1 are those of class {matrix.classes[matrix.positive]}."
         ranking = self._class_ranking(calls, classes, matrix.positive)
-        result = replace(result, scored_as="classes", negatives=said, matrix=matrix, ranking=ranking)
+        result = replace(
+            result, scored_as="classes", negatives=classes_said(matrix), matrix=matrix, ranking=ranking
+        )
         return replace(
             result, confusion=matrix.confusion(), clauses=self._clauses(of_clause), **matrix.measures()
         )
@@ -93,6 +98,13 @@ class ClassScorer(FunctionScorer):
         scores = np.column_stack([found.get(terms[each], np.zeros(len(rows))) for each in classes])
         actual = (calls.expected[:, 1:] == np.array(classes)).argmax(axis=1)
         return ranking_of(scores, actual, np.ones(len(rows)), positive)
+
+
+def classes_said(matrix: ClassMatrix) -> str:
+    """Sentences on how a classifier is scored."""
+    if matrix.positive is None:
+        return f"{CLASSES} Precision, recall and F1 are means over the classes."
+    return f"{CLASSES} Precision, recall and F1 are those of class {matrix.classes[matrix.positive]}."
 
 
 def _rarest(label: Column) -> str:

@@ -78,20 +78,18 @@ class NumberScorer(FunctionScorer):
         sizes, stuck = np.abs(predicted - truth), int(calls.stuck.sum())
         is_wrong = (sizes > 0) | ~answered
         worst = np.lexsort([-sizes, answered])[: is_wrong.sum()][: self.most_mistakes]
-        notes = unsettled_note(stuck)
-        if silent := int((~answered).sum()):
-            notes += (f"The rules give no number for {quantity(silent, 'example')}; the constant stands in.",)
+        silent = int((~answered).sum())
         return NumberEvaluation(
             self.task.target,
             "numbers",
-            f"Scored as a regression, beside the constant {amount(regression.constant)}.",
+            regression_said(regression.constant),
             Confusion(tp=len(truth) - silent, fn=silent - stuck, stuck_pos=stuck),
             *(None,) * 5,
             clauses=(),
             mistakes=tuple(self._mistake(calls, row) for row in worst.tolist()),
             wrong=int(is_wrong.sum()),
             outputs=self.outputs,
-            notes=notes,
+            notes=(*unsettled_note(stuck), *silent_note(silent)),
             errors=Errors.of(truth, predicted),
             baseline=Errors.of(truth, regression.constant),
             by_clause=tuple(self._by_clause(calls, truth, predicted)),
@@ -119,3 +117,12 @@ class NumberScorer(FunctionScorer):
             if (own := calls.clause == number).any():
                 errors = Errors.of(truth[own], predicted[own])
                 yield ClauseErrors(number + 1, clause, int(own.sum()), float(truth[own].mean()), errors)
+
+
+def regression_said(constant: float) -> str:
+    return f"Scored as a regression, beside the constant {amount(constant)}."
+
+
+def silent_note(count: int) -> tuple[str, ...]:
+    said = f"The rules give no number for {quantity(count, 'example')}; the constant stands in."
+    return (said,) if count else ()

@@ -92,7 +92,14 @@ def _likeliest(
             if is_enough and _stay_unique(parent, [target]):
                 is_alike = is_key or fold(target.name) == fold(column.name)
                 is_named = _is_own_id(target.name, parent.name)
-                rank = (sign, parent.view is None, is_named, round(share, 1), is_alike, _count(parent, target))
+                rank = (
+                    sign,
+                    parent.view is None,
+                    is_named,
+                    round(share, 1),
+                    is_alike,
+                    _count(parent, target),
+                )
                 ranked.append((rank, Reference(child.name, (column.name,), parent.name, (target.name,))))
     return max(ranked, key=lambda pair: pair[0])[1] if ranked else None
 
@@ -169,7 +176,9 @@ def _is_coincidence(
     if parent is child:
         in_own_row = column.places_in(target)[column.codes] == target.codes
         return sign is _Sign.VALUES and bool(in_own_row[column.codes >= 0].mean() > _NAMED_SHARE)
-    if child.view is not None or not (is_own_key and _numbers_rows(child, column) and _numbers_rows(parent, target)):
+    if child.view is not None or not (
+        is_own_key and _numbers_rows(child, column) and _numbers_rows(parent, target)
+    ):
         return False
     own = {fold(each.name): each for each in child.columns if each is not column and is_reference(each.name)}
     shared = [(own[fold(each.name)], each) for each in parent.columns if fold(each.name) in own]

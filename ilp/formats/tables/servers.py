@@ -77,7 +77,11 @@ def _duckdb_settings() -> Iterator[dict[str, object]]:
     """What does not fit in its memory goes to a temporary folder, and not beside the data."""
     megabytes = max(_DUCKDB_MEGABYTES, _MEGABYTES_A_CORE * (os.cpu_count() or 1))
     with TemporaryDirectory(prefix="ilp-") as folder:
-        yield {"autoinstall_known_extensions": False, "memory_limit": f"{megabytes}MB", "temp_directory": folder}
+        yield {
+            "autoinstall_known_extensions": False,
+            "memory_limit": f"{megabytes}MB",
+            "temp_directory": folder,
+        }
 
 
 @contextmanager

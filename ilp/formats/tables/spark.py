@@ -1,4 +1,4 @@
-"""A `SparkSession` as a connection to a database: the tables of its current schema, and its temporary views."""
+"""A `SparkSession` as a connection: the tables of its current schema, and its temporary views."""
 
 from __future__ import annotations
 
@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-IN_UTC = "TIMESTAMPADD(SECOND, UNIX_SECONDS({0}), CAST('1970-01-01' AS TIMESTAMP_NTZ))"
+EPOCH = "CAST('1970-01-01' AS TIMESTAMP_NTZ)"
+IN_UTC = f"TIMESTAMPADD(SECOND, UNIX_SECONDS({{0}}), {EPOCH})"
 """The timestamp `{0}`, whatever the session's time zone."""
 
 

@@ -65,7 +65,9 @@ class Store:
 
     def ask(self, question: Question) -> list[Any]:
         with self.connected() as connection:
-            return list(connection.execute(question).fetchall() if isinstance(question, str) else question(connection))
+            return list(
+                connection.execute(question).fetchall() if isinstance(question, str) else question(connection)
+            )
 
     def batches(self, query: str) -> Iterator[list[Any]]:
         # A named cursor leaves the rows with the server until they are fetched.

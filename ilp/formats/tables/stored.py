@@ -44,9 +44,7 @@ class Layout:
         selected = (store.selected(store.server.quoted(name), kind) for name, kind in self.declared.items())
         return store.cells(f"SELECT {', '.join(selected)} FROM {self.quoted}{limit}", len(self.declared))
 
-    def sheet(
-        self, gathered: list[Cells], others: Callable[[str], Sequence[object]] = lambda _: ()
-    ) -> Sheet:
+    def sheet(self, gathered: list[Cells], others: Callable[[str], Sequence[object]] = lambda _: ()) -> Sheet:
         """`others` gives more of a column's cells, by which to tell how it is stored."""
         names = zip(column_names(list(self.declared)), self.declared, strict=True)
         columns = [self._column(name, heading, gathered.pop(0), others(heading)) for name, heading in names]
@@ -85,7 +83,9 @@ class _Catalog:
             keys[table].append(" ".join(column.split()))
         tables, references, sheets = self._store.ask(self._server.tables), list(self._references()), []
         found = [
-            self._or_fault(name, view, partial(self._layout, name, quoted)) if may_read else self._denied(name)
+            self._or_fault(name, view, partial(self._layout, name, quoted))
+            if may_read
+            else self._denied(name)
             for name, quoted, view, may_read in tables
         ]
         layouts = [each for each in found if isinstance(each, Layout)]

@@ -63,6 +63,8 @@ def table_features(
     space = DatabaseSpace(task, options.use, options.timeline, run.effort)
     times = space.clock.times[rows] if space.clock else None
     table = FeatureTable.of(space, rows.astype(np.int32)[:, None], classes, rng, run, times=times)
+    if task.database and task.database.sample:
+        table = replace(table, stands_for=task.database.sample.stands_for[rows])
     is_forecast = times is not None and bool(later_periods(times))
     table = replace(table, groups=families(space.root, rows, only_new=is_forecast))
     if space.clock and options.timeline and options.timeline.labels_after:
@@ -93,6 +95,8 @@ def class_weights(classes: Ids, *, balanced: bool) -> NDArray[np.float64]:
 def example_weights(flat: FeatureTable, options: Options) -> Floats:
     """With a mean of 1."""
     given = np.ones(len(flat)) if options.row_weights is None else options.row_weights[flat.examples[:, 0]]
+    if flat.stands_for is not None:
+        given = given * flat.stands_for
     weights = given / np.bincount(flat.classes, given)[flat.classes] if options.balanced else given
     return np.asarray(weights / weights.mean())
 

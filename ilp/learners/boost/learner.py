@@ -118,7 +118,8 @@ class _Scoring:
         Clauses are sought as if the classes were equally common. Calibration then restores their shares.
         """
         flat, options, rng = self._flat, self._options, np.random.default_rng(self._options.seed)
-        balanced, plain = (example_weights(flat, replace(options, balanced=each)) for each in (True, False))
+        alone = replace(flat, stands_for=None)  # The sample says what each example stands for.
+        balanced, plain = (example_weights(alone, replace(options, balanced=each)) for each in (True, False))
         sample = WeightedSample(flat, balanced, allowance, rng, run, most_folds=MOST_FOLDS)
         most = allowance.watch.limits.max_clauses or max(MOST_WEIGHTED, WEIGHTED_A_CLASS * len(self._classes))
         weights = plain[sample.places] * sample.stands_for

@@ -227,7 +227,7 @@ class _Contest:
             np.bincount(flat.classes, each) for each in (np.ones(len(answers)), answers == flat.classes)
         )
         bits = len(used) * (log2(1 + len(columns)) + ARGUMENT_BITS + CHANCE_BITS)
-        estimate = by_length(sizes, right, bits)
+        estimate = by_length(sizes, right, bits, np.bincount(flat.classes, flat.stands_for))
         return _Proposal(allowed, default, answers, used, len(used), list(search.notes()), events, estimate)
 
 

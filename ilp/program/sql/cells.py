@@ -11,14 +11,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
 from sqlglot import exp
 
+from ilp.formats.names import is_reference
 from ilp.formats.tables.dates import DateStyle, unix_numbers
+from ilp.formats.tables.large.questions import OtherCells, large_table, trimmed
 from ilp.logic.printer import format_term, plain_text
 from ilp.logic.terms import Term
 from ilp.program.plan.nodes import PlanError
 from ilp.program.sql.dialects import Dialect, literal
+from ilp.program.sql.readings import other_readings, readings
 from ilp.task.table import Column, Table
 
 _ISO = re.compile(
@@ -28,6 +30,7 @@ _PLAIN_NUMBER = re.compile(r" *[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)? *")
 _COMPACT = re.compile(r"\d{8}")
 _NUMBER_TYPES = ("integer", "single", "double", "decimal")
 _DATE_TYPES = ("date", "timestamp", "zoned")
+_WORDS = ("words", "declared_values")
 _MOST_MARKS = 20
 
 
@@ -47,11 +50,29 @@ class SqlColumn:
     @cached_property
     def _readings(self) -> list[tuple[Term, Term | None]]:
         """Each different cell as it is stored, and the term that it gives."""
-        places, rows = np.unique(self._written.codes, return_index=True)
-        terms = (*self.column.values, None)
-        pairs = zip(places.tolist(), self.column.codes[rows].tolist(), strict=True)
-        found = [(self._written.values[place], terms[code]) for place, code in pairs if place >= 0]
+        found = readings(self._written, self.column)
+        if self._others.cells:
+            found = list(
+                dict.fromkeys([*found, *other_readings(self.table, self.column, self._others.cells)])
+            )
         return found if self.table.dialect else [(cell, term) for cell, term in found if cell != ""]
+
+    @cached_property
+    def _others(self) -> OtherCells:
+        """Those of the rows that were left in a large database."""
+        if not self.table.is_cut:
+            return OtherCells(())
+        source = self.table.column(self.column.heading)
+        return large_table(self.table).other_cells(source, are_words=self._holds in _WORDS)
+
+    @property
+    def _has_unseen_words(self) -> bool:
+        """Whether it has too many for their spellings to be known."""
+        return self._holds in _WORDS and not self._others.are_all
+
+    @property
+    def _ignores_case(self) -> bool:
+        return self._holds == "words" and not is_reference(self.column.heading)
 
     @cached_property
     def is_number(self) -> bool:
@@ -71,7 +92,7 @@ class SqlColumn:
         )
 
     def _raw(self, alias: str) -> exp.Expr:
-        return exp.column(self._written.heading or self._written.name, alias, quoted=True)
+        return exp.column(self._written.stored_heading, alias, quoted=True)
 
     def _text(self, alias: str) -> exp.Expr:
         is_text = self._written.storage == "text" or (not self.table.dialect and not self.is_number)
@@ -124,6 +145,8 @@ class SqlColumn:
                 and not (_PLAIN_NUMBER.fullmatch(cell) and float(cell) == float(term))
             ):
                 raise PlanError(f"that {cell!r} in {self._name} is {term}: store the column as numbers")
+            if isinstance(term, str) and self.table.is_cut:
+                raise PlanError(f"what number {cell!r} in {self._name} is: leave such cells empty")
         is_whole = all(isinstance(term, int | None) and "." not in str(cell) for cell, term in self._readings)
         return exp.cast(
             self._known(self._text(alias)), "bigint" if is_whole and not self.column.numeric else "double"
@@ -182,6 +205,10 @@ class SqlColumn:
             return constant in ("true", "false") and self._raw(alias).eq(literal(int(constant == "true")))
         if storage in _DATE_TYPES and constant not in self.column.values:
             raise PlanError(f"that {self._name} is written {format_term(constant)}: test its number instead")
+        if self._has_unseen_words:
+            folds = self._ignores_case and len(cells[0]) > 1
+            word = trimmed(literal(plain_text(constant)), folds=folds)
+            return trimmed(self._text(alias), folds=folds).eq(word)
         text = self._raw(alias) if storage in _DATE_TYPES else self._text(alias)
         return text.eq(literal(cells[0])) if len(cells) == 1 else text.isin(*map(literal, cells))
 
@@ -195,13 +222,16 @@ class SqlColumn:
                 raise PlanError(f"which values of {self._name} and {other._name} are the same")
             return self._raw(alias).eq(other._raw(other_alias))
         texts = [exp.cast(side.value(name), "text") for side, name in sides]
+        if self._has_unseen_words or other._has_unseen_words:
+            one, two = (trimmed(text, folds=self._ignores_case and other._ignores_case) for text in texts)
+            return one.eq(two)
         if self._agrees_with(other, plain_text):
             is_alike = self.is_number == other.is_number and self._written.storage == other._written.storage
             return self.value(alias).eq(other.value(other_alias)) if is_alike else texts[0].eq(texts[1])
         if self._agrees_with(
             other, lambda cell: re.sub("[A-Z]", lambda c: c[0].lower(), plain_text(cell).strip(" "))
         ):
-            one, two = (exp.Lower(this=exp.Trim(this=text)) for text in texts)
+            one, two = (trimmed(text, folds=True) for text in texts)
             return one.eq(two)
         raise PlanError(f"which values of {self._name} and {other._name} are the same: spell each in one way")
 

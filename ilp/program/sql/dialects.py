@@ -1,4 +1,4 @@
-"""What SQLite, DuckDB and PostgreSQL each say in their own way: mostly dates."""
+"""What SQLite, DuckDB, PostgreSQL and Spark each say in their own way: mostly dates."""
 
 from __future__ import annotations
 
@@ -8,13 +8,14 @@ from dataclasses import dataclass
 import numpy as np
 from sqlglot import exp, parse_one
 
+from ilp.formats.tables import spark
 from ilp.logic.printer import format_term
 from ilp.logic.terms import Term
 from ilp.program.plan.nodes import PlanError
 from ilp.task.calendar import FIRST_DATE, moments_of, numbers_of
 from ilp.task.table import Storage
 
-NAMES = ("sqlite", "duckdb", "postgres")
+NAMES = ("sqlite", "duckdb", "postgres", "spark")
 
 _STRFTIME = {"year": "%Y", "month": "%m", "day": "%d", "hour": "%H"}
 _SQLITE_PARTS = {part: f"CAST(STRFTIME('{code}', x) AS INTEGER)" for part, code in _STRFTIME.items()} | {
@@ -31,6 +32,15 @@ _STANDARD_PARTS = {part: f"EXTRACT({part.upper()} FROM x)" for part in _STRFTIME
     " + EXTRACT(DAY FROM x)) * 100 + EXTRACT(HOUR FROM x)) * 100 + EXTRACT(MINUTE FROM x)) * 100"
     " + EXTRACT(SECOND FROM x) AS DOUBLE PRECISION) / 1000000)",
 }
+_SPARK_PARTS = _STANDARD_PARTS | {
+    "days": f"(CAST(TIMESTAMPDIFF(SECOND, {spark.EPOCH}, x) AS DOUBLE) / 86400)",
+    "weekday": "EXTRACT(DOW_ISO FROM x)",
+    "end": "CASE WHEN x = CAST(CAST(x AS DATE) AS TIMESTAMP_NTZ) THEN x + INTERVAL '86399' SECOND ELSE x END",
+    "number": "(CAST(((((CAST(EXTRACT(YEAR FROM x) AS BIGINT) * 100 + EXTRACT(MONTH FROM x)) * 100"
+    " + EXTRACT(DAY FROM x)) * 100 + EXTRACT(HOUR FROM x)) * 100 + EXTRACT(MINUTE FROM x)) * 100"
+    " + EXTRACT(SECOND FROM x) AS DOUBLE) / 1000000)",
+}
+_PARTS = {"sqlite": _SQLITE_PARTS, "spark": _SPARK_PARTS}
 
 
 @dataclass(frozen=True)
@@ -41,22 +51,40 @@ class Dialect:
         """In UTC and to the second, as dates are read."""
         if self.name == "sqlite":
             return self._filled("DATETIME(x)", stored)
+        if self.name == "spark":
+            return self._spark_moment(stored, is_zoned, has_fractions)
         moment = self._filled(
             "(CAST(x AS TIMESTAMPTZ) AT TIME ZONE 'UTC')" if is_zoned else "CAST(x AS TIMESTAMP)", stored
         )
         return self._filled("DATE_TRUNC('second', x)", moment) if has_fractions else moment
+
+    def _spark_moment(self, stored: exp.Expr, is_zoned: bool, has_fractions: bool) -> exp.Expr:
+        """Its DATE_TRUNC would give a moment in the session's zone."""
+        if is_zoned:
+            return self._filled(spark.IN_UTC.format("CAST(x AS TIMESTAMP)"), stored)
+        whole = "SUBSTRING(CAST(x AS STRING), 1, 19)" if has_fractions else "x"
+        return self._filled(f"CAST({whole} AS TIMESTAMP_NTZ)", stored)
+
+    @property
+    def _timestamp(self) -> str:
+        """The type of a moment in no zone."""
+        return "TIMESTAMP_NTZ" if self.name == "spark" else "TIMESTAMP"
 
     def unix_moment(self, stored: exp.Expr, ticks: int) -> exp.Expr:
         """The moment that is so many ticks after 1970, with `ticks` in a second."""
         seconds = f"CAST(x AS DOUBLE PRECISION) / {ticks}"
         if self.name == "sqlite":
             return self._filled(f"DATETIME(CAST({seconds} AS INTEGER), 'unixepoch')", stored)
+        if self.name == "spark":
+            return self._filled(
+                spark.IN_UTC.format(f"TIMESTAMP_SECONDS(CAST(x AS DOUBLE) / {ticks})"), stored
+            )
         since = f"CAST(FLOOR({seconds}) AS BIGINT) * INTERVAL '1 second'"
         return self._filled(f"(CAST('1970-01-01' AS TIMESTAMP) + {since})", stored)
 
     def within_calendar(self, moment: exp.Expr) -> exp.Expr:
         """The moment, with infinity as the last date, as it is read."""
-        first, last = "CAST('0001-01-01' AS TIMESTAMP)", "CAST('9999-12-31 23:59:59' AS TIMESTAMP)"
+        first, last = (f"CAST('{day}' AS {self._timestamp})" for day in ("0001-01-01", "9999-12-31 23:59:59"))
         return self._filled(
             f"CASE WHEN x > {last} THEN {last} WHEN x < {first} THEN {first} ELSE x END", moment
         )
@@ -69,6 +97,8 @@ class Dialect:
     def seconds(self, interval: exp.Expr) -> exp.Expr:
         if self.name == "sqlite":
             raise PlanError("the length of an interval in SQLite")
+        if self.name == "spark":
+            return self._filled("(x / INTERVAL '1' SECOND)", interval)
         return self._filled("CAST(EXTRACT(EPOCH FROM x) AS DOUBLE PRECISION)", interval)
 
     def number(self, stored: exp.Expr, storage: Storage | None) -> exp.Expr:
@@ -76,7 +106,7 @@ class Dialect:
         if (
             self.name == "sqlite"
             or storage in (None, "integer")
-            or (storage, self.name) == ("decimal", "duckdb")
+            or (storage == "decimal" and self.name != "postgres")
         ):
             return stored
         number = exp.cast(exp.cast(stored, "text"), "double") if storage == "single" else stored
@@ -92,15 +122,17 @@ class Dialect:
 
     def fenced(self, query: exp.Select) -> exp.Select:
         """The query, such that its columns are worked out once and not wherever they are used."""
-        return query if self.name == "duckdb" else query.offset(0, copy=False)
+        return query if self.name in ("duckdb", "spark") else query.offset(0, copy=False)
 
     def with_case(self, text: exp.Expr) -> exp.Expr:
         """The text, compared letter by letter whatever its column's collation."""
+        if self.name == "spark":
+            return text
         return exp.Collate(this=text, expression=exp.var("BINARY" if self.name == "sqlite" else '"C"'))
 
     def part(self, moment: exp.Expr, part: str) -> exp.Expr:
         """One of the calendar's parts, or the `number` that reads like the date."""
-        return self._filled((_SQLITE_PARTS if self.name == "sqlite" else _STANDARD_PARTS)[part], moment)
+        return self._filled(_PARTS.get(self.name, _STANDARD_PARTS)[part], moment)
 
     def date(self, number: Term) -> exp.Expr | None:
         """None unless the number reads like a real date."""
@@ -110,7 +142,7 @@ class Dialect:
         if numbers_of(moments)[0] != float(number):
             return None
         text = literal(str(moments[0]).replace("T", " "))
-        return text if self.name == "sqlite" else exp.cast(text, "timestamp")
+        return text if self.name == "sqlite" else self._filled(f"CAST(x AS {self._timestamp})", text)
 
     def _filled(self, template: str, value: exp.Expr) -> exp.Expr:
         parsed = parse_one(template, dialect=self.name)

@@ -8,6 +8,8 @@ from typing import Any
 from sqlglot import exp
 
 from ilp.errors import InputError
+from ilp.formats.tables.large.questions import numbered
+from ilp.formats.tables.spark import without_variables
 from ilp.logic.printer import plain_text
 from ilp.logic.terms import Real, Term
 from ilp.program.plan.nodes import (
@@ -31,7 +33,6 @@ from ilp.program.sql.dialects import NAMES, Dialect, literal
 from ilp.program.sql.select import Select, is_moment, quoted
 from ilp.program.sql.summaries import ExampleSelect, Stage
 from ilp.task.database import Database
-from ilp.task.table import Table
 
 _WIDTH = 100
 
@@ -44,44 +45,98 @@ def select(program: Program, database: Database, dialect: str | None, *, probabi
     if probabilities:
         check_probabilities(program)
     try:
-        query = _query(program, Unfolder(program, database), Dialect(dialect), probabilities)
+        query = _query(
+            AnswerQuery(program, database, Dialect(dialect), is_staged=probabilities), probabilities
+        )
     except PlanError as error:
         raise InputError(f"SQL cannot say {error}. `ilp predict` runs these rules.", program.file) from None
-    return query.sql(dialect=dialect, pretty=True, max_text_width=_WIDTH, copy=False) + ";\n"
+    text = query.sql(dialect=dialect, pretty=True, max_text_width=_WIDTH, copy=False) + ";\n"
+    return without_variables(text) if dialect == "spark" else text
 
 
-def _query(program: Program, unfolder: Unfolder, dialect: Dialect, probabilities: bool) -> exp.Select:
-    answers, rows = (
-        unfolder.answers(program.target, is_first_only=True),
-        ExampleSelect(dialect, unfolder.example),
-    )
-    is_staged = probabilities or any(
-        _has_sum(each) for one in answers for each in (*one.conditions, *one.outputs)
-    )
-    writer = _Scores(rows) if is_staged else rows
-    if probabilities and not program.scorer:
-        first = First(tuple(each.conditions for each in answers))
-        answers = [each._replace(conditions=(Compare("=:=", first, n),)) for n, each in enumerate(answers)]
-    has_text = any(isinstance(each.outputs[0], str) for each in answers)
-    prediction = writer.case(
-        [(each.conditions, _answer(writer, each.outputs[0], has_text)) for each in answers]
-    )
-    columns = [exp.alias_(prediction, "prediction", copy=False)]
-    if probabilities:
-        for label, choices in sorted(
-            _by_class(program, unfolder, answers).items(), key=lambda n: plain_text(n[0])
-        ):
-            share = writer.case([(conditions, writer.number(value)) for conditions, value in choices])
-            columns.append(exp.alias_(share, probability_heading(label), quoted=True, copy=False))
-    table, alias = unfolder.example.names.table, rows.alias(unfolder.example)
-    ids = [exp.column(name, alias, quoted=True) for name in _id_names(table) or [_free_name(table)]]
-    if isinstance(writer, _Scores):
-        columns[:0] = [exp.alias_(writer.stage.column(each, "id"), each.name, quoted=True) for each in ids]
-        inner = dialect.fenced(_numbered(rows.query(*writer.stage.columns()), table, alias))
-        return exp.Select(expressions=columns).from_(
-            inner.subquery(quoted(writer.stage.alias), copy=False), copy=False
+def _query(query: AnswerQuery, probabilities: bool) -> exp.Select:
+    columns = [exp.alias_(query.prediction(), "prediction", copy=False)]
+    for label, share in query.scores().items() if probabilities else ():
+        columns.append(exp.alias_(share, probability_heading(label), quoted=True, copy=False))
+    return query.select(*query.ids(are_named=True), *columns)
+
+
+class AnswerQuery:
+    """Makes columns that tell of each row's answer, and then the one SELECT of them.
+
+    If it `is_staged`, what several columns need is worked out once, in a subquery.
+    """
+
+    def __init__(self, program: Program, database: Database, dialect: Dialect, *, is_staged: bool) -> None:
+        self._program, self._table, self._dialect = program, database.root_table, dialect
+        self._unfolder = Unfolder(program, database)
+        self.answers = self._unfolder.answers(program.target, is_first_only=True)
+        self._rows = ExampleSelect(dialect, self._unfolder.example)
+        self.alias = self._rows.alias(self._unfolder.example)
+        """That of the examples' table."""
+        has_sums = any(_has_sum(each) for one in self.answers for each in (*one.conditions, *one.outputs))
+        self._writer = _Scores(self._rows) if is_staged or has_sums else self._rows
+        self._is_numbered = False
+        if is_staged and not program.scorer:
+            first = First(tuple(each.conditions for each in self.answers))
+            places = enumerate(self.answers)
+            self.answers = [each._replace(conditions=(Compare("=:=", first, n),)) for n, each in places]
+
+    def prediction(self) -> exp.Expr:
+        has_text = any(isinstance(each.outputs[0], str) for each in self.answers)
+        return self._writer.case(
+            [(each.conditions, _answer(self._writer, each.outputs[0], has_text)) for each in self.answers]
         )
-    return _numbered(rows.query(*ids, *columns), table, alias)
+
+    def place(self) -> exp.Expr:
+        """That of the first answer among `answers`."""
+        return self._writer.case([(each.conditions, literal(n)) for n, each in enumerate(self.answers)])
+
+    def scores(self) -> dict[Term, exp.Expr]:
+        """Each class's probability, in the order of their names."""
+        writer, by_class = self._writer, _by_class(self._program, self._unfolder, self.answers)
+        return {
+            label: writer.case([(conditions, writer.number(value)) for conditions, value in by_class[label]])
+            for label in sorted(by_class, key=plain_text)
+        }
+
+    def passed(self, cell: exp.Expr, stem: str = "cell") -> exp.Expr:
+        """An expression over the examples' table, as the SELECT can use it."""
+        return self._writer.stage.column(cell, stem) if isinstance(self._writer, _Scores) else cell
+
+    def row_number(self) -> exp.Expr:
+        self._is_numbered = True
+        return self.passed(exp.column(self._table.free_heading("row"), self.alias, quoted=True), "id")
+
+    def ids(self, *, are_named: bool = False) -> list[exp.Expr]:
+        """The key's columns, or else the row's number."""
+        table = self._table
+        names = [table.column(name).stored_heading for name in table.primary_key or [table.key] if name]
+        ids = [self.passed(exp.column(name, self.alias, quoted=True), "id") for name in names]
+        pairs = zip(ids or [self.row_number()], names or [table.free_heading("row")], strict=True)
+        return [
+            each.as_(name, quoted=True) if are_named and each.name != name else each for each, name in pairs
+        ]
+
+    @property
+    def has_joins(self) -> bool:
+        """Whether the columns that were made so far read any other rows."""
+        return len(self._rows.names()) > 1
+
+    def select(self, *columns: exp.Expr) -> exp.Select:
+        if not isinstance(self._writer, _Scores):
+            return self._numbered(self._rows.query(*columns))
+        stage = self._writer.stage
+        inner = self._dialect.fenced(self._numbered(self._rows.query(*stage.columns())))
+        return exp.Select(expressions=list(columns)).from_(
+            inner.subquery(quoted(stage.alias), copy=False), copy=False
+        )
+
+    def _numbered(self, query: exp.Select) -> exp.Select:
+        if not self._is_numbered:
+            return query
+        rows = numbered(self._table, self._table.free_heading("row"), self._dialect.name)
+        return query.from_(rows.subquery(quoted(self.alias)), copy=False)
 
 
 class _Scores(Select):
@@ -130,24 +185,3 @@ def _answer(writer: Select, term: Any, as_text: bool) -> exp.Expr:
         return literal(plain_text(term) if as_text else term)
     value = writer.number(term) if is_moment(term) else writer.written(term)  # type: ignore[arg-type]
     return exp.cast(value, "text") if as_text else value
-
-
-def _id_names(table: Table) -> list[str]:
-    columns = (table.column(name) for name in table.primary_key or [table.key] if name)
-    return [(written := each.written or each).heading or written.name for each in columns]
-
-
-def _free_name(table: Table) -> str:
-    name = "row"
-    while any(column.name.lower() == name for column in table.source):
-        name += "_"
-    return name
-
-
-def _numbered(query: exp.Select, table: Table, alias: str) -> exp.Select:
-    """The query, over a table that has its rows' numbers if it has no key."""
-    if _id_names(table):
-        return query
-    number = exp.alias_(exp.Window(this=exp.RowNumber(), over="OVER"), _free_name(table), quoted=True)
-    rows = exp.select(number, "*").from_(exp.Table(this=quoted(table.stored_name or table.name)))
-    return query.from_(rows.subquery(quoted(alias)), copy=False)

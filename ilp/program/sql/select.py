@@ -8,6 +8,7 @@ from itertools import chain, count
 
 from sqlglot import exp
 
+from ilp.formats.tables.large.questions import large_table
 from ilp.program.plan.nodes import (
     Cell,
     Compare,
@@ -29,6 +30,7 @@ from ilp.program.plan.nodes import (
 )
 from ilp.program.sql.cells import SqlColumn
 from ilp.program.sql.dialects import Dialect, literal
+from ilp.task.table import Table
 
 _ORDERS = {"<": exp.LT, ">": exp.GT, "=<": exp.LTE, ">=": exp.GTE, "=:=": exp.EQ, "=\\=": exp.NEQ}
 _FUNCTIONS = {"-": exp.Neg, "abs": exp.Abs, "exp": exp.Exp}
@@ -81,6 +83,8 @@ class Select:
                 this=quoted(name), alias=exp.TableAlias(this=quoted(alias)) if alias != name else None
             )
             on = [self._same(Cell(row, field, ""), cell) for field, cell in row.on]
+            if on and table.is_cut:
+                _check_unique(table, [each.this for each in on], alias)
             self._joins.append((source, exp.and_(*on, copy=False) if on else None))
         return self.aliases[row]
 
@@ -204,6 +208,13 @@ class Select:
             )
             return exp.Div(this=exp.cast(sides[0], "double", copy=False), expression=divisor, typed=True)
         return _OPERATORS[operator](this=self.dialect.as_float(sides[0]), expression=sides[1])
+
+
+def _check_unique(table: Table, cells: Sequence[exp.Expr], alias: str) -> None:
+    """A plan takes columns for a key if the rows at hand differ in them. Others might repeat an example."""
+    values, rows = large_table(table).distinct_values(cells, alias)
+    if values < rows:
+        raise PlanError(f"which row of {table.name} is meant, since its key has a repeated value")
 
 
 def aggregate(total: Total, argument: exp.Expr | None) -> exp.Expr:

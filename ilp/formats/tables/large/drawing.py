@@ -76,7 +76,9 @@ def _in_order(columns: list[Cells]) -> list[Cells]:
     order, result = np.lexsort(ranks[::-1]), []
     for codes, cells in columns:
         met = np.argsort(np.unique(codes[order], return_index=True)[1])
-        result.append((np.argsort(met).astype(np.int32)[codes[order]], [cells[code] for code in met.tolist()]))
+        result.append(
+            (np.argsort(met).astype(np.int32)[codes[order]], [cells[code] for code in met.tolist()])
+        )
     return result
 
 

@@ -64,13 +64,15 @@ class Examples:
         rising = np.sort(sizes)
         # What is left for each class, if all the smaller ones are taken whole.
         shares = (wanted - (rising.cumsum() - rising)) / np.arange(len(sizes), 0, -1)
-        return np.minimum(1, shares.max() / sizes)
+        return np.asarray(np.minimum(1, shares.max() / sizes))
 
     def source(self, alias: str) -> exp.Expr:
         """The table. Its rows have numbers if they have no key."""
         if self._table.key:
             return self._stored.source(alias)
-        return numbered(self._table, self._number, self._stored.dialect).subquery(exp.to_identifier(alias, True))
+        return numbered(self._table, self._number, self._stored.dialect).subquery(
+            exp.to_identifier(alias, True)
+        )
 
     def stratum(self, alias: str, rates: Sequence[float]) -> exp.Expr:
         """The place of a row's stratum if the row is drawn, or else NULL."""
@@ -96,5 +98,8 @@ class Examples:
 
 def _classes(labels: Column, found: Sequence[tuple[object, str, int]]) -> list[Stratum]:
     """A stratum for each class. `labels` are the cells that were `found`, each with its text and its rows."""
-    by_class = ([found[row] for row in np.flatnonzero(labels.codes == code)] for code in range(len(labels.values)))
-    return [Stratum(sum(n for *_, n in own), tuple(sorted(text for _, text, _ in own))) for own in by_class]
+    strata = [Stratum(0)] * len(labels.values)
+    for code, (_, text, rows) in zip(labels.codes.tolist(), found, strict=True):
+        if code >= 0:
+            strata[code] = Stratum(strata[code].rows + rows, (*strata[code].spellings, text))
+    return strata

@@ -25,7 +25,9 @@ _CHECKED = 100
 
 def is_large(sizes: Sequence[tuple[int, int]]) -> bool:
     """Whether tables of these numbers of rows and columns are too much to read whole."""
-    return sum(rows for rows, _ in sizes) > MOST_ROWS or any(rows * width > MAX_CELLS for rows, width in sizes)
+    return sum(rows for rows, _ in sizes) > MOST_ROWS or any(
+        rows * width > MAX_CELLS for rows, width in sizes
+    )
 
 
 def in_part(sources: Sources) -> Sources:
@@ -75,7 +77,11 @@ def _preview(layout: Layout) -> Sheet:
     # An id may differ in all the first rows and come again later. Rows that show this replace the last few.
     for place, name in enumerate(column.name for column in sheet.columns):
         column = sheet.column(name)
-        if stored.is_cut and is_unique(column) and (place == 0 or name in (each.name for each in id_columns(sheet.columns))):
+        if (
+            stored.is_cut
+            and is_unique(column)
+            and (place == 0 or name in (each.name for each in id_columns(sheet.columns)))
+        ):
             values = column.cells()[-_CHECKED:]
             again = stored.cells(stored.rows_with(column.stored_heading, values).limit(2 * len(values)))
             if len(again[0][0]) > len(values):

@@ -57,7 +57,9 @@ class LargeTable:
 
     def selected(self, heading: str, alias: str) -> exp.Expr:
         """The cell in the form that is fetched."""
-        return exp.var(self._store.selected(self.sql(self.cell(heading, alias)), self.layout.declared[heading]))
+        return exp.var(
+            self._store.selected(self.sql(self.cell(heading, alias)), self.layout.declared[heading])
+        )
 
     def storage(self, heading: str) -> Storage:
         cells = self.extremes(heading) if self.dialect == "sqlite" else ()

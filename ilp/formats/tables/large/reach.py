@@ -35,7 +35,9 @@ class Reach:
     def query(self, name: str, ways: Iterable[Way]) -> exp.Select:
         """The rows of a table that those ways lead to. The examples' own also get their stratum, or NULL."""
         stored, is_root = large_table(self._database.tables[name]), name == self._database.root
-        query = stored.all_columns(_ROWS).from_(self._examples.source(_ROWS) if is_root else stored.source(_ROWS))
+        query = stored.all_columns(_ROWS).from_(
+            self._examples.source(_ROWS) if is_root else stored.source(_ROWS)
+        )
         by_step: dict[Reference, list[exp.Query]] = {}
         for joins in (self._joins(way) for way in ways if way):
             by_step.setdefault(joins[-1], []).append(self._keys(joins, with_visits=False))

@@ -93,6 +93,8 @@ class LargeTasks:
 def _borne_out(schema: Schema, sheets: Sequence[Sheet]) -> Schema:
     """The schema, without any key that the first rows suggested and the sample breaks."""
     broken = {
-        sheet.name for sheet in sheets if (key := schema.row_key(sheet.name)) and not is_unique(sheet.column(key))
+        sheet.name
+        for sheet in sheets
+        if (key := schema.row_key(sheet.name)) and not is_unique(sheet.column(key))
     }
     return replace(schema, keys={table: key for table, key in schema.keys.items() if table not in broken})

@@ -1,0 +1,1 @@
+"""Rules on a database that is too large to read whole: it runs them itself, as SQL."""
