@@ -32,7 +32,7 @@ from ilp.formats.tables.cells import (
 )
 from ilp.formats.tables.durations import are_durations, duration_seconds
 from ilp.logic.rows import Ids
-from ilp.logic.terms import Term
+from ilp.logic.terms import Real, Term
 from ilp.task.column_type import ColumnType
 from ilp.task.table import Column, number_term
 
@@ -73,7 +73,8 @@ def infer_type(written: Column, mark: Mark, usual: Mark, *, keep_text: bool = Fa
     keep_text = keep_text or (says_code(written.name) and _has_two_spellings_of_a_number(filled, mark))
     if in_time := _type_in_time(written.name, filled):
         return in_time
-    if all_match(PLAIN_DECIMAL if mark == "." and not keep_text else PLAIN_INTEGER, filled):
+    are_typed = bool(filled) and set(map(type, filled)) <= {int, Real}
+    if are_typed or all_match(PLAIN_DECIMAL if mark == "." and not keep_text else PLAIN_INTEGER, filled):
         return ColumnType("numbers", (mark, usual))
     texts = [cell.strip() for cell in written.values if isinstance(cell, str)]
     typed = sum(isinstance(cell, int | float) for cell in written.values)
@@ -102,11 +103,11 @@ def _type_in_time(name: str, filled: Sequence[Term]) -> ColumnType | None:
     sample = texts_of(filled[:: len(filled) // _SAMPLED + 1])
     if not any(map(dates.may_be_date, sample)) and not any(map(duration_seconds, sample)):
         return None
+    if is_reference(name) and not says_time(name) and all(map(str.isdecimal, sample)):
+        return None
     cells = texts_of(filled)
     if are_durations(cells):
         return ColumnType("durations")
-    if is_reference(name) and not says_time(name) and all(map(str.isdecimal, sample)):
-        return None
     style = dates.style_of(name, cells)
     return ColumnType("dates", style.details()) if style else None
 
@@ -134,6 +135,8 @@ def categories(values: Collection[object]) -> ColumnType:
 
 
 def read_column(written: Column, column_type: ColumnType) -> Column:
+    if column_type.holds == "numbers" and set(map(type, written.values)) == {int}:
+        return Column(written.name, written.codes, written.values, True, column_type, written)
     read = _plain_reader(column_type, [cell for cell in written.values if cell != ""]) or _reader(column_type)
     terms = [(read(cell) if cell else None) if isinstance(cell, str) else cell for cell in written.values]
     if column_type.holds == "booleans":

@@ -53,9 +53,10 @@ class Streams:
         ]
         number = [self._number(query)] if self.are_computed else []
         columns = [*cells, query.place(), *number, *self._scores(query, with_scores)]
-        order = query.ids() if query.has_joins else []
+        order = query.ids() if query.has_joins else []  # A join may bring the rows in any order.
         named = (each.as_(f"column_{place}") for place, each in enumerate(columns))
-        return self._stored.batches(query.select(*named).order_by(*order))
+        rows = query.select(*named)
+        return self._stored.batches(rows.order_by(*order, copy=False) if order else rows)
 
     def class_counts(self, *, with_scores: bool) -> Iterator[list[Any]]:
         """Batches of a label's cell, that as text, a place, the scores, and how many rows have all those."""

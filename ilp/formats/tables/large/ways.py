@@ -11,7 +11,8 @@ from dataclasses import dataclass
 
 from ilp.formats.names import fold
 from ilp.formats.tables.large.examples import Examples
-from ilp.formats.tables.large.reach import Reach
+from ilp.formats.tables.large.questions import large_table
+from ilp.formats.tables.large.reach import Extent, Reach
 from ilp.formats.text import MAX_CELLS
 from ilp.task.database import MOST_LINKS, MOST_RELATED, MOST_REREAD, Database, Reference, Way
 from ilp.task.large import Drawing
@@ -43,31 +44,31 @@ class Chooser:
         self._all, self._tried = examples.count, min(_TRIED, examples.count)
         rates = examples.rates(self._tried, favours_rare=drawing.favours_rare)
         self._reach = Reach(database, examples, rates.tolist())
-        self._rows: dict[Way, float] = {(): 1}
-        """For each way that is taken, the rows at its end for each example."""
+        self._taken: dict[Way, Extent] = {(): Extent(self._tried, self._tried)}
+        """For each way, what the examples that are tried reach along it."""
 
     def choice(self) -> Choice:
         histories, too_wide = self._extend(()), []
         while self._drawing.is_forecast and histories:
-            way, rows = histories.pop(0)
-            if self._size(FEWEST_DRAWN, self._rows | {way: rows}) <= MOST_ROWS:
-                self._rows[way] = rows
+            way, extent = histories.pop(0)
+            if self._size(FEWEST_DRAWN, self._taken | {way: extent}) <= MOST_ROWS:
+                self._taken[way] = extent
                 histories += self._extend(way)
             else:
                 too_wide.append(way)
-        return Choice(self._examples(), tuple(self._rows), tuple(too_wide))
+        return Choice(self._examples(), tuple(self._taken), tuple(too_wide))
 
-    def _extend(self, start: Way) -> list[tuple[Way, float]]:
+    def _extend(self, start: Way) -> list[tuple[Way, Extent]]:
         """Take the ways that go on from one. It returns those that only a forecast could use."""
         pending, long = [start], []
         for way in pending:
             for step, is_single in self._steps(way):
                 longer = (*way, step)
-                rows, is_long = (self._rows[way], False) if is_single else self._measured(longer)
-                if is_long:
-                    long.append((longer, rows))
+                extent = self._taken[way] if is_single else self._reach.extent(longer)
+                if not is_single and self._is_long(longer, extent):
+                    long.append((longer, extent))
                 else:
-                    self._rows[longer] = rows
+                    self._taken[longer] = extent
                     pending.append(longer)
         return long
 
@@ -93,19 +94,20 @@ class Chooser:
             if each.parent == table:
                 yield each.reversed(), each.columns == (self._database.tables[each.child].key,)
 
-    def _measured(self, way: Way) -> tuple[float, bool]:
-        """The rows for each example, and whether so many examples share them that they are a long history."""
-        stored = self._database.tables[way[-1].parent].stored
-        assert stored
-        rows, visits = self._reach.extent(way)
-        most = max(MOST_RELATED, MOST_REREAD * stored.rows / self._all)
-        return rows / self._tried, len(way) > 1 and visits / self._tried > most
+    def _is_long(self, way: Way, extent: Extent) -> bool:
+        """Whether its rows are many, and many examples share them."""
+        rows = large_table(self._database.tables[way[-1].parent]).rows
+        return len(way) > 1 and extent.visits / self._tried > max(
+            MOST_RELATED, MOST_REREAD * rows / self._all
+        )
 
-    def _size(self, examples: float, rows: Mapping[Way, float]) -> float:
-        """The rows that so many examples would reach. A very wide row counts for several."""
-        by_table = Counter[str]()
-        for way, each in rows.items():
-            by_table[way[-1].parent if way else self._root] += round(each * min(examples, self._all))
+    def _size(self, examples: float, extents: Mapping[Way, Extent]) -> float:
+        """At most the rows that so many examples would reach. A very wide row counts for several."""
+        by_table, times = Counter[str](), min(examples, self._all) / self._tried
+        for way, (rows, visits) in extents.items():
+            by_table[way[-1].parent if way else self._root] += round(
+                min(visits * times, rows * max(1, times))
+            )
         tables = ((self._database.tables[name], count) for name, count in by_table.items())
         return sum(
             min(count, table.stored.rows) * max(1, 2 * len(table.source) * USUAL_ROWS / MAX_CELLS)
@@ -114,8 +116,8 @@ class Chooser:
         )
 
     def _examples(self) -> int:
-        allowed = min(MOST_ROWS, self._size(FEWEST_DRAWN, self._rows) + USUAL_ROWS)
+        allowed = min(MOST_ROWS, self._size(FEWEST_DRAWN, self._taken) + USUAL_ROWS)
         examples = float(min(MOST_DRAWN, self._all))
-        while examples > 1 and self._size(examples, self._rows) > allowed:
+        while examples > 1 and self._size(examples, self._taken) > allowed:
             examples *= 0.95
         return round(examples)
