@@ -32,6 +32,8 @@ from ilp.task.large import Drawing
 from ilp.task.table import are_classes
 from ilp.task.task import Task
 
+_STEERING = {"search": "greedy", "coverage": "prolog", "constants": False}
+"""With any of these, a classifier's search knows nothing of weights."""
 _SHARED = (
     Setting("search", str, "", ("auto", "greedy")),
     Setting("coverage", str, "", ("auto", "prolog")),
@@ -126,21 +128,16 @@ def _effort(value: object) -> float:
 def drawing_for(keywords: Mapping[str, Any], *, is_for_folds: bool = False) -> Drawing | None:
     """The sample of a large database that suits those options. None if they need all its rows.
 
-    Rare classes are favoured only where that is made up for by weights, which folds are scored without.
+    Rare classes are favoured only where weights make up for it. Folds and precision are judged without any.
     """
     if keywords.get("revise") is not None:
         return None
-    is_steered = (
-        keywords.get("search") == "greedy"
-        or keywords.get("coverage") == "prolog"
-        or keywords.get("constants") is False
-    )
     learner = keywords.get("learner", "foil")
-    is_weighed = (
-        learner == "boost" or (learner == "foil" and not is_steered) or bool(keywords.get("balanced"))
-    )
+    is_steered = any(keywords.get(name) == value for name, value in _STEERING.items())
+    is_weighed = learner == "boost" or (learner == "foil" and not is_steered) or bool(keywords.get("balanced"))
+    favours_rare = is_weighed and not is_for_folds and keywords.get("min_precision") is None
     excluded = frozenset(map(fold, _texts(keywords.get("exclude") or ())))
-    return Drawing(bool(keywords.get("before")), is_weighed and not is_for_folds, excluded)
+    return Drawing(bool(keywords.get("before")), favours_rare, excluded)
 
 
 def configure(task: Task, seed: int, given: Mapping[str, Any], learner: str = "foil") -> Options:

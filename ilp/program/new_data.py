@@ -125,12 +125,13 @@ def _match_nothing(one: Column, other: Column) -> bool:
 
 
 def _match_elsewhere(one: _Side, other: _Side, database: Database) -> bool:
-    """Whether a value of either is in rows of the other that were not read."""
+    """Whether a value of either may be in rows of the other that were not read."""
     for own, theirs in ((one, other), (other, one)):
         table, values = database.tables[theirs.table], own.column.values[:_LOOKED_UP]
         if table.stored and table.is_cut and theirs.column.heading:
-            heading = table.column(theirs.column.heading).stored_heading
-            if not values or table.stored.holding(heading, values):
+            source = table.column(theirs.column.heading)
+            is_plain = source.written is not None and source.written.storage in ("integer", "text")
+            if not (values and is_plain) or table.stored.holding(source.stored_heading, values):
                 return True
     return False
 

@@ -46,7 +46,7 @@ class LargeTable:
         return replace(self.layout.sheet(gathered, others), stored=self)
 
     def source(self, alias: str) -> exp.Table:
-        return exp.table_(self.layout.name, alias=alias, quoted=True)
+        return exp.table_(self.layout.name, alias=exp.to_identifier(alias, quoted=True), quoted=True)
 
     def cell(self, heading: str, alias: str) -> exp.Expr:
         return exp.column(heading, alias, quoted=True)
