@@ -78,6 +78,8 @@ def _texts(column: Column) -> list[str]:
     written = column.written or column
     if all_match(PLAIN_OR_EMPTY, written.values):
         return list(np.array([*written.values, ""], object)[written.codes])
+    if set(map(type, written.values)) == {int} and max(map(abs, written.values)) < 2**64:  # type: ignore[arg-type]
+        return list(np.array([*map(str, written.values), ""], object)[written.codes])
     texts = np.array([*map(plain_text, written.values), ""], object)
     code_read = np.full(len(texts), -1)
     code_read[written.codes] = column.codes
