@@ -11,7 +11,7 @@ from textwrap import indent
 from ilp.logic.builtins import AGGREGATE_ALL
 from ilp.logic.clauses import Clause
 from ilp.logic.goals import CUT, NESTING, conjuncts, is_negation
-from ilp.logic.terms import CONS, Day, Moment, Predicate, String, Struct, Term, Var, Verbatim, bare, variables
+from ilp.logic.terms import CONS, Day, Predicate, String, Struct, Term, Var, Verbatim, bare, variables
 
 _PLAIN = re.compile(r"[a-z][a-zA-Z0-9_]*")
 _SPECIAL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff]")
@@ -48,7 +48,7 @@ def format_predicate(predicate: Predicate) -> str:
 def format_term(term: Term, names: Mapping[Var, str] | None = None, priority: int = _ARGUMENT) -> str:
     if isinstance(term, str):
         return format_atom(term)
-    if isinstance(term, Day | Moment):
+    if isinstance(term, Day):
         return re.sub(r"^(\d+)(\d\d)(\d\d)", r"\1_\2_\3", format_term(bare(term)))
     if isinstance(term, int):
         return str(term) if term.bit_length() < 2000 else str(Decimal(term))  # `str` refuses the longest.

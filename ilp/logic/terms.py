@@ -38,12 +38,6 @@ class Day(int):
     __slots__ = ()
 
 
-class Moment(Real):
-    """The same with a time of day, such as `2024_03_05.183` for 18:30."""
-
-    __slots__ = ()
-
-
 @dataclass(frozen=True, slots=True)
 class Var:
     """A variable. `id` alone tells variables apart."""
@@ -154,8 +148,6 @@ def bare(term: Term) -> Term:
             return Var(number)
         case Day():
             return int(term)
-        case Moment():
-            return Real(term)
         case Struct(name, args):
             return Struct(name, tuple(map(bare, args)))
         case tuple():

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ilp.logic.clauses import Clause
 from ilp.logic.goals import called_goals, map_goals
-from ilp.logic.terms import Day, Moment, Real, Struct, Term, Var, variables
+from ilp.logic.terms import Day, Real, Struct, Term, Var, variables
 from ilp.prose.glossary import Glossary
 from ilp.task.calendar import FIRST_DATE
 
@@ -65,12 +65,9 @@ def with_dates(clause: Clause, glossary: Glossary) -> Clause:
         if len(goal.args) != 2 or not (goal.name in (*MIRRORED, "=") or goal.args[1] in dates):
             return goal
         left, right = goal.args
-        if (
-            (left in dates or right in dates)
-            and isinstance(right, int | float)
-            and FIRST_DATE <= right < _LAST_DATE
-        ):
-            return Struct(goal.name, (left, Moment(right) if isinstance(right, float) else Day(right)))
+        # Prolog reads no float whose digits are in groups, so a time of day is left as it is.
+        if (left in dates or right in dates) and isinstance(right, int) and FIRST_DATE <= right < _LAST_DATE:
+            return Struct(goal.name, (left, Day(right)))
         return goal
 
     return Clause(clause.head, tuple(map_goals(literal, dated) for literal in clause.body))

@@ -190,3 +190,10 @@ def test_any_clause_gets_names_and_a_sentence_and_reads_back(parse):
         named = with_names(clause, glossary, outputs)
         assert parse(format_clause(named, rng.choice([30, 100]))) == parse(format_clause(clause, 10**6))
         assert str(sentence_for(named, glossary, outputs)).endswith("."), named
+
+
+def test_a_time_of_day_is_printed_so_that_prolog_reads_it(write, swipl):
+    rows = (f"{hour},2024-03-05 {hour:02}:30,{'yes' if hour > 11 else 'no'}\n" for hour in range(24))
+    task = ilp.load(write("t.csv", "id,opened,late\n" + "".join(rows)), target="late")
+    theory = ilp.learn(task, "id3", standalone=True)
+    assert swipl.answers("late(12,_)", theory) == {"late(12,yes)"}
