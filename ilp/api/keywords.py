@@ -134,7 +134,9 @@ def drawing_for(keywords: Mapping[str, Any], *, is_for_folds: bool = False) -> D
         return None
     learner = keywords.get("learner", "foil")
     is_steered = any(keywords.get(name) == value for name, value in _STEERING.items())
-    is_weighed = learner == "boost" or (learner == "foil" and not is_steered) or bool(keywords.get("balanced"))
+    is_weighed = (
+        learner == "boost" or (learner == "foil" and not is_steered) or bool(keywords.get("balanced"))
+    )
     favours_rare = is_weighed and not is_for_folds and keywords.get("min_precision") is None
     excluded = frozenset(map(fold, _texts(keywords.get("exclude") or ())))
     return Drawing(bool(keywords.get("before")), favours_rare, excluded)

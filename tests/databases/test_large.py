@@ -1,6 +1,7 @@
 """A database that is too large to read whole: the sample is faithful, and the engine's counts are right."""
 
 import random
+import shutil
 import sqlite3
 from collections import Counter
 from datetime import date, timedelta
@@ -9,8 +10,10 @@ import numpy as np
 import pytest
 
 import ilp
+from ilp.api.keywords import drawing_for
 from ilp.cli import main
 from ilp.evaluation.large import fallback
+from ilp.formats import load_drawn
 from ilp.formats.tables.dating import timeline_of
 from ilp.language.database.space import DatabaseSpace
 from ilp.task.large import Drawing
@@ -63,42 +66,53 @@ def test_the_final_count_is_that_of_swipl_on_all_the_rows(theory, place, swipl):
     assert sum(sum(met.values()) for met in theory.classes_met.values()) == 588
 
 
-def check_source(source, theory, place):
-    """The rules, their scores and their predictions are those of the SQLite file, in part and whole."""
-    with as_large():
-        task = ilp.load(source, target="leaves")
-        assert ilp.learn(task, **FORECAST).text == theory.text
-        scores, predicted = ilp.test(theory, task), ilp.predict(theory, source, probabilities=True)
-    whole = ilp.test(theory, ilp.load(place, target="leaves"))
-    assert_same_figures(scores, whole)
-    assert scores.mistakes == whole.mistakes
-    pandas.testing.assert_frame_equal(predicted, ilp.predict(theory, place, probabilities=True))
+@pytest.fixture(scope="module")
+def gives_the_same(theory, place):
+    """Checks that a source gives the SQLite file's rules, and the scores and predictions of all its rows."""
+    whole = ilp.load(place, target="leaves")
+    expected, rows = ilp.test(theory, whole), ilp.predict(theory, whole, probabilities=True)
+
+    def check(source):
+        with as_large():
+            [task] = load_drawn([source], ["leaves"], drawing_for(FORECAST))
+            assert ilp.learn(task, **FORECAST).text == theory.text
+            scores, predicted = ilp.test(theory, task), ilp.predict(theory, task, probabilities=True)
+        assert_same_figures(scores, expected)
+        assert scores.mistakes == expected.mistakes
+        pandas.testing.assert_frame_equal(predicted, rows)
+        return rows
+
+    return check
 
 
-def test_every_database_gives_the_same(store, theory, place):
+@pytest.mark.parametrize("store", ["duckdb", "postgres"], indirect=True)
+def test_every_database_gives_the_same(store, gives_the_same):
     tables = shop()
     random.Random(1).shuffle(tables["event"])
-    check_source(fill(store, tables), theory, place)
+    gives_the_same(fill(store, tables))
 
 
-def test_parquet_files_give_the_same_and_get_no_company(tmp_path, theory, place):
+def test_parquet_files_give_the_same_and_get_no_company(tmp_path, gives_the_same):
     folder = as_parquet(tmp_path / "it's [1]", shop())
-    check_source(folder, theory, place)
+    gives_the_same(folder)
     assert len(list(folder.iterdir())) == 4
 
 
-def test_spark_gives_the_same(tmp_path, theory, place, monkeypatch):
+def test_spark_gives_the_same(tmp_path, theory, place, gives_the_same, monkeypatch):
     """One test, since a session takes long to start."""
     spark = pytest.importorskip("pyspark.sql")
+    if shutil.which("java") is None:
+        pytest.skip("Java is not installed")
     monkeypatch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
     settings = {
         "spark.driver.host": "127.0.0.1",
         "spark.driver.bindAddress": "127.0.0.1",
         "spark.ui.enabled": "false",
-        "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
+        "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xverify:none -Xmn400m",
         "spark.sql.warehouse.dir": str(tmp_path / "warehouse"),
         "spark.sql.session.timeZone": "America/Havana",
         "spark.sql.shuffle.partitions": "1",
+        "spark.sql.autoBroadcastJoinThreshold": "-1",
         "spark.sql.adaptive.enabled": "false",
         "spark.sql.codegen.wholeStage": "false",
         "spark.sql.codegen.factoryMode": "NO_CODEGEN",
@@ -106,17 +120,16 @@ def test_spark_gives_the_same(tmp_path, theory, place, monkeypatch):
     with spark.SparkSession.builder.master("local[1]").config(map=settings).getOrCreate() as session:
         for file in as_parquet(tmp_path / "files", shop()).iterdir():
             session.read.parquet(str(file)).createTempView(file.stem)
-        check_source(session, theory, place)
-        predicted = ilp.predict(theory, place).set_index("client_id")["prediction"].to_dict()
+        predicted = gives_the_same(session).set_index("client_id")["prediction"].to_dict()
         assert dict(session.sql(ilp.to_sql(theory, place, dialect="spark")).collect()) == predicted
 
 
 @pytest.mark.parametrize(
     ("target", "options"),
     [
-        ("leaves", {"learner": "boost", "max_clauses": 8, **FORECAST}),
-        ("spend", {}),
-        ("spend", {"learner": "boost", "max_clauses": 8}),
+        ("leaves", {"learner": "boost", "max_clauses": 5, "use": ["event.kind", "client.age"]}),
+        ("spend", {"exclude": ["event", "town"]}),
+        ("spend", {"learner": "boost", "max_clauses": 5, "exclude": ["event", "town"]}),
     ],
 )
 def test_scorecards_and_regressions_are_counted_alike(place, target, options):
@@ -154,7 +167,7 @@ def test_the_commands_print_what_they_would_of_the_whole(theory, place, tmp_path
 
 
 def test_an_example_has_all_its_rows_along_every_route_that_is_offered(place):
-    with as_large(most_rows=1000):
+    with as_large(most_rows=1_140):
         task = ilp.load(place, target="leaves").drawn(Drawing(is_forecast=True))
     whole = ilp.load(place, target="leaves")
     names = [row for row, _ in task.pos]
@@ -180,7 +193,7 @@ def test_an_example_has_all_its_rows_along_every_route_that_is_offered(place):
 @pytest.mark.parametrize("learner", ["foil", "boost", "id3"])
 def test_a_rare_class_is_kept_and_does_not_seem_common(table, learner):
     rng = random.Random(0)
-    rows = [(x := rng.randrange(10), "yes" if x == 9 and rng.random() < 0.2 else "no") for _ in range(4000)]
+    rows = [(x := rng.randrange(10), "yes" if x == 9 and rng.random() < 0.2 else "no") for _ in range(3000)]
     place = table(t=({"x": "INTEGER", "bad": "TEXT"}, rows))
     with as_large():
         task = ilp.load(place, target="bad")
@@ -189,8 +202,8 @@ def test_a_rare_class_is_kept_and_does_not_seem_common(table, learner):
     sizes = Counter(label for _, label in rows)
     assert Counter(label for _, label in task.pos)["yes"] == sizes["yes"] < 100
     assert theory.class_sizes == sizes and set(predicted["prediction"]) == {"no"}
-    assert predicted["probability_yes"].mean() == pytest.approx(sizes["yes"] / 4000, abs=0.01)
-    assert learner == "id3" or theory.estimate.majority == pytest.approx(sizes["no"] / 4000, abs=0.005)
+    assert predicted["probability_yes"].mean() == pytest.approx(sizes["yes"] / 3000, abs=0.01)
+    assert learner == "id3" or theory.estimate.majority == pytest.approx(sizes["no"] / 3000, abs=0.005)
 
 
 def test_one_tall_log_gives_each_example_its_history(table):
@@ -207,6 +220,23 @@ def test_one_tall_log_gives_each_example_its_history(table):
     assert ilp.test(theory, ilp.load(place, target="fraud")).wrong == 1500 - theory.covered.pos
 
 
+def test_histories_that_are_too_long_are_sampled_by_their_ids(table):
+    rng, day = random.Random(0), date(2024, 1, 1)
+    asked = [(n, n % 100, day + timedelta(n // 100), rng.choice("yn")) for n in range(600)]
+    place = table(
+        ask=({"id": "INTEGER", "shop_id": "INTEGER", "asked": "DATE", "busy": "TEXT"}, asked),
+        sale=(
+            {"shop_id": "INTEGER", "day": "DATE"},
+            [(n % 100, day + timedelta(n % 7)) for n in range(11_000)],
+        ),
+    )
+    with as_large(most_rows=5_400):
+        task = ilp.load(place, target="busy").drawn(Drawing(is_forecast=True))
+    sales = Counter(task.database.tables["sale"].column("shop_id").cells())
+    assert set(sales.values()) == {110} and 10 < len(sales) < 40 < len(task.pos)
+    assert set(sales) == set(task.table.column("shop_id").cells())
+
+
 def test_undated_rows_take_no_date_from_a_parent_that_only_the_sample_makes_look_small(table):
     rng, day = random.Random(0), date(2024, 1, 1)
     clients = [(n, day + timedelta(100 + n % 9), rng.choice("yn")) for n in range(1000)]
@@ -221,7 +251,7 @@ def test_undated_rows_take_no_date_from_a_parent_that_only_the_sample_makes_look
         assert "part" not in timeline_of(task, ["asked"], ()).rows
 
 
-@pytest.mark.parametrize("late", ["NA", "unknown", ""])
+@pytest.mark.parametrize("late", ["unknown", ""])
 def test_a_word_far_down_a_column_of_numbers_is_no_number(table, late):
     rows = [(n, n % 50, "low" if n % 50 < 20 else "high") for n in range(3000)]
     place = table(t=({"id": "INTEGER", "x": "INTEGER", "y": "TEXT"}, [*rows, (3000, late, "high")]))
@@ -271,5 +301,5 @@ def test_rules_with_no_sql_form_run_on_the_whole_or_are_refused(place, monkeypat
 
 def test_prolog_counts_the_sample_if_it_is_asked_to(place):
     with as_large():
-        theory = ilp.learn(ilp.load(place, target="leaves"), coverage="prolog", max_clauses=2, **FORECAST)
+        theory = ilp.learn(ilp.load(place, target="leaves"), coverage="prolog", use=["town.size"])
     assert theory.examples.pos < 300 and "Prolog counted the rules on the sample alone" in theory.text

@@ -98,7 +98,9 @@ class Dialect:
         if self.name == "sqlite":
             raise PlanError("the length of an interval in SQLite")
         if self.name == "spark":
-            return self._filled("CAST(CAST(CAST(x AS INTERVAL DAY TO SECOND) AS DECIMAL(24, 6)) AS DOUBLE)", interval)
+            return self._filled(
+                "CAST(CAST(CAST(x AS INTERVAL DAY TO SECOND) AS DECIMAL(24, 6)) AS DOUBLE)", interval
+            )
         return self._filled("CAST(EXTRACT(EPOCH FROM x) AS DOUBLE PRECISION)", interval)
 
     def number(self, stored: exp.Expr, storage: Storage | None) -> exp.Expr:

@@ -16,13 +16,15 @@ from ilp.formats.tables.columns import Sheet
 from ilp.formats.tables.large.examples import Examples
 from ilp.formats.tables.large.questions import WRITTEN, LargeTable, large_table
 from ilp.formats.tables.large.reach import Reach
-from ilp.formats.tables.large.ways import Choice, Chooser
+from ilp.formats.tables.large.ways import Choice, chosen
 from ilp.formats.tables.store import Cells
 from ilp.logic.rows import Floats
 from ilp.phrases import listing, quantity
 from ilp.task.database import Database, Sample
 from ilp.task.large import Drawing
 from ilp.task.table import Column
+
+_TOO_FEW = 100
 
 
 @dataclass(frozen=True)
@@ -32,31 +34,54 @@ class Drawn:
     notices: Sequence[str]
 
 
-def drawn(previews: Sequence[Sheet], database: Database, label: Column | None, drawing: Drawing) -> Drawn:
-    """`database` is that of the previews. With a `label`, only rows that have one are drawn."""
-    root = database.root_table
-    examples = Examples(root, label)
-    if not examples.count:
-        raise InputError(f"no row has a value in column {label.name}" if label else "the table has no rows")
-    choice = Chooser(database, examples, drawing).choice()
-    rates = examples.rates(choice.examples, favours_rare=drawing.favours_rare)
-    reach, sheets, reached = Reach(database, examples, rates.tolist()), [], 0
-    for sheet in previews:
-        ways = [way for way in choice.ways if (way[-1].parent if way else root.name) == sheet.name]
-        if sheet.stored and ways and (sheet.stored.is_cut or sheet.name == root.name):
-            stored = large_table(sheet)
-            cells = _in_order(stored.cells(reach.query(sheet.name, ways)))
-            if sheet.name == root.name:
-                stands_for = _weights(cells.pop(), examples)
-            reached += len(cells[0][0])
-            sheet = replace(sheet, columns=[_typed(each, stored) for each in stored.sheet(cells).columns])
-        elif sheet.stored and ways:
-            stored = large_table(sheet)
-            sheet = replace(sheet, columns=stored.sheet(_in_order(stored.layout.first_cells())).columns)
-        sheets.append(sheet)
-    count = int(np.count_nonzero(stands_for))
-    notices = list(_notices(root.name, count, examples.count, reached - count, choice))
-    return Drawn(sheets, Sample(drawing, stands_for, frozenset(choice.ways)), notices)
+class Drawer:
+    def __init__(self, previews: Sequence[Sheet]) -> None:
+        self._previews = previews
+        self._fetched: dict[tuple[Choice, bool], tuple[list[Sheet], Floats]] = {}
+        """Different options often lead to one sample."""
+
+    def drawn(self, database: Database, label: Column | None, drawing: Drawing) -> Drawn | None:
+        """None if a sample would have too few examples.
+
+        `database` is that of the previews. With a `label`, only rows that have one are drawn.
+        """
+        examples = Examples(database.root_table, label)
+        if not examples.count:
+            raise InputError(
+                f"no row has a value in column {label.name}" if label else "the table has no rows"
+            )
+        choice = chosen(database, examples, drawing)
+        if choice.examples < min(examples.count, _TOO_FEW):
+            return None
+        if (key := (choice, drawing.favours_rare)) not in self._fetched:
+            rates = examples.rates(choice.examples, favours_rare=drawing.favours_rare)
+            reach = Reach(database, examples, rates.tolist(), choice.among)
+            self._fetched[key] = self._fetch(database.root_table.name, reach, choice, examples)
+        sheets, stands_for = self._fetched[key]
+        pairs = zip(sheets, self._previews, strict=True)
+        rows = sum(len(sheet.columns[0].codes) for sheet, preview in pairs if sheet is not preview)
+        notices = _notices(
+            database.root_table.name, int(np.count_nonzero(stands_for)), examples.count, rows, choice
+        )
+        return Drawn(sheets, Sample(drawing, stands_for, frozenset(choice.ways)), list(notices))
+
+    def _fetch(
+        self, root: str, reach: Reach, choice: Choice, examples: Examples
+    ) -> tuple[list[Sheet], Floats]:
+        """The tables, and `Sample.stands_for`. One that no way leads to stays as it is."""
+        sheets = []
+        for sheet in self._previews:
+            if ways := [way for way in choice.ways if (way[-1].parent if way else root) == sheet.name]:
+                stored = large_table(sheet)
+                is_cut = stored.is_cut or sheet.name == root
+                cells = _in_order(
+                    stored.cells(reach.query(sheet.name, ways)) if is_cut else stored.layout.first_cells()
+                )
+                if sheet.name == root:
+                    stands_for = _weights(cells.pop(), examples)
+                sheet = replace(sheet, columns=[_typed(each, stored) for each in stored.sheet(cells).columns])
+            sheets.append(sheet)
+        return sheets, stands_for
 
 
 def _weights(strata: Cells, examples: Examples) -> Floats:
@@ -97,16 +122,20 @@ def _typed(column: Column, stored: LargeTable) -> Column:
     """The column, read by a type that suits the cells outside the sample too. Words suit any."""
     written = column.written
     assert written and column.type
-    if written.storage not in WRITTEN - {"enum"} or (column.type.holds == "words" and column.values):
+    is_settled = not stored.is_cut or (column.type.holds == "words" and column.values)
+    if is_settled or written.storage not in WRITTEN - {"enum"}:
         return column
     others = stored.other_cells(column, are_words=False).cells
     every = written_column(column.name, written.codes, list(dict.fromkeys([*written.values, *others])))
     return read_column(written, infer_type(every, ".", ".", keep_text=True))
 
 
-def _notices(table: str, count: int, examples: int, reached: int, choice: Choice) -> Iterator[str]:
-    others = f", and the {quantity(reached, 'row')} that they reach in large tables" if reached else ""
+def _notices(table: str, count: int, examples: int, rows: int, choice: Choice) -> Iterator[str]:
+    others = f", and {quantity(rows - count, 'related row')}" if rows > count else ""
     yield f"The data is large, so the search saw a sample: {count:,} of {examples:,} rows of {table}{others}."
+    if among := choice.among:
+        ids = f"one {among.step.columns[0]} in {1 / among.share:.0f}"
+        yield f"Histories are long, so those rows are of only about {ids}."
     if choice.too_wide:
         ways = (f"{way[-1].parent} by way of {way[-2].parent}" for way in choice.too_wide)
         yield f"Left out, since a sample would reach too many of their rows: {listing(dict.fromkeys(ways))}."

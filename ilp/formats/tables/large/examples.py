@@ -11,6 +11,7 @@ from sqlglot import exp
 from ilp.formats.tables.column_types import value_column
 from ilp.formats.tables.large.questions import large_table, numbered
 from ilp.logic.rows import Floats
+from ilp.task.database import Reference
 from ilp.task.table import FEW_CLASSES, Column, Table
 
 _MOST_CLASSES = 1_000
@@ -26,6 +27,14 @@ class Stratum:
     rows: int
     spellings: tuple[str, ...] = ()
     """Of the class, as the engine turns its cells to text."""
+
+
+@dataclass(frozen=True)
+class Among:
+    """Examples are drawn from only a share of the things that one of their columns refers to."""
+
+    step: Reference
+    share: float
 
 
 class Examples:
@@ -70,25 +79,28 @@ class Examples:
         """The table. Its rows have numbers if they have no key."""
         if self._table.key:
             return self._stored.source(alias)
-        return numbered(self._table, self._number, self._stored.dialect).subquery(
-            exp.to_identifier(alias, True)
-        )
+        return numbered(self._table, self._number, self._stored.dialect).subquery(alias)
 
-    def stratum(self, alias: str, rates: Sequence[float]) -> exp.Expr:
+    def stratum(self, alias: str, rates: Sequence[float], among: Among | None) -> exp.Expr:
         """The place of a row's stratum if the row is drawn, or else NULL."""
-        case = exp.Case()
+        case, table = exp.Case(), self._table
+        heading = table.column(table.key).stored_heading if table.key else self._number
         for place, (each, rate) in enumerate(zip(self.strata, rates, strict=True)):
-            is_in = self._is_labelled(alias)
+            tests = [self._is_labelled(alias)]
             if self._label and each.spellings:
                 text = self._stored.text(self._label.stored_heading, alias)
-                is_in = text.isin(*map(exp.Literal.string, each.spellings))
-            case.when(is_in if rate >= 1 else is_in.and_(self._is_drawn(alias, rate)), str(place), copy=False)
+                tests = [text.isin(*map(exp.Literal.string, each.spellings))]
+            if among:
+                parent = table.column(among.step.columns[0]).stored_heading
+                tests.append(self._is_low(parent, alias, among.share))
+            if (within := rate / (among.share if among else 1)) < 1:
+                tests.append(self._is_low(heading, alias, within))
+            case.when(exp.and_(*tests), str(place), copy=False)
         return case
 
-    def _is_drawn(self, alias: str, rate: float) -> exp.Expr:
-        """A row's key or number is scrambled, and the row is drawn if that comes out low."""
-        heading = self._table.column(self._table.key).stored_heading if self._table.key else self._number
-        if self._table.key and self._stored.storage(heading) != "integer":
+    def _is_low(self, heading: str, alias: str, rate: float) -> exp.Expr:
+        """That a cell, once it is scrambled, is among that share of the lowest."""
+        if heading != self._number and self._stored.storage(heading) != "integer":
             digest = exp.MD5(this=self._stored.text(heading, alias))
             return digest < exp.Literal.string(f"{int(rate * 16**_HEX_DIGITS):0{_HEX_DIGITS}x}")
         rest = exp.cast(exp.Abs(this=self._stored.cell(heading, alias) % _PRIME), "bigint")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from sqlglot import exp
 
-from ilp.formats.tables.large.examples import Examples
+from ilp.formats.tables.large.examples import Among, Examples
 from ilp.formats.tables.large.questions import NUMBERS, WRITTEN, large_table, trimmed
 from ilp.task.database import Database, Reference, Way
 
@@ -21,9 +21,11 @@ class Extent(NamedTuple):
 
 
 class Reach:
-    def __init__(self, database: Database, examples: Examples, rates: Sequence[float]) -> None:
+    def __init__(
+        self, database: Database, examples: Examples, rates: Sequence[float], among: Among | None
+    ) -> None:
         self._database, self._examples = database, examples
-        self._stratum = examples.stratum(_ROWS, rates)
+        self._stratum = examples.stratum(_ROWS, rates, among)
         self._is_drawn = exp.paren(self._stratum).is_(exp.null()).not_()
 
     def extent(self, way: Way) -> Extent:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from ilp.formats.sources import Sources
 from ilp.formats.tables.columns import Sheet, is_unique
 from ilp.formats.tables.implied import with_own_ids
 from ilp.formats.tables.key_cells import with_keys_apart
-from ilp.formats.tables.large.drawing import Drawn, drawn
+from ilp.formats.tables.large.drawing import Drawer, Drawn
 from ilp.formats.tables.large.questions import large_table
 from ilp.formats.tables.schema import Schema
 from ilp.formats.tables.several import Keys, Tables
@@ -32,8 +32,12 @@ class LargeTasks:
     whole: Callable[[], list[Task]]
     _made: dict[Drawing | None, list[Task]] = field(default_factory=dict)
 
+    @cached_property
+    def _drawer(self) -> Drawer:
+        return Drawer(self.previews)
+
     def tasks(self, drawing: Drawing | None) -> list[Task]:
-        """With no `drawing`, and where a target is a relation, they have all the rows."""
+        """They have all the rows if there is no `drawing`, a target is a relation, or no sample will do."""
         if drawing not in self._made:
             with large_table(next(each for each in self.previews if each.stored)).layout.store.connected():
                 sampled = drawing and self._sampled(drawing)
@@ -54,7 +58,8 @@ class LargeTasks:
         if drawing.is_forecast:
             database, _ = with_own_ids(database)
         label = database.root_table.column(heading) if len(places) == 1 else None
-        found = drawn(self.previews, database, label, drawing)
+        if (found := self._drawer.drawn(database, label, drawing)) is None:
+            return None
         sheets = [with_keys_apart(sheet, self.sources.expected) for sheet in found.sheets]
         tasks = self.pose(sheets, (_borne_out(schema, sheets), guesses))
         if any(task.table is None for task in tasks):

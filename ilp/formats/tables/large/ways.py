@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from ilp.formats.names import fold
-from ilp.formats.tables.large.examples import Examples
+from ilp.formats.tables.large.examples import Among, Examples
 from ilp.formats.tables.large.questions import large_table
 from ilp.formats.tables.large.reach import Extent, Reach
 from ilp.formats.text import MAX_CELLS
@@ -22,8 +22,9 @@ MOST_DRAWN = 50_000
 USUAL_ROWS = 2_000_000
 """That the examples may reach, beyond those which the fewest of them do."""
 FEWEST_DRAWN = 2_000
-MOST_ROWS = 8_000_000
+MOST_ROWS = 5_000_000
 """In a sample. To keep to it, there may be fewer examples still."""
+_FEWEST_IDS = 20
 _TRIED = 1_000
 """Examples by whose rows the size of a sample is foreseen."""
 _LONGEST = MOST_LINKS + 2
@@ -36,14 +37,32 @@ class Choice:
     ways: tuple[Way, ...]
     too_wide: tuple[Way, ...]
     """Rules could have taken them, had the database been small."""
+    among: Among | None
 
 
-class Chooser:
-    def __init__(self, database: Database, examples: Examples, drawing: Drawing) -> None:
+def chosen(database: Database, examples: Examples, drawing: Drawing) -> Choice:
+    """Where a table's histories are too long for examples from all over, they come from only some ids."""
+    first = _Chooser(database, examples, drawing, None).choice()
+    for way in first.too_wide:
+        step, history = way[0], large_table(database.tables[way[-1].parent])
+        is_only_way = not any(other and other[-1].parent == way[-1].parent for other in first.ways)
+        if is_only_way and step in database.references and len(step.columns) == 1:
+            root, share = database.root_table, min(1, MOST_ROWS / 2 / history.rows)
+            ids, _ = large_table(root).distinct([root.column(step.columns[0]).stored_heading])
+            if share * ids >= _FEWEST_IDS:
+                second = _Chooser(database, examples, drawing, Among(step, share)).choice()
+                if way in second.ways:
+                    return second
+    return first
+
+
+class _Chooser:
+    def __init__(self, database: Database, examples: Examples, drawing: Drawing, among: Among | None) -> None:
+        self._among, self._has_histories = among, False
         self._database, self._drawing, self._root = database, drawing, database.root_table.name
         self._all, self._tried = examples.count, min(_TRIED, examples.count)
         rates = examples.rates(self._tried, favours_rare=drawing.favours_rare)
-        self._reach = Reach(database, examples, rates.tolist())
+        self._reach = Reach(database, examples, rates.tolist(), among)
         self._taken: dict[Way, Extent] = {(): Extent(self._tried, self._tried)}
         """For each way, what the examples that are tried reach along it."""
 
@@ -52,11 +71,11 @@ class Chooser:
         while self._drawing.is_forecast and histories:
             way, extent = histories.pop(0)
             if self._size(FEWEST_DRAWN, self._taken | {way: extent}) <= MOST_ROWS:
-                self._taken[way] = extent
+                self._taken[way], self._has_histories = extent, True
                 histories += self._extend(way)
             else:
                 too_wide.append(way)
-        return Choice(self._examples(), tuple(self._taken), tuple(too_wide))
+        return Choice(self._examples(), tuple(self._taken), tuple(too_wide), self._among)
 
     def _extend(self, start: Way) -> list[tuple[Way, Extent]]:
         """Take the ways that go on from one. It returns those that only a forecast could use."""
@@ -97,17 +116,21 @@ class Chooser:
     def _is_long(self, way: Way, extent: Extent) -> bool:
         """Whether its rows are many, and many examples share them."""
         rows = large_table(self._database.tables[way[-1].parent]).rows
-        return len(way) > 1 and extent.visits / self._tried > max(
-            MOST_RELATED, MOST_REREAD * rows / self._all
-        )
+        most = max(MOST_RELATED, MOST_REREAD * rows / self._all)
+        return len(way) > 1 and extent.visits / self._tried > most
 
     def _size(self, examples: float, extents: Mapping[Way, Extent]) -> float:
         """At most the rows that so many examples would reach. A very wide row counts for several."""
         by_table, times = Counter[str](), min(examples, self._all) / self._tried
         for way, (rows, visits) in extents.items():
-            by_table[way[-1].parent if way else self._root] += round(
-                min(visits * times, rows * max(1, times))
-            )
+            name, most = way[-1].parent if way else self._root, min(visits * times, rows * max(1, times))
+            if (
+                self._among
+                and way[:1] == (self._among.step,)
+                and (stored := self._database.tables[name].stored)
+            ):
+                most = min(most, max(rows, self._among.share * stored.rows))
+            by_table[name] += round(most)
         tables = ((self._database.tables[name], count) for name, count in by_table.items())
         return sum(
             min(count, table.stored.rows) * max(1, 2 * len(table.source) * USUAL_ROWS / MAX_CELLS)
@@ -116,7 +139,9 @@ class Chooser:
         )
 
     def _examples(self) -> int:
-        allowed = min(MOST_ROWS, self._size(FEWEST_DRAWN, self._taken) + USUAL_ROWS)
+        """The learners keep to the usual rows, but a history that is shared does not count against those."""
+        usual = self._size(FEWEST_DRAWN, self._taken) + USUAL_ROWS
+        allowed = MOST_ROWS if self._has_histories else min(MOST_ROWS, usual)
         examples = float(min(MOST_DRAWN, self._all))
         while examples > 1 and self._size(examples, self._taken) > allowed:
             examples *= 0.95
