@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="for a closed world that must be sampled (default: 0)",
     )
-    add("--jobs", type=job_count, metavar="N", help="for a graph: processes to score in (default: up to 4)")
+    add("--jobs", type=job_count, metavar="N", help="for a graph: processes to score in (default: 1)")
     add_function(parser)
     add_confidence(parser)
     add_report(parser)

@@ -18,6 +18,7 @@ from ilp.learners.graph.rules import Named
 from ilp.logic.clauses import Clause
 from ilp.logic.rows import Floats, Ids
 from ilp.logic.terms import Predicate
+from ilp.program.migration import earlier_helpers
 from ilp.program.program import Program
 from ilp.program.ranker import HELPER_PREFIX, helpers_text, rules_predicate
 from ilp.task.background import Background
@@ -114,7 +115,7 @@ def array_rankers(
 
 
 def _has_usual_helpers(program: Program) -> bool:
+    own = [each.canonical() for each in program.clauses if each.head.name.startswith(HELPER_PREFIX)]
     with Background() as bare:
-        usual = bare.engine.parse(helpers_text())
-    own = [each for each in program.clauses if each.head.name.startswith(HELPER_PREFIX)]
-    return [each.canonical() for each in own] == [each.canonical() for each in usual]
+        texts = (helpers_text(), earlier_helpers(helpers_text()))
+        return any(own == [each.canonical() for each in bare.engine.parse(text)] for text in texts)

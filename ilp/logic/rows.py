@@ -119,7 +119,14 @@ def distinct_rows(ids: Ids, *more: Ids) -> Ids:
     ordered = np.sort(keys)
     if (ordered[1:] != ordered[:-1]).all():
         return ids
-    return ids[np.sort(np.unique(keys, return_index=True)[1])]
+    order = np.argsort(keys)
+    starts = np.flatnonzero(np.diff(ordered, prepend=ordered[0] - 1))
+    return ids.take(np.sort(np.minimum.reduceat(order, starts)), axis=0)
+
+
+def stable_order(keys: Ids) -> NDArray[np.intp]:
+    """As a stable `argsort`, which takes several times as long."""
+    return np.sort(keys.astype(np.int64) << 32 | np.arange(len(keys))) & 0xFFFFFFFF
 
 
 def distinct_ids(ids: Ids) -> Ids:

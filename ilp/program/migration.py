@@ -59,3 +59,8 @@ def declaration_in_comments(
         entries = tuple(Struct("=", (key, Struct("/", (pair[0], sum(pair))))) for key, pair in pairs)
         properties.append(Struct("covers", (entries,)))
     return heading.start(), Struct("learned", ((Struct("/", (name, arity)),), tuple(properties)))
+
+
+def earlier_helpers(helpers: str) -> str:
+    """The clauses that add up a graph's points, as format 2 had them. They give the same answers."""
+    return helpers.replace(", current_prolog_flag(iso, false)", "")

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ilp.engine.client import OK, Answers
 from ilp.logic.builtins import PURE
-from ilp.logic.rows import Ids, Mask, distinct_ids
+from ilp.logic.rows import Ids, Mask, distinct_ids, stable_order
 from ilp.logic.terms import Predicate
 from ilp.relations.kernel import KeyIndex
 from ilp.task.predicates import PredicateInfo
@@ -36,7 +36,7 @@ class Relation:
         groups = index.add(table[:, bound])
         outputs = np.delete(table, bound, axis=1)
         if len(index) < len(table):
-            outputs = outputs[np.argsort(groups, kind="stable")]
+            outputs = outputs.take(stable_order(groups), axis=0)
         return cls(index, np.bincount(groups).astype(np.int32), outputs)
 
     def groups(self, keys: Ids) -> Ids:
@@ -55,9 +55,9 @@ class Relation:
         counts = self.counts[groups]
         rows = np.repeat(np.arange(len(groups)), counts)
         if self.functional:
-            return rows, self._outputs[self._starts[groups[rows]]]
+            return rows, self._outputs.take(self._starts[groups[rows]], axis=0)
         shift = self._starts[groups] - (np.cumsum(counts) - counts)
-        return rows, self._outputs[np.arange(len(rows)) + shift[rows]]
+        return rows, self._outputs.take(np.arange(len(rows)) + shift[rows], axis=0)
 
     def contains(self, groups: Ids, outputs: Ids) -> Mask:
         """Whether each row of `outputs` is among its group's answers."""

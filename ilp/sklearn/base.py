@@ -74,7 +74,7 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
     def _validated(self, X: Any, y: Any = "no_validation") -> Any:
         if not hasattr(X, "columns"):
             X = check_array(X, dtype=None, ensure_all_finite=False, estimator=self)
-        is_fitting, header = not isinstance(y, str), getattr(X, "columns", None)
+        is_fitting, header = not isinstance(y, str), getattr(X, "columns", ())
         if is_fitting:
             self._header = header
         elif hasattr(header, "equals") and header.equals(self._header):

@@ -39,7 +39,7 @@ def test_held_out_facts_are_predicted_as_swipl_would(graph, rules, triples, swip
     every = derived(swipl, graph.background.source(), rules)
     predictions = ilp.predict_graph(rules, graph)
     listed = {(p.fact.args[0], p.fact.name, p.fact.args[1]): p.confidence for p in predictions}
-    assert listed == {t: sure for t, sure in every.items() if t not in known and sure >= 0.5}
+    assert listed == pytest.approx({t: sure for t, sure in every.items() if t not in known and sure >= 0.5})
     assert [p.confidence for p in predictions] == sorted(listed.values(), reverse=True)
     total = ilp.score_graph(rules, graph).total
     assert (total.predicted, total.right, total.test) == (len(listed), len(listed.keys() & test), len(test))

@@ -1,6 +1,7 @@
 """`oracle=` and `--ask`: the answers lead to the right rules, and are never lost."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -9,7 +10,11 @@ import pytest
 
 import ilp
 from ilp.engine.client import PROVED
+from ilp.learners import foil
 from ilp.logic.rows import Rows
+from ilp.search.options import Options
+from ilp.search.questions.inquiry import Inquiry
+from ilp.work.events import Run
 
 BADGE, TRAINED = ([f"p{n}" for n in (*range(30), *range(start, start + 10))] for start in (60, 80))
 FACTS = "".join([*(f"badge({each}).\n" for each in BADGE), *(f"trained({each}).\n" for each in TRAINED)])
@@ -44,6 +49,22 @@ def test_few_questions_find_whichever_rival_is_true(admissions, swipl, truth):
     assert len(set(asked)) == len(asked) <= 6
     assert not theory.rivals
     assert len(task.pos) == 30
+
+
+def test_a_theory_from_an_earlier_search_competes(admissions):
+    task = ilp.load(admissions)
+    first = foil.search(task, Options(), Run(60))
+    survivors = Inquiry(first, task.pos.ids[:0], Run(60)).survivors()
+    out_of_time = foil.search(task, Options(earlier=tuple(survivors)), Run(0))
+    assert out_of_time.best.fit.exact and out_of_time.program.clauses == first.program.clauses
+
+
+def test_things_that_no_facts_link_are_not_asked_about():
+    parents = [(f"f{family}_{n}", f"f{family}_{n + 1}") for family in range(12) for n in range(4)]
+    pos, neg = ([(f"f{family}_0", f"f{family}_{n}") for family in range(3)] for n in (2, 3))
+    task, asked = ilp.Task("above/2", ilp.Background({"parent": parents}), pos=pos, neg=neg), []
+    ilp.learn(task, oracle=oracle_of(task, "above(A,B) :- parent(A,C), parent(C,B).", asked), questions=5)
+    assert asked and all(re.fullmatch(r"above\((f\d+)_\d,\1_\d\)", goal) for goal in asked)
 
 
 def test_the_questions_are_bounded(admissions):

@@ -40,6 +40,12 @@ PROPOSING = 0.05
 """The share of the work for finding the paths of each length."""
 WALKS = (200_000, 1_500_000)
 """The least and the most for that."""
+PILOT = 0.1
+"""The share of the work for the first queries, which show what paths are worth following on the others."""
+FACTS_FOR_PILOT = 500
+"""With fewer, all the queries cost little more."""
+USUAL_ANSWERS = 100
+"""In the pilot, a path that gives so many wrong answers to a query has its usual price."""
 PRICE_OF_EDGE = 0.5
 """The lasso's penalty. It grows with the square of a path's length, so the shortest of equals wins."""
 PRICE_OF_NAME = 1.5
@@ -72,43 +78,55 @@ class _Proposed:
 
     paths: list[LabelPath]
     named: Ids
-    known: Ids
-    derived: Ids
+
+    def __len__(self) -> int:
+        return len(self.paths) + len(self.named)
 
     def rule_set(self, edges: Edges, given_end: int) -> RuleSet:
         return RuleSet(edges, self.paths, self.named, given_end)
 
     def only(self, kept: Mask) -> _Proposed:
-        paths = list(compress(self.paths, kept))
-        return _Proposed(paths, self.named[kept[len(self.paths) :]], self.known[kept], self.derived[kept])
+        return _Proposed(list(compress(self.paths, kept)), self.named[kept[len(self.paths) :]])
 
 
 def learn_ranker(
     graph: Graph, relation: Predicate, edges: Edges, limits: Limits, effort: Effort, seed: int, run: Run
 ) -> Ranker | None:
     """None if no rule earns any points, or the run ends first."""
-    facts, own_label, rng = graph.known[relation], edges.labels[relation], np.random.default_rng(seed)
+    own_label, rng = edges.labels[relation], np.random.default_rng(seed)
+    facts = rng.permutation(graph.known[relation])
     candidates = _candidates(edges, own_label, facts, limits, effort, rng)
-    if run.over or not candidates.known.any():
+    if run.over or not candidates:
         return None
     adjustments = [Adjustments(edges, own_label ^ end, facts[:, end]) for end in (0, 1)]
-    sides = [
-        held_back_queries(candidates.rule_set(edges, end), adjustments, facts, effort.in_all / 2, rng)
-        for end in (0, 1)
-    ]
-    if run.over:
+
+    def asked(proofs: float) -> ConditionalLogit:
+        rules = (candidates.rule_set(edges, end) for end in (0, 1))
+        sides = [held_back_queries(each, adjustments, facts, proofs / 2, rng) for each in rules]
+        return ConditionalLogit(sides, adjustments)
+
+    if len(facts) >= FACTS_FOR_PILOT:
+        candidates = candidates.only(_are_promising(asked(PILOT * effort.in_all), candidates))
+    ranking = asked(effort.in_all)
+    if run.over or not ranking.support()[ranking.rules].any():
         return None
-    ranking = ConditionalLogit(sides, adjustments)
-    points = _points(ranking, candidates, limits.max_clauses)
+    prices, may_subtract = _prices(ranking, candidates)
+    points, is_open = ranking.fitted(prices, may_subtract), np.ones(ranking.size, np.bool_)
+    if limits.max_clauses is not None and np.count_nonzero(points[ranking.rules]) > limits.max_clauses:
+        by_worth = np.argsort(-(points * ranking.support())[ranking.rules], kind="stable")
+        is_open[by_worth[limits.max_clauses :]] = False
+        points = ranking.fitted(prices, may_subtract, is_open)
     if not (points[ranking.rules] > 0).any():
         return None
-    slope, offset, ceiling = calibrated(ranking, points)
+    slope, offset, ceiling = calibrated(
+        ranking, lambda each: each.fitted(prices, may_subtract, is_open, points)
+    )
     points, symbols = slope * points, graph.background.symbols
     subject, object_ = (
         tuple(_weighted_adjustments(each, points[end], edges, symbols))
         for each, end in zip(adjustments, ranking.ends, strict=True)
     )
-    rules = tuple(_weighted_rules(candidates, points[ranking.rules], edges, symbols))
+    rules = tuple(_weighted_rules(candidates, points[ranking.rules], facts, edges, symbols))
     return Ranker(relation, rules, subject, object_, offset, ceiling)
 
 
@@ -120,43 +138,53 @@ def _candidates(
     shares: dict[LabelPath, float] = {(label,): 0 for label in range(2 * len(edges.relations))}
     shares |= linking_paths(edges, facts, longest, walks, rng)
     del shares[own_label,]
-    paths = affordable_paths(edges, facts, shares, effort.a_query, rng)
-    named = named_rules(edges, own_label, facts)
-    known, derived = RuleSet(edges, paths, named, 0).counts(facts)
-    is_allowed = (known >= (limits.min_positives or 0)) & (known >= (limits.min_precision or 0) * derived)
-    return _Proposed(paths, named, known, derived).only(is_allowed & (longest > 0))
+    found = _Proposed(
+        affordable_paths(edges, facts, shares, effort.a_query, rng), named_rules(edges, own_label, facts)
+    )
+    is_allowed = np.full(len(found), longest > 0)
+    if limits.min_positives or limits.min_precision:
+        known, derived = found.rule_set(edges, 0).counts(facts)
+        is_allowed &= (known >= (limits.min_positives or 0)) & (
+            known >= (limits.min_precision or 0) * derived
+        )
+    return found.only(is_allowed)
 
 
-def _points(ranking: ConditionalLogit, candidates: _Proposed, most_rules: int | None) -> Floats:
-    """Only a path or an end's edge may count against a pair: an entity's name was chosen for its facts."""
+def _are_promising(pilot: ConditionalLogit, candidates: _Proposed) -> Mask:
+    """All but the paths that earn no points on the first few queries, where they pay for their answers."""
+    paths, (prices, may_subtract) = slice(len(candidates.paths)), _prices(pilot, candidates)
+    answers = np.sum([side.wrong.rules.sum(axis=0)[paths] / len(side.shares) for side in pilot.sides], axis=0)
+    prices[paths] *= np.maximum(answers, 1) / USUAL_ANSWERS
+    is_kept = np.ones(len(candidates), np.bool_)
+    is_kept[paths] = (answers < 1) | (pilot.fitted(prices, may_subtract)[paths] != 0)
+    return is_kept
+
+
+def _prices(ranking: ConditionalLogit, candidates: _Proposed) -> tuple[Floats, Mask]:
+    """And which may count against a pair. An entity's name may not, since it was chosen for its facts."""
     paths = len(candidates.paths)
     prices = np.full(ranking.size, PRICE_OF_NAME)
     prices[:paths] = [PRICE_OF_EDGE * len(path) ** 2 for path in candidates.paths]
-    may_add, may_subtract = np.ones(ranking.size, bool), np.arange(ranking.size) < paths
+    may_subtract = np.arange(ranking.size) < paths
     for each, end in zip(ranking.adjustments, ranking.ends, strict=True):
         prices[end][: len(each.labels)] = PRICE_OF_EDGE
         may_subtract[end][: len(each.labels)] = True
-    points = ranking.fitted(prices, may_add, may_subtract)
-    if most_rules is None or np.count_nonzero(points[ranking.rules]) <= most_rules:
-        return points
-    left_out = np.argsort(-(points * ranking.support())[ranking.rules], kind="stable")[most_rules:]
-    may_add[left_out] = may_subtract[left_out] = False
-    return ranking.fitted(prices, may_add, may_subtract)
+    return prices, may_subtract
 
 
 def _weighted_rules(
-    candidates: _Proposed, points: Floats, edges: Edges, symbols: Symbols
+    candidates: _Proposed, points: Floats, facts: Ids, edges: Edges, symbols: Symbols
 ) -> Iterator[PointsRule]:
     kept = candidates.only(points != 0)
     bodies: Sequence[Pattern] = [
         *(path_pattern(path, edges) for path in kept.paths),
         *(named_pattern(Named(*each), edges, symbols) for each in kept.named.tolist()),
     ]
-    counted = zip(
-        bodies, points[points != 0].tolist(), kept.known.tolist(), kept.derived.tolist(), strict=True
-    )
-    for pattern, weight, known, derived in counted:
-        yield PointsRule(*pattern, weight, known, derived)
+    known, derived = kept.rule_set(edges, 0).counts(facts)
+    for pattern, *figures in zip(
+        bodies, points[points != 0].tolist(), known.tolist(), derived.tolist(), strict=True
+    ):
+        yield PointsRule(*pattern, *figures)
 
 
 def _weighted_adjustments(

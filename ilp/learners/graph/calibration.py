@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 from scipy import optimize, special
 
 from ilp.learners.graph.ranking import ConditionalLogit
-from ilp.logic.rows import Floats
+from ilp.logic.rows import Floats, Ids
 from ilp.models.logistic import Calibration
 
+_FEWEST_GROUPS = 5
+_ENOUGH_ANSWERS = 400
+"""Of forgotten facts. A fact is the answer to two or three queries."""
 _STEPS_A_POINT = 20
 """Scores are rounded, and the equal ones taken together."""
 _SLOPES = (0.1, 3)
@@ -29,8 +34,22 @@ class Sigmoid(NamedTuple):
     ceiling: float
 
 
-def calibrated(ranking: ConditionalLogit, points: Floats) -> Sigmoid:
-    scores, known, others = _counts(ranking, points)
+def calibrated(ranking: ConditionalLogit, fit: Callable[[ConditionalLogit], Floats]) -> Sigmoid:
+    """The curve for facts that the points were not fitted to.
+
+    A missing fact counts as a wrong answer in the fit, so it scores lower than a known one. To see how low,
+    groups of facts are forgotten in turn, and points are fitted again. Large groups would lower all points.
+    """
+    held = np.concatenate([side.right.facts for side in ranking.sides])
+    numbers = np.arange(1, held.max() + 1, dtype=np.int32)
+    groups = np.array_split(numbers, max(_FEWEST_GROUPS, len(held) // _ENOUGH_ANSWERS))
+    forgotten = groups[: math.ceil(len(groups) * _ENOUGH_ANSWERS / len(held))]
+    rows = []
+    for group in forgotten:
+        sides = [side.forgetting(group) for side in ranking.sides]
+        rows += _scored(ranking, fit(ConditionalLogit(sides, ranking.adjustments)), group)
+    every, facts, pairs = map(np.concatenate, zip(*rows, strict=True))
+    scores, known, others = _counts(every, facts * len(groups) / len(forgotten), pairs / len(forgotten))
     classes = np.repeat(np.array([0, 1], np.int32), len(scores))
     plain = Calibration.of(np.outer(np.tile(scores, 2), [0, 1]), classes, np.append(others, known))
 
@@ -45,24 +64,26 @@ def calibrated(ranking: ConditionalLogit, points: Floats) -> Sigmoid:
     return Sigmoid(*found.x.tolist())
 
 
-def _counts(ranking: ConditionalLogit, points: Floats) -> tuple[Floats, Floats, Floats]:
-    """The different scores of the answers, and the known facts and other pairs that have each."""
+def _scored(ranking: ConditionalLogit, points: Floats, group: Ids) -> Iterator[tuple[Floats, Floats, Floats]]:
+    """The scores of answers, and the facts of the group and the other pairs that each stands for."""
     own = points[ranking.rules].astype(np.float32)
-    scores, known, others = [], [], []
     for side in ranking.sides:
         end, met = ranking.ends[1 - side.given_end], ranking.adjustments[1 - side.given_end].met
         given = side.given_adjustments @ points[ranking.ends[side.given_end]]
-        for rows, adjusted in (
-            (side.right, side.right_adjustments @ points[end]),
-            (side.wrong, (met @ points[end])[side.wrong.entities]),
+        right, wrong = side.right, side.wrong
+        for rows, adjusted, facts, pairs in (
+            (right, side.right_adjustments @ points[end], np.isin(right.facts, group), 0),
+            (wrong, (met @ points[end])[wrong.entities], 0, side.shares[wrong.queries]),
         ):
-            is_answer = (rows.rules @ (own > 0) > 0) & ~side.is_unlinked[rows.queries]
-            scores.append((rows.rules @ own + adjusted + given[rows.queries])[is_answer])
-            known.append(np.full(len(scores[-1]), rows is side.right))
-            others.append(side.shares[rows.queries[is_answer]] * (rows is side.wrong))
+            is_answer = (rows.rules @ (own > 0).astype(np.float32) > 0) & ~side.is_unlinked[rows.queries]
+            scores = rows.rules @ own + adjusted + given[rows.queries]
+            yield scores[is_answer], (is_answer * facts)[is_answer], (is_answer * pairs)[is_answer]
+
+
+def _counts(scores: Floats, facts: Floats, pairs: Floats) -> tuple[Floats, Floats, Floats]:
+    """The different scores, and the known facts and other pairs that have each."""
     # Two more other pairs keep a clean relation modest: one has no evidence, and one has the best.
-    every = np.concatenate(scores)
-    every = np.append(every, [0, every.max(initial=0)])
+    every = np.append(scores, [0, scores.max(initial=0)])
     steps, places = np.unique(np.round(every * _STEPS_A_POINT), return_inverse=True)
-    facts, pairs = np.concatenate([*known, [0, 0]]), np.concatenate([*others, [2, 1]])
+    facts, pairs = np.append(facts, [0, 0]), np.append(pairs, [2, 1])
     return steps / _STEPS_A_POINT, np.bincount(places, facts) / 2, np.bincount(places, pairs) / 2

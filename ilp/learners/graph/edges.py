@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from ilp.logic.rows import Ids
+from ilp.logic.rows import Ids, stable_order
 from ilp.logic.terms import Predicate, Struct, Term
 from ilp.relations.kernel import KeyIndex
 from ilp.relations.sources import Relation
@@ -31,7 +31,9 @@ class Edges:
         """By label: starts and ends."""
         labels = np.repeat(np.arange(len(self.directed)), [len(rows) for rows in self.directed])
         starts, ends = np.concatenate(self.directed).T
-        self._table = columns(starts, labels, ends)[np.random.default_rng(0).permutation(len(labels))]
+        self._table = columns(starts, labels, ends).take(
+            np.random.default_rng(0).permutation(len(labels)), axis=0
+        )
         self.leaving = Relation.of_table(self._table, (0,))
         """By entity: labels and ends."""
         self.following = Relation.of_table(self._table, (0, 1))
@@ -40,7 +42,7 @@ class Edges:
     @cached_property
     def some_leaving(self) -> Relation:
         groups = self.following.groups(columns(self._table[:, :2]))
-        order, places = np.argsort(groups, kind="stable"), np.empty(len(groups), np.int32)
+        order, places = stable_order(groups), np.empty(len(groups), np.int32)
         places[order] = np.arange(len(order)) - np.searchsorted(groups[order], groups[order])
         return Relation.of_table(self._table[places < FAN_OUT], (0,))
 

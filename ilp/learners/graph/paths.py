@@ -52,7 +52,7 @@ def linking_paths(
         end, leaving = (length - 1) % 2, edges.leaving if length <= 2 else edges.some_leaving
         sides[end], size = _extended(sides[end], leaving, size, most_walks)
         linked, size = _meetings(sides[0], sides[1], size, most_walks)
-        if size < min(FEWEST_FACTS, len(sample)):
+        if not size:
             break
         paths = KeyIndex(length)
         support = np.bincount(distinct_rows(columns(paths.add(columns(linked[:, 1:])), linked[:, 0]))[:, 0])
@@ -63,20 +63,24 @@ def linking_paths(
 
 
 def _joined(facts: Ids, relation: Relation, keys: Ids, size: int, most: int) -> tuple[Ids, Ids, int]:
-    """The join for as many of the first `size` facts as have at most so many rows, and how many those are."""
+    """The join for as many of the first `size` facts as have at most so many rows, and how many those are.
+
+    If they would be too few, they are none.
+    """
     groups = relation.groups(keys)
     affordable = np.searchsorted(np.cumsum(relation.counts[groups]), most)
     if affordable < len(facts):
-        size = min(size, int(facts[affordable]))
+        size = min(size, int(facts[affordable]) if facts[affordable] >= FEWEST_FACTS else 0)
     rows, outputs = relation.join(groups[: np.searchsorted(facts, size)])
     return rows.astype(np.int32), outputs, size
 
 
 def _extended(walks: _Walks, leaving: Relation, size: int, most: int) -> tuple[_Walks, int]:
     rows, steps, size = _joined(walks.facts, leaving, columns(walks.nodes[:, -1]), size, most)
-    fresh = (walks.nodes[rows] != steps[:, 1:]).all(axis=1)
-    rows, steps = rows[fresh], steps[fresh]
-    nodes, labels = columns(walks.nodes[rows], steps[:, 1]), columns(walks.labels[rows], steps[:, 0])
+    fresh = np.logical_and.reduce([earlier[rows] != steps[:, 1] for earlier in walks.nodes.T])
+    rows, steps = rows[fresh], steps.compress(fresh, axis=0)
+    nodes = columns(walks.nodes.take(rows, axis=0), steps[:, 1])
+    labels = columns(walks.labels.take(rows, axis=0), steps[:, 0])
     return _Walks(walks.facts[rows], nodes, labels), size
 
 

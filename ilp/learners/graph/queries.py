@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
@@ -29,6 +29,11 @@ class AnswerRows:
     entities: Ids
     rules: sparse.csr_array
     """Rows by rules: 1 where it holds."""
+    facts: Ids
+    """The fact's number, from 1, or 0 for a pair that is not known."""
+
+    def take(self, rows: Mask) -> AnswerRows:
+        return AnswerRows(self.queries[rows], self.entities[rows], self.rules[rows], self.facts[rows])
 
 
 @dataclass(frozen=True)
@@ -40,26 +45,36 @@ class Queries:
     """Those held back, whether or not a rule gives them."""
     wrong: AnswerRows
     """Those that a rule gives, and that are no known fact."""
+    spare: AnswerRows
+    """The known facts that a rule gives, and that are not held back in the query."""
     known: sparse.csr_array
-    """Queries by entities: every true answer, held back or not."""
+    """Queries by entities: the number of every true answer, held back or not."""
     right_adjustments: sparse.csr_array
     given_adjustments: sparse.csr_array
     is_unlinked: Mask
     shares: Floats
     """The entities that each query stands for: less than one where several give the same."""
 
+    def forgetting(self, numbers: Ids) -> Queries:
+        """As if those facts were not known. Rules still read them."""
+        is_kept, known = ~np.isin(self.right.facts, numbers), self.known.copy()
+        known.data[np.isin(known.data, numbers)] = 0
+        wrong = _stacked([self.wrong, self.spare.take(np.isin(self.spare.facts, numbers))], [0, 0])
+        right, adjustments = self.right.take(is_kept), self.right_adjustments[is_kept]
+        return replace(self, right=right, wrong=wrong, known=known, right_adjustments=adjustments)
+
 
 def held_back_queries(
     rules: RuleSet, adjustments: Sequence[Adjustments], facts: Ids, budget: float, rng: np.random.Generator
 ) -> Queries:
-    """In random order, as far as the proofs allow.
+    """In random order, as far as the proofs allow. The facts must be in random order too.
 
     There is one for each entity and fold of its facts, and some of those are asked again unlinked. Others
     are about entities with no fact at all.
     """
     end, entities = rules.given_end, rules.edges.entities
-    numbering = KeyIndex(2)
-    owners = numbering.add(columns(facts[:, end], rng.permutation(len(facts)) % FACT_FOLDS))
+    numbering, numbers = KeyIndex(2), 1 + np.arange(len(facts))
+    owners = numbering.add(columns(facts[:, end], numbers % FACT_FOLDS))
     count, folds = len(numbering), np.bincount(numbering.keys[:, 0], minlength=entities)
     bare = np.flatnonzero(folds == 0)
     empty = rng.permutation(bare)[: max(FEWEST_EMPTY, int(EMPTY * count))]
@@ -70,7 +85,7 @@ def held_back_queries(
     order = rng.permutation(len(asked))
     asked, given, is_unlinked = asked[order], givens[asked[order]], order >= len(givens)
     held = incidence(owners, facts[:, 1 - end], (len(givens), entities))[asked]
-    known = incidence(facts[:, end], facts[:, 1 - end], (entities, entities))
+    known = sparse.csr_array((numbers, (facts[:, end], facts[:, 1 - end])), (entities, entities))
 
     batches, parts = Batches(len(asked), budget), []
     for batch in batches:
@@ -101,14 +116,16 @@ def _asked(
     firings = rules.fire(given, first_edges[~is_hidden])
 
     pairs = columns(*np.divmod(firings.keys, entities))
-    is_wrong = ~np.isin(firings.keys, np.ravel_multi_index(known.nonzero(), known.shape), assume_unique=True)
+    true = known.tocoo()
+    answers = AnswerRows(pairs[:, 0], pairs[:, 1], firings.rules, _numbers(pairs, true))
     places = right.find(pairs)
     rows = np.flatnonzero(places >= 0)
     right_rules = incidence(places[rows], rows, (len(right), len(pairs))).astype(np.float32) @ firings.rules
     found = Queries(
         end,
-        AnswerRows(right.keys[:, 0], right.keys[:, 1], right_rules),
-        AnswerRows(pairs[is_wrong, 0], pairs[is_wrong, 1], firings.rules[is_wrong]),
+        AnswerRows(right.keys[:, 0], right.keys[:, 1], right_rules, _numbers(right.keys, true)),
+        answers.take(answers.facts == 0),
+        answers.take((answers.facts > 0) & (places < 0)),
         known,
         adjustments[1 - end].met_without(right.keys[:, 1], columns(leads_to, labels ^ 1)[is_hidden]),
         adjustments[end].met_without(given, first_edges[is_hidden, :2]),
@@ -118,24 +135,36 @@ def _asked(
     return found, firings.proofs + len(first_edges)
 
 
+def _numbers(pairs: Ids, known: sparse.coo_array) -> Ids:
+    """That of the fact, or 0, for each pair of a query and an entity."""
+    facts = KeyIndex(2)
+    facts.add(columns(known.row, known.col))
+    return np.append(known.data, 0).astype(np.int32)[facts.find(pairs)]
+
+
 def _together(parts: Sequence[Queries], shares: Floats) -> Queries:
-    starts = np.cumsum([0, *(len(part.shares) for part in parts)])
-
-    def stacked(matrices: Iterator[sparse.csr_array]) -> sparse.csr_array:
-        return sparse.vstack(list(matrices), format="csr")
-
-    def answers(pieces: Sequence[AnswerRows]) -> AnswerRows:
-        queries = np.concatenate([each.queries + start for each, start in zip(pieces, starts, strict=False)])
-        entities = np.concatenate([each.entities for each in pieces])
-        return AnswerRows(queries, entities, stacked(each.rules for each in pieces))
-
+    *starts, count = np.cumsum([0, *(len(part.shares) for part in parts)]).tolist()
     return Queries(
         parts[0].given_end,
-        answers([part.right for part in parts]),
-        answers([part.wrong for part in parts]),
-        stacked(part.known for part in parts),
-        stacked(part.right_adjustments for part in parts),
-        stacked(part.given_adjustments for part in parts),
+        _stacked([part.right for part in parts], starts),
+        _stacked([part.wrong for part in parts], starts),
+        _stacked([part.spare for part in parts], starts),
+        _below_each_other(part.known for part in parts),
+        _below_each_other(part.right_adjustments for part in parts),
+        _below_each_other(part.given_adjustments for part in parts),
         np.concatenate([part.is_unlinked for part in parts]),
-        shares[: starts[-1]],
+        shares[:count],
     )
+
+
+def _stacked(pieces: Sequence[AnswerRows], first_queries: Sequence[int]) -> AnswerRows:
+    return AnswerRows(
+        np.concatenate([each.queries + first for each, first in zip(pieces, first_queries, strict=True)]),
+        np.concatenate([each.entities for each in pieces]),
+        _below_each_other(each.rules for each in pieces),
+        np.concatenate([each.facts for each in pieces]),
+    )
+
+
+def _below_each_other(matrices: Iterable[sparse.csr_array]) -> sparse.csr_array:
+    return sparse.vstack(list(matrices), format="csr")
