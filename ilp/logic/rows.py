@@ -22,6 +22,7 @@ class Symbols:
     def __init__(self, distinct_terms: Iterable[Term] = ()) -> None:
         self.terms: list[Term] = list(distinct_terms)
         self._ids: dict[Term, int] = {}
+        self._longest: tuple[Row, Ids] = (), np.empty(0, np.int32)
 
     def __len__(self) -> int:
         return len(self.terms)
@@ -47,11 +48,16 @@ class Symbols:
         return found
 
     def intern_all(self, terms: Sequence[Term]) -> Ids:
+        if terms is self._longest[0]:  # Every relation of a table has the names of its rows.
+            return self._longest[1].copy()
         ids = self._known_ids()
         new = [term for term in dict.fromkeys(terms) if term not in ids]
         ids.update(zip(new, range(len(self.terms), len(self.terms) + len(new)), strict=True))
         self.terms += new
-        return np.fromiter(map(ids.__getitem__, terms), np.int32, len(terms))
+        found = np.fromiter(map(ids.__getitem__, terms), np.int32, len(terms))
+        if isinstance(terms, tuple) and len(terms) >= len(self._longest[0]):
+            self._longest = terms, found.copy()
+        return found
 
 
 class Rows:

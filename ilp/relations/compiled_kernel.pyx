@@ -328,3 +328,14 @@ def tally(
             cell[0] += first
             cell[1] += second
     return result
+
+
+def rows_within(const double[::1] values, const int32_t[::1] rows, double low, double high, bint is_denied):
+    result = np.empty(rows.shape[0] + 1, np.int32)
+    cdef int32_t[::1] kept = result
+    cdef Py_ssize_t place, size = 0
+    cdef double value
+    for place in range(rows.shape[0]):
+        value, kept[size] = values[rows[place]], rows[place]
+        size += ((value >= low) & (value <= high)) ^ is_denied
+    return result[:size]

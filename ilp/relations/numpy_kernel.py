@@ -99,6 +99,12 @@ def tally(
     return sums
 
 
+def rows_within(values: NDArray[np.float64], rows: Ids, low: float, high: float, is_denied: bool) -> Ids:
+    """Those of the rows whose value is from `low` to `high`; or else the others, which include any NaN."""
+    own = values.take(rows)
+    return rows.compress(((own >= low) & (own <= high)) != is_denied)
+
+
 class Conjunctions:
     """Branch and bound over conjunctions of covers, in ascending order of cost, that exclude all `negatives`.
 

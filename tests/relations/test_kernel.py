@@ -77,3 +77,11 @@ def test_tally():
     sums = twin.tally(bins, rows, columns, weights, 8)
     assert sums[1, 2].tolist() == pytest.approx(weights[rows][bins[rows, 3] == 2].sum(axis=0).tolist())
     assert np.array_equal(compiled.tally(bins, rows, columns, weights, 8), sums)
+
+
+@pytest.mark.parametrize("is_denied", [False, True])
+def test_rows_within(is_denied):
+    values, rows = np.array([3, np.nan, 1, 2, np.inf, 2]), np.array([4, 3, 2, 1, 0], np.int32)
+    for kernel in (twin, compiled):
+        assert kernel.rows_within(values, rows, 2, 3, is_denied).tolist() == ([4, 2, 1] if is_denied else [3, 0])
+        assert not len(kernel.rows_within(values, rows[:0], 2, 3, is_denied))

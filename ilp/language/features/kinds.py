@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from math import inf, nan, nextafter
 from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
@@ -281,11 +282,16 @@ def words(feature: Feature) -> list[str]:
 
 def passing(values: Floats, operator: Operator, value: float) -> Mask:
     """Which of the values pass a test."""
-    if operator in DENIED:
-        return ~passing(values, DENIED[operator], value)
-    if operator == "known":
-        return np.asarray(~np.isnan(values))
-    return np.asarray({"=": np.equal, "=<": np.less_equal, ">": np.greater}[operator](values, value))
+    low, high, is_denied = interval(operator, value)
+    return np.asarray(((values >= low) & (values <= high)) != is_denied)
+
+
+def interval(operator: Operator, value: float) -> tuple[float, float, bool]:
+    """The least and the greatest value that pass a test, and whether it is those that fail instead."""
+    plain, is_denied = DENIED.get(operator, operator), operator in DENIED
+    if plain == ">":
+        return (nextafter(value, inf) if value < inf else nan), inf, is_denied
+    return (value if plain == "=" else -inf), (inf if plain == "known" else value), is_denied
 
 
 def cut_between(feature: Feature, below: float, above: float) -> float:

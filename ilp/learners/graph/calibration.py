@@ -44,7 +44,7 @@ def calibrated(ranking: ConditionalLogit, fit: Callable[[ConditionalLogit], Floa
     numbers = np.arange(1, held.max() + 1, dtype=np.int32)
     groups = np.array_split(numbers, max(_FEWEST_GROUPS, len(held) // _ENOUGH_ANSWERS))
     forgotten = groups[: math.ceil(len(groups) * _ENOUGH_ANSWERS / len(held))]
-    rows = []
+    rows: list[tuple[Floats, Floats, Floats]] = []
     for group in forgotten:
         sides = [side.forgetting(group) for side in ranking.sides]
         rows += _scored(ranking, fit(ConditionalLogit(sides, ranking.adjustments)), group)

@@ -7,8 +7,9 @@ exact rules of which no single test gives a hint.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from math import log2
 
 import numpy as np
@@ -128,18 +129,44 @@ class _Contest:
             raise InputError("--balanced does not go with --coverage prolog or --no-constants")
         is_few = len(self._table) <= FEW_EXAMPLES
         if is_steered or (is_few and not options.balanced and options.row_weights is None):
-            return self._searched((), 1, run)
+            searched = self._searched((), 1, run, lambda *_: True)
+            assert searched
+            return searched
         with share_of_time(run, 0.7):
             validated, optimism = self._validated(rng, run)
         if run.over or (not self._errors(validated) and validated.tests <= 1):
             return validated
         is_nearly_exact = self._errors(validated) <= NEARLY_EXACT * self._errors(None)
-        searched = self._searched(validated.features, 1 if is_few or is_nearly_exact else SECOND_OPINION, run)
+        patience = 1 if is_few or is_nearly_exact else SECOND_OPINION
+        searched = self._searched(
+            validated.features, patience, run, partial(self._gains, validated, optimism)
+        )
+        if searched is None:
+            return validated
         if searched.default is None and validated.rules:  # Its rules are precise only where they were fitted.
             return validated
         if not self._is_credible(searched, validated):
             return validated
         return min(validated, searched, key=lambda each: optimism.expected(self._errors(each), each.cost))
+
+    def _gains(
+        self, validated: _Proposal, optimism: Optimism, search: ListSearch, codes: Sequence[int]
+    ) -> bool:
+        """Whether the search's rules for those classes should err far less than the validated ones."""
+        classes, labels = self._flat.classes, [self._label.values[code] for code in codes]
+        is_theirs = np.isin(classes, codes)
+
+        def fit(rules: Sequence[Rule], answers: Ids) -> tuple[float, int]:
+            is_wrong = (answers != classes) & (is_theirs | np.isin(answers, codes))
+            cost = sum(1 + len(_reads(rule)) for rule in rules if rule.label in labels)
+            return float(self._weights[is_wrong].sum()) / len(classes), cost
+
+        before, after = fit(validated.rules, validated.answers), fit(search.rules, search.answers)
+        own = Optimism(optimism.gap * before[1] / max(1, validated.cost), before[1], len(classes))
+        share = float(self._weights[is_theirs].sum()) / len(classes)
+        return own.expected(*after) < min(
+            own.expected(*before) / 2, own.expected(*before) - NEARLY_EXACT * share
+        )
 
     def _class(self, code: int) -> Term | None:
         return None if code == NO_CLASS else self._label.values[code]
@@ -204,7 +231,14 @@ class _Contest:
         gap = max(0, errors / sample.weights[held_out].sum() - self._errors(proposal))
         return proposal, Optimism(gap, proposal.cost, len(flat))
 
-    def _searched(self, features: Sequence[Feature], patience: float, run: Run) -> _Proposal:
+    def _searched(
+        self,
+        features: Sequence[Feature],
+        patience: float,
+        run: Run,
+        is_promising: Callable[[ListSearch, Sequence[int]], bool],
+    ) -> _Proposal | None:
+        """None if it was given up."""
         flat = self._flat
         wording = self._wording.deriving(
             flat.space, dict.fromkeys([*flat.best(SEARCHED_FEATURES), *features])
@@ -213,12 +247,11 @@ class _Contest:
         table = replace(self._table, features=columns, others=())
         search = ListSearch(table, self._bias, replace(self._options, patience=patience), self._allowance)
         with withholding(run) as events:
-            search.search(run)
+            if not search.search(run, partial(is_promising, search)):
+                return None
         definitions = [clause for name in wording.features for clause in wording.derived(name)]
         rules = [Rule(label, unfolded(clause, definitions)) for label, clause in search.rules]
-        reads = [
-            goal.name for rule in search.rules for goal in called_goals(rule.clause.body) if not is_test(goal)
-        ]
+        reads = [name for rule in search.rules for name in _reads(rule)]
         used = [wording.features[name] for name in reads if name in wording.features]
         allowed = [rule for rule in rules if self._allowance.fits(rule.clause)]
         answers = search.answers if allowed == rules else np.full_like(search.answers, search.default)
@@ -229,6 +262,10 @@ class _Contest:
         bits = len(used) * (log2(1 + len(columns)) + ARGUMENT_BITS + CHANCE_BITS)
         estimate = by_length(sizes, right, bits)
         return _Proposal(allowed, default, answers, used, len(used), list(search.notes()), events, estimate)
+
+
+def _reads(rule: Rule) -> list[str]:
+    return [goal.name for goal in called_goals(rule.clause.body) if not is_test(goal)]
 
 
 def _less_clauses(bias: Bias, count: int) -> Bias:

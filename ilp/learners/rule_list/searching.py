@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -23,9 +23,13 @@ from ilp.task.table import ROW, Table
 from ilp.task.table_task import table_bias
 from ilp.task.task import Task
 from ilp.work.events import Progress, Run, share_of_time
+from ilp.work.meter import SECOND
 
 FEW_CLASSES = 6
 """More share the work that so many would get."""
+TRIED_CLASSES = 3
+ON_TRUST = 1 * SECOND
+"""After so many classes and so much work, the search must show that it is worth more."""
 
 
 class ListSearch:
@@ -52,9 +56,13 @@ class ListSearch:
         self.rules: list[Rule] = []
         self.answers = np.full(len(table), self.default, np.int32)
 
-    def search(self, run: Run) -> None:
+    def search(self, run: Run, is_promising: Callable[[Sequence[int]], bool]) -> bool:
+        """Whether it went through all the classes. Once it has taken long, those so far must be promising."""
+        deadline = run.work + run.effort * ON_TRUST
         with self._background, self._background.engine.until(lambda: run.over):
             for done, code in enumerate(self._order):
+                if done >= TRIED_CLASSES and run.work > deadline and not is_promising(self._order[:done]):
+                    return False
                 if not run.over:
                     run.emit(Progress(f"class {self._label.values[code]}"))
                     with share_of_time(run, 1 / (len(self._order) - done)):
@@ -62,6 +70,7 @@ class ListSearch:
             if not self._allowance.lets_default(self._label.codes[self._open] == self.default):
                 self._cover(self.default, run)
                 self.answers[self._open] = self.default = NO_CLASS
+        return True
 
     def _cover(self, code: int, run: Run) -> None:
         label, mine = self._label.values[code], self._label.codes == code

@@ -75,7 +75,7 @@ class Divider:
         """The split with its threshold in the best gap of all, where bins had only placed it roughly."""
         if not split.has_threshold:
             return split
-        rows = region.rows[self._is_used[region.rows]]
+        rows = self._used(region.rows)
         inside = self._slopes[rows[self._splitter.passes(split, rows)]].sum(axis=0)
         passing, failing = (each[0] / (each[1] + self._ridge) for each in (inside, region.sums - inside))
         worth = self._slopes @ [passing - failing, (failing**2 - passing**2) / 2]
@@ -84,7 +84,7 @@ class Divider:
     def sides(self, region: Region, split: Split) -> tuple[Region, Region]:
         """The examples that pass, and the others. The larger side's tallies are what the smaller leaves."""
         passes = self._splitter.passes(split, region.rows)
-        inside, outside = region.rows[passes], region.rows[~passes]
+        inside, outside = region.rows.compress(passes), region.rows.compress(~passes)
         smaller = self._tallied(min(inside, outside, key=len))
         tallies = [smaller, region.tallies - smaller][:: 1 if len(inside) <= len(outside) else -1]
         opposite = self._splitter.opposite(split)
@@ -94,4 +94,7 @@ class Divider:
         )
 
     def _tallied(self, rows: Ids) -> Floats:
-        return self._splitter.tallied(rows[self._is_used[rows]], self._columns, self._slopes)
+        return self._splitter.tallied(self._used(rows), self._columns, self._slopes)
+
+    def _used(self, rows: Ids) -> Ids:
+        return rows.compress(self._is_used.take(rows))

@@ -52,6 +52,10 @@ class Coverer:
     def _worth(self) -> Floats:
         return np.where(self.is_positive, self.weights, -self.weights)
 
+    def _weights_of(self, rows: Ids) -> Floats:
+        """That of the positives among them, and that of the negatives."""
+        return np.asarray(np.einsum("ij->j", self._by_sign.take(rows, axis=0)))
+
     def rules(self, rows: Ids, start: Sequence[Conjunction], most: float) -> list[Conjunction]:
         """`start` are the rules for a higher price."""
         rules = list(start)
@@ -71,17 +75,19 @@ class Coverer:
         return rules
 
     def uncovered(self, rules: Sequence[Conjunction], rows: Ids) -> Ids:
+        if not rules:
+            return rows
         is_left = np.ones(len(self.weights), np.bool_)
         for rule in rules:
             is_left[self.splitter.passing(rule, rows)] = False
-        return rows[is_left[rows]]
+        return rows.compress(is_left.take(rows))
 
     def _merit(self, rule: Conjunction, rows: Ids) -> float:
         covered = self.splitter.passing(rule, rows)
-        pos = int(np.count_nonzero(self.is_positive[covered]))
+        pos = int(np.count_nonzero(self.is_positive.take(covered)))
         if not rule or not self._allows(rule, pos, len(covered) - pos):
             return -np.inf
-        return float(self._worth[covered].sum()) - self.price * cost(self.splitter, rule)
+        return float(self._worth.take(covered).sum()) - self.price * cost(self.splitter, rule)
 
     def _best(self, rules: Sequence[Conjunction], rows: Ids) -> list[Conjunction]:
         """The best of them, polished, if it pays."""
@@ -97,13 +103,13 @@ class Coverer:
         rule: Conjunction = ()
         ends = [rule]
         while len(rule) < MOST_TESTS and not (rule and splitter.meter.run.over):
-            all_pos, all_neg = self._by_sign[covered].sum(axis=0)
+            all_pos, all_neg = self._weights_of(covered)
             is_worth_going_on = all_neg > self.price or (all_neg > 0 and not self._is_free)
             if not is_worth_going_on or all_pos <= self.price * (cost(splitter, rule) + 1):
                 break
             pos, neg = splitter.sums(covered, self._by_sign)
             ends.append((*rule, self._closing(pos, neg, covered)))
-            prior, caution = all_pos / (all_pos + all_neg), CAUTION * self.weights[covered].mean()
+            prior, caution = all_pos / (all_pos + all_neg), CAUTION * (all_pos + all_neg) / len(covered)
             gains = pos * np.log2((pos + caution * prior) / (pos + neg + caution) / prior)
             gains /= splitter.costs**COST_POWER
             split = self._best_test(rule, gains if rule else np.where(splitter.may_lead, gains, 0))
@@ -199,7 +205,7 @@ class LimitedCoverer(Coverer):
 
     def _are_readable(self, rules: Sequence[Conjunction], rows: Ids) -> bool:
         """People will read only so many rules that are just mostly right."""
-        pos, neg = self._by_sign[rows].sum(axis=0) - self._by_sign[self.uncovered(rules, rows)].sum(axis=0)
+        pos, neg = self._weights_of(rows) - self._weights_of(self.uncovered(rules, rows))
         if self.sample.is_relation:
             limits = self.sample.allowance.watch.limits
             return bool(neg < 1e-9) or is_readable(map(self.sample.clause, rules), limits)

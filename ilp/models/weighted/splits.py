@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
+from math import isfinite
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ilp.language.calls import MOST_CATEGORIES
-from ilp.language.features.kinds import DENIED, Operator, passing
+from ilp.language.features.kinds import DENIED, Operator, interval, passing
 from ilp.logic.rows import Floats, Ids, Mask
-from ilp.relations.kernel import tally
+from ilp.relations.kernel import rows_within, tally
 from ilp.relations.window import spread
 from ilp.work.meter import Meter
 
@@ -68,6 +69,11 @@ class Split(NamedTuple):
     @property
     def has_threshold(self) -> bool:
         return DENIED.get(self.operator, self.operator) in ("=<", ">")
+
+    @property
+    def value(self) -> float:
+        """What a value is compared with."""
+        return self.low / 2 + self.high / 2 if self.has_threshold and isfinite(self.high) else self.low
 
 
 Conjunction: TypeAlias = tuple[Split, ...]
@@ -189,15 +195,17 @@ class Splitter:
     def passes(self, split: Split, rows: Ids) -> Mask:
         measure = self.measures[split.measure]
         if isinstance(measure, Indicator):
-            return np.asarray(measure.holds[rows] == (split.operator == "known"))
-        has_gap = split.has_threshold and np.isfinite(split.high)
-        value = split.low / 2 + split.high / 2 if has_gap else split.low
-        return passing(measure.values[rows], split.operator, value)
+            return np.asarray(measure.holds.take(rows) == (split.operator == "known"))
+        return passing(measure.values.take(rows), split.operator, split.value)
 
     def passing(self, splits: Sequence[Split], rows: Ids) -> Ids:
         self.meter.arrays(steps=len(splits) / 4, cells=len(rows))
         for split in splits:
-            rows = rows[self.passes(split, rows)]
+            measure = self.measures[split.measure]
+            if isinstance(measure, Indicator):
+                rows = rows.compress(self.passes(split, rows))
+            else:
+                rows = rows_within(measure.values, rows, *interval(split.operator, split.value))
         return rows
 
     def tuned(self, split: Split, rows: Ids, worth: Floats) -> Split:
@@ -205,10 +213,10 @@ class Splitter:
         measure = self.measures[split.measure]
         if isinstance(measure, Indicator) or split.operator not in ("=<", ">"):
             return split
-        values = measure.values[rows]
+        values = measure.values.take(rows)
         order = np.argsort(values)[: np.count_nonzero(~np.isnan(values))]
         self.meter.arrays(rows=len(rows))
-        values, below = values[order], np.cumsum(worth[rows[order]])[:-1]
+        values, below = values[order], np.cumsum(worth.take(rows[order]))[:-1]
         merits = np.where(values[:-1] < values[1:], below if split.operator == "=<" else -below, -np.inf)
         if not len(merits) or merits.max() == -np.inf:
             return split
