@@ -41,7 +41,7 @@ def finish(
     if task.redraw:
         from ilp.evaluation.large.counting import counted_on_all
 
-        theory, said = counted_on_all(theory, task, options)
+        theory, said = counted_on_all(program, theory, task, options)
         remarks = [said, *remarks]
     if program.learned_for:
         renaming = (

@@ -7,7 +7,6 @@ from functools import partial
 
 from ilp.errors import InputError
 from ilp.evaluation.kinds import function_outputs, scorer_for
-from ilp.evaluation.large.fallback import by_sql
 from ilp.evaluation.results import Evaluation
 from ilp.program.columns import read_as_expected
 from ilp.program.program import Program
@@ -50,6 +49,7 @@ test.__test__ = False  # type: ignore[attr-defined]  # or pytest would run it wh
 def counted_by_database(program: Program, database: Database, mistakes: int | None) -> Evaluation | None:
     """The scores on all the rows of a large database. None if those must be read after all."""
     from ilp.evaluation.large.counting import evaluated
+    from ilp.evaluation.large.fallback import by_sql
 
     _check_mistakes(mistakes)
     result = by_sql(partial(evaluated, program, database, mistakes), program, database)

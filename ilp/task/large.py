@@ -23,7 +23,7 @@ class StoredTable(Protocol):
     """All the rows of a table, of which some are in memory. A column goes by its stored heading."""
 
     rows: int
-    is_cut: bool
+    is_tall: bool
     """The table has more rows than are read to get to know it."""
 
     def extremes(self, heading: str) -> Sequence[object]:

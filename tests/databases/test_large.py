@@ -16,6 +16,7 @@ from ilp.evaluation.large import fallback
 from ilp.formats import load_drawn
 from ilp.formats.tables.dating import timeline_of
 from ilp.language.database.space import DatabaseSpace
+from ilp.program.sql import effort
 from ilp.task.large import Drawing
 from tests.databases.conftest import Store
 from tests.databases.shops import COMPLAINT, FORECAST, as_large, as_parquet, fill, shop
@@ -206,7 +207,7 @@ def test_a_rare_class_is_kept_and_does_not_seem_common(table, learner):
     assert learner == "id3" or theory.estimate.majority == pytest.approx(sizes["no"] / 3000, abs=0.005)
 
 
-def test_one_tall_log_gives_each_example_its_history(table):
+def test_one_tall_log_gives_each_example_its_history(table, monkeypatch):
     rng, rows, last = random.Random(0), [], {}
     for number in range(1500):  # The first rows all have different cards.
         card, amount = f"c{number % 300}", rng.randrange(100)
@@ -217,7 +218,14 @@ def test_one_tall_log_gives_each_example_its_history(table):
     with as_large():
         theory = ilp.learn(ilp.load(place, target="fraud"), before="day")
     assert theory.examples.pos == 1500 and theory.covered.pos > 1470
-    assert ilp.test(theory, ilp.load(place, target="fraud")).wrong == 1500 - theory.covered.pos
+    monkeypatch.setitem(effort._PAIRS_A_ROW, "sqlite", 1)
+    with as_large():
+        by_arrays = ilp.learn(ilp.load(place, target="fraud"), before="day")
+    assert "The rules were counted on all 1,500 rows" in by_arrays.text
+    assert (by_arrays.covered_by_clause, by_arrays.classes_met) == (
+        theory.covered_by_clause,
+        theory.classes_met,
+    )
 
 
 def test_histories_that_are_too_long_are_sampled_by_their_ids(table):

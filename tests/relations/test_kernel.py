@@ -83,5 +83,7 @@ def test_tally():
 def test_rows_within(is_denied):
     values, rows = np.array([3, np.nan, 1, 2, np.inf, 2]), np.array([4, 3, 2, 1, 0], np.int32)
     for kernel in (twin, compiled):
-        assert kernel.rows_within(values, rows, 2, 3, is_denied).tolist() == ([4, 2, 1] if is_denied else [3, 0])
+        assert kernel.rows_within(values, rows, 2, 3, is_denied).tolist() == (
+            [4, 2, 1] if is_denied else [3, 0]
+        )
         assert not len(kernel.rows_within(values, rows[:0], 2, 3, is_denied))

@@ -5,13 +5,16 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import replace
 
-from ilp.evaluation.kinds import predicts_number
+from ilp.evaluation.kinds import predicts_number, scorer_for
 from ilp.evaluation.large.classes import ClassCounts
+from ilp.evaluation.large.fallback import fits_in_memory
 from ilp.evaluation.large.numbers import NumberCounts
 from ilp.evaluation.results import Evaluation
 from ilp.logic.terms import Term
+from ilp.program.columns import read_as_expected
 from ilp.program.plan.nodes import PlanError
 from ilp.program.program import Program
+from ilp.program.sql.effort import is_slow
 from ilp.program.theory import Theory
 from ilp.search.options import Options
 from ilp.task.database import Database
@@ -19,12 +22,15 @@ from ilp.task.table import is_measurement
 from ilp.task.task import Task
 
 
-def counted_on_all(sampled: Theory, task: Task, options: Options) -> tuple[Theory, str]:
-    """The theory with the database's own counts if it can make them, and a sentence on what was counted."""
+def counted_on_all(program: Program, sampled: Theory, task: Task, options: Options) -> tuple[Theory, str]:
+    """The theory, `sampled` so far, with counts of all rows if they can be had; and a sentence on which."""
     assert task.database
     if options.coverage == "prolog":
-        return sampled, "Prolog counted the rules on the sample alone. `ilp test` counts on all the rows."
+        said = "Prolog counted the rules on the sample alone. `ilp test` counts on all the rows."
+        return _weighted(sampled, task), said
     try:
+        if is_slow(sampled, task.database):
+            return _counted_otherwise(program, sampled, task, options)
         counts = (NumberCounts if sampled.regression else ClassCounts)(sampled, task.database)
     except PlanError as error:
         return _weighted(sampled, task), f"The counts are of the sample alone, since SQL cannot say {error}."
@@ -42,6 +48,16 @@ def evaluated(program: Program, database: Database, mistakes: int | None) -> Eva
     if predicts_number(program, has_amounts=is_measurement(label)):
         return NumberCounts(program, database).evaluation(mistakes)
     return ClassCounts(program, database, with_ranking=True).evaluation(mistakes)
+
+
+def _counted_otherwise(program: Program, sampled: Theory, task: Task, options: Options) -> tuple[Theory, str]:
+    assert task.database
+    if not fits_in_memory(task.database):
+        said = "The counts are of the sample alone, since SQL is slow on such long histories."
+        return _weighted(sampled, task), f"{said} `ilp test` counts on all the rows."
+    whole = options.applied_to(read_as_expected(task.drawn(None), sampled))
+    theory = scorer_for(whole, program, ()).counted(options).theory
+    return theory, f"The rules were counted on all {theory.examples.pos:,} rows."
 
 
 def _weighted(sampled: Theory, task: Task) -> Theory:

@@ -110,14 +110,14 @@ def _sampled(column: Column) -> set[Term]:
 
 def _share(values: set[Term], parent: Sheet, target: Column) -> float:
     """Of the values, those that the column has."""
-    if parent.stored and parent.stored.is_cut:
+    if parent.stored and parent.stored.is_tall:
         return parent.stored.holding(target.stored_heading, values) / len(values)
     return len(values.intersection(target.values)) / len(values)
 
 
 def _stay_unique(sheet: Sheet, columns: Sequence[Column]) -> bool:
     """Whether columns that are unique together in the rows at hand are so in all the table's."""
-    if sheet.stored is None or not sheet.stored.is_cut:
+    if sheet.stored is None or not sheet.stored.is_tall:
         return True
     values, rows = sheet.stored.distinct([column.stored_heading for column in columns])
     return values == rows
@@ -224,7 +224,7 @@ def _composite(child: Sheet, parent: Sheet) -> Reference | None:
 
 def _mostly_match(pairs: Sequence[tuple[Column, Column]], parent: Sheet) -> bool:
     """Whether half the child's rows have a partner. In a large parent, each column is looked up alone."""
-    if parent.stored and parent.stored.is_cut:
+    if parent.stored and parent.stored.is_tall:
         return all(_share(_sampled(own), parent, theirs) >= _NAMED_SHARE for own, theirs in pairs)
     return bool((join_keys(pairs)[0] >= 0).mean() >= _NAMED_SHARE)
 

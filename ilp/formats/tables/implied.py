@@ -64,8 +64,8 @@ def _loose_columns(database: Database, table: Table) -> Iterator[Column]:
     whole = {each.heading for each in (*table.features, *table.others) if not each.part} - joined
     for column in table.source:
         is_time = column.type is not None and column.type.holds in ("dates", "durations")
-        is_whole = not any(isinstance(value, float) for value in column.values)
-        if column.name in whole and len(column.values) > 1 and is_whole and not is_time:
+        is_loose = column.name in whole and len(column.values) > 1 and not is_time
+        if is_loose and not any(issubclass(kind, float) for kind in set(map(type, column.values))):
             yield column
 
 

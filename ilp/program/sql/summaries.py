@@ -38,14 +38,12 @@ class ExampleSelect(Select):
         self.alias(example)
 
     def total(self, total: Total) -> exp.Expr:
-        others = (each for each in needed(total.conditions, total.value) if each not in total.links)
-        is_tied = any(self.example in free_in(each) for each in (total.value, *others))
-        key = total.rows, total.links, is_tied
+        key = total.rows, total.links, is_tied(total, self.example)
         if key not in self._summaries:
             if len(self._summaries) + len(self.aliases) >= _MOST_JOINS:
                 return super().total(total)
             self._summaries[key] = _Summary(
-                self.new_alias(f"{total.rows[-1].names.table.name}_totals"), is_tied
+                self.new_alias(f"{total.rows[-1].names.table.name}_totals"), key[-1]
             )
         return self._summaries[key].column(total)
 
@@ -140,6 +138,12 @@ class _Summary:
         if tests:
             argument = exp.Case().when(_all(tests), argument or literal(1), copy=False)
         return exp.alias_(aggregate(total, argument), self._totals[total], quoted=True, copy=False)
+
+
+def is_tied(total: Total, example: Row) -> bool:
+    """Whether more than keys relates the aggregate's rows to the example."""
+    others = (each for each in needed(total.conditions, total.value) if each not in total.links)
+    return any(example in free_in(each) for each in (total.value, *others))
 
 
 def _example_cells(node: Node, example: Row) -> Iterator[Cell]:

@@ -73,7 +73,7 @@ class Drawer:
         for sheet in self._previews:
             if ways := [way for way in choice.ways if (way[-1].parent if way else root) == sheet.name]:
                 stored = large_table(sheet)
-                is_cut = stored.is_cut or sheet.name == root
+                is_cut = stored.is_tall or sheet.name == root
                 cells = _in_order(
                     stored.cells(reach.query(sheet.name, ways)) if is_cut else stored.layout.first_cells()
                 )
@@ -122,7 +122,7 @@ def _typed(column: Column, stored: LargeTable) -> Column:
     """The column, read by a type that suits the cells outside the sample too. Words suit any."""
     written = column.written
     assert written and column.type
-    is_settled = not stored.is_cut or (column.type.holds == "words" and column.values)
+    is_settled = not stored.is_tall or (column.type.holds == "words" and column.values)
     if is_settled or written.storage not in WRITTEN - {"enum"}:
         return column
     others = stored.other_cells(column, are_words=False).cells

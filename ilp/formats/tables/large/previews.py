@@ -71,14 +71,14 @@ def _parquet_size(path: Path) -> tuple[int, int]:
 def _preview(layout: Layout) -> Sheet:
     from ilp.formats.tables.large.questions import LargeTable  # SQLGlot is slow to load.
 
-    stored = LargeTable(layout, is_cut=layout.rows > PREVIEW_ROWS)
+    stored = LargeTable(layout, is_tall=layout.rows > PREVIEW_ROWS)
     cells = layout.first_cells(PREVIEW_ROWS)
     sheet = stored.sheet(list(cells))
     # An id may differ in all the first rows and come again later. Rows that show this replace the last few.
     for place, name in enumerate(column.name for column in sheet.columns):
         column = sheet.column(name)
         if (
-            stored.is_cut
+            stored.is_tall
             and is_unique(column)
             and (place == 0 or name in (each.name for each in id_columns(sheet.columns)))
         ):

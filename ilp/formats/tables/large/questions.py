@@ -35,8 +35,8 @@ class OtherCells(NamedTuple):
 class LargeTable:
     """A `StoredTable`. Each answer is kept, since it may take a pass over all the rows."""
 
-    def __init__(self, layout: Layout, *, is_cut: bool) -> None:
-        self.layout, self.rows, self.is_cut = layout, layout.rows, is_cut
+    def __init__(self, layout: Layout, *, is_tall: bool) -> None:
+        self.layout, self.rows, self.is_tall = layout, layout.rows, is_tall
         self._store, self.dialect = layout.store, layout.store.server.dialect
         self._answers: dict[str, list[Any]] = {}
 
