@@ -11,8 +11,6 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from ilp.api.registry import LEARNERS, LIMITS, SEARCH, TABLES, WITH_THE_USER, Setting
 from ilp.errors import InputError
 from ilp.formats.names import fold
@@ -20,6 +18,7 @@ from ilp.formats.tables.dating import timeline_of
 from ilp.formats.tables.selection import relations_named
 from ilp.logic.clauses import Clause
 from ilp.logic.printer import format_atom, format_term
+from ilp.logic.rows import distinct_ids
 from ilp.logic.terms import Predicate, is_finite
 from ilp.phrases import flag, quantity
 from ilp.program.emit import call_pattern
@@ -176,7 +175,7 @@ def _check_numbers(task: Task, given: Mapping[str, Any]) -> None:
     if task.target.arity < 2 or (task.table is None and task.neg):
         raise InputError("--loss is for positive examples alone, each with some inputs and then a number")
     terms = task.background.symbols.terms
-    for number in np.unique(task.pos.ids[:, -1]).tolist():
+    for number in distinct_ids(task.pos.ids[:, -1]).tolist():
         if not is_finite(terms[number]):
             odd = format_term(terms[number])
             raise InputError(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,7 +18,7 @@ from ilp.evaluation.scoring import score
 from ilp.logic.clauses import Clause
 from ilp.logic.goals import CUT, is_test
 from ilp.logic.printer import format_clause, format_predicate, format_term
-from ilp.logic.rows import Ids, Rows, among, distinct_rows
+from ilp.logic.rows import Ids, Rows, among, distinct_ids, distinct_rows
 from ilp.logic.terms import Predicate, Struct, variables
 from ilp.phrases import figure, quantity
 from ilp.program.columns import read_as_expected
@@ -26,6 +26,7 @@ from ilp.program.emit import declare_encoding
 from ilp.program.ordering import localise, order
 from ilp.program.program import Program
 from ilp.program.reading import RulesLike, check_calls, read_program
+from ilp.program.scorecard import necessary_clauses
 from ilp.task.background import Background
 from ilp.task.closed_world import closed_world
 from ilp.task.kind import Kind
@@ -103,7 +104,7 @@ def predict(rules: RulesLike, source: Task | Background, goal: str | None = None
         elif goal is not None:
             raise InputError("--goal is for a function's or a graph's rules; try `ilp explain`")
         else:
-            candidates, notes = _candidates(consulted, _listed(program, consulted), source)
+            candidates, notes = _candidates(program, consulted, source)
             new = candidates[~among(candidates, _examples(source, candidates))]
             proofs = consulted.proofs(new)
         derived = np.flatnonzero(proofs.outcomes == PROVED) if program.scorer and not outputs else None
@@ -152,24 +153,41 @@ def _open_answers(program: Consulted) -> Ids | None:
 
 def _listed(rules: Program, program: Consulted) -> Ids | None:
     """The open query's answers. Tests wait for their variables, or they would hide some."""
-    written = [localise(Clause(c.head, tuple(goal for goal in c.body if goal != CUT))) for c in rules.own]
-    ordered = [order(clause, (), ()) for clause in written]
     if rules.listing_clauses():
         return _open_answers(program)
+    written = [localise(Clause(c.head, tuple(goal for goal in c.body if goal != CUT))) for c in rules.own]
+    ordered = [order(clause, (), ()) for clause in written]
     if any(is_test(literal) for each in ordered for literal in each.starved):
         return None
-    if [each.clause for each in ordered] == written:
-        return _open_answers(program)
+    clauses = [each.clause for each in ordered]
+    return _open_answers(program) if clauses == written else _answers_of(clauses, rules, program)
+
+
+def _likely(rules: Program, program: Consulted, background: Background) -> Ids | None:
+    """Tuples that include all that a scorecard proves. Its own open query would score every tuple."""
+    necessary = necessary_clauses(rules) or []
+    tables = {each for clause in necessary for each in clause.calls if background.is_table(each)}
+    ordered = [order(localise(clause), (), tables) for clause in necessary]
+    if not ordered or any(each.starved for each in ordered):
+        return None
+    return _answers_of([each.clause for each in ordered], rules, program)
+
+
+def _answers_of(clauses: Sequence[Clause], rules: Program, program: Consulted) -> Ids | None:
+    """With these in place of the target's own."""
     copy = Predicate("$listed", rules.target.arity)
     lines = [rules.text, f":- table {format_predicate(copy)}."]
-    lines += [format_clause(each.clause.renaming(rules.target, copy.name)) for each in ordered]
+    lines += [format_clause(each.renaming(rules.target, copy.name)) for each in clauses]
     with consult(program.engine, "\n".join(lines), copy) as reordered:
         return _open_answers(reordered)
 
 
-def _candidates(program: Consulted, answers: Ids | None, source: Task | Background) -> tuple[Ids, list[str]]:
+def _candidates(rules: Program, program: Consulted, source: Task | Background) -> tuple[Ids, list[str]]:
     """The answers to the open query, and the tuples over the arguments' types, which it may miss."""
-    suspects = None
+    background = source.background if isinstance(source, Task) else source
+    if (likely := _likely(rules, program, background)) is not None:
+        return likely, []
+    answers, suspects = _listed(rules, program), None
     if isinstance(source, Task):
         world, positives = closed_world(source), source.pos.ids
         proved = positives[program.proofs(positives).outcomes == PROVED]
@@ -186,7 +204,7 @@ def _new_inputs(program: Consulted, source: Task | Background, outputs: tuple[in
     background = source.background if isinstance(source, Task) else source
     if len(inputs) == 1:
         tables = [background.table(each) for each in background.predicates() if background.is_table(each)]
-        values = np.unique(np.concatenate([np.empty(0, np.int32), *(table.ravel() for table in tables)]))
+        values = distinct_ids(np.concatenate([np.empty(0, np.int32), *(table.ravel() for table in tables)]))
         is_input = np.array([isinstance(background.symbols.terms[each], tuple) for each in values], np.bool_)
         if isinstance(source, Task):
             is_input &= isinstance(source.pos[0][inputs[0]], tuple)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ilp.evaluation.links import GraphRules
-from ilp.logic.rows import Floats, Ids, Mask
+from ilp.logic.rows import Floats, Ids, Mask, distinct_ids
 from ilp.logic.terms import Predicate
 from ilp.relations.kernel import KeyIndex
 
@@ -45,7 +45,7 @@ def rank_ends(rules: GraphRules, relation: Predicate, facts: Ids, given_end: int
     asked, true = KeyIndex(2), KeyIndex(2)
     asked.add(facts[:, order])
     true.add(rules.graph.true_facts_of(relation)[:, order])
-    for pairs, levels in rules.levels(relation, given_end, np.unique(facts[:, given_end])):
+    for pairs, levels in rules.levels(relation, given_end, distinct_ids(facts[:, given_end])):
         total += _ranked(pairs[:, 0], levels, asked.find(pairs) >= 0, true.find(pairs) < 0)
     return replace(total, queries=len(facts))
 

@@ -3,12 +3,10 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-import numpy as np
-
 from ilp.logic.builtins import INEQUALITIES
 from ilp.logic.clauses import Clause
 from ilp.logic.goals import called_goals, is_negation
-from ilp.logic.rows import Ids
+from ilp.logic.rows import Ids, distinct_ids
 from ilp.logic.terms import Term, Var, variables
 from ilp.task.bias import Language
 from ilp.task.task import Task
@@ -57,7 +55,7 @@ class Coincidences:
             columns = zip(table.T, types[predicate], strict=False)
             if table.size == 1 or min(table.shape) > 1:
                 for column, kind in columns:
-                    if kind in self._language.constants and len(np.unique(column)) == len(column):
+                    if kind in self._language.constants and len(distinct_ids(column)) == len(column):
                         found.update(background.symbols.terms[number] for number in column.tolist())
         return found
 

@@ -135,13 +135,12 @@ def stable_order(keys: Ids) -> NDArray[np.intp]:
     return np.sort(keys.astype(np.int64) << 32 | np.arange(len(keys))) & 0xFFFFFFFF
 
 
-def distinct_ids(ids: Ids) -> Ids:
-    """Sorted distinct ids, in linear time when there are many."""
-    if len(ids) > 100 and (top := int(ids.max())) < 500 * len(ids):
-        seen = np.zeros(top + 1, bool)
-        seen[ids] = True
-        return np.flatnonzero(seen).astype(np.int32)
-    return np.array(sorted(set(ids.tolist())), np.int32)
+def distinct_ids(ids: NDArray[np.integer]) -> Ids:
+    """Those of the whole array, in ascending order. `np.unique` takes many times as long."""
+    ordered = np.sort(ids, axis=None).astype(np.int32, copy=False)
+    is_first = np.ones(len(ordered), np.bool_)
+    is_first[1:] = ordered[1:] != ordered[:-1]
+    return ordered.compress(is_first)
 
 
 def among(rows: Ids, others: Ids) -> Mask:

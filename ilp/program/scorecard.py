@@ -1,5 +1,6 @@
 """The weighted clauses of a program whose scores add them up, be it learned or edited."""
 
+from math import log
 from typing import NamedTuple
 
 from ilp.logic.clauses import Clause
@@ -45,8 +46,28 @@ def weighted_clauses(program: Program) -> list[WeightedClause]:
     return found
 
 
+def necessary_clauses(program: Program) -> list[Clause] | None:
+    """For a relation's scorecard, clauses of which one holds of every tuple that the scorecard proves.
+
+    They are those that add points. It is None if a tuple can pass without any.
+    """
+    weighted, scorer = weighted_clauses(program), program.scorer
+    if not weighted or program.kind is not Kind.RELATION:
+        return None
+    match program.own:
+        case [Clause(_, (Struct() as call, Struct(">", (Var(), float(least)))))] if call.predicate == scorer:
+            base = sum(each.weight for each in weighted if not each.clause.body)
+            if not 0 < least < 1 or base > log(least / (1 - least)):
+                return None
+            adding = (each.clause for each in weighted if each.weight > 0 and each.clause.body)
+            return [
+                Clause(Struct(program.target.name, c.head.args[:-1]), without_once(c.body)) for c in adding
+            ]
+    return None
+
+
 def without_once(body: tuple[Struct, ...]) -> tuple[Struct, ...]:
-    """For reading: `once` only keeps a weight from being added twice."""
+    """`once` only keeps a weight from being added twice."""
     return tuple(
         each
         for goal in body

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from ilp.engine.client import FAILED, PROVED
 from ilp.logic.builtins import DIFFERENT, UNIFY
 from ilp.logic.clauses import Clause, independent_parts
-from ilp.logic.rows import Ids
+from ilp.logic.rows import Ids, distinct_ids
 from ilp.logic.terms import variables
 from ilp.relations.bindings import NeedsPrologError, Solver, TooLargeError
 from ilp.relations.query import QueryCoverage
@@ -65,7 +65,7 @@ class ColumnCoverage:
             bindings = bindings.take(covered[bindings.owner]) if may_skip else bindings
         outcomes = np.where(covered, np.int8(PROVED), np.int8(FAILED))
         if solver.doubtful:
-            doubtful = np.unique(np.concatenate(solver.doubtful))
+            doubtful = distinct_ids(np.concatenate(solver.doubtful))
             outcomes[doubtful] = self._ask(clause, examples[doubtful])
         return outcomes
 

@@ -339,3 +339,24 @@ def rows_within(const double[::1] values, const int32_t[::1] rows, double low, d
         value, kept[size] = values[rows[place]], rows[place]
         size += ((value >= low) & (value <= high)) ^ is_denied
     return result[:size]
+
+
+def project_bits(const uint64_t[:, ::1] covers, const uint64_t[::1] mask, const int32_t[::1] owner, Py_ssize_t words):
+    result = np.zeros((covers.shape[0], words), np.uint64)
+    cdef uint64_t[:, ::1] owners = result
+    cdef Py_ssize_t test, word, row
+    cdef uint64_t bits
+    # For each row, the later rows of its word that have another owner.
+    cdef uint64_t[::1] later = np.zeros(owner.shape[0], np.uint64)
+    for row in range(owner.shape[0] - 2, -1, -1):
+        if row & 63 != 63:
+            later[row] = later[row + 1] if owner[row] == owner[row + 1] else ~0ULL << ((row & 63) + 1)
+    with nogil:
+        for test in range(covers.shape[0]):
+            for word in range(mask.shape[0]):
+                bits = covers[test, word] & mask[word]
+                while bits:
+                    row = 64 * word + lowest_bit(bits)
+                    owners[test, owner[row] >> 6] |= 1ULL << (owner[row] & 63)
+                    bits &= later[row]
+    return result

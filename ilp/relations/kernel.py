@@ -4,24 +4,15 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING or find_spec("ilp.relations.compiled_kernel") is None:
-    from ilp.relations.numpy_kernel import (
-        Conjunctions,
-        KeyIndex,
-        count,
-        look_up_tests,
-        project,
-        rows_within,
-        tally,
-    )
+    from ilp.relations import numpy_kernel as _kernel
 else:
-    from ilp.relations.compiled_kernel import (
-        Conjunctions,
-        KeyIndex,
-        count,
-        look_up_tests,
-        project,
-        rows_within,
-        tally,
-    )
+    from ilp.relations import compiled_kernel as _kernel
 
-__all__ = ["Conjunctions", "KeyIndex", "count", "look_up_tests", "project", "rows_within", "tally"]
+Conjunctions = _kernel.Conjunctions
+KeyIndex = _kernel.KeyIndex
+count = _kernel.count
+look_up_tests = _kernel.look_up_tests
+project = _kernel.project
+project_bits = _kernel.project_bits
+rows_within = _kernel.rows_within
+tally = _kernel.tally

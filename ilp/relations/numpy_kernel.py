@@ -60,6 +60,11 @@ def project(truth: Mask, owner: Ids, words: int) -> tuple[Bits, Bits]:
     return pack(covers[0]), pack(covers[1])
 
 
+def project_bits(covers: Bits, mask: Bits, owner: Ids, words: int) -> Bits:
+    """For each of some sets of bindings, the examples that have one which is in `mask` too."""
+    return project(unpack(covers & mask, len(owner)), owner, words)[0]
+
+
 def look_up_tests(
     index: KeyIndex, holds: Bits, columns: Ids, tuples: Ids, owner: Ids, words: int
 ) -> tuple[Ids, Bits, Bits]:

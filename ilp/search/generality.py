@@ -9,7 +9,7 @@ from math import log2, prod
 
 import numpy as np
 
-from ilp.logic.rows import Ids, among, distinct_rows
+from ilp.logic.rows import Ids, among, distinct_ids, distinct_rows
 from ilp.search.judge import Judge, Verdict
 from ilp.search.problem import Problem
 
@@ -60,6 +60,8 @@ class Generality:
         """The values of each place. A key has only those in the examples: no others could be drawn."""
         language = self._problem.language
         return [
-            seen if kind in language.keys else np.union1d(seen, language.values.get(str(kind), seen))
+            seen
+            if kind in language.keys
+            else distinct_ids(np.append(seen, language.values.get(str(kind), seen)))
             for kind, seen in zip(language.head.types, self._problem.domains, strict=True)
         ]

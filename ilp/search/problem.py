@@ -16,7 +16,7 @@ from ilp.language.coincidence import Coincidences
 from ilp.language.limits import LimitCheck
 from ilp.language.prices import Prices
 from ilp.logic.clauses import Clause
-from ilp.logic.rows import Ids, Rows
+from ilp.logic.rows import Ids, Rows, distinct_ids
 from ilp.logic.terms import Predicate, Struct
 from ilp.objective.score import Objective
 from ilp.program.invention import Invention, unused
@@ -139,7 +139,9 @@ class Problem:
     @cached_property
     def domains(self) -> Sequence[Ids]:
         """Each argument's values, in the closed world or else in the examples."""
-        return self.world.domains if self.world else [np.unique(column) for column in self.task.mentioned().T]
+        return (
+            self.world.domains if self.world else [distinct_ids(column) for column in self.task.mentioned().T]
+        )
 
     @property
     def seeming_outputs(self) -> tuple[int, ...]:

@@ -9,7 +9,7 @@ from typing import TypeAlias
 import numpy as np
 
 from ilp.errors import InputError
-from ilp.logic.rows import Ids, Rows, among
+from ilp.logic.rows import Ids, Rows, among, distinct_ids
 from ilp.logic.terms import Predicate
 from ilp.task.background import Background
 from ilp.task.tuples import ground_rows
@@ -63,7 +63,7 @@ class Graph:
 
     @cached_property
     def entities(self) -> Ids:
-        return np.unique(np.concatenate(list(self.known.values())))
+        return distinct_ids(np.concatenate(list(self.known.values())))
 
     def __repr__(self) -> str:
         return f"<Graph: {len(self.known)} relations, {sum(map(len, self.known.values()))} facts>"

@@ -103,6 +103,23 @@ def test_predict_ranks_new_facts_by_their_probability(theory, unseen):
     assert [each.confidence for each in facts] == sorted((p for p in found.values() if p > 0.5), reverse=True)
 
 
+@pytest.mark.parametrize("base", [-3.0, 0.5])
+def test_predict_lists_every_pair_that_passes(swipl, base):
+    facts = "".join(f"on(e{n},j{n % 4}).\n" for n in range(9)) + "leads(e1,j1).\nleads(e2,j0).\n"
+    facts += "person(A) :- on(A,_).\n"
+    rules = f"""
+asks(A,B) :- predicted_asks(A,B,P), P > 0.5.
+predicted_asks(A,B,P) :-
+    person(A), person(B), aggregate_all(sum(W),asks_points(A,B,W),T), P is 1 / (1 + exp(-T)).
+asks_points(A,B,2.0) :- once((on(A,C), leads(B,C))).
+asks_points(A,B,1.5) :- once((on(A,C), on(B,C))).
+asks_points(A,A,-1.0) :- person(A).
+asks_points(_,_,{base}).
+"""
+    listed = {str(each.fact) for each in ilp.predict(rules, ilp.Background(program=facts))}
+    assert listed and listed == set(swipl("forall(asks(A,B), (print(asks(A,B)), nl))", facts, rules).split())
+
+
 def test_the_report_draws_the_curves_and_the_weights(task, theory):
     page = ilp.html_report(theory, task)
     for part in (

@@ -83,5 +83,17 @@ def test_tally():
 def test_rows_within(is_denied):
     values, rows = np.array([3, np.nan, 1, 2, np.inf, 2]), np.array([4, 3, 2, 1, 0], np.int32)
     for kernel in (twin, compiled):
-        assert kernel.rows_within(values, rows, 2, 3, is_denied).tolist() == ([4, 2, 1] if is_denied else [3, 0])
+        assert kernel.rows_within(values, rows, 2, 3, is_denied).tolist() == (
+            [4, 2, 1] if is_denied else [3, 0]
+        )
         assert not len(kernel.rows_within(values, rows[:0], 2, 3, is_denied))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_project_bits(seed):
+    rng = np.random.default_rng(seed)
+    owner = np.sort(rng.integers(0, rng.choice([3, 100, 190]), rng.choice([1, 64, 300]))).astype(np.int32)
+    truth, mask = rng.random((9, len(owner))) < rng.random((9, 1)), rng.random(len(owner)) < 0.7
+    for kernel in (twin, compiled):
+        found = kernel.project_bits(pack(truth), pack(mask), owner, 3)
+        assert np.array_equal(found, twin.project(truth & mask, owner, 3)[0])

@@ -3,15 +3,13 @@
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
-import numpy as np
-
 from ilp.engine.client import OK
 from ilp.errors import InputError
 from ilp.formats.foil6_syntax import OUTSIDE, UNKNOWN
 from ilp.formats.tables.cells import float_term, name_term
 from ilp.formats.writers.export import Export
 from ilp.logic.printer import format_term
-from ilp.logic.rows import Ids
+from ilp.logic.rows import Ids, distinct_ids
 from ilp.logic.terms import Predicate, Term
 from ilp.task.bias import Mode
 
@@ -78,7 +76,7 @@ def _values_by_type(export: Export, typed: Sequence[tuple[Mode, Ids]]) -> dict[s
             if name not in values:
                 declared = (language.orders, export.task.bias.domains, constants)
                 values[name] = dict.fromkeys(term for by_type in declared for term in by_type.get(name, ()))
-            values[name].update(dict.fromkeys(terms[number] for number in np.unique(column).tolist()))
+            values[name].update(dict.fromkeys(terms[number] for number in distinct_ids(column).tolist()))
     return {name: [term for term in held if term != UNKNOWN] for name, held in values.items()}
 
 
@@ -104,7 +102,9 @@ def _check_read_back(values: Mapping[str, list[Term]], continuous: Collection[st
 
 
 def _holds_unknown(export: Export, ids: Ids) -> bool:
-    return any(export.task.background.symbols.terms[number] == UNKNOWN for number in np.unique(ids).tolist())
+    return any(
+        export.task.background.symbols.terms[number] == UNKNOWN for number in distinct_ids(ids).tolist()
+    )
 
 
 class _Names(dict[Term, str]):
@@ -118,7 +118,7 @@ class _Names(dict[Term, str]):
         return name
 
     def lines(self, ids: Ids, ending: str = "") -> str:
-        names = {number: self[self._terms[number]] for number in np.unique(ids).tolist()}
+        names = {number: self[self._terms[number]] for number in distinct_ids(ids).tolist()}
         return "".join(f"{','.join(map(names.__getitem__, row))}{ending}\n" for row in ids.tolist())
 
 

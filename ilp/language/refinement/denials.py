@@ -16,8 +16,8 @@ from ilp.language.refinement.frame import Frame
 from ilp.language.refinement.lookups import Opened
 from ilp.language.refinement.parts import Part, Refinements
 from ilp.logic.rows import Floats
-from ilp.relations.bits import Bits, unpack
-from ilp.relations.kernel import project
+from ilp.relations.bits import Bits, pack, size_of
+from ilp.relations.kernel import project_bits
 from ilp.work.meter import Meter
 
 MOST_TESTS = 3
@@ -50,13 +50,14 @@ class Denials:
         self._tests = tests.take(
             usable[np.argsort(tests.costs[usable], kind="stable")][: MOST_TRUTHS // rows]
         )
-        self._truths = unpack(self._tests.covers, rows)
+        self._every_row = pack(np.ones(rows, np.bool_))
+        self._every_owner = pack(np.ones(len(frame.owner), np.bool_))
 
     def best(self, merit: Merit) -> list[Denied]:
         """The best few of each length."""
         found: list[Denied] = []
         beam = [Denied(0, (), self._opened.cost + NEGATION, self._tests.covers[:0])]
-        for _ in range(MOST_TESTS if len(self._truths) else 0):
+        for _ in range(MOST_TESTS if len(self._tests.covers) else 0):
             longer = {each.cover.tobytes(): each for body in beam for each in self._longer(body, merit)}
             beam = sorted(longer.values(), key=lambda each: -each.merit)[:WIDTH]
             found += beam
@@ -69,10 +70,11 @@ class Denials:
 
     def _longer(self, body: Denied, merit: Merit) -> Iterator[Denied]:
         frame, inner = self._frame, self._opened.frame
-        rows = np.flatnonzero(self._truths[list(body.tests)].all(axis=0))
-        solved = unpack(project(self._truths[:, rows], inner.owner[rows], inner.words)[0], len(frame.owner))
-        covers, costs = project(~solved, frame.owner, frame.words)[0], body.cost + self._tests.costs
-        self._meter.arrays(steps=4, words=2 * len(solved) * (len(rows) + len(frame.owner)))
+        rows = np.bitwise_and.reduce([self._every_row, *self._tests.covers[list(body.tests)]])
+        solved = project_bits(self._tests.covers, rows, inner.owner, inner.words)
+        covers = project_bits(~solved, self._every_owner, frame.owner, frame.words)
+        costs = body.cost + self._tests.costs
+        self._meter.arrays(steps=4, words=2 * len(solved) * (size_of(rows) + len(frame.owner)))
         merits = merit(covers, costs)
         merits[(covers == body.cover).all(axis=1) if body.tests else []] = 0
         for test in np.argsort(-merits, kind="stable")[:WIDTH].tolist():

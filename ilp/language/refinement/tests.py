@@ -17,7 +17,7 @@ from ilp.language.refinement.reach import ROOT, Reach
 from ilp.language.refinement.table_tests import ConstantTests, TableTests, Test, equality
 from ilp.language.refinement.vocabulary import Vocabulary
 from ilp.language.thresholds import cuts, threshold
-from ilp.logic.rows import Ids, Mask
+from ilp.logic.rows import Floats, Ids, Mask
 from ilp.logic.terms import Struct, Var
 from ilp.relations.arithmetic import COMPARE
 from ilp.relations.bits import Bits
@@ -261,15 +261,16 @@ class FrameTester:
         for place, extra in zip(tuples[:, 0].tolist(), extras.tolist(), strict=True):
             numbers = self._relations.numbers(frame.columns[place])
             gaps = cuts(numbers, max(FEWEST_CUTS, cells // len(numbers)))
-            truth = np.concatenate([numbers <= gaps[:, :1], numbers >= gaps[:, 1:]])
-            self._meter.arrays(words=truth.size)
+            self._meter.arrays(words=2 * len(gaps) * len(numbers))
+            below = _at_most(numbers, gaps[:, 0], frame)
+            above = _at_most(-numbers, -gaps[::-1, 1], frame)[:, ::-1]
+            some, every = np.concatenate([below, above], axis=1)
             test = partial(_threshold, gaps, self._needs_guard(kind, frame.columns[place], numbers))
             columns, costs = (
-                np.full((len(truth), 1), place, np.int32),
-                np.full(len(truth), extra + 1 + self._vocabulary.prices.threshold(kind)),
+                np.full((len(some), 1), place, np.int32),
+                np.full(len(some), extra + 1 + self._vocabulary.prices.threshold(kind)),
             )
-            covers = project(truth, frame.owner, frame.words)
-            yield Batch(*covers, columns, costs, np.zeros(len(truth), np.bool_), test)
+            yield Batch(some, every, columns, costs, np.zeros(len(some), np.bool_), test)
 
     def _needs_guard(self, kind: str, values: Ids, numbers: NDArray[np.float64]) -> bool:
         """Comparing what is not a number, such as an unknown, would throw."""
@@ -303,3 +304,16 @@ def _compare(name: str, guard: bool, left: Var, right: Var | float) -> tuple[Str
 def _threshold(gaps: NDArray[np.float64], guard: bool, number: int) -> Test:
     above, gap = divmod(number, len(gaps))
     return partial(_compare, ">" if above else "=<", guard, right=threshold(*gaps[gap]))
+
+
+def _at_most(numbers: Floats, limits: Floats, frame: Frame) -> Bits:
+    """As `project`, for the tests that a row's number is at most each of some ascending limits."""
+    starts = np.flatnonzero(np.diff(frame.owner, prepend=-1))
+    examples = frame.owner[starts].astype(np.uint64)
+    covers = np.zeros((2, len(limits) + 1, frame.words), np.uint64)
+    for own, extreme in zip(covers, (np.fmin, np.maximum), strict=True):
+        first_passed = limits.searchsorted(extreme.reduceat(numbers, starts))
+        np.add.at(
+            own.ravel(), first_passed * frame.words + (examples >> 6).astype(np.intp), 1 << (examples & 63)
+        )
+    return np.bitwise_or.accumulate(covers[:, :-1], axis=1)

@@ -10,6 +10,7 @@ from ilp.language.calls import MOST_CATEGORIES
 from ilp.learners.attributes.wording import Wording, any_of
 from ilp.logic.clauses import Clause
 from ilp.logic.goals import CUT, conjunction
+from ilp.logic.rows import distinct_ids
 from ilp.logic.terms import Struct, Var
 from ilp.search.problem import Problem
 
@@ -41,7 +42,7 @@ class TypedWording(Wording):
         """Calls that together give every value of the type that the facts have, the fullest first."""
         background = self.problem.task.background
         columns = {
-            (mode.predicate, place): np.unique(background.table(mode.predicate)[:, place])
+            (mode.predicate, place): distinct_ids(background.table(mode.predicate)[:, place])
             for mode in self.problem.language.modes
             if not mode.meaning and background.is_table(mode.predicate)
             for place, own in enumerate(mode.types)

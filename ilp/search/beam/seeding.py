@@ -36,7 +36,7 @@ def seeded_conjunctions(
         rows = rows[np.sort(np.argsort(refinements.costs[rows] + kept, kind="stable")[:SEED_TESTS])]
         covers = refinements.covers[rows]
         # The negatives most like the seed leave the fewest ways to exclude them, so they come first.
-        likeness = unpack(covers[:COMPARED_ON], len(window))[:, len(window.pos) :].sum(axis=0)
+        likeness = unpack(covers[:COMPARED_ON], len(window))[:, len(window.pos) :].sum(axis=0, dtype=np.int32)
         negatives = (len(window.pos) + np.argsort(-likeness, kind="stable")).astype(np.int32)
         steps = SEED_STEPS * width.bit_length()
         search = Conjunctions(covers, refinements.costs[rows], remaining, negatives, OVERHEAD + 1, steps)

@@ -8,7 +8,7 @@ from itertools import cycle
 import numpy as np
 
 from ilp.logic.clauses import Clause
-from ilp.logic.rows import Ids, distinct_rows
+from ilp.logic.rows import Ids, distinct_ids, distinct_rows
 from ilp.logic.terms import Struct, Var
 from ilp.objective.score import TIE
 from ilp.relations.bindings import Bindings, Solver
@@ -66,14 +66,14 @@ def _starts(problem: Problem) -> list[int]:
 
     def merit(place: int) -> tuple[bool, bool, int]:
         is_input = place not in language.head.outputs
-        return language.head.types[place] in language.keys, is_input, len(np.unique(positives[:, place]))
+        return language.head.types[place] in language.keys, is_input, len(distinct_ids(positives[:, place]))
 
     return sorted(range(positives.shape[1]), key=merit, reverse=True)
 
 
 def _looked_at(column: Ids, domain: Ids) -> Ids:
     """Some of the values that the positives have in this column, and some of those that they lack."""
-    own = np.unique(column)
+    own = distinct_ids(column)
     affordable = np.clip(MOST_POSITIVES * len(own) // len(column), 1, FIRST_ARGUMENTS)
     others = np.setdiff1d(domain, own)
     return np.concatenate([own[spread(len(own), affordable)], others[spread(len(others), FIRST_ARGUMENTS)]])

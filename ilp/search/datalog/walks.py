@@ -16,7 +16,7 @@ import numpy as np
 from ilp.formats.text import MAX_CELLS
 from ilp.language.calls import MOST_CONSTANTS
 from ilp.logic.clauses import Clause
-from ilp.logic.rows import Ids
+from ilp.logic.rows import Ids, distinct_ids
 from ilp.logic.terms import Predicate, Struct, Term, Var
 from ilp.program.invention import Invention
 from ilp.relations.kernel import KeyIndex
@@ -65,7 +65,7 @@ def propose_walks(problem: Problem, standings: Standings, run: Run) -> None:
         kinds = {*(head.types[place] for place in own[:2]), *(mode.types[place] for place in theirs[:2])}
         positives = problem.task.pos.ids[spread(problem.pos, MOST_WALKED)][:, own]
         edges = relations.table(mode.predicate)[:, theirs]
-        if own[0] > own[1] or len(kinds) > 1 or meter.over or len(np.unique(edges[:, 2])) > MOST_CONSTANTS:
+        if own[0] > own[1] or len(kinds) > 1 or meter.over or len(distinct_ids(edges[:, 2])) > MOST_CONSTANTS:
             continue
         walks = _walks(positives, edges, meter)
         if len(walks) >= FEWEST_WALKED * len(positives):

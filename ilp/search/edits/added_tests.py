@@ -20,7 +20,7 @@ from ilp.language.refinement.tests import TestTables
 from ilp.language.refinement.vocabulary import Vocabulary
 from ilp.logic.clauses import Clause, rename
 from ilp.logic.goals import CUT, called_goals, map_goals
-from ilp.logic.rows import Ids, Mask
+from ilp.logic.rows import Ids, Mask, distinct_ids
 from ilp.logic.terms import Struct, Term, Var, variables
 from ilp.relations.bits import unpack
 from ilp.relations.window import Window
@@ -119,7 +119,7 @@ class AddedTests:
         language, declared = self._problem.language, self._problem.prices.types_in(clause)
         typed = {}
         for variable, column in zip(known, values.T, strict=True):
-            seen = np.unique(column[column >= 0])
+            seen = distinct_ids(column[column >= 0])
             if 2 * np.count_nonzero(column >= 0) < len(column) or not len(seen):
                 continue
             shared = {kind: int(np.isin(seen, ids).sum()) for kind, ids in language.values.items()}

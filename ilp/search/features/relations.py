@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ilp.language.features.kinds import Feature, scale_of
-from ilp.logic.rows import Floats, Ids, Mask
+from ilp.logic.rows import Floats, Ids, Mask, distinct_ids
 from ilp.relations.sampling import FOLDS
 from ilp.relations.window import Window
 from ilp.search.features.aggregates import relation_space
@@ -76,7 +76,7 @@ def _new_things(problem: Problem, examples: Ids) -> int | None:
     """
     language, found = problem.language, dict[int, int]()
     for place, kind in enumerate(language.head.types):
-        known, own = len(language.values.get(str(kind), ())), len(np.unique(examples[:, place]))
+        known, own = len(language.values.get(str(kind), ())), len(distinct_ids(examples[:, place]))
         has_unseen = own <= (1 - UNSEEN_SHARE) * known
         is_alone = language.head.types.count(kind) == 1  # Pairs of things cannot be held out by one of them.
         is_thing = is_alone and kind not in language.numeric and language.head.markers[place] != "#"

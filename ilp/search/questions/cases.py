@@ -8,7 +8,7 @@ from random import Random
 
 import numpy as np
 
-from ilp.logic.rows import Ids, Mask, Rows, distinct_rows
+from ilp.logic.rows import Ids, Mask, Rows, distinct_ids, distinct_rows
 from ilp.logic.terms import Row
 from ilp.relations.kernel import KeyIndex
 from ilp.relations.window import spread
@@ -45,14 +45,14 @@ class Cases:
     def _domain(self, place: int) -> Ids | None:
         """The values of a listed argument. Plain names count as listed, since no others can be made."""
         language, relations = self._problem.language, self._problem.relations
-        kind, seen = language.head.types[place], np.unique(self._problem.task.mentioned()[:, place])
+        kind, seen = language.head.types[place], distinct_ids(self._problem.task.mentioned()[:, place])
         is_listed = np.zeros(len(seen), np.bool_)
         for mode in language.modes:
             if kind in mode.types and mode not in language.views and relations.is_table(mode.predicate):
                 is_listed |= np.isin(seen, relations.table(mode.predicate))
         terms = (self._symbols.terms[each] for each in seen[:MOST_MODELS])
         if is_listed.mean() > 1 / 2 or all(isinstance(term, str) and " " not in term for term in terms):
-            return np.union1d(seen, language.values.get(str(kind), seen)).astype(np.int32)
+            return distinct_ids(np.append(seen, language.values.get(str(kind), seen)))
         return None
 
     def unknown(self, rows: Ids) -> Ids:

@@ -81,12 +81,11 @@ class Member:
 
     @property
     def verdict(self) -> Verdict:
-        """Its clauses, written out, for another search to judge. The helpers stay the leader's."""
-        theory = tuple(Found(clause, np.empty(0, np.uint64), 0) for clause in self.edited.own)
+        """The edited program's, with its clauses written out."""
+        program = self.edited
+        theory = tuple(Found(clause, np.empty(0, np.uint64), 0) for clause in program.own)
         inventions = tuple(
-            replace(
-                each, clauses=tuple(c for c in self.program.clauses if c.head.predicate == each.predicate)
-            )
+            replace(each, clauses=tuple(c for c in program.clauses if c.head.predicate == each.predicate))
             for each in self.leader.inventions
         )
         return replace(self.leader, theory=theory, inventions=inventions, fit=self.fit)

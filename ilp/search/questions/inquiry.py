@@ -80,7 +80,8 @@ class Inquiry:
         self._likeness = Likeness(problem, positives, negatives, self._rows, meter)
         self._is_made_up = bool(cases.made_up_places)
         is_right = not best.fit.missed and (not best.fit.wrong or outcome.program.from_sample)
-        self._doubt = outcome.doubt if is_right else 1
+        # However much it compresses, a few examples may all lack the case on which it fails.
+        self._doubt = max(outcome.doubt, 1 - len(positives) / MOST_CHECKS) if is_right else 1
         self._checks = round(MOST_CHECKS * self._doubt) if best.theory else np.inf
 
     def question(self, answers: Sequence[bool], confirmed: int) -> Ids | None:
@@ -121,7 +122,8 @@ class Inquiry:
         """The best theory, though an answer may have refuted it, and the best of those that none has."""
         ranked = [place for place in np.argsort(-self._weights, kind="stable") if self._weights[place]]
         members = (*self._members[:1], *(self._members[place] for place in ranked[:SURVIVORS]))
-        return [member.verdict for member in members if member.program]
+        # An edit of a helper that follows a known scheme would not be paid for.
+        return [each.verdict for each in members if each.edit.place < len(each.program.own)]
 
     def _votes(self) -> tuple[Floats, Floats]:
         """For each case, the shares of the votes that prove it and that refute it."""

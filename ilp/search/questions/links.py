@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ilp.logic.rows import Ids, Mask
+from ilp.logic.rows import Ids, Mask, distinct_ids
 from ilp.relations.window import spread
 from ilp.search.problem import Problem
 
@@ -17,7 +17,7 @@ class Links:
         called = dict.fromkeys(mode.predicate for mode in language.modes if mode not in language.views)
         tables = [relations.table(predicate) for predicate in called if relations.is_table(predicate)]
         # A column of few values, such as a colour, would link everything.
-        tables = [table[:, [len(np.unique(c)) ** 2 > len(c) for c in table.T]] for table in tables]
+        tables = [table[:, [len(distinct_ids(c)) ** 2 > len(c) for c in table.T]] for table in tables]
         tables = [table[spread(len(table), MOST_FACTS)] for table in tables]
         pairs = [
             table[:, [one, other]]

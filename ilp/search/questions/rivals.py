@@ -19,8 +19,6 @@ from ilp.objective.score import WRONG_LABELS
 from ilp.program.program import Program, Rival
 from ilp.search.edits.sites import items_of
 from ilp.search.edits.trials import COMPUTED, HOLDS, Examples
-from ilp.search.judge import Verdict
-from ilp.search.pool import Found
 from ilp.search.questions.cases import Cases
 from ilp.search.questions.contest import Breadth, Contest, Member
 from ilp.search.questions.outcome import Outcome
@@ -128,7 +126,7 @@ class _Rivalry:
     def _score(self, member: Member) -> float:
         """Its whole score, which takes Prolog to find."""
         if member.edit.removed or member.edit.added:
-            return self._standings.score(_as_verdict(member))
+            return self._standings.score(member.verdict)
         return self._standings.score(member.leader)
 
     def _holds_up(self, member: Member) -> bool:
@@ -169,16 +167,6 @@ class _Rivalry:
             ours, theirs = (goal, None) if own == PROVED else (None, goal)
         fields = replace(program, outputs=self._outputs).fields()
         return Rival(**fields, theory_proves=ours, rival_proves=theirs)
-
-
-def _as_verdict(member: Member) -> Verdict:
-    program, empty = member.edited, np.empty(0, np.uint64)
-    inventions = tuple(
-        replace(each, clauses=tuple(c for c in program.clauses if c.head.predicate == each.predicate))
-        for each in member.leader.inventions
-    )
-    theory = tuple(Found(clause, empty, 0) for clause in program.own)
-    return replace(member.leader, theory=theory, fit=member.fit, inventions=inventions)
 
 
 def _outline(program: Program) -> list[Clause]:

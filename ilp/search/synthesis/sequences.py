@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from ilp.logic.printer import format_atom
-from ilp.logic.rows import Ids, Rows, distinct_rows
+from ilp.logic.rows import Ids, Rows, distinct_ids, distinct_rows
 from ilp.logic.terms import Predicate, Struct, Term
 from ilp.search.listings import MOST_FACTS, Listing, by_key, in_order
 from ilp.search.problem import Problem
@@ -51,7 +51,7 @@ class Gathered(Operation):
 def gatherings(problem: Problem, place: int) -> Iterator[Gathered]:
     """Each list that some table holds for the target's argument at this place."""
     kind, relations = problem.language.head.types[place], problem.relations
-    asked = np.unique(problem.task.pos.ids[:, place])
+    asked = distinct_ids(problem.task.pos.ids[:, place])
     for mode in dict.fromkeys((*problem.language.modes, *problem.language.unlinked)):
         if not mode.meaning and len(mode.types) > 2 and relations.is_table(mode.predicate):
             for key in (each for each, own in enumerate(mode.types) if own == kind):
@@ -64,7 +64,7 @@ def _gatherings_by(problem: Problem, table: Predicate, key: int, asked: Ids) -> 
     if len(ids) > MOST_FACTS:
         ids = ids[np.isin(ids[:, key], problem.task.mentioned())]
     is_listed = np.isin(asked, ids[:, key]).mean() > LISTED
-    if is_listed and len(np.unique(ids[:, key])) < len(ids) <= MOST_FACTS:
+    if is_listed and len(distinct_ids(ids[:, key])) < len(ids) <= MOST_FACTS:
         for order, value in permutations(set(range(table.arity)) - {key}, 2):
             if len(distinct_rows(ids[:, [key, order]])) == len(ids):
                 rows = Rows(ids[:, [key, order, value]], problem.relations.symbols)
