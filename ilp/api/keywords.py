@@ -14,7 +14,6 @@ from typing import Any
 from ilp.api.registry import LEARNERS, LIMITS, SEARCH, TABLES, WITH_THE_USER, Setting
 from ilp.errors import InputError
 from ilp.formats.names import fold
-from ilp.formats.tables.dating import timeline_of
 from ilp.formats.tables.selection import relations_named
 from ilp.logic.clauses import Clause
 from ilp.logic.printer import format_atom, format_term
@@ -138,6 +137,8 @@ def configure(task: Task, seed: int, given: Mapping[str, Any], learner: str = "f
     if labels_after is not None and not before:
         raise InputError("--labels-after goes with --before")
     if before:
+        from ilp.formats.tables.dating import timeline_of
+
         narrowed = Options(exclude=search.get("exclude", frozenset())).applied_to(task)
         search["timeline"] = timeline_of(narrowed, before, timeless, labels_after)
     if task.kind is Kind.NUMBERS and "loss" not in _accepted(learner):

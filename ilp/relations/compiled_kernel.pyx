@@ -4,7 +4,7 @@
 import numpy as np
 
 cimport cython
-from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 cdef extern from *:
@@ -360,3 +360,23 @@ def project_bits(const uint64_t[:, ::1] covers, const uint64_t[::1] mask, const 
                     owners[test, owner[row] >> 6] |= 1ULL << (owner[row] & 63)
                     bits &= later[row]
     return result
+
+
+def join(const int32_t[::1] counts, const int64_t[::1] starts, const int32_t[:, ::1] outputs, groups):
+    cdef const int32_t[::1] wanted = np.ascontiguousarray(groups, np.int32)
+    cdef Py_ssize_t place, answer, column, size = 0, width = outputs.shape[1]
+    for place in range(wanted.shape[0]):
+        if wanted[place] >= 0:
+            size += counts[wanted[place]]
+    rows_array, found_array = np.empty(size, np.intp), np.empty((size, width), np.int32)
+    cdef Py_ssize_t[::1] rows = rows_array
+    cdef int32_t[:, ::1] found = found_array
+    size = 0
+    for place in range(wanted.shape[0]):
+        if wanted[place] >= 0:
+            for answer in range(starts[wanted[place]], starts[wanted[place]] + counts[wanted[place]]):
+                rows[size] = place
+                for column in range(width):
+                    found[size, column] = outputs[answer, column]
+                size += 1
+    return rows_array, found_array

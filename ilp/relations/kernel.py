@@ -11,6 +11,7 @@ else:
 Conjunctions = _kernel.Conjunctions
 KeyIndex = _kernel.KeyIndex
 count = _kernel.count
+join = _kernel.join
 look_up_tests = _kernel.look_up_tests
 project = _kernel.project
 project_bits = _kernel.project_bits

@@ -50,6 +50,14 @@ class KeyIndex:
         return padded.view(np.int64 if self.width <= 2 else f"V{4 * self.width}")[:, 0]
 
 
+def join(counts: Ids, starts: NDArray[np.int64], outputs: Ids, groups: Ids) -> tuple[NDArray[np.intp], Ids]:
+    """For each of the `outputs` of each group, the group's place and those outputs. The group -1 has none."""
+    own = np.where(groups >= 0, counts[groups], 0)
+    rows = np.repeat(np.arange(len(groups)), own)
+    shift = starts[groups] - (np.cumsum(own) - own)
+    return rows, outputs.take(np.arange(len(rows)) + shift[rows], axis=0)
+
+
 def project(truth: Mask, owner: Ids, words: int) -> tuple[Bits, Bits]:
     """For each row of `truth`: the examples where it holds of some binding, and of every binding."""
     covers = np.zeros((2, len(truth), 64 * words), np.bool_)

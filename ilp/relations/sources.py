@@ -10,7 +10,7 @@ from ilp.engine.client import OK, Answers
 from ilp.logic.builtins import PURE
 from ilp.logic.rows import Ids, Mask, distinct_ids, stable_order
 from ilp.logic.terms import Predicate
-from ilp.relations.kernel import KeyIndex
+from ilp.relations.kernel import KeyIndex, join
 from ilp.task.predicates import PredicateInfo
 from ilp.task.task import Task
 
@@ -44,7 +44,7 @@ class Relation:
 
     def only_answers(self, groups: Ids) -> Ids:
         """The outputs of a function, NULL where it has none."""
-        return self._outputs[np.where(self.counts[groups] > 0, self._starts[groups], NULL)]
+        return self._outputs.take(np.where(self.counts[groups] > 0, self._starts[groups], NULL), axis=0)
 
     def random_answers(self, groups: Ids, rng: np.random.Generator) -> Ids:
         """The outputs of one answer from each group. None may be empty."""
@@ -52,12 +52,7 @@ class Relation:
 
     def join(self, groups: Ids) -> tuple[NDArray[np.intp], Ids]:
         """A row for each answer: which of `groups` it belongs to, and its outputs."""
-        counts = self.counts[groups]
-        rows = np.repeat(np.arange(len(groups)), counts)
-        if self.functional:
-            return rows, self._outputs.take(self._starts[groups[rows]], axis=0)
-        shift = self._starts[groups] - (np.cumsum(counts) - counts)
-        return rows, self._outputs.take(np.arange(len(rows)) + shift[rows], axis=0)
+        return join(self.counts, self._starts, self._outputs, groups)
 
     def contains(self, groups: Ids, outputs: Ids) -> Mask:
         """Whether each row of `outputs` is among its group's answers."""
@@ -69,11 +64,12 @@ class Relation:
         return np.not_equal(self._pairs.find(np.column_stack([groups, outputs])), NULL)
 
     def _store(self, counts: Ids, outputs: Ids) -> None:
-        self.counts: Ids = np.append(counts, np.int32(0))
+        self.counts: Ids = np.append(counts, 0).astype(np.int32)
         self.functional = bool(self.counts.max() <= 1)
         self.fan_out = max(1.0, len(outputs) / max(1, int(np.count_nonzero(counts))))
-        self._starts = np.cumsum(self.counts) - self.counts
-        self._outputs: Ids = np.concatenate([outputs, np.full((1, outputs.shape[1]), NULL, np.int32)])
+        self._starts = np.cumsum(self.counts, dtype=np.int64) - self.counts
+        self._outputs: Ids = np.full((len(outputs) + 1, outputs.shape[1]), NULL, np.int32)
+        self._outputs[:-1] = outputs
 
 
 class RuleRelation(Relation):

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.utils import check_array, check_consistent_length, check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
+from threadpoolctl import threadpool_limits
 
 from ilp.errors import InputError
 from ilp.formats.tables.columns import assemble, with_roles
@@ -123,8 +125,13 @@ class WeightedEstimator(TableEstimator):
             limits=replace(options.limits, max_body=self.max_body, max_clauses=self.max_clauses),
         )
         task = table_task(table)
-        with task.background:
+        with task.background, one_thread():
             self._keep(learn(options.applied_to(task), options, Run(self.time_limit)))
+
+
+def one_thread() -> AbstractContextManager[object]:
+    """The products of a search are small, so the threads of BLAS would only spin, or fight over cores."""
+    return cast("AbstractContextManager[object]", threadpool_limits(1, user_api="blas"))
 
 
 def _check_filled(columns: Sequence[Column]) -> None:

@@ -24,7 +24,7 @@ from ilp.program.probabilities import smoothed_shares
 from ilp.program.program import Program
 from ilp.report.tree import tree_dot, tree_text
 from ilp.search.options import Options
-from ilp.sklearn.base import TableEstimator, WeightedEstimator, seed_of, weighted_rows
+from ilp.sklearn.base import TableEstimator, WeightedEstimator, one_thread, seed_of, weighted_rows
 from ilp.task.bias import Limits
 from ilp.task.table import Column, Table
 from ilp.work.events import Run
@@ -65,7 +65,8 @@ class _PlainClassifier(_Classifier):
         raise NotImplementedError
 
     def fit(self, X: Any, y: Any) -> Self:
-        hypothesis = self._learn(learnable(self._training_table(X, y)))
+        with one_thread():
+            hypothesis = self._learn(learnable(self._training_table(X, y)))
         model: Any = hypothesis.model
         self._keep(hypothesis, model.attributes)
         return self

@@ -97,3 +97,15 @@ def test_project_bits(seed):
     for kernel in (twin, compiled):
         found = kernel.project_bits(pack(truth), pack(mask), owner, 3)
         assert np.array_equal(found, twin.project(truth & mask, owner, 3)[0])
+
+
+@pytest.mark.parametrize("width", [0, 1, 3])
+def test_join(width):
+    rng = np.random.default_rng(width)
+    counts = rng.integers(0, 4, 9).astype(np.int32)
+    given = counts, np.cumsum(counts) - counts, ids(rng, 50, counts.sum(), width), ids(rng, 9, 30)
+    rows, found = twin.join(*given)
+    assert rows.tolist() == [
+        place for place, group in enumerate(given[3]) if group >= 0 for _ in range(counts[group])
+    ]
+    assert all(map(np.array_equal, compiled.join(*given), (rows, found)))

@@ -64,6 +64,7 @@ class BeamSearch:
             meter.allow(FIRST_ROUND if number == 1 else max(LATER_ROUND, before))
             with share_of_time(run, self._first_time if number == 1 else 1):
                 workspace, is_misled = self._round(workspace, width, Reach.at(level), strictness)
+            self._allow_nesting()
             run.give_way()
             if is_misled or run.over:
                 return not run.over
@@ -86,8 +87,8 @@ class BeamSearch:
             leading, inside = theories[0], fit_of(theories[0], window)
             recursive = any(found.clause.is_recursive for found in leading)
             verdict = self._propose(workspace, theories, recursive)
-            # Nested goals are dear to find and to write, so they wait until plain clauses leave room for one.
-            self._refiners.nests = self._standings.ceiling > CHEAPEST_NESTING
+            if not inside.exact:  # Else plain clauses may lack only more examples.
+                self._allow_nesting()
             if (verdict.fit.exact and self._standings.best.fit.exact) or self._meter.run.over:
                 return workspace, False
             if recursive and self._lookups_mislead(inside, window, verdict):
@@ -104,6 +105,10 @@ class BeamSearch:
             if not inside.exact:
                 self._meter.run.give_way()
             workspace = self._open(wider, leading)
+
+    def _allow_nesting(self) -> None:
+        """Nested goals are dear to find and to write, so they wait until plain clauses leave room for one."""
+        self._refiners.nests = self._standings.ceiling > CHEAPEST_NESTING
 
     def _propose_formulas(self, refiner: Refiner) -> None:
         """Propose each alone. The beam sees only what a clause covers, and not that it computes."""
