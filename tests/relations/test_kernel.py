@@ -87,3 +87,25 @@ def test_rows_within(is_denied):
             [4, 2, 1] if is_denied else [3, 0]
         )
         assert not len(kernel.rows_within(values, rows[:0], 2, 3, is_denied))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_project_bits(seed):
+    rng = np.random.default_rng(seed)
+    owner = np.sort(rng.integers(0, rng.choice([3, 100, 190]), rng.choice([1, 64, 300]))).astype(np.int32)
+    truth, mask = rng.random((9, len(owner))) < rng.random((9, 1)), rng.random(len(owner)) < 0.7
+    for kernel in (twin, compiled):
+        found = kernel.project_bits(pack(truth), pack(mask), owner, 3)
+        assert np.array_equal(found, twin.project(truth & mask, owner, 3)[0])
+
+
+@pytest.mark.parametrize("width", [0, 1, 3])
+def test_join(width):
+    rng = np.random.default_rng(width)
+    counts = rng.integers(0, 4, 9).astype(np.int32)
+    given = counts, np.cumsum(counts) - counts, ids(rng, 50, counts.sum(), width), ids(rng, 9, 30)
+    rows, found = twin.join(*given)
+    assert rows.tolist() == [
+        place for place, group in enumerate(given[3]) if group >= 0 for _ in range(counts[group])
+    ]
+    assert all(map(np.array_equal, compiled.join(*given), (rows, found)))
