@@ -303,7 +303,7 @@ def test_rules_with_no_sql_form_run_on_the_whole_or_are_refused(place, monkeypat
         assert_same_figures(ilp.test(rules, ilp.load(place, target="leaves")), whole)
         assert len(ilp.predict(rules, place)) == 600
         monkeypatch.setattr(fallback, "MAX_CELLS", 10_000)
-        with pytest.raises(ilp.InputError, match="event is too large to read .* cannot say atom_length/2"):
+        with pytest.raises(ilp.InputError, match=r"event is too large to read .* cannot say atom_length/2"):
             ilp.predict(rules, place)
 
 

@@ -7,7 +7,7 @@ id. Arrays sort those rows once.
 from __future__ import annotations
 
 from ilp.formats.tables.large.questions import large_table
-from ilp.program.plan.nodes import Cell, Node, Total
+from ilp.program.plan.nodes import Cell, Node, Row, Total
 from ilp.program.plan.unfolding import Unfolder
 from ilp.program.program import Program
 from ilp.program.sql.summaries import is_tied
@@ -32,7 +32,7 @@ def is_slow(program: Program, database: Database) -> bool:
         seen |= new
         nodes += new
     tied = {(n.rows, n.links): n for n in nodes if isinstance(n, Total) and is_tied(n, unfolder.example)}
-    pairs = root.rows * sum(map(_rows_an_id, tied.values()))
+    pairs = root.rows * sum(_rows_an_id(total, unfolder.example) for total in tied.values())
     return pairs > _PAIRS_A_ROW[root.dialect] * stored_rows(database)
 
 
@@ -40,11 +40,13 @@ def stored_rows(database: Database) -> int:
     return sum(table.stored.rows for table in database.tables.values() if table.stored)
 
 
-def _rows_an_id(total: Total) -> float:
+def _rows_an_id(total: Total, example: Row) -> float:
     """On average, the rows that an aggregate ranges over."""
     first, last = total.rows[0], large_table(total.rows[-1].names.table)
-    cells = (cell for link in total.links for cell in (link.left, link.right))
-    heading = next((c.field.column.heading for c in cells if isinstance(c, Cell) and c.row is first), None)
+    cells = [cell for link in total.links for cell in (link.left, link.right) if isinstance(cell, Cell)]
+    if any(cell.row is example and cell.field.names_rows for cell in cells):  # No two examples share a row.
+        return last.rows / max(1, large_table(example.names.table).rows)
+    heading = next((cell.field.column.heading for cell in cells if cell.row is first), None)
     if not heading:
         return last.rows
     table = first.names.table
