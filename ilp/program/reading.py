@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 import re
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import TypeAlias
 
@@ -69,12 +70,22 @@ def _read(rules: RulesLike, background: Background | None) -> Program:
     """Without a background, it is for tables, whose facts replace any that the rules came with."""
     text, file = rules_text(rules)
     try:
-        with nullcontext(background) if background else Background() as reader:
-            program = _parsed(text, reader, has_input=background is None)
-            with reader.engine.program(program.text):  # so that a fault in a directive is located too
-                return replace(program, file=file)
+        return replace(_loaded(text, background) if background else _loaded_for_tables(text), file=file)
     except InputError as error:
         raise InputError(error.message, file, error.line) from None
+
+
+def _loaded(text: str, reader: Background, *, has_input: bool = False) -> Program:
+    program = _parsed(text, reader, has_input=has_input)
+    with reader.engine.program(program.text):  # so that a fault in a directive is located too
+        return program
+
+
+@lru_cache(maxsize=4)
+def _loaded_for_tables(text: str) -> Program:
+    """Starting Prolog takes far longer than to predict a few rows."""
+    with Background() as reader:
+        return _loaded(text, reader, has_input=True)
 
 
 def declared_kind(rules: RulesLike) -> Kind:
@@ -89,7 +100,8 @@ def declared_kind(rules: RulesLike) -> Kind:
 
 
 def is_for_graph(rules: RulesLike) -> bool:
-    return SCORE_PREFIX in rules_text(rules)[0] and declared_kind(rules) is Kind.GRAPH
+    text, _ = rules_text(rules)
+    return SCORE_PREFIX in text and "graph" in text and declared_kind(rules) is Kind.GRAPH
 
 
 def rules_text(rules: RulesLike) -> tuple[str, Path | None]:

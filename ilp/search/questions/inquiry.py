@@ -41,8 +41,8 @@ SIZE_PENALTY = 0.01
 """For each doubling of a case's size. Of two that tell as much, the smaller is easier to answer."""
 MADE_UP_PENALTY = 0.08
 """For each argument that no example has."""
-KNOWN_INPUT_PENALTY = 0.4
-"""For a second output of what seems a function."""
+UNLIKELY_OUTPUT_PENALTY = 0.4
+"""Of what seems a function: for a second output, and for a made-up one that no theory gives."""
 SURVIVORS = 12
 """The members that go on to compete in the next search."""
 
@@ -73,7 +73,10 @@ class Inquiry:
         positives = problem.task.pos.ids
         if outputs := problem.seeming_outputs:
             inputs = (np.delete(rows, outputs, axis=1) for rows in (self._rows, positives))
-            self._burdens += KNOWN_INPUT_PENALTY * among(*inputs)
+            is_unlikely = among(*inputs)
+            if best.theory and cases.made_up_places:
+                is_unlikely |= ~self._proves.any(axis=0)
+            self._burdens += UNLIKELY_OUTPUT_PENALTY * is_unlikely
 
         meter.allow(WORK / 3)
         negatives = outcome.labelled[~among(outcome.labelled, positives)]
