@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from operator import itemgetter
 
 import numpy as np
 
@@ -82,8 +83,9 @@ class Coverer:
             is_left[self.splitter.passing(rule, rows)] = False
         return rows.compress(is_left.take(rows))
 
-    def _merit(self, rule: Conjunction, rows: Ids) -> float:
-        covered = self.splitter.passing(rule, rows)
+    def _merit(self, rule: Conjunction, rows: Ids, unchecked: Conjunction | None = None) -> float:
+        """If the rows are known to pass all its tests but some, those are the `unchecked`."""
+        covered = self.splitter.passing(rule if unchecked is None else unchecked, rows)
         pos = int(np.count_nonzero(self.is_positive.take(covered)))
         if not rule or not self._allows(rule, pos, len(covered) - pos):
             return -np.inf
@@ -91,8 +93,9 @@ class Coverer:
 
     def _best(self, rules: Sequence[Conjunction], rows: Ids) -> list[Conjunction]:
         """The best of them, polished, if it pays."""
-        best = self._polished(max(rules, key=lambda rule: self._merit(rule, rows)), rows)
-        return [best] if self._merit(best, rows) > 1e-9 else []
+        merit, best = max(((self._merit(rule, rows), rule) for rule in rules), key=itemgetter(0))
+        merit, best = self._polished(best, merit, rows)
+        return [best] if merit > 1e-9 else []
 
     def _grown(self, rows: Ids) -> Conjunction:
         return max(self._growth(rows)[1], key=lambda each: self._merit(each, rows))
@@ -126,9 +129,9 @@ class Coverer:
         )
         return self.splitter.tuned(split, rows, self._worth)
 
-    def _polished(self, rule: Conjunction, rows: Ids) -> Conjunction:
+    def _polished(self, rule: Conjunction, merit: float, rows: Ids) -> tuple[float, Conjunction]:
         """Each test is dropped, moved or replaced, for as long as that pays. Moving is free."""
-        merit, settled, place = self._merit(rule, rows), 0, 0
+        settled, place = 0, 0
         while settled < len(rule) and not self.splitter.meter.run.over:
             place = (place - 1) % len(rule)
             before, after = rule[:place], rule[place + 1 :]
@@ -137,10 +140,11 @@ class Coverer:
             other = self._closing(*self.splitter.sums(reaching, self._by_sign), reaching)
             settled += 1
             for variant, margin in (((moved,), -1e-9), ((), 1e-9), ((other,), 1e-9)):
-                if (found := self._merit(changed := (*before, *variant, *after), rows)) > merit + margin:
+                changed = (*before, *variant, *after)
+                if (found := self._merit(changed, reaching, variant)) > merit + margin:
                     settled = 0 if found > merit + 1e-9 else settled
                     rule, merit = changed, found
-        return rule
+        return merit, rule
 
     # Any rule goes. A subclass may be stricter.
 

@@ -142,7 +142,7 @@ class Splitter:
     def sums(self, rows: Ids, weights: Floats) -> tuple[Floats, Floats]:
         """Each of two weights summed, for each test, over those of the rows that pass it."""
         by_test = self.by_test(self.tallied(rows, self.columns, weights)[None], self.columns)
-        first, second = by_test.reshape(2, -1)[:, self._places]
+        first, second = by_test.reshape(2, -1).take(self._places, axis=1)
         return first, second
 
     def tallied(self, rows: Ids, columns: Ids, weights: Floats) -> Floats:
