@@ -132,7 +132,10 @@ def variables(term: Term) -> Iterator[Var]:
         yield term
     elif isinstance(term, Struct | tuple):
         for part in term.args if isinstance(term, Struct) else term:
-            yield from variables(part)
+            if isinstance(part, Var):
+                yield part
+            elif not isinstance(part, str):
+                yield from variables(part)
 
 
 def substitute(term: Term, bindings: Mapping[Var, Term]) -> Term:

@@ -56,8 +56,10 @@ class Bindings:
     def take(self, rows: Mask | NDArray[np.integer]) -> Bindings:
         if rows.dtype == np.bool_:
             rows = np.flatnonzero(rows)
-        values = {var: column[rows] for var, column in self.values.items()}
-        return Bindings(self.owner[rows], values, {var: each[rows] for var, each in self.numbers.items()})
+        values = {var: column.take(rows) for var, column in self.values.items()}
+        return Bindings(
+            self.owner.take(rows), values, {var: each[rows] for var, each in self.numbers.items()}
+        )
 
     def keeping(self, needed: Collection[Var]) -> Bindings:
         values = {var: column for var, column in self.values.items() if var in needed}
@@ -74,7 +76,7 @@ class Bindings:
             return self
         index = KeyIndex(1 + len(self.values))
         index.add(np.column_stack([self.owner, *self.values.values()]))
-        owner, *columns = index.keys.T
+        owner, *columns = np.ascontiguousarray(index.keys.T)
         return Bindings(owner, dict(zip(self.values, columns, strict=True)))
 
 
@@ -153,8 +155,8 @@ class Solver:
                 raise NeedsPrologError  # A cut or \== may answer otherwise for aliased arguments.
             relation = self.relations.get(literal.predicate, bound)
         groups = relation.groups(keys)
-        self._doubt(bindings, relation.doubtful[groups])
-        counts = relation.counts[groups]
+        self._doubt(bindings, relation.doubtful.take(groups))
+        counts = relation.counts.take(groups)
         self.cells += len(bindings) * len(columns)
         if only_tests:
             return bindings.take(counts > 0)
@@ -247,7 +249,7 @@ class Solver:
                 same = column == values[:, place]
                 agree = same if agree is None else agree & same
             elif isinstance(arg, Var):
-                bindings.values[arg] = values[:, place]
+                bindings.values[arg] = np.ascontiguousarray(values[:, place])
         return bindings if agree is None else bindings.take(agree)
 
     def _column(self, bindings: Bindings, arg: Term) -> Ids | None:

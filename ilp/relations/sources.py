@@ -44,7 +44,9 @@ class Relation:
 
     def only_answers(self, groups: Ids) -> Ids:
         """The outputs of a function, NULL where it has none."""
-        return self._outputs.take(np.where(self.counts[groups] > 0, self._starts[groups], NULL), axis=0)
+        return self._outputs.take(
+            np.where(self.counts.take(groups) > 0, self._starts.take(groups), NULL), axis=0
+        )
 
     def random_answers(self, groups: Ids, rng: np.random.Generator) -> Ids:
         """The outputs of one answer from each group. None may be empty."""

@@ -3,6 +3,7 @@
 from math import prod, sqrt
 
 from ilp.objective.score import Fit, Objective
+from ilp.search.judge import Verdict
 from ilp.search.problem import Problem
 from ilp.search.standings import Standings
 from ilp.work.meter import SECOND
@@ -48,6 +49,7 @@ class Patience:
         self._expects_noise, self._has_terms = problem.options.is_auxiliary, problem.has_endless_values
         self._prices, self._is_open = problem.prices, problem.task.bias.is_open
         self._renewed_at = standings.best
+        self._priced = standings.empty, 0.0
         self.exhausted_below = 2.0
         """Every clause that costs less has been tried."""
 
@@ -117,10 +119,16 @@ class Patience:
         best = self._standings.best
         if not best.fit.exact or best.fit.cost <= SHORT or self._expects_noise:
             return 0
-        searched = (clause for each in best.inventions if each.price is None for clause in each.clauses)
-        extras = sum(self._prices.clause(clause) - clause.size for clause in (*best.clauses, *searched))
-        signs = 4 * self.doubt, best.fit.cost / SHORT - 1, max(0, extras) / best.fit.cost / EXTRAS
+        signs = 4 * self.doubt, best.fit.cost / SHORT - 1, self._extras(best) / best.fit.cost / EXTRAS
         return prod(min(1, each) for each in signs) ** 2
+
+    def _extras(self, best: Verdict) -> float:
+        """What it costs beyond its plain calls. The schedule asks at every tick."""
+        if self._priced[0] is not best:
+            searched = (clause for each in best.inventions if each.price is None for clause in each.clauses)
+            extras = sum(self._prices.clause(clause) - clause.size for clause in (*best.clauses, *searched))
+            self._priced = best, max(0, extras)
+        return self._priced[1]
 
     @property
     def suspects_noise(self) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Set
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Literal
 
 from ilp.logic.clauses import Clause
@@ -23,11 +24,11 @@ class Mode:
     meaning: Clause | None = None
     """For a mode with terms or a negation inside: it is flat here, and this clause gives the real goal."""
 
-    @property
+    @cached_property
     def predicate(self) -> Predicate:
         return Predicate(self.name, len(self.markers))
 
-    @property
+    @cached_property
     def inputs(self) -> tuple[int, ...]:
         return self.places("+")
 
@@ -36,7 +37,7 @@ class Mode:
         """What its literals call, once they are written out."""
         return self.meaning.calls if self.meaning else frozenset({self.predicate})
 
-    @property
+    @cached_property
     def outputs(self) -> tuple[int, ...]:
         return self.places("-")
 

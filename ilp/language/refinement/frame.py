@@ -126,7 +126,9 @@ class Frame:
         return _cheapest(tuple(self._offers[kind] for kind in types), self.first_new, most, extra)
 
     def linking(self, tuples: Ids) -> Mask:
-        return np.asarray(np.isin(tuples, list(self.linked or ())).any(axis=1))
+        is_linked = np.zeros(len(self.variables), np.bool_)
+        is_linked[list(self.linked or ())] = True
+        return np.asarray(is_linked.take(tuples.T).any(axis=0))
 
     def new_types(self) -> list[str]:
         return [kind for kind, offer in self._offers.items() if offer[-1][0] >= self.first_new]
@@ -148,21 +150,18 @@ class Frame:
 
 @lru_cache(maxsize=1024)
 def _cheapest(offers: tuple[Offer, ...], first_new: int, most: int, extra: int | None) -> Tuples:
-    tuples, extras = np.empty((1, 0), np.int32), np.zeros(1, np.uint64)
+    tuples, extras, has_new = np.empty((1, 0), np.int32), np.zeros(1, np.uint64), np.zeros(1, np.bool_)
     for done, offer in enumerate(offers, 1):
         places = np.array([place for place, _ in offer], np.int32)
-        joined = (extras[:, None] | np.array([owed for _, owed in offer], np.uint64)).ravel()
-        costs = np.bitwise_count(joined)
-        has_new = (np.any(tuples >= first_new, axis=1, keepdims=True) | (places >= first_new)).ravel()
-        order = np.argsort(costs, kind="stable")
-        last = done == len(offers)
-        if extra is not None:
-            order = order[costs[order] == extra if last else costs[order] <= extra]
+        extras = (extras[:, None] | np.array([owed for _, owed in offer], np.uint64)).ravel()
+        has_new = (has_new[:, None] | (places >= first_new)).ravel()
+        costs, last = np.bitwise_count(extras), done == len(offers)
+        is_wanted = extra is None or (costs == extra if last else costs <= extra)
         room = most if last else min(most, 1 + SURPLUS * max(most, 2 * MOST_COLUMNS) // len(offers[done]))
-        kept = order[has_new[order]][:room]
-        if not last:
-            kept = np.concatenate([kept, order[~has_new[order]][:room]])
-        tuples = np.column_stack([tuples[kept // len(places)], places[kept % len(places)]])
-        extras = joined[kept]
+        groups = [np.flatnonzero(is_wanted & each) for each in ([has_new] if last else [has_new, ~has_new])]
+        kept = np.concatenate([each[costs[each].argsort(kind="stable")[:room]] for each in groups])
+        earlier, own = np.divmod(kept, len(places))
+        tuples = np.column_stack([tuples.take(earlier, axis=0), places[own]])
+        extras, has_new = extras[kept], has_new[kept]
     costs = np.bitwise_count(extras)
     return tuples, costs.astype(np.float64), np.bincount(costs, minlength=WORD_BITS + 1)

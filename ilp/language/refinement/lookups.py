@@ -58,7 +58,7 @@ class Lookups:
     def groups(self, call: Call, frame: Frame, tuples: Ids) -> tuple[Mask, Ids]:
         """The tuples of columns on which the call is usable, and for those, each row's group of answers."""
         usable = self._may_recurse(call, frame, tuples) if call.recursive else np.ones(len(tuples), np.bool_)
-        tuples, relation = tuples[usable], call.relation
+        tuples, relation = tuples.compress(usable, axis=0), call.relation
         keys = call.values(frame.columns, tuples, call.keyed)
         groups = self.look_up(call, keys).reshape(len(tuples), len(frame.owner))
         if call.recursive:
@@ -194,7 +194,7 @@ class Lookups:
             if not len(tuples := frame.tuples(call.input_types, most, extra)[0]):
                 continue
             usable, groups = self.groups(call, frame, tuples)
-            defined = np.count_nonzero(call.relation.counts[groups[:, :positive_rows]], axis=1)
+            defined = np.count_nonzero(call.relation.counts.take(groups[:, :positive_rows]), axis=1)
             if call.relation.functional:  # Rules may only now have shown a second answer.
                 wanted = np.flatnonzero(defined)
                 self.meter.arrays(steps=0, cells=groups.size * len(call.outputs) / 2)

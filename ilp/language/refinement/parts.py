@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from ilp.logic.rows import Ids, Mask
 from ilp.logic.terms import Struct
 from ilp.relations.bits import Bits
-from ilp.relations.kernel import KeyIndex
+from ilp.relations.kernel import KeyIndex, count
 
 Part = tuple[Struct, ...]
 
@@ -43,20 +43,18 @@ class Refinements(NamedTuple):
     def cheapest(self, rows: NDArray[np.intp], keys: Ids) -> NDArray[np.intp]:
         """The first of these rows for each of their keys, in order of cost."""
         order = np.argsort(self.costs[rows], kind="stable")
-        numbers = KeyIndex(keys.shape[1]).add(keys[order])
+        numbers = KeyIndex(keys.shape[1]).add(keys.take(order, axis=0))
         return rows[order[np.diff(np.maximum.accumulate(numbers), prepend=-1) > 0]]
 
     def useful(self, positives: Bits) -> Refinements:
         """The cheapest for each cover that has a positive. A recursive one, if refused, hides none."""
-        kept = np.flatnonzero((self.covers & positives).any(axis=1))
-        kept = self.cheapest(kept, np.column_stack([self.covers[kept].view(np.int32), self.recursive[kept]]))
-        return self.take(kept)
+        kept = np.flatnonzero(count(self.covers, positives))
+        keys = np.column_stack([self.covers.take(kept, axis=0).view(np.int32), self.recursive[kept]])
+        return self.take(self.cheapest(kept, keys))
 
     def take(self, rows: NDArray[np.intp]) -> Refinements:
-        build, arrays = (
-            self.build,
-            (self.covers[rows], self.costs[rows], self.recursive[rows], self.negated[rows]),
-        )
+        build = self.build
+        arrays = self.covers.take(rows, axis=0), self.costs[rows], self.recursive[rows], self.negated[rows]
         return Refinements(*arrays, lambda row: build(int(rows[row])), self.openings)
 
 

@@ -68,10 +68,10 @@ def signed(
         sound = np.concatenate([allowed[batch.tuples].all(axis=1) for batch in batches])
     if everything is not None:
         rows = np.flatnonzero(sound & deniable)
-        yield refinements(rows, everything & ~some[rows], NEGATION, False, True)
+        yield refinements(rows, everything & ~some.take(rows, axis=0), NEGATION, False, True)
     if negate_test:
         rows = np.flatnonzero(sound & deniable)
-        fails = tested.reached & ~np.concatenate([batch.every for batch in batches])[rows]
+        fails = tested.reached & ~np.concatenate([batch.every for batch in batches]).take(rows, axis=0)
         extra = NEGATION + (own_costs[rows] < 1)  # A negated equality cannot be folded away.
         yield refinements(rows, fails, extra, True, False)
         if everything is not None:

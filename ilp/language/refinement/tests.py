@@ -175,7 +175,9 @@ class FrameTester:
         )
         chosen, tests = which.T
         costs, negatable = extras[chosen] + table.costs[tests], table.negatable[tests]
-        yield Batch(some, every, tuples[chosen], costs, negatable, lambda row: table.test(tests[row]))
+        yield Batch(
+            some, every, tuples.take(chosen, axis=0), costs, negatable, lambda row: table.test(tests[row])
+        )
 
     def _probes(
         self, family: list[Call], frame: Frame, tuples: Ids, extras: NDArray[np.float64]
@@ -192,7 +194,7 @@ class FrameTester:
         if call.checked:
             truth = call.relation.contains(groups.ravel(), call.values(frame.columns, tuples, call.checked))
         else:
-            truth = call.relation.counts[groups] > 0
+            truth = call.relation.counts.take(groups) > 0
         negatable = not call.recursive and call.mode.predicate not in self._language.partial
         return self._batch(
             frame,

@@ -162,7 +162,7 @@ class Beam:
         cover, cost = state.found.cover, state.found.cost
         pos = count(refinements.covers, cover & self._remaining)
         rows = np.flatnonzero(pos > self._tolerance.least_positives(self._best_worth, cost))
-        neg = count(refinements.covers[rows], cover & self._window.negatives)
+        neg = count(refinements.covers.take(rows, axis=0), cover & self._window.negatives)
         pos, costs = pos[rows], cost + refinements.costs[rows]
         self._meter.arrays(
             steps=2, words=refinements.covers.size / 2 + len(cover) * len(rows), rows=len(rows) / 2

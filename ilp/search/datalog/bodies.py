@@ -40,17 +40,17 @@ class Labels:
         index, counts = self._counts[places]
         distinct = KeyIndex(len(places))
         distinct.add(derived)
-        right, wrong = counts[index.find(distinct.keys)].sum(axis=0).tolist()
+        right, wrong = counts.take(index.find(distinct.keys), axis=1).sum(axis=1).tolist()
         if self._neg is None:
             free = prod(size for place, size in enumerate(self._sizes) if place not in places)
             wrong = len(distinct) * free - right
         return Derived(right, wrong)
 
     def _count(self, places: tuple[int, ...]) -> tuple[KeyIndex, Ids]:
-        """The positives and negatives with each key. A last row of zeros serves the keys that none has."""
+        """The positives and negatives with each key. A last column of zeros serves the keys that none has."""
         index, neg = KeyIndex(len(places)), self._pos[:0] if self._neg is None else self._neg
         groups = [index.add(rows[:, places]) for rows in (self._pos, neg)]
-        return index, np.column_stack([np.bincount(each, minlength=len(index) + 1) for each in groups])
+        return index, np.array([np.bincount(each, minlength=len(index) + 1) for each in groups])
 
 
 class Body:
