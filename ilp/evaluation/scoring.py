@@ -26,13 +26,14 @@ def test(
     """
     if not isinstance(task, Task):
         raise InputError(f"test needs an ilp.Task, such as ilp.load gives, not a {type(task).__name__}")
-    _check_mistakes(mistakes)
+    if mistakes is not None and mistakes < 0:
+        raise InputError(f"the number of mistakes to show must be 0 or more, not {mistakes}")
     program = read_program(rules, task)
     task = read_as_expected(task, program)
     if task.table is None:  # A table's facts are checked as they are loaded.
         check_calls(program, task.background)
     if task.redraw and task.database:
-        if result := counted_by_database(program, task.database, mistakes):
+        if result := _counted_by_database(program, task.database, mistakes):
             return result
         task = read_as_expected(task.drawn(None), program)
     notes = program.notes
@@ -46,19 +47,13 @@ def test(
 test.__test__ = False  # type: ignore[attr-defined]  # or pytest would run it wherever it is imported
 
 
-def counted_by_database(program: Program, database: Database, mistakes: int | None) -> Evaluation | None:
+def _counted_by_database(program: Program, database: Database, mistakes: int | None) -> Evaluation | None:
     """The scores on all the rows of a large database. None if those must be read after all."""
     from ilp.evaluation.large.counting import evaluated
     from ilp.evaluation.large.fallback import by_sql
 
-    _check_mistakes(mistakes)
     result = by_sql(partial(evaluated, program, database, mistakes), program, database)
     return result and replace(result, notes=(*program.notes, *result.notes))
-
-
-def _check_mistakes(mistakes: int | None) -> None:
-    if mistakes is not None and mistakes < 0:
-        raise InputError(f"the number of mistakes to show must be 0 or more, not {mistakes}")
 
 
 def score(

@@ -279,6 +279,14 @@ def test_a_spelling_far_down_is_the_same_word(table, towns):
         assert list(ilp.predict(rules, place)["prediction"][-3:]) == ["other", "one", "none"]
 
 
+def test_a_number_far_down_that_is_no_unix_time_is_allowed_for(table):
+    rows = [(n, 1_700_000_000 + 9_000 * n, "new" if n > 600 else "old") for n in range(1000)]
+    place = table(t=({"id": "INTEGER", "created_at": "INTEGER", "y": "TEXT"}, [*rows, (1000, -1, "old")]))
+    with as_large():
+        theory = ilp.learn(ilp.load(place, target="y"))
+    assert theory.covered.pos == 1001 - ilp.test(theory, ilp.load(place, target="y")).wrong > 980
+
+
 def test_a_date_far_down_that_cannot_be_read_is_refused(theory, tmp_path):
     tables = shop()
     tables["event"].append((1, "p'1", "soon", COMPLAINT))

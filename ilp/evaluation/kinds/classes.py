@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import ClassVar
@@ -38,13 +39,8 @@ class ClassScorer(FunctionScorer):
         first = classify_examples(program, task, in_prolog=options.coverage == "prolog")
         program = replace(program, classes_met=classes_met(program, first, task.background.symbols.terms))
         theory = self._answering(program, "given negatives", first, len(task.neg or ()))
-        terms, (labels, sizes) = (
-            task.background.symbols.terms,
-            np.unique(task.pos.ids[:, 1], return_counts=True),
-        )
-        theory = replace(
-            theory, class_sizes={terms[n]: int(size) for n, size in zip(labels, sizes, strict=True)}
-        )
+        terms, sizes = task.background.symbols.terms, Counter(task.pos.ids[:, 1].tolist())
+        theory = replace(theory, class_sizes={terms[label]: size for label, size in sizes.items()})
         return Counted(theory, [frozenset()] * len(program.clauses), None)
 
     def evaluation(self, seed: int, world: ClosedWorld | None = None) -> Evaluation:

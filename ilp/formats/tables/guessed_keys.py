@@ -11,6 +11,7 @@ import numpy as np
 
 from ilp.formats.names import ALWAYS_ID, fold, is_reference, mentions, words_of
 from ilp.formats.tables.columns import FEW_ROWS, Sheet, id_columns, is_unique
+from ilp.formats.tables.large.throughout import number_span, share_held, stay_unique, value_count
 from ilp.logic.rows import distinct_rows
 from ilp.logic.terms import Term
 from ilp.task.database import Reference
@@ -87,9 +88,9 @@ def _likeliest(
         sign = _sign(child, column, parent, target, is_key) if target is not column else None
         is_own_key = keys.get(child.name) == (column.name,)
         if sign and not _is_coincidence(child, column, parent, target, sign, is_own_key):
-            share = _share(sample, parent, target)
+            share = share_held(sample, parent, target)
             is_enough = share >= (_UNNAMED_SHARE if sign is _Sign.VALUES else _NAMED_SHARE)
-            if is_enough and _stay_unique(parent, [target]):
+            if is_enough and stay_unique(parent, [target]):
                 is_alike = is_key or fold(target.name) == fold(column.name)
                 is_named = _is_own_id(target.name, parent.name)
                 rank = (
@@ -98,7 +99,7 @@ def _likeliest(
                     is_named,
                     round(share, 1),
                     is_alike,
-                    _count(parent, target),
+                    value_count(parent, target),
                 )
                 ranked.append((rank, Reference(child.name, (column.name,), parent.name, (target.name,))))
     return max(ranked, key=lambda pair: pair[0])[1] if ranked else None
@@ -106,33 +107,6 @@ def _likeliest(
 
 def _sampled(column: Column) -> set[Term]:
     return set(column.values[:: len(column.values) // _SAMPLED + 1])
-
-
-def _share(values: set[Term], parent: Sheet, target: Column) -> float:
-    """Of the values, those that the column has."""
-    if parent.stored and parent.stored.is_tall:
-        return parent.stored.holding(target.stored_heading, values) / len(values)
-    return len(values.intersection(target.values)) / len(values)
-
-
-def _stay_unique(sheet: Sheet, columns: Sequence[Column]) -> bool:
-    """Whether columns that are unique together in the rows at hand are so in all the table's."""
-    if sheet.stored is None or not sheet.stored.is_tall:
-        return True
-    values, rows = sheet.stored.distinct([column.stored_heading for column in columns])
-    return values == rows
-
-
-def _count(sheet: Sheet, column: Column) -> int:
-    """Its different values. One that is unique in the rows at hand is taken to be so in all."""
-    return sheet.rows if is_unique(column) else len(column.values)
-
-
-def _span(sheet: Sheet, column: Column) -> tuple[float, float]:
-    """The least and the greatest of the numbers that `_count` counts."""
-    ends = sheet.stored.extremes(column.stored_heading) if sheet.stored and is_unique(column) else ()
-    numbers = np.append(column.value_numbers[:-1], [each for each in ends if isinstance(each, int)])
-    return float(numbers.min()), float(numbers.max())
 
 
 def _sign(child: Sheet, column: Column, parent: Sheet, target: Column, is_key: bool) -> _Sign | None:
@@ -196,7 +170,7 @@ def _numbers_rows(sheet: Sheet, column: Column) -> bool:
     """Whether it counts the rows, from 0 or 1."""
     if not column.numeric or not is_unique(column) or len(column.values) < FEW_ROWS:
         return False
-    low, high = _span(sheet, column)
+    low, high = number_span(sheet, column)
     return low in (0, 1) and high - low == sheet.rows - 1
 
 
@@ -216,7 +190,7 @@ def _composite(child: Sheet, parent: Sheet) -> Reference | None:
         for pairs in combinations(shared, size):
             cells = np.column_stack([theirs.codes + 1 for _, theirs in pairs])
             are_unique = len(distinct_rows(cells)) == len(cells)
-            if are_unique and _mostly_match(pairs, parent) and _stay_unique(parent, [c for _, c in pairs]):
+            if are_unique and _mostly_match(pairs, parent) and stay_unique(parent, [c for _, c in pairs]):
                 names = (tuple(column.name for column in side) for side in zip(*pairs, strict=True))
                 return Reference(child.name, next(names), parent.name, next(names))
     return None
@@ -225,7 +199,7 @@ def _composite(child: Sheet, parent: Sheet) -> Reference | None:
 def _mostly_match(pairs: Sequence[tuple[Column, Column]], parent: Sheet) -> bool:
     """Whether half the child's rows have a partner. In a large parent, each column is looked up alone."""
     if parent.stored and parent.stored.is_tall:
-        return all(_share(_sampled(own), parent, theirs) >= _NAMED_SHARE for own, theirs in pairs)
+        return all(share_held(_sampled(own), parent, theirs) >= _NAMED_SHARE for own, theirs in pairs)
     return bool((join_keys(pairs)[0] >= 0).mean() >= _NAMED_SHARE)
 
 
@@ -247,8 +221,8 @@ def _is_distinctive(sheet: Sheet, column: Column) -> bool:
     if not column.numeric:
         words = sum(isinstance(value, str) and len(value) > 1 for value in column.values[:_SAMPLED])
         return _holds_words(column) and 2 * words > len(column.values[:_SAMPLED])
-    numbers, (low, high) = column.value_numbers[:-1], _span(sheet, column)
-    is_sparse = len(numbers) >= FEW_ROWS and high - low > _SPARSE * _count(sheet, column)
+    numbers, (low, high) = column.value_numbers[:-1], number_span(sheet, column)
+    is_sparse = len(numbers) >= FEW_ROWS and high - low > _SPARSE * value_count(sheet, column)
     return is_sparse and bool(np.gcd.reduce(numbers[:_SAMPLED].astype(np.int64)) == 1)  # Prices are round.
 
 

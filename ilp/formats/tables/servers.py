@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import glob
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
@@ -102,6 +101,8 @@ def _opened(duckdb: Any, path: Path, settings: dict[str, object]) -> Any:
 @contextmanager
 def _connect_to_parquet(duckdb: Any, files: Sequence[Path]) -> Iterator[Any]:
     """DuckDB in memory, with a view of each file."""
+    import glob
+
     with _duckdb_settings() as settings, closing(duckdb.connect(config=settings)) as connection:
         for file in files:
             rows = connection.read_parquet(glob.escape(str(file.resolve())), hive_partitioning=False)

@@ -122,8 +122,9 @@ def _typed(column: Column, stored: LargeTable) -> Column:
     """The column, read by a type that suits the cells outside the sample too. Words suit any."""
     written = column.written
     assert written and column.type
-    is_settled = not stored.is_tall or (column.type.holds == "words" and column.values)
-    if is_settled or written.storage not in WRITTEN - {"enum"}:
+    holds = column.type.holds
+    is_open_text = written.storage in WRITTEN - {"enum"} and (holds != "words" or not column.values)
+    if not stored.is_tall or not (is_open_text or holds == "dates"):
         return column
     others = stored.other_cells(column, are_words=False).cells
     every = written_column(column.name, written.codes, list(dict.fromkeys([*written.values, *others])))
