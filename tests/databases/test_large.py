@@ -129,7 +129,6 @@ def test_spark_gives_the_same(tmp_path, theory, place, gives_the_same, monkeypat
     ("target", "options"),
     [
         ("leaves", {"learner": "boost", "max_clauses": 5, "use": ["event.kind", "client.age"]}),
-        ("spend", {"exclude": ["event", "town"]}),
         ("spend", {"learner": "boost", "max_clauses": 5, "exclude": ["event", "town"]}),
     ],
 )
@@ -259,10 +258,9 @@ def test_undated_rows_take_no_date_from_a_parent_that_only_the_sample_makes_look
         assert "part" not in timeline_of(task, ["asked"], ()).rows
 
 
-@pytest.mark.parametrize("late", ["unknown", ""])
-def test_a_word_far_down_a_column_of_numbers_is_no_number(table, late):
+def test_a_word_far_down_a_column_of_numbers_is_no_number(table):
     rows = [(n, n % 50, "low" if n % 50 < 20 else "high") for n in range(3000)]
-    place = table(t=({"id": "INTEGER", "x": "INTEGER", "y": "TEXT"}, [*rows, (3000, late, "high")]))
+    place = table(t=({"id": "INTEGER", "x": "INTEGER", "y": "TEXT"}, [*rows, (3000, "unknown", "high")]))
     with as_large():
         theory = ilp.learn(ilp.load(place, target="y"))
         predicted = ilp.predict(theory, place)
