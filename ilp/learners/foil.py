@@ -16,11 +16,11 @@ from ilp.program.emit import emitted_name, trial_text
 from ilp.program.invention import Invention
 from ilp.program.program import Program
 from ilp.relations.window import Window
-from ilp.search.judge import Verdict
 from ilp.search.options import Options
 from ilp.search.problem import Problem
 from ilp.search.questions.outcome import Outcome
 from ilp.search.questions.rivals import rivals_of
+from ilp.search.verdict import Verdict
 from ilp.task.bias import Language
 from ilp.task.flat_modes import unflattened
 from ilp.task.inference import infer_language

@@ -30,7 +30,7 @@ from ilp.relations.window import Window
 from ilp.search.beam.rounds import FIRST_ROUND, BeamSearch
 from ilp.search.enumeration.search import Enumeration
 from ilp.search.evidence import Evidence
-from ilp.search.judge import Judge, Verdict
+from ilp.search.judge import Judge
 from ilp.search.options import Options
 from ilp.search.patience import Patience
 from ilp.search.problem import Problem
@@ -38,6 +38,7 @@ from ilp.search.recursion.proposal import directions, propose_programs
 from ilp.search.schedule import Proposer, run_in_turns
 from ilp.search.standings import Standings
 from ilp.search.subtasks import propose_complement, propose_folded, propose_narrower
+from ilp.search.verdict import Verdict
 from ilp.task.bias import Mode
 from ilp.task.inference import infer_language
 from ilp.task.task import Task

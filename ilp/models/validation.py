@@ -21,10 +21,11 @@ from ilp.search.beam.filtering import ClauseFilter
 from ilp.search.beam.pruning import prune
 from ilp.search.features.flags import has_accident
 from ilp.search.features.relations import are_few, relation_features
-from ilp.search.judge import Judge, Verdict
+from ilp.search.judge import Judge
 from ilp.search.pool import Found
 from ilp.search.problem import Problem
 from ilp.search.standings import Standings
+from ilp.search.verdict import Verdict
 from ilp.work.events import Progress, Run, Step
 from ilp.work.meter import Meter
 

@@ -10,8 +10,9 @@ from math import log2, prod
 import numpy as np
 
 from ilp.logic.rows import Ids, among, distinct_ids, distinct_rows
-from ilp.search.judge import Judge, Verdict
+from ilp.search.judge import Judge
 from ilp.search.problem import Problem
+from ilp.search.verdict import Verdict
 
 MOST_TUPLES = 2000
 """The unlabelled tuples that a program is run on."""

@@ -22,11 +22,12 @@ from ilp.logic.terms import Predicate, Struct, Term, Var
 from ilp.objective.score import CHANCE_BITS
 from ilp.relations.bits import pack
 from ilp.relations.window import Window, spread
-from ilp.search.judge import Judge, Verdict
+from ilp.search.judge import Judge
 from ilp.search.pool import Found
 from ilp.search.problem import Problem
 from ilp.search.selection import Selector, fewest_errors
 from ilp.search.standings import Standings
+from ilp.search.verdict import Verdict
 from ilp.work.events import Progress, Run
 
 Words: TypeAlias = tuple[Term, ...]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -23,6 +23,7 @@ from ilp.search.evidence import Evidence
 from ilp.search.pool import Found
 from ilp.search.problem import Problem
 from ilp.search.selection import Selector, fewest_errors, fit_of, union
+from ilp.search.verdict import Verdict
 from ilp.task.flat_modes import flattened
 
 ASKED = 16
@@ -35,33 +36,6 @@ SPARE_BASES = 4
 """The cheapest consistent clauses, which a recursion may turn out to need."""
 RUN_ON = 200
 """Of each sign, when Prolog has to run a recursive program."""
-
-
-@dataclass(frozen=True)
-class Verdict:
-    theory: tuple[Found, ...]
-    fit: Fit
-    tabled: bool = False
-    outputs: tuple[int, ...] = ()
-    """The arguments that it was built to compute, if any."""
-    as_function: bool = False
-    """It was judged by those outputs, on the examples' own inputs alone."""
-    reads: bool = False
-    """It is a grammar, which accounts for the whole of each example."""
-    lists: int = 0
-    """If it computes whole lists, of which the positives are the items, their number."""
-    inventions: tuple[Invention, ...] = ()
-    """Each after those that it calls. The fit's cost includes them."""
-
-    @property
-    def clauses(self) -> tuple[Clause, ...]:
-        return tuple(each.clause for each in self.theory)
-
-    def cases_for_each(self, positives: int) -> float:
-        """Its clauses beyond the first, for each example. Those of a recursion are no cases."""
-        if any(clause.is_recursive for clause in self.clauses):
-            return 0
-        return max(0, len(self.theory) - 1) / (self.lists or positives)
 
 
 class Judge:

@@ -15,7 +15,7 @@ from ilp.task.table_task import as_classes
 from ilp.task.timeline import Timeline
 
 if TYPE_CHECKING:
-    from ilp.search.judge import Verdict
+    from ilp.search.verdict import Verdict
     from ilp.task.task import Task
 
 

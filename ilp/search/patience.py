@@ -3,9 +3,9 @@
 from math import prod, sqrt
 
 from ilp.objective.score import Fit, Objective
-from ilp.search.judge import Verdict
 from ilp.search.problem import Problem
 from ilp.search.standings import Standings
+from ilp.search.verdict import Verdict
 from ilp.work.meter import SECOND
 
 FOR_SHORTER = 0.15 * SECOND

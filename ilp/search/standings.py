@@ -14,8 +14,9 @@ from ilp.logic.rows import Rows, among, distinct_rows
 from ilp.logic.terms import String, Term, weight
 from ilp.objective.score import DISTRUSTED_SHARE, Fit, Objective
 from ilp.search.generality import Generality
-from ilp.search.judge import Judge, Verdict
+from ilp.search.judge import Judge
 from ilp.search.problem import Problem
+from ilp.search.verdict import Verdict
 
 OUTPUT = 2
 """The literals that it is worth to compute an output, and not just to test it; 1 more as its size doubles."""

@@ -9,9 +9,9 @@ from ilp.logic.goals import negation
 from ilp.logic.rows import Rows
 from ilp.logic.terms import Struct, Var, variables
 from ilp.program.invention import Invention
-from ilp.search.judge import Verdict
 from ilp.search.problem import Problem
 from ilp.search.standings import Standings
+from ilp.search.verdict import Verdict
 from ilp.task.bias import Limits, Mode
 from ilp.work.events import Run
 

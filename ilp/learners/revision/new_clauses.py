@@ -13,8 +13,8 @@ from ilp.logic.terms import Struct, Var
 from ilp.models.portfolio import Portfolio
 from ilp.search.edits.edit import Clauses, Edit
 from ilp.search.edits.trials import Examples
-from ilp.search.judge import Verdict
 from ilp.search.problem import Problem
+from ilp.search.verdict import Verdict
 from ilp.task.flat_modes import unflattened
 from ilp.work.events import Run
 

@@ -11,12 +11,12 @@ from ilp.language.refinement.refiner import Refiner
 from ilp.objective.score import NEARLY_EXACT, Fit
 from ilp.relations.window import LARGEST_WINDOW, Window
 from ilp.search.beam.covering import Workspace
-from ilp.search.judge import Verdict
 from ilp.search.pool import Found
 from ilp.search.problem import Problem
 from ilp.search.refiners import Refiners
 from ilp.search.selection import fit_of
 from ilp.search.standings import Standings
+from ilp.search.verdict import Verdict
 from ilp.work.events import Progress, Run, share_of_time
 from ilp.work.meter import SECOND, Meter
 

@@ -22,10 +22,11 @@ from ilp.program.invention import Invention
 from ilp.relations.kernel import KeyIndex
 from ilp.relations.sources import Relation
 from ilp.relations.window import spread
-from ilp.search.judge import Judge, Verdict
+from ilp.search.judge import Judge
 from ilp.search.problem import Problem
 from ilp.search.shapes import arrange
 from ilp.search.standings import Standings
+from ilp.search.verdict import Verdict
 from ilp.work.events import Run
 from ilp.work.meter import Meter
 

@@ -13,10 +13,10 @@ from ilp.logic.rows import Ids, among
 from ilp.logic.terms import Struct
 from ilp.objective.score import TIE, Fit
 from ilp.relations.bits import Bits
-from ilp.search.judge import Verdict
 from ilp.search.pool import Found
 from ilp.search.problem import Problem
 from ilp.search.standings import Standings
+from ilp.search.verdict import Verdict
 from ilp.work.meter import PROLOG_LOOP, PROLOG_PROGRAM, Meter
 
 MOST_LOOPS = 2

@@ -31,10 +31,10 @@ from ilp.search.edits.trials import (
     Trials,
     trials_of,
 )
-from ilp.search.judge import Verdict
 from ilp.search.pool import Found
 from ilp.search.questions.cases import Cases
 from ilp.search.questions.outcome import Outcome
+from ilp.search.verdict import Verdict
 from ilp.work.meter import Meter
 
 REFINED_ON = 60

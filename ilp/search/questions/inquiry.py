@@ -14,11 +14,11 @@ from ilp.engine.client import FAILED, PROVED
 from ilp.language.refinement.reach import Reach
 from ilp.logic.rows import Floats, Ids, Rows, among
 from ilp.logic.terms import weight
-from ilp.search.judge import Verdict
 from ilp.search.questions.cases import Cases
 from ilp.search.questions.contest import Breadth, Contest
 from ilp.search.questions.likeness import Likeness
 from ilp.search.questions.outcome import Outcome
+from ilp.search.verdict import Verdict
 from ilp.work.events import Run
 from ilp.work.meter import SECOND, Meter
 

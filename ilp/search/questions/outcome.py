@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from ilp.logic.rows import Ids
 from ilp.program.program import Program
-from ilp.search.judge import Verdict
 from ilp.search.problem import Problem
 from ilp.search.standings import Standings
+from ilp.search.verdict import Verdict
 
 
 class Outcome(NamedTuple):

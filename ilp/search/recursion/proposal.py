@@ -10,10 +10,10 @@ from ilp.logic.rows import distinct_rows
 from ilp.logic.terms import Struct, Var, variables
 from ilp.program.program import Program
 from ilp.relations.window import Window
-from ilp.search.judge import Verdict
 from ilp.search.pool import Found
 from ilp.search.problem import Problem
 from ilp.search.standings import Standings
+from ilp.search.verdict import Verdict
 from ilp.task.kind import Kind
 from ilp.work.events import Run
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from ilp.logic.clauses import Clause
 from ilp.logic.terms import Predicate, Struct, Term, Var
 from ilp.program.invention import Invention
-from ilp.search.judge import Judge, Verdict
+from ilp.search.judge import Judge
 from ilp.search.listings import Listing
 from ilp.search.problem import Problem
 from ilp.search.shapes import arrange, split
@@ -16,6 +16,7 @@ from ilp.search.synthesis.expressions import YES, Expression, Lambda
 from ilp.search.synthesis.operations import BOTH, NOT, cases_of, denied, require
 from ilp.search.synthesis.sequences import any_item
 from ilp.search.synthesis.writing import HELPER, ClauseWriter, Helpers
+from ilp.search.verdict import Verdict
 
 
 class Draft:
