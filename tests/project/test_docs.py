@@ -17,7 +17,7 @@ pytestmark = pytest.mark.slow
 
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
-NEEDS_MORE = re.compile(r"scripts/|shared/|\.ci/|\bpip |\bgit |\bpytest\b")
+NEEDS_MORE = re.compile(r"scripts/|shared/|\.ci/|\bpip |\bgit |\bpytest\b|\bpyspark\b")
 
 
 def blocks(page):

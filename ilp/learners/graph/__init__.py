@@ -94,10 +94,10 @@ def learn_ranker(
 ) -> Ranker | None:
     """None if no rule earns any points, or the run ends first."""
     own_label, rng = edges.labels[relation], np.random.default_rng(seed)
-    facts = rng.permutation(graph.known[relation])
-    candidates = _candidates(edges, own_label, facts, limits, effort, rng)
+    candidates = _candidates(edges, own_label, graph.known[relation], limits, effort, rng)
     if run.over or not candidates:
         return None
+    facts = rng.permutation(graph.known[relation])
     adjustments = [Adjustments(edges, own_label ^ end, facts[:, end]) for end in (0, 1)]
 
     def asked(proofs: float) -> ConditionalLogit:
@@ -119,7 +119,7 @@ def learn_ranker(
     if not (points[ranking.rules] > 0).any():
         return None
     slope, offset, ceiling = calibrated(
-        ranking, lambda each: each.fitted(prices, may_subtract, is_open, points)
+        ranking, points, lambda each: each.fitted(prices, may_subtract, is_open, points)
     )
     points, symbols = slope * points, graph.background.symbols
     subject, object_ = (

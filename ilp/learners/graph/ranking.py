@@ -23,7 +23,7 @@ from ilp.relations.kernel import KeyIndex
 RIDGE = 1
 """Times the price."""
 STEPS = 25
-FEW_STEPS = 6
+FEW_STEPS = 10
 LEAST_POINTS = 0.03
 
 _HIGHEST_SCORE = 60
