@@ -1,4 +1,4 @@
-"""Runs a graph's weighted rules by arrays. Of pairs that are not known, it says just what Prolog would."""
+"""Runs a graph's weighted rules by arrays. Of pairs that are not known, it says what Prolog would."""
 
 from __future__ import annotations
 
@@ -48,14 +48,18 @@ class ArrayRanker:
         self._edges, self._ceiling = edges, found.ceiling
         self._rule_set = cache(lambda end: RuleSet(edges, [each.body for each in paths], table, end))
         self._points = np.array([each.points for each in (*paths, *named)], np.float64)
+        self._precisions = np.array([each.precision for each in (*paths, *named)])
         self._places = np.array([places[each.number] for each in (*paths, *named)])
         self._numbers = np.array([each.number for each in found.rules])
         self._adjusted = [_adjustments(found.ends[end], own_label ^ end, edges) for end in (0, 1)]
 
-    def answers(self, given_end: int, given: Ids) -> Iterator[Scored]:
-        """A batch at a time."""
+    def answers(self, given_end: int, given: Ids, least_precision: float = -np.inf) -> Iterator[Scored]:
+        """A batch at a time, those to which a rule of that much precision gives points."""
+        may_propose = (self._points > 0) & (self._precisions >= least_precision)
+        if not may_propose.any():
+            return
         for batch, firings in self._firings(given_end, given):
-            is_answer = firings.rules @ (self._points > 0) > 0
+            is_answer = firings.rules @ may_propose > 0
             owner, entity = np.divmod(firings.keys[is_answer], self._edges.entities)
             points = (firings.rules @ self._points)[is_answer]
             points += self._adjusted[given_end][given[batch]][owner] + self._adjusted[1 - given_end][entity]

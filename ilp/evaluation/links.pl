@@ -12,6 +12,15 @@
     (   C < Above -> Here is Before + 1 ; Here = Before ),
     (   Answer = End, Level = Here ; 'ilp level'(Ranked, C, Here, Answer, Level) ).
 
+% The pairs that a precise rule counts for.
+'ilp proposed'(Rules, Least, A, B) :-
+    Head =.. [Rules,_,A,B,Precision,Points],
+    context_module(Module),
+    ilp_flags:open_clause(Module:Head, Body),
+    Precision >= Least,
+    Points > 0,
+    call(Body).
+
 % The number of the first rule that counts for a pair.
 'ilp first rule'(Rules, A, B, Number) :-
     (   call(Rules, Id, A, B, _, Points), Points > 0 -> arg(1, Id, Number) ).

@@ -20,7 +20,7 @@ from ilp.errors import InputError
 from ilp.logic.clauses import Clause
 from ilp.logic.goals import conjuncts
 from ilp.logic.rows import Floats, Ids, among, row_keys
-from ilp.logic.terms import Predicate, Struct, Term, Var
+from ilp.logic.terms import Predicate, Real, Struct, Term, Var
 from ilp.phrases import quantity
 from ilp.program.program import SCORE_PREFIX, Program, score_predicate, scored_relation
 from ilp.program.ranker import rules_predicate
@@ -106,15 +106,22 @@ class GraphRules:
         return rules_predicate(relation) in self.program.calls
 
     def confident(self, relation: Predicate, least: float | None) -> Links:
-        """The pairs that are not known, the surest first."""
+        """The pairs that are not known, the surest first.
+
+        Of weighted rules, one with that much precision must hold too. Many weak ones repeat each other.
+        """
         subjects = self.graph.entities
-        if least is None and self.is_weighted(relation):
-            least = CONFIDENT
-        if relation not in self.arrays:
+        if not self.is_weighted(relation):
             return self.answers(relation, (0,), subjects[:, None]).surest(least=least)
-        pairs, confidences = [], []
-        for found in self.arrays[relation].answers(0, subjects):
-            is_sure = found.confidence >= (least or 0)
+        least = CONFIDENT if least is None else least
+        if relation not in self.arrays:
+            precise = (rules_predicate(relation).name, Real(least))
+            proposed = self._answers("ilp proposed", precise, np.empty((1, 0), np.int32), 2).outputs
+            unknown = proposed[~among(proposed, self.graph.facts_of(relation))]
+            return self.answers(relation, (0, 1), unknown).surest(least=least)
+        pairs, confidences = [np.empty((0, 2), np.int32)], [np.empty(0)]
+        for found in self.arrays[relation].answers(0, subjects, least):
+            is_sure = found.confidence >= least
             pairs.append(np.column_stack([subjects[found.owner[is_sure]], found.entity[is_sure]]))
             confidences.append(found.confidence[is_sure])
         return self._new(relation, np.concatenate(pairs), np.concatenate(confidences))

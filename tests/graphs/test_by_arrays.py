@@ -33,7 +33,8 @@ def verdicts(text, graph, in_prolog):
                 links.pairs.tolist(), links.confidences, numbers, strict=True
             ):
                 found[relation, *pair, number] = confidence
-            found[relation, "mrr"] = link_score(rules, relation, None).mrr
+            score = link_score(rules, relation, 0.4)
+            found[relation, "mrr"], found[relation, "confident"] = score.mrr, score.predicted
         return found, [relation.name for relation in rules.arrays]
 
 
@@ -46,7 +47,11 @@ def test_confidences_rules_and_ranks_are_those_of_prolog(seed):
         text += "rule_for_r(named(9002),A,A,1,-1) :- t(4,A).\n"
         found, by_arrays = verdicts(":- discontiguous(rule_for_r/5).\n" + text, graph, in_prolog=False)
         assert by_arrays == ["r", "s", "t"] and len(found) > 100
-        assert found == pytest.approx(verdicts(text, graph, in_prolog=True)[0])
+        expected = verdicts(text, graph, in_prolog=True)[0]
+    assert found.keys() == expected.keys()
+    for key, value in found.items():
+        # Prolog's rounding may break a tie between two equal sums of different points.
+        assert value == pytest.approx(expected[key], abs=0.002 if key[-1] == "mrr" else 1e-12)
 
 
 @pytest.mark.parametrize(

@@ -22,6 +22,7 @@ class UnknownFormError(Exception):
 class Rule(NamedTuple):
     body: LabelPath | Named
     number: int
+    precision: float
     points: float
 
 
@@ -58,11 +59,13 @@ class Recogniser:
         return Recognised(found, ends, _ceiling(scorers, [each.name for each in defined[1:]]))
 
     def _rule(self, clause: Clause) -> Rule:
-        match clause.head.args:
-            case Struct("path", (int(number),)), subject, object_, float() | int(), float(p) | int(p):
-                return Rule(self._path(subject, object_, clause.body), number, p)
-            case Struct("named", (int(number),)), subject, object_, float() | int(), float(p) | int(p):
-                return Rule(self._named(subject, object_, clause.body), number, p)
+        identity, subject, object_, precision, points = clause.head.args
+        if isinstance(precision, int | float) and isinstance(points, int | float):
+            match identity:
+                case Struct("path", (int(number),)):
+                    return Rule(self._path(subject, object_, clause.body), number, precision, points)
+                case Struct("named", (int(number),)):
+                    return Rule(self._named(subject, object_, clause.body), number, precision, points)
         raise UnknownFormError
 
     def _path(self, subject: Term, object_: Term, body: Sequence[Struct]) -> LabelPath:
