@@ -5,8 +5,8 @@
 FOLDER has a folder for each task, with bk.pl, exs.pl, test.pl and the true program in test_answer.pl; a
 test_bk.pl is used for testing if there is one. Each task is cut to four examples of each sign. One curve then
 adds the answers that the true program gives to `oracle=`, and the other adds examples drawn from the rest of
-exs.pl, the two signs in turn. The last point of the first curve is the theory that asking gave. Each other is a
-plain run on those examples. Prolog runs each theory's text on test.pl.
+exs.pl, the two signs in turn. The last point of the first curve is the theory that asking gave. Each other
+is a plain run on those examples. Prolog runs each theory's text on test.pl.
 """
 
 import argparse

@@ -24,9 +24,10 @@ def columns_read(program: Program) -> list[Predicate]:
     The row is the example, or another that is read as the example is.
     """
     found: dict[Predicate, None] = {}
+    others = {*program.calls, Predicate("distinct", 2)}  # No column may have that name.
     for clause in program.clauses:
         goals = [
-            g for g in called_goals(clause.body) if len(g.args) == 2 and g.predicate not in program.calls
+            goal for goal in called_goals(clause.body) if len(goal.args) == 2 and goal.predicate not in others
         ]
         own = {goal.predicate for goal in goals if goal.args[:1] == clause.head.args[:1]} - TESTS - {UNIFY}
         rows = {*clause.head.args[:1], *(goal.args[0] for goal in goals if goal.predicate in own)}

@@ -92,7 +92,7 @@ class Column:
     @cached_property
     def value_numbers(self) -> NDArray[np.float64]:
         """A numeric column's `values`, and then NaN for the code -1."""
-        return np.append(np.array(self.values, np.float64), np.nan)
+        return np.append(np.fromiter(self.values, np.float64, len(self.values)), np.nan)
 
     @cached_property
     def value_ends(self) -> NDArray[np.float64]:

@@ -32,7 +32,7 @@ class Attribute:
     @classmethod
     def of(cls, column: Column, binary: bool, thresholds: bool) -> Attribute:
         if column.numeric and thresholds:
-            numbers, rank = np.unique(np.array(column.values, np.float64), return_inverse=True)
+            numbers, rank = np.unique(column.value_numbers[:-1], return_inverse=True)
             return cls(
                 column.name, "threshold", tuple(numbers.tolist()), np.append(rank, len(numbers))[column.codes]
             )
