@@ -56,8 +56,9 @@ def select(program: Program, database: Database, dialect: str | None, *, probabi
 
 def _query(query: AnswerQuery, probabilities: bool) -> exp.Select:
     columns = [exp.alias_(query.prediction(), "prediction", copy=False)]
-    for label, share in query.scores().items() if probabilities else ():
-        columns.append(exp.alias_(share, probability_heading(label), quoted=True, copy=False))
+    if probabilities:
+        for label, share in query.scores().items():
+            columns.append(exp.alias_(share, probability_heading(label), quoted=True, copy=False))
     return query.select(*query.ids(are_named=True), *columns)
 
 
