@@ -13,7 +13,7 @@ import numpy as np
 from ilp.errors import InputError
 from ilp.evaluation.classify import Classified, classify
 from ilp.evaluation.scores import class_probabilities
-from ilp.formats.tables.cells import PLAIN_DECIMAL, PLAIN_OR_EMPTY, all_match
+from ilp.formats.tables.cells import PLAIN_DECIMAL
 from ilp.formats.text import library
 from ilp.logic.printer import format_term, plain_text
 from ilp.logic.rows import Floats
@@ -76,9 +76,8 @@ def as_frame(own: Sequence[Column], predicted: Sequence[Column], given: object =
 def _texts(column: Column) -> list[str]:
     """Each row's cell. Each distinct one is worded once."""
     written = column.written or column
-    if all_match(PLAIN_OR_EMPTY, written.values):
-        return list(np.array([*written.values, ""], object)[written.codes])
-    if set(map(type, written.values)) == {int} and max(map(abs, written.values)) < 2**64:  # type: ignore[arg-type]
+    are_integers = set(map(type, written.values)) == {int}
+    if written.is_plain or (are_integers and max(map(abs, written.values)) < 2**64):  # type: ignore[arg-type]
         return list(np.array([*map(str, written.values), ""], object)[written.codes])
     texts = np.array([*map(plain_text, written.values), ""], object)
     code_read = np.full(len(texts), -1)

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ilp.errors import InputError
+from ilp.logic.printer import format_term
 from ilp.logic.terms import Row, Term, to_term
 
 Ids: TypeAlias = NDArray[np.int32]
@@ -98,6 +99,14 @@ class Rows:
     def take(self, which: Mask | NDArray[np.integer] | Sequence[int] | slice) -> Rows:
         return Rows(self.ids[which], self.symbols)
 
+    def written(self, before: str, after: str) -> str:
+        """Each row's terms as Prolog text with commas, between those two texts."""
+        numbers = distinct_ids(self.ids)
+        texts = np.array([format_term(self.symbols.terms[number]) for number in numbers.tolist()], object)
+        pieces = np.full((len(self), 2 * self.arity + 1), ",", object)
+        pieces[:, 0], pieces[:, 1::2], pieces[:, -1] = before, texts[numbers.searchsorted(self.ids)], after
+        return "".join(pieces.ravel().tolist())
+
     def renumbered(self, symbols: Symbols) -> Rows:
         if symbols is self.symbols:
             return self
@@ -122,12 +131,17 @@ def distinct_rows(ids: Ids, *more: Ids) -> Ids:
     if more:
         ids = np.concatenate([ids, *more])
     keys = row_keys(ids)
-    ordered = np.sort(keys)
-    if (ordered[1:] != ordered[:-1]).all():
+    if int(np.abs(keys).max(initial=0)).bit_length() + len(keys).bit_length() > 63:
+        keys = np.unique(keys, return_inverse=True)[1]
+    # With each row's place in its lowest bits, a plain sort does for a stable `argsort`, in far less time.
+    place_bits = len(keys).bit_length()
+    ordered = np.sort(keys << place_bits | np.arange(len(keys)))
+    is_repeat = (ordered[1:] ^ ordered[:-1]) >> place_bits == 0
+    if not is_repeat.any():
         return ids
-    order = np.argsort(keys)
-    starts = np.flatnonzero(np.diff(ordered, prepend=ordered[0] - 1))
-    return ids.take(np.sort(np.minimum.reduceat(order, starts)), axis=0)
+    is_first = np.ones(len(ids), np.bool_)
+    is_first[ordered[1:].compress(is_repeat) & (1 << place_bits) - 1] = False
+    return ids.compress(is_first, axis=0)
 
 
 def stable_order(keys: Ids) -> NDArray[np.intp]:
@@ -145,5 +159,11 @@ def distinct_ids(ids: NDArray[np.integer]) -> Ids:
 
 def among(rows: Ids, others: Ids) -> Mask:
     """Which of `rows` are rows of `others`."""
+    if not len(rows) or not len(others):
+        return np.zeros(len(rows), np.bool_)
     keys = row_keys(np.vstack([rows, others]))
-    return np.isin(keys[: len(rows)], keys[len(rows) :])
+    own, known = keys[: len(rows)], np.sort(keys[len(rows) :])
+    order, is_known = np.argsort(own), np.empty(len(rows), np.bool_)
+    own = own.take(order)  # Searching in order keeps to the cache.
+    is_known[order] = known.take(known.searchsorted(own), mode="clip") == own
+    return is_known

@@ -13,6 +13,7 @@ from ilp.models.logistic import Calibration
 
 LONGEST_STEP = 4
 """In log-odds."""
+_LARGEST_EXPONENT = 700
 SMOOTHING = 0.5
 """Of the median error. Within about so much, the sign of an error counts for less."""
 
@@ -65,12 +66,14 @@ class LogLoss(Loss):
         return np.asarray(np.log((own + 0.5) / (self.weights[rows].sum() - own + 0.5)))
 
     def of(self, scores: Floats, rows: Ids) -> Floats:
-        losses = np.logaddexp(0, np.where(self._is_own[rows], -scores, scores))
+        against = np.where(self._is_own.take(rows, axis=0), -scores, scores)
+        losses = np.maximum(against, 0) + np.log(1 + np.exp(-np.abs(scores)))
         return np.asarray(self.weights[rows] * losses.sum(axis=1))
 
     def slopes(self, scores: Floats, rows: Ids) -> tuple[Floats, Floats]:
         weights, shares = self.weights[rows, None], _logistic(scores)
-        return weights * (self._is_own[rows] - shares), weights * np.maximum(shares * (1 - shares), 1e-6)
+        gradients = weights * (self._is_own.take(rows, axis=0) - shares)
+        return gradients, weights * np.maximum(shares * (1 - shares), 1e-6)
 
     def step(self, scores: Floats, rows: Ids, newton: float) -> float:
         """Newton's would go much too far for a rare class."""
@@ -139,4 +142,4 @@ def by_class(scores: Floats) -> Floats:
 
 
 def _logistic(scores: Floats) -> Floats:
-    return np.asarray((1 + np.tanh(scores / 2)) / 2)
+    return np.asarray(1 / (1 + np.exp(np.minimum(-scores, _LARGEST_EXPONENT))))

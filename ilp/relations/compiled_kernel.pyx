@@ -4,6 +4,7 @@
 import numpy as np
 
 cimport cython
+from libc.math cimport INFINITY, fabs
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
@@ -330,15 +331,106 @@ def tally(
     return result
 
 
-def rows_within(const double[::1] values, const int32_t[::1] rows, double low, double high, bint is_denied):
-    result = np.empty(rows.shape[0] + 1, np.int32)
+def sums_by_test(const double[:, :, :, ::1] tallies, const int32_t[::1] kinds):
+    cdef Py_ssize_t width = tallies.shape[2], which, column, side, number, bit
+    result = np.empty((2, tallies.shape[0], tallies.shape[1], 2 * width))
+    cdef double[:, :, :, ::1] sums = result
+    cdef const double* bins
+    cdef double* passing
+    cdef double known
+    for side in range(2):
+        for which in range(tallies.shape[0]):
+            for column in range(tallies.shape[1]):
+                bins, passing = &tallies[which, column, 0, side], &sums[side, which, column, 0]
+                passing[0], known = bins[0], 0
+                for number in range(1, width):
+                    known += bins[2 * number]
+                    passing[number] = known
+                if kinds[column] == 0:
+                    for number in range(width):
+                        passing[width + number] = known - passing[number]
+                    passing[width] = known
+                    continue
+                for number in range(width):
+                    passing[number] = bins[2 * number] if kinds[column] == 1 else 0
+                if kinds[column] == 2:
+                    for number in range(width):
+                        bit = 0
+                        while number >> bit:
+                            passing[bit] += bins[2 * number] * (number >> bit & 1)
+                            bit += 1
+                for number in range(width):
+                    passing[width + number] = known + bins[0] - passing[number]
+    return result
+
+
+def best_gap(
+    const int32_t[::1] ranks, Py_ssize_t size, const int32_t[::1] rows, const double[::1] worth, int sign
+):
+    cdef double[::1] merits = np.empty(size + 1)
+    cdef uint64_t[::1] is_present = np.zeros(size // 64 + 1, np.uint64)
+    cdef int32_t[::1] present = np.empty(min(size, rows.shape[0]) + 1, np.int32)
+    cdef Py_ssize_t place, rank, count = 0, tied = 0
+    cdef double below = 0, best = -INFINITY, largest = 0
+    for place in range(rows.shape[0]):
+        rank = min(ranks[rows[place]], size)
+        merits[rank] = 0
+        is_present[rank >> 6] |= 1ULL << (rank & 63)
+    for place in range(rows.shape[0]):
+        merits[min(ranks[rows[place]], size)] += worth[rows[place]]
+    is_present[size >> 6] &= ~(1ULL << (size & 63))
+    for place in range(is_present.shape[0]):
+        while is_present[place]:
+            present[count] = 64 * place + lowest_bit(is_present[place])
+            is_present[place] &= is_present[place] - 1
+            count += 1
+    for place in range(count - 1):
+        below += merits[present[place]]
+        merits[place], best, largest = sign * below, max(best, sign * below), max(largest, fabs(below))
+    best -= 1e-12 * largest
+    for place in range(count - 1):
+        tied += merits[place] >= best
+    tied //= 2
+    for place in range(count - 1):
+        tied -= merits[place] >= best
+        if tied < 0:
+            return present[place], present[place + 1]
+    return -1, -1
+
+
+def best_gain(
+    const double[::1] gradients,
+    const double[::1] curvatures,
+    const double[::1] worth,
+    double gradient,
+    double curvature,
+    double ridge,
+):
+    cdef Py_ssize_t test, place = 0
+    cdef double gain, rest, best = 0, merit = 0, whole = gradient * gradient / (curvature + ridge)
+    for test in range(worth.shape[0]):
+        if worth[test] > 0:
+            rest = gradient - gradients[test]
+            gain = gradients[test] * gradients[test] / (curvatures[test] + ridge)
+            gain = gain + rest * rest / (curvature + ridge - curvatures[test]) - whole
+            if gain * worth[test] > merit * (1 + 1e-9):
+                place, best, merit = test, gain, gain * worth[test]
+    return place, best
+
+
+def rows_within(const double[::1] values, const int32_t[::1] rows, double low, double high):
+    result = np.empty(2 * rows.shape[0] + 1, np.int32)
     cdef int32_t[::1] kept = result
+    cdef int32_t *within = &kept[0]
+    cdef int32_t *others = &kept[rows.shape[0]]
     cdef Py_ssize_t place, size = 0
+    cdef int32_t row
     cdef double value
     for place in range(rows.shape[0]):
-        value, kept[size] = values[rows[place]], rows[place]
-        size += ((value >= low) & (value <= high)) ^ is_denied
-    return result[:size]
+        row = rows[place]
+        value, within[size], others[place - size] = values[row], row, row
+        size += (value >= low) & (value <= high)
+    return result[:size], result[rows.shape[0] : 2 * rows.shape[0] - size]
 
 
 def project_bits(const uint64_t[:, ::1] covers, const uint64_t[::1] mask, const int32_t[::1] owner, Py_ssize_t words):

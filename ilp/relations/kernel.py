@@ -10,10 +10,13 @@ else:
 
 Conjunctions = _kernel.Conjunctions
 KeyIndex = _kernel.KeyIndex
+best_gain = _kernel.best_gain
+best_gap = _kernel.best_gap
 count = _kernel.count
 join = _kernel.join
 look_up_tests = _kernel.look_up_tests
 project = _kernel.project
 project_bits = _kernel.project_bits
 rows_within = _kernel.rows_within
+sums_by_test = _kernel.sums_by_test
 tally = _kernel.tally

@@ -7,7 +7,7 @@ each row belongs to. A cover is the set of examples, as bits.
 import numpy as np
 from numpy.typing import NDArray
 
-from ilp.logic.rows import Ids, Mask
+from ilp.logic.rows import Floats, Ids, Mask
 from ilp.relations.bits import Bits, pack, unpack
 
 
@@ -100,9 +100,7 @@ def count(covers: Bits, mask: Bits) -> Ids:
     return counts
 
 
-def tally(
-    bins: NDArray[np.uint8], rows: Ids, columns: Ids, weights: NDArray[np.float64], width: int
-) -> NDArray[np.float64]:
+def tally(bins: NDArray[np.uint8], rows: Ids, columns: Ids, weights: Floats, width: int) -> Floats:
     """Columns by bins by two: each of two weights, summed over those of the rows that fall in the bin."""
     sums = np.zeros((len(columns), width, 2))
     chosen = weights[rows]
@@ -112,10 +110,63 @@ def tally(
     return sums
 
 
-def rows_within(values: NDArray[np.float64], rows: Ids, low: float, high: float, is_denied: bool) -> Ids:
-    """Those of the rows whose value is from `low` to `high`; or else the others, which include any NaN."""
+def sums_by_test(tallies: Floats, kinds: Ids) -> Floats:
+    """Two by tallies by columns by tests: each weight's sum over the bins that pass the test.
+
+    A column has a test for each bin, and then their opposites. Its kind says which bins pass test n:
+    0, those from 1 to n, or 0 alone if n is 0; 1, the bin n; 2, those whose number has bit n.
+    The opposite of the first kind is passed by the bins above n.
+    """
+    bins = tallies.transpose(3, 0, 1, 2)
+    passing = np.zeros_like(bins)
+    passing[..., 0], passing[..., 1:] = bins[..., 0], bins[..., 1:].cumsum(axis=-1)
+    known = passing[..., -1:].copy()
+    failing = known - passing
+    failing[..., :1] = known
+    flagged = np.zeros_like(bins)
+    for number in range(bins.shape[-1]):
+        for bit in range(number.bit_length()):
+            flagged[..., bit] += bins[..., number] * (number >> bit & 1)
+    passing = np.select([kinds[:, None] == 0, kinds[:, None] == 1], [passing, bins], flagged)
+    failing = np.where(kinds[:, None] == 0, failing, known + bins[..., :1] - passing)
+    return np.concatenate([passing, failing], axis=-1)
+
+
+def best_gap(ranks: Ids, size: int, rows: Ids, worth: Floats, sign: int) -> tuple[int, int]:
+    """The neighbouring ranks of the rows below whose gap `sign` times their worth is greatest, or -1 twice.
+
+    Ranks from `size` on are left out. Of gaps that tie, the middle one is taken.
+    """
+    present = np.flatnonzero(np.bincount(ranks[rows], minlength=size)[:size])
+    if len(present) < 2:
+        return -1, -1
+    merits = sign * np.bincount(ranks[rows], worth[rows])[present[:-1]].cumsum()
+    tied = np.flatnonzero(merits >= merits.max() - 1e-12 * np.abs(merits).max())
+    gap = tied[len(tied) // 2]
+    return int(present[gap]), int(present[gap + 1])
+
+
+def best_gain(
+    gradients: Floats, curvatures: Floats, worth: Floats, gradient: float, curvature: float, ridge: float
+) -> tuple[int, float]:
+    """The first test whose gain times its worth is greatest, and that gain.
+
+    Of rows with that gradient and curvature, each test passes some. The gain is twice the loss that is
+    saved if each side takes a Newton step of its own.
+    """
+    passing = gradients * gradients / (curvatures + ridge)
+    failing = (gradient - gradients) * (gradient - gradients) / (curvature + ridge - curvatures)
+    gains = passing + failing - gradient * gradient / (curvature + ridge)
+    merits = np.where(worth > 0, gains * worth, 0).clip(0)
+    place = int(np.argmax(merits * (1 + 1e-9) >= merits.max()))
+    return place, float(gains[place]) if worth[place] > 0 and gains[place] > 0 else 0
+
+
+def rows_within(values: Floats, rows: Ids, low: float, high: float) -> tuple[Ids, Ids]:
+    """Those of the rows whose value is from `low` to `high`, and the others, which include any NaN."""
     own = values.take(rows)
-    return rows.compress(((own >= low) & (own <= high)) != is_denied)
+    is_within = (own >= low) & (own <= high)
+    return rows.compress(is_within), rows.compress(~is_within)
 
 
 class Conjunctions:
@@ -128,7 +179,7 @@ class Conjunctions:
     def __init__(
         self,
         covers: Bits,
-        costs: NDArray[np.float64],
+        costs: Floats,
         positives: Bits,
         negatives: Ids,
         overhead: float,

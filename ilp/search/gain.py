@@ -7,13 +7,22 @@ from ilp.logic.rows import Floats
 from ilp.relations.bits import Bits, size_of
 from ilp.relations.kernel import count
 
+_TINY = 1e-300
+
 
 def entropy(counts: ArrayLike) -> NDArray[np.float64]:
     """-sum(p * log2(p)) over the class counts along the last axis; 0 where there are no examples."""
-    counts = np.asarray(counts, np.float64)
-    totals = counts.sum(axis=-1, keepdims=True)
-    shares = np.divide(counts, totals, out=np.ones_like(counts), where=counts > 0)
-    return np.asarray(0.0 - (shares * np.log2(shares)).sum(axis=-1))
+    by_class = np.moveaxis(np.asarray(counts, np.float64), -1, 0)
+    return np.asarray(total_entropy(by_class) / np.maximum(by_class.sum(axis=0), _TINY))
+
+
+def total_entropy(counts: Floats) -> Floats:
+    """The entropy times the number of examples, for class counts along the first axis."""
+
+    def times_log(values: Floats) -> Floats:
+        return np.asarray(values * np.log2(np.maximum(values, _TINY)))
+
+    return np.asarray(times_log(counts.sum(axis=0)) - times_log(counts).sum(axis=0))
 
 
 def foil_gain(pos: int, neg: int, pos_before: int, neg_before: int) -> float:

@@ -20,7 +20,7 @@ from ilp.errors import InputError
 from ilp.logic.builtins import PROTECTED, RESERVED
 from ilp.logic.clauses import Clause
 from ilp.logic.printer import format_atom, format_predicate, format_term
-from ilp.logic.rows import Ids, Rows, Symbols, distinct_ids, distinct_rows
+from ilp.logic.rows import Ids, Rows, Symbols, distinct_rows
 from ilp.logic.terms import Predicate, Struct, Var
 from ilp.phrases import listing
 from ilp.task.predicates import PredicateInfo, analyse
@@ -252,5 +252,4 @@ class Background:
         name = format_atom(predicate.name)
         if not predicate.arity:
             return f"{name}.\n"
-        texts = {number: format_term(self.symbols.terms[number]) for number in distinct_ids(rows).tolist()}
-        return "".join(f"{name}({','.join(map(texts.__getitem__, row))}).\n" for row in rows.tolist())
+        return Rows(rows, self.symbols).written(f"{name}(", ").\n")

@@ -57,6 +57,8 @@ class Column:
     """What it gives of that column, if not all: `number` or `text`."""
     storage: Storage | None = field(default=None, compare=False)
     """Of a `written` column from a database, how that holds it."""
+    is_plain: bool = field(default=False, compare=False)
+    """Of a `written` column: each cell is text that is empty, or a bare decimal such as -12.5."""
 
     @classmethod
     def of(cls, name: str, cells: Iterable[Term | None], numeric: bool = False) -> Column:
@@ -70,7 +72,7 @@ class Column:
         """NaN is a missing value, and whole numbers are integers."""
         distinct, codes = np.unique(numbers, return_inverse=True)
         known = distinct[~np.isnan(distinct)]
-        values = tuple(map(number_term, known.tolist()))
+        values = tuple(number_terms(known))
         return cls(name, np.where(codes < len(known), codes, -1).astype(np.int32), values, numeric=True)
 
     @property
@@ -92,7 +94,7 @@ class Column:
     @cached_property
     def value_numbers(self) -> NDArray[np.float64]:
         """A numeric column's `values`, and then NaN for the code -1."""
-        return np.append(np.fromiter(self.values, np.float64, len(self.values)), np.nan)
+        return np.fromiter((*self.values, np.nan), np.float64, len(self.values) + 1)
 
     @cached_property
     def value_ends(self) -> NDArray[np.float64]:
@@ -121,9 +123,11 @@ class Column:
         is_used = np.zeros(len(self.values) + 1, np.bool_)
         is_used[codes] = True
         used = np.flatnonzero(is_used[:-1])
+        if len(used) == len(self.values):
+            return replace(self, codes=codes, written=None)
         renumber = np.full(len(self.values) + 1, -1, np.int32)
         renumber[used] = np.arange(len(used))
-        values = tuple(self.values[code] for code in used.tolist())
+        values = tuple(map(self.values.__getitem__, used.tolist()))
         return replace(self, codes=renumber[codes], values=values, written=None)
 
 
@@ -179,7 +183,7 @@ class Table:
         return self.stored is not None and len(self) < self.stored.rows
 
     def take(self, rows: Mask | NDArray[np.integer]) -> Table:
-        names = tuple(self.row_names[row] for row in np.arange(len(self))[rows].tolist())
+        names = tuple(map(self.row_names.__getitem__, np.arange(len(self))[rows].tolist()))
         features = tuple(column.take(rows) for column in self.features)
         others = tuple(column.take(rows) for column in self.others)
         return Table(names, features, self.label and self.label.take(rows), others, self.types, self.name)
@@ -194,6 +198,14 @@ def places_among(terms: Sequence[Term], others: Sequence[Term]) -> Ids:
 def number_term(value: float) -> int | float:
     """Whole numbers are integers, so that 2 and 2.0 are one value whichever program saved them."""
     return int(value) if value.is_integer() and abs(value) < 2**53 else Real(value)
+
+
+def number_terms(values: NDArray[np.float64]) -> list[int | float]:
+    """The `number_term` of each."""
+    terms, is_whole = np.empty(len(values), object), (values == np.floor(values)) & (np.abs(values) < 2**53)
+    terms[is_whole] = values[is_whole].astype(np.int64)
+    terms[~is_whole] = np.fromiter(map(Real, values[~is_whole].tolist()), object)
+    return list(terms)
 
 
 def safe_names(names: Sequence[str]) -> list[str]:

@@ -37,6 +37,13 @@ def test_a_few_words_leave_numbers_their_thresholds(write):
     }
 
 
+def test_plain_numbers_read_in_bulk_are_those_read_one_by_one(write):
+    plain = ["2.50", "", "2.5", "3.0", "3", "-0", "0.0", "999999999999999", "0.1", "-7.25"]
+    in_bulk, one_by_one = (column(write, [*plain, last])["x"] for last in ("4", "+4"))
+    assert repr(in_bulk) == repr(one_by_one)
+    assert repr(in_bulk[:7]) == "[2.5, None, 2.5, 3, 3, 0, 0]"
+
+
 def test_padded_numbers_keep_their_zeros_and_have_an_order(write):
     assert column(write, ["0950", "1200", "0950"]) == {
         "x": ["0950", 1200, "0950"],

@@ -79,14 +79,52 @@ def test_tally():
     assert np.array_equal(compiled.tally(bins, rows, columns, weights, 8), sums)
 
 
-@pytest.mark.parametrize("is_denied", [False, True])
-def test_rows_within(is_denied):
-    values, rows = np.array([3, np.nan, 1, 2, np.inf, 2]), np.array([4, 3, 2, 1, 0], np.int32)
-    for kernel in (twin, compiled):
-        assert kernel.rows_within(values, rows, 2, 3, is_denied).tolist() == (
-            [4, 2, 1] if is_denied else [3, 0]
+def test_sums_by_test():
+    tallies = np.random.default_rng(0).random((3, 4, 8, 2))
+    kinds, bins, number = np.array([0, 1, 2, 0], np.int32), np.arange(8)[:, None], np.arange(8)
+    at_most = np.where(number, (bins > 0) & (bins <= number), bins == 0)
+    flagged = (bins >> number & 1) == 1
+    passing = [(at_most, bins > number), (bins == number, bins != number), (flagged, ~flagged)]
+    expected = np.einsum("tcbw,cbn->wtcn", tallies, np.array([np.hstack(passing[kind]) for kind in kinds]))
+    assert twin.sums_by_test(tallies, kinds) == pytest.approx(expected)
+    assert np.array_equal(compiled.sums_by_test(tallies, kinds), twin.sums_by_test(tallies, kinds))
+
+
+@pytest.mark.parametrize("kernel", [twin, compiled])
+def test_best_gap_lies_between_ranks_that_the_rows_have(kernel):
+    ranks, worth = np.array([0, 2, 2, 5, 6, 7, 3], np.int32), np.array([1, 2, -1, -1, 0.5, 9, 9])
+    rows = np.arange(6, dtype=np.int32)
+    assert kernel.best_gap(ranks, 7, rows, worth, 1) == (2, 5)
+    assert kernel.best_gap(ranks, 7, rows, worth, -1) == (5, 6)
+    assert kernel.best_gap(ranks, 7, rows[1:3], worth, 1) == (-1, -1)
+    assert kernel.best_gap(ranks, 7, rows[:0], worth, 1) == (-1, -1)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_best_gap_agrees_with_its_twin(seed):
+    rng = np.random.default_rng(seed)
+    size = int(rng.choice([3, 64, 200]))
+    ranks, worth = rng.integers(0, size + 1, 300, np.int32), rng.integers(-1, 2, 300) / 3
+    rows = np.flatnonzero(rng.random(300) < rng.random()).astype(np.int32)
+    for sign in (1, -1):
+        assert compiled.best_gap(ranks, size, rows, worth, sign) == twin.best_gap(
+            ranks, size, rows, worth, sign
         )
-        assert not len(kernel.rows_within(values, rows[:0], 2, 3, is_denied))
+
+
+@pytest.mark.parametrize("kernel", [twin, compiled])
+def test_best_gain_weighs_each_test_by_its_worth(kernel):
+    gradients, curvatures = np.array([3.0, 2, 0, 2]), np.array([1.0, 1, 1, 1])
+    assert kernel.best_gain(gradients, curvatures, np.ones(4), 0, 2, 1) == (0, 9)
+    assert kernel.best_gain(gradients, curvatures, np.array([0.4, 1, 1, 1]), 0, 2, 1) == (1, 4)
+    assert kernel.best_gain(gradients, curvatures, np.array([0.0, 0, 1, 0]), 0, 2, 1) == (0, 0)
+
+
+@pytest.mark.parametrize("kernel", [twin, compiled])
+def test_rows_within(kernel):
+    values, rows = np.array([3, np.nan, 1, 2, np.inf, 2]), np.array([4, 3, 2, 1, 0], np.int32)
+    assert [each.tolist() for each in kernel.rows_within(values, rows, 2, 3)] == [[3, 0], [4, 2, 1]]
+    assert [each.tolist() for each in kernel.rows_within(values, rows[:0], 2, 3)] == [[], []]
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -87,6 +87,26 @@ def test_polars_and_single_rows_give_the_same(kind, loans, kb):
     assert [fitted.predict(frame.drop("decision")[row])[0] for row in range(9)] == wanted[:9].tolist()
 
 
+@pytest.mark.parametrize("has_words", [False, True])
+def test_a_row_of_odd_cells_gives_the_facts_that_it_gives_in_a_batch(has_words):
+    training = pd.DataFrame({"big": [1, 2] * 5, "single": np.float32([0.1, 0.2] * 5), "real": [0.5, 2] * 5})
+    later = pd.DataFrame(
+        {
+            "big": [2**60 + 1, 3, 20240305],
+            "single": np.float32([0.1, 2, np.nan]),
+            "real": [2.0, np.nan, -0.25],
+        }
+    )
+    if has_words:
+        training["word"], later["word"] = ["red", "Blue"] * 5, ["red", " BLUE", None]
+    model = PerceptronClassifier().fit(training, ["a", "b"] * 5)
+    for place in range(len(later)):
+        twice = model.to_facts(later.iloc[[place, place]]).splitlines()
+        assert model.to_facts(later.iloc[[place]]).splitlines() == [
+            line for line in twice if "(2" not in line
+        ]
+
+
 @pytest.mark.parametrize("kind", [FoilClassifier, ID3Classifier])
 def test_a_column_that_no_rule_reads_is_not_converted(kind, loans):
     X, y = loans

@@ -15,8 +15,8 @@ from ilp.formats.names import is_reference, says_code, says_time
 from ilp.formats.tables import dates
 from ilp.formats.tables.cells import (
     MISSING,
-    PLAIN_DECIMAL,
     PLAIN_INTEGER,
+    PLAIN_OR_EMPTY,
     Mark,
     all_match,
     bytes_text,
@@ -30,11 +30,11 @@ from ilp.formats.tables.cells import (
     unpadded,
     value_term,
 )
-from ilp.formats.tables.durations import are_durations, duration_seconds
-from ilp.logic.rows import Ids
+from ilp.formats.tables.durations import are_durations, duration_seconds, has_duration
+from ilp.logic.rows import Ids, distinct_rows
 from ilp.logic.terms import Real, Term
 from ilp.task.column_type import ColumnType
-from ilp.task.table import Column, number_term
+from ilp.task.table import Column, number_terms
 
 _FEWEST_NUMBERS = 4
 """Different ones, for a column that also has words. Fewer are as well off as categories."""
@@ -49,7 +49,8 @@ _TRUTHS |= dict.fromkeys(("0", "0.0", "f", "n", "no", "false"), "false")
 def written_column(name: str, codes: Ids, cells: Sequence[object]) -> Column:
     """Text is left as it is. Any other cell already has a type, and so a term. The cells are distinct."""
     if set(map(type, cells)) in ({str}, {int}):
-        return Column(name, codes, tuple(cast("Sequence[Term]", cells)), numeric=False)
+        values = tuple(cast("Sequence[Term]", cells))
+        return Column(name, codes, values, numeric=False, is_plain=all_match(PLAIN_OR_EMPTY, values))
     texts = (bytes_text(cell) if isinstance(cell, bytes) else cell for cell in cells)
     terms = [str(cell) if isinstance(cell, str) else value_term(cell) for cell in texts]
     return column(name, codes, terms, numeric=False)
@@ -73,8 +74,8 @@ def infer_type(written: Column, mark: Mark, usual: Mark, *, keep_text: bool = Fa
     keep_text = keep_text or (says_code(written.name) and _has_two_spellings_of_a_number(filled, mark))
     if in_time := _type_in_time(written.name, filled):
         return in_time
-    are_typed = bool(filled) and set(map(type, filled)) <= {int, Real}
-    if are_typed or all_match(PLAIN_DECIMAL if mark == "." and not keep_text else PLAIN_INTEGER, filled):
+    are_plain = written.is_plain and mark == "." and not keep_text
+    if filled and (are_plain or set(map(type, filled)) <= {int, Real} or all_match(PLAIN_INTEGER, filled)):
         return ColumnType("numbers", (mark, usual))
     texts = [cell.strip() for cell in written.values if isinstance(cell, str)]
     typed = sum(isinstance(cell, int | float) for cell in written.values)
@@ -101,7 +102,7 @@ def infer_type(written: Column, mark: Mark, usual: Mark, *, keep_text: bool = Fa
 def _type_in_time(name: str, filled: Sequence[Term]) -> ColumnType | None:
     """That of dates or of durations, if the cells are either."""
     sample = texts_of(filled[:: len(filled) // _SAMPLED + 1])
-    if not any(map(dates.may_be_date, sample)) and not any(map(duration_seconds, sample)):
+    if not dates.may_hold_dates(sample) and not has_duration(sample):
         return None
     if is_reference(name) and not says_time(name) and all(map(str.isdecimal, sample)):
         return None
@@ -137,6 +138,8 @@ def categories(values: Collection[object]) -> ColumnType:
 def read_column(written: Column, column_type: ColumnType) -> Column:
     if column_type.holds == "numbers" and set(map(type, written.values)) == {int}:
         return Column(written.name, written.codes, written.values, True, column_type, written)
+    if column_type.holds == "numbers" and written.is_plain and mark_of(column_type) == ".":
+        return replace(_plain_numbers(written), type=column_type, written=written)
     read = _plain_reader(column_type, [cell for cell in written.values if cell != ""]) or _reader(column_type)
     terms = [(read(cell) if cell else None) if isinstance(cell, str) else cell for cell in written.values]
     if column_type.holds == "booleans":
@@ -146,6 +149,18 @@ def read_column(written: Column, column_type: ColumnType) -> Column:
     result = column(written.name, written.codes, [*terms, None])
     numeric = result.numeric and column_type.holds.startswith("numbers")
     return replace(result, numeric=numeric, type=column_type, written=written)
+
+
+def _plain_numbers(written: Column) -> Column:
+    """The column that reading each cell would give, in bulk."""
+    numbers = np.array([cell or "nan" for cell in written.values], object).astype(np.float64)
+    known = np.flatnonzero(~np.isnan(numbers))
+    distinct, places = np.unique(numbers[known], return_inverse=True)
+    in_order = distinct_rows(places.astype(np.int32)[:, None]).ravel()
+    codes = np.full(len(numbers) + 1, -1, np.int32)
+    codes[known] = np.argsort(in_order)[places]
+    values = tuple(number_terms(distinct[in_order]))
+    return Column(written.name, codes.take(written.codes), values, numeric=bool(values))
 
 
 def with_types(columns: Iterable[Column], types: Mapping[str, ColumnType]) -> list[Column]:
@@ -237,8 +252,6 @@ def _plain_reader(column_type: ColumnType, cells: Sequence[Term]) -> Callable[[s
         return str
     if column_type.holds == "numbers" and all_match(PLAIN_INTEGER, cells):
         return int
-    if column_type.holds == "numbers" and mark_of(column_type) == "." and all_match(PLAIN_DECIMAL, cells):
-        return lambda cell: number_term(float(cell))
     return None
 
 

@@ -171,7 +171,8 @@ def with_roles(
     names = tuple(map(key.values.__getitem__, key.codes.tolist()) if key else range(1, count + 1))
     kept = [column for column in columns if column.name not in ids and column is not label]
     taken, tested, others = {column.name for column in columns}, list[Column](), list[Column]()
-    for column in (replace(each, heading=each.name) for each in kept):
+    for each in kept:
+        column = each if each.heading == each.name else replace(each, heading=each.name)
         is_time = column.type is not None and column.type.holds in ("dates", "durations")
         if not is_time and (names_things(column.name) or column.name in foreign_keys):
             tested.append(replace(column, numeric=False))

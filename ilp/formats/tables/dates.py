@@ -159,13 +159,17 @@ def short_year(cell: str, order: str) -> int | None:
     return int(digits[0]) if digits else None
 
 
+_DATE_FORMS = (_MOMENT, _TIME_OF_DAY, _WHOLE_MONTH)
+
+
 def looks_like_date(cell: str) -> bool:
-    return cell in _EXTREMES or any(each.fullmatch(cell) for each in (_MOMENT, _TIME_OF_DAY, _WHOLE_MONTH))
+    return cell in _EXTREMES or any(each.fullmatch(cell) for each in _DATE_FORMS)
 
 
-def may_be_date(cell: str) -> bool:
-    """Whether it looks like a date, or is digits that read like one."""
-    return looks_like_date(cell) or any(each.fullmatch(cell) for each in (_COMPACT, _UNIX_TIME))
+def may_hold_dates(cells: Sequence[str]) -> bool:
+    """Whether one looks like a date, or is digits that read like one."""
+    forms = (*_DATE_FORMS, _COMPACT, _UNIX_TIME)
+    return any(cell in _EXTREMES for cell in cells) or any(any(map(each.fullmatch, cells)) for each in forms)
 
 
 def order_shown(cells: Iterable[str], known: str = "") -> str:

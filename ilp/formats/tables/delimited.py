@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import count, islice, zip_longest
+from itertools import chain, count, islice, pairwise, zip_longest
 from pathlib import Path
 
 from ilp.errors import InputError
@@ -20,7 +20,10 @@ from ilp.formats.text import read_text
 _MARKS: dict[str, Mark] = {"\t": ".", ";": ",", "|": ".", ",": "."}
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\n')
 _SAMPLE = 1 << 16
-_ROWS_A_BATCH = 5_000
+_FIRST_ROWS = 5_000
+"""Among which the header is told from data."""
+_ROWS_A_BATCH = 1_000
+"""After those, so few that they stay in the processor's cache."""
 
 
 def read_sheet(path: Path, expected: Expected, header: bool | None = True) -> Sheet:
@@ -36,10 +39,10 @@ def read_sheet(path: Path, expected: Expected, header: bool | None = True) -> Sh
 
     def batches() -> Iterator[list[list[str]]]:
         reader = csv.reader(_lines(text), delimiter=delimiter, skipinitialspace=True, strict=True)
-        for start in count(0, _ROWS_A_BATCH):
+        for start, end in pairwise(chain([0], count(_FIRST_ROWS, _ROWS_A_BATCH))):
             rows: list[list[str]] = []
             try:
-                rows.extend(islice(reader, _ROWS_A_BATCH))
+                rows.extend(islice(reader, end - start))
             except csv.Error as error:
                 raise InputError(_explain(error), path, line(start + len(rows))) from None
             if not rows:

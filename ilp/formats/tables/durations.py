@@ -8,6 +8,7 @@ from ilp.logic.terms import Term
 from ilp.task.table import number_term
 
 _NUMBER = r"[-+]?\d+(?:\.\d+)?"
+_PLAIN_NUMBER = re.compile(_NUMBER)
 _CLOCK = r"(?P<sign>[-+]?)(?P<hours>\d+):(?P<minutes>[0-5]\d)(?::(?P<seconds>[0-5]\d(?:\.\d+)?))?"
 _IN_WORDS = re.compile(
     rf"(?:(?P<years>{_NUMBER}) years?,? ?)?(?:(?P<months>{_NUMBER}) mon(?:th)?s?,? ?)?"
@@ -42,6 +43,11 @@ def duration_seconds(cell: str) -> Term | None:
     clock = sum(float(parts.get(unit) or 0) * size for unit, size in _CLOCK_UNITS.items())
     seconds = calendar - clock if parts.get("sign") == "-" else calendar + clock
     return number_term(round(-seconds if parts.get("negated") else seconds, 6) + 0.0)
+
+
+def has_duration(cells: Sequence[str]) -> bool:
+    """Whether one of them is a duration, and longer than nothing."""
+    return any(duration_seconds(cell) for cell in cells if not _PLAIN_NUMBER.fullmatch(cell))
 
 
 def are_durations(cells: Sequence[str]) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,9 +12,13 @@ from ilp.errors import InputError
 from ilp.formats.tables.cells import value_term
 from ilp.formats.tables.column_types import categories, infer_type, read_column, value_column, with_types
 from ilp.formats.tables.columns import Sheet, column_names
-from ilp.formats.tables.dates import may_be_date
+from ilp.formats.tables.dates import may_hold_dates
 from ilp.task.column_type import NUMBERS, ColumnType
-from ilp.task.table import Column, number_term
+from ilp.task.table import Column, number_term, number_terms
+
+_CELLS_FOR_A_COLUMN = 20
+"""So many cells of a pandas row are taken in the time that it takes to read one column."""
+_WIDEST = (np.dtypes.Float64DType, np.dtypes.Int64DType)
 
 
 def frame_sheet(name: str, frame: Any) -> Sheet:
@@ -35,12 +39,37 @@ def frame_columns(frame: Any) -> list[Column]:
 
 def columns_at(frame: Any, names: Mapping[int, str], types: Mapping[str, ColumnType]) -> list[Column]:
     """Only the columns at those places, under those names, read by those types."""
+    read: dict[int, Column] = {}
     if hasattr(frame, "iloc"):  # To list all of a pandas frame's columns takes longer than to read a few.
-        series = [frame[label] for label in frame.columns[list(names)].tolist()]
+        if len(frame) == 1 and len(names) * _CELLS_FOR_A_COLUMN > len(frame.columns):
+            read = dict(_usual_cells(frame, names, types))
+        labels = frame.columns.tolist()
+        series = {place: frame[labels[place]] for place in names if place not in read}
     else:
-        series = list(map(_split(frame)[1].__getitem__, names))
-    named = zip(names.values(), series, strict=True)
-    return with_types((_column(name, cells, types.get(name)) for name, cells in named), types)
+        series = dict(enumerate(_split(frame)[1]))
+    for place, name in names.items():
+        if place not in read:
+            [read[place]] = with_types([_column(name, series[place], types.get(name))], types)
+    return [read[place] for place in names]
+
+
+def _usual_cells(
+    frame: Any, names: Mapping[int, str], types: Mapping[str, ColumnType]
+) -> Iterator[tuple[int, Column]]:
+    """The columns of a one-row frame whose cell needs no reading: a plain number, or a word of training."""
+    cells, codes = frame.iloc[0].tolist(), np.zeros(1, np.int32)
+    is_widest = [type(each) in _WIDEST for each in frame.dtypes.tolist()]
+    for place, name in names.items():
+        cell, kind = cells[place], types.get(name)
+        if kind and kind.holds == "words" and isinstance(cell, str) and cell in kind.details:
+            yield place, Column(name, codes, (cell,), False, kind, heading=name)
+        elif kind and kind.holds == "numbers" and is_widest[place] and _is_exact(cell):
+            yield place, Column(name, codes, (number_term(float(cell)),), True, kind, heading=name)
+
+
+def _is_exact(cell: object) -> bool:
+    """Whether it is a number that pandas has not rounded, to give its row one type."""
+    return isinstance(cell, int | float) and abs(cell) < 2**53
 
 
 def _split(frame: Any) -> tuple[Sequence[object], Sequence[Any]]:
@@ -88,11 +117,11 @@ def _number_column(name: str, numbers: NDArray[Any]) -> Column:
     if numbers.dtype.kind == "f" and numbers.dtype.itemsize < 8:  # 0.1, and not 0.10000000149
         distinct = distinct.astype(str).astype(np.float64)
     if numbers.dtype.kind == "f":
-        values = tuple(map(number_term, distinct[~np.isnan(distinct)].tolist()))
+        values = tuple(number_terms(distinct[~np.isnan(distinct)]))
         codes[codes >= len(values)] = -1
     else:
         values = tuple(distinct.tolist())
     read = Column(name, codes.astype(np.int32), values, bool(values), NUMBERS)
-    if read.values and may_be_date(str(read.values[len(read.values) // 2])):
+    if read.values and may_hold_dates([str(read.values[len(read.values) // 2])]):
         return read_column(read, infer_type(read, ".", ".", keep_text=True))
     return read

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from ilp.errors import InputError
 from ilp.formats.names import fold
-from ilp.formats.tables.cells import PLAIN_OR_EMPTY, Factorized, Mark, all_match, is_number, says_no_number
+from ilp.formats.tables.cells import Factorized, Mark, is_number, says_no_number
 from ilp.formats.tables.column_types import written_column
 from ilp.formats.tables.columns import Expected, Sheet, column_names
 from ilp.formats.tables.notation import Notation
@@ -65,7 +65,7 @@ def grid_sheet(name: str, grid: Grid, expected: Expected, header: bool | None = 
 
     def read(column: Column) -> Column:
         is_needed = column is written[0] or expected.may_need(column.name)
-        if not is_needed and any(column.values) and all_match(PLAIN_OR_EMPTY, column.values):
+        if not is_needed and column.is_plain and any(column.values):
             return replace(column, type=NUMBERS)  # Its cells stay text, since they are only written back.
         return notation.read(column, expected.type_of(column.name), is_text=column.name in texts)
 
@@ -101,7 +101,7 @@ class _Cells:
     def _add(self, rows: Sequence[Sequence[str]], offset: int, start: int, *, is_last: bool) -> None:
         names, skipped = self._names, list[int]()
         grid = replace(self._grid, rows=rows, line=lambda index: self._grid.line(offset + index))
-        filled = [index for index in range(start, len(rows)) if any(map(str.strip, rows[index]))]
+        filled = [index for index, row in enumerate(rows[start:], start) if _is_filled(row)]
         body = [index for index in filled if rows[index] != names]  # Joined files repeat their header.
         while is_last and body and (_is_note(grid, body, names) or self._is_total(grid, body)):
             skipped.append(body.pop())
@@ -181,6 +181,10 @@ def lacks_header(rows: Sequence[Sequence[str]], expected: Collection[str]) -> bo
 
 def _are_consecutive(cells: Sequence[str]) -> bool:
     return all(map(str.isdecimal, cells)) and all(int(b) == int(a) + 1 for a, b in pairwise(cells))
+
+
+def _is_filled(row: Sequence[str]) -> bool:
+    return bool(row and (row[0].strip() or _count(row)))
 
 
 def _count(row: Sequence[str]) -> int:

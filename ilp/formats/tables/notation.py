@@ -67,8 +67,7 @@ class Notation:
 
     def _disputed_mark(self, written: Column) -> Mark | None:
         """Other columns that speak against the kind of file are too little reason to multiply by 1,000."""
-        marked = _marked(written)
-        if not self._is_disputed or any(other_mark(self._usual) in cell for cell in marked):
+        if not self._is_disputed or any(other_mark(self._usual) in cell for cell in _marked(written)):
             return None
         if any(isinstance(cell, str) and cell.strip().isdecimal() for cell in written.values):
             self._refuse_numbers(written, self._usual)
@@ -128,14 +127,14 @@ def _doubts_about_dates(column: Column, style: dates.DateStyle) -> Iterator[str]
         yield f"The two-digit years of column {column.name} are read as those from {span}."
 
 
-def _marked(written: Column) -> list[str]:
-    return [cell for cell in written.values if isinstance(cell, str) and ("." in cell or "," in cell)]
+def _marked(written: Column) -> Iterator[str]:
+    return (cell for cell in written.values if isinstance(cell, str) and ("." in cell or "," in cell))
 
 
 def _mark_shown(written: Column) -> Mark | None:
     """The decimal mark with which more of its cells are numbers."""
-    cells = _marked(written)
-    if all_match(PLAIN_DECIMAL, cells):
-        return "." if any(not is_number(cell, ",") for cell in cells) else None
+    if written.is_plain or all_match(PLAIN_DECIMAL, list(_marked(written))):
+        return "." if any(not is_number(cell, ",") for cell in _marked(written)) else None
+    cells = list(_marked(written))
     point, comma = sum(is_number(cell, ".") for cell in cells), sum(is_number(cell, ",") for cell in cells)
     return "." if point > comma else "," if comma > point else None

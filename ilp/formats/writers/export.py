@@ -1,14 +1,14 @@
 """What the writers share: a task with its bias completed, and a list of what did not carry over."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
-from ilp.logic.printer import format_clause, format_term
+from ilp.logic.printer import format_atom, format_clause
 from ilp.logic.rows import Rows, distinct_rows
-from ilp.logic.terms import Predicate, Struct, Term
+from ilp.logic.terms import Predicate, Term
 from ilp.phrases import listing
 from ilp.task.bias import Mode
 from ilp.task.closed_world import ClosedWorld, closed_world
@@ -53,10 +53,10 @@ class Export:
             )
         return Rows(rows, self.task.pos.symbols)
 
-    def facts(self, rows: Iterable[tuple[Term, ...]], wrapper: str = "") -> str:
+    def facts(self, rows: Rows, wrapper: str = "") -> str:
         """Examples, each inside `wrapper` if there is one."""
-        goals = (Struct(self.task.target.name, row) for row in rows)
-        return "".join(f"{format_term(Struct(wrapper, (goal,)) if wrapper else goal)}.\n" for goal in goals)
+        before, after = (f"{wrapper}(", ")") if wrapper else ("", "")
+        return rows.written(f"{before}{format_atom(self.task.target.name)}(", f"){after}.\n")
 
     def constants(self) -> dict[str, tuple[Term, ...]]:
         """By type, those that rules may name."""

@@ -283,7 +283,13 @@ def words(feature: Feature) -> list[str]:
 def passing(values: Floats, operator: Operator, value: float) -> Mask:
     """Which of the values pass a test."""
     low, high, is_denied = interval(operator, value)
-    return np.asarray(((values >= low) & (values <= high)) != is_denied)
+    if low == -inf:
+        is_within = values <= high
+    elif high == inf:
+        is_within = values >= low
+    else:
+        is_within = values == low
+    return ~is_within if is_denied else is_within
 
 
 def interval(operator: Operator, value: float) -> tuple[float, float, bool]:

@@ -11,7 +11,7 @@ from ilp.language.database.routes import families
 from ilp.language.database.space import DatabaseSpace
 from ilp.language.features.candidates import MOST_COMPARED
 from ilp.learners.attributes.wording import RowWording, Wording
-from ilp.logic.rows import Floats, Ids
+from ilp.logic.rows import Floats, Ids, distinct_ids
 from ilp.logic.terms import Predicate
 from ilp.program.program import Program
 from ilp.relations.sampling import later_periods
@@ -74,7 +74,7 @@ def table_features(
 
 def training_rows(task: Task) -> NDArray[np.intp]:
     """The rows that the task's positives name. Any others are unlabelled or held out."""
-    rows = np.unique(task.rows_named(task.pos.ids[:, 0]))
+    rows = distinct_ids(task.rows_named(task.pos.ids[:, 0])).astype(np.intp)
     return rows[rows >= 0]
 
 

@@ -54,8 +54,7 @@ class Grower:
 
     def _split(self, nodes: list[Node], level: Level) -> tuple[list[Node], Level]:
         """Give each node its children, and return those that are still mixed."""
-        each = [level.splits(attribute, self.criterion == "even") for attribute in self.attributes]
-        splits = Splits(*map(np.stack, zip(*each, strict=True)))
+        splits = level.splits(self.attributes, self.criterion == "even")
         # The best of many thresholds gains something by chance, so it pays for being named (Quinlan 1996).
         merit = CRITERIA[self.criterion](
             splits._replace(gain=splits.gain - np.log2(splits.tried) / level.sizes)

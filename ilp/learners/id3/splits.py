@@ -3,20 +3,25 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import groupby
 from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ilp.learners.id3.tree import Test
-from ilp.logic.rows import Floats
+from ilp.logic.rows import Floats, Mask
 from ilp.logic.terms import Real, Term
-from ilp.search.gain import entropy
+from ilp.search.gain import entropy, total_entropy
 from ilp.task.table import Column
 
 Ints: TypeAlias = NDArray[np.int64]
+
+CELLS_A_PASS = 1 << 15
+"""Rows times classes times attributes, which fit the processor's cache."""
 
 
 @dataclass(frozen=True)
@@ -98,66 +103,84 @@ class Level:
 
     def __init__(self, rows: Ints, node: Ints, label: Ints, counts: Ints, weights: Floats) -> None:
         self.rows, self.node, self.label = rows, node, label
-        self._weights = weights[:, None]
+        self._counts, self._weights = counts, weights[:, None]
         self.counts = counts * self._weights
         """Classes by nodes, with each row at its class's weight."""
         self.sizes = self.counts.sum(axis=0)
         self.entropy = entropy(self.counts.T)
 
-    def splits(self, attribute: Attribute, even: bool) -> Splits:
-        node, code, rows = self._groups(attribute)
-        counts = rows * self._weights
-        groups = np.bincount(node)
-        first = groups.cumsum() - groups
-        if attribute.kind == "values":
-            share = counts.sum(axis=0) / self.sizes[node]
-            gain = self.entropy - np.add.reduceat(share * entropy(counts.T), first)
+    def splits(self, attributes: Sequence[Attribute], even: bool) -> Splits:
+        """Each field is attributes by nodes. Where rows are few, attributes of one kind share a pass."""
+        together = max(1, CELLS_A_PASS // (len(self.rows) * len(self.counts)))
+        order, found = sorted(range(len(attributes)), key=lambda n: attributes[n].kind), []
+        for _, group in groupby((attributes[n] for n in order), key=lambda each: each.kind):
+            alike = list(group)
+            for start in range(0, len(alike), together):
+                found.append(self._splits(alike[start : start + together], even))
+        fields = (np.concatenate(each).reshape(len(attributes), -1) for each in zip(*found, strict=True))
+        return Splits(*(each[np.argsort(order)] for each in fields))
+
+    def _splits(self, attributes: Sequence[Attribute], even: bool) -> Splits:
+        """An entry for each trial, which is one of the attributes at one node."""
+        kind, nodes = attributes[0].kind, len(self.sizes)
+        trial, code, rows = self._groups(attributes)
+        groups = np.bincount(trial)
+        first, node = groups.cumsum() - groups, np.tile(np.arange(nodes), len(attributes)).repeat(groups)
+        sizes = self.sizes.take(node)
+        if kind == "values":
+            counts = rows * self._weights
+            share = counts.sum(axis=0) / sizes
+            gain = self.entropy[node[first]] - np.add.reduceat(total_entropy(counts) / sizes, first)
             spread = -np.add.reduceat(share * np.log2(share), first)
             largest, best = np.maximum.reduceat(share, first), first
         else:
-            parts = self._parts(attribute, node, code, counts, first + groups - 1)
-            share = parts.sum(axis=1) / self.sizes[node]
-            gains = self.entropy[node] - (share * entropy(parts.swapaxes(1, 2))).sum(axis=0)
+            is_missing = code == np.repeat([each.missing for each in attributes], nodes).repeat(groups)
+            parts = self._parts(kind, rows, node, groups, is_missing) * self._weights[:, None]
+            share = parts.sum(axis=0) / sizes
+            gains = self.entropy.take(node) - total_entropy(parts).sum(axis=0) / sizes
             shares = share.max(axis=0)
             merit = gains * 1e-9 - shares if even else gains
-            best = _first_best(
-                np.where((code < attribute.missing) & (shares < 1 - 1e-9), merit, -np.inf), node, first
-            )
+            best = _first_best(np.where(~is_missing & (shares < 1 - 1e-9), merit, -np.inf), trial, first)
             gain, spread, largest = gains[best], entropy(share[:, best].T), shares[best]
-        tried = np.maximum(groups - 1.0, 1) if attribute.kind == "threshold" else np.ones(len(first))
-        above = code[np.minimum(best + 1, len(code) - 1)]
+        tried = np.maximum(groups - 1.0, 1) if kind == "threshold" else np.ones(len(first))
+        above = code[np.minimum(best + 1, first + groups - 1)]
         return Splits(
             np.where(groups > 1, np.maximum(gain, 0), -np.inf), spread, largest, tried, code[best], above
         )
 
-    def _groups(self, attribute: Attribute) -> tuple[Ints, Ints, Ints]:
-        """Each (node, code) that occurs, in order, with its class counts as classes by groups."""
-        classes, width = len(self.counts), attribute.missing + 1
-        keys = self.node * width + attribute.codes[self.rows]
-        span = len(self.sizes) * width
-        if span * classes <= 8 * len(keys):
-            counts = np.bincount(self.label * span + keys, minlength=classes * span).reshape(classes, span)
-            present = np.flatnonzero(counts.any(axis=0))
-            return *np.divmod(present, width), counts.take(present, axis=1)
-        keys, label = np.divmod(np.sort(keys * classes + self.label), classes)
-        new = np.diff(keys, prepend=-1) > 0
-        present = keys[new]
-        counts = np.bincount(label * len(present) + np.cumsum(new) - 1, minlength=classes * len(present))
-        return *np.divmod(present, width), counts.reshape(classes, -1)
+    def _groups(self, attributes: Sequence[Attribute]) -> tuple[Ints, Ints, Ints]:
+        """Each (trial, code) that occurs, in order, with its class counts as classes by groups."""
+        classes, nodes = self.counts.shape
+        code_bits = max(each.missing for each in attributes).bit_length()
+        trials = np.arange(len(attributes))[:, None] * nodes + self.node
+        keys = trials << code_bits | np.array([each.codes.take(self.rows) for each in attributes])
+        span = len(attributes) * nodes << code_bits
+        if span * classes <= 4 * keys.size:
+            counts = np.bincount((self.label * span + keys).ravel(), minlength=classes * span)
+            present = np.flatnonzero(counts.reshape(classes, span).any(axis=0))
+            counts = counts.reshape(classes, span).take(present, axis=1)
+        else:
+            label_bits = classes.bit_length()
+            ordered = np.sort(keys << label_bits | self.label, axis=None)
+            keys, label = ordered >> label_bits, ordered & (1 << label_bits) - 1
+            is_new = np.diff(keys, prepend=-1) > 0
+            present = keys.compress(is_new)
+            counts = np.bincount(label * len(present) + is_new.cumsum() - 1, minlength=classes * len(present))
+        return present >> code_bits, present & (1 << code_bits) - 1, counts.reshape(classes, -1)
 
-    def _parts(self, attribute: Attribute, node: Ints, code: Ints, counts: Floats, last: Ints) -> Floats:
-        """Parts by classes by groups: the split that has each group as its pivot."""
-        total = self.counts.take(node, axis=1)
-        if attribute.kind == "binary":
-            return np.stack([counts, np.maximum(total - counts, 0)])
-        below = counts.cumsum(axis=1) - (self.counts.cumsum(axis=1) - self.counts).take(node, axis=1)
-        lacking = code[last] == attribute.missing
-        if not lacking.any():
-            return np.stack([below, total - below]).clip(0)
-        missing = (counts.take(last, axis=1) * lacking).take(node, axis=1)
-        return np.stack([below, total - below - missing, missing]).clip(0)
+    def _parts(self, kind: str, rows: Ints, node: Ints, groups: Ints, is_missing: Mask) -> Ints:
+        """Classes by parts by groups: the rows of the split that has each group as its pivot."""
+        total, last = self._counts.take(node, axis=1), groups.cumsum() - 1
+        if kind == "binary":
+            return np.stack([rows, total - rows], axis=1)
+        so_far = rows.cumsum(axis=1)
+        below = so_far - so_far.take(last, axis=1).repeat(groups, axis=1) + total
+        if not is_missing.any():
+            return np.stack([below, total - below], axis=1)
+        missing = (rows.take(last, axis=1) * is_missing[last]).repeat(groups, axis=1)
+        return np.stack([below, np.maximum(total - below - missing, 0), missing], axis=1)
 
 
-def _first_best(merit: Floats, node: Ints, first: Ints) -> Ints:
-    best = np.flatnonzero(merit >= np.maximum.reduceat(merit, first)[node] - 1e-12)
+def _first_best(merit: Floats, trial: Ints, first: Ints) -> Ints:
+    best = np.flatnonzero(merit >= np.maximum.reduceat(merit, first).take(trial) - 1e-12)
     return best[np.searchsorted(best, first)]

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from functools import cached_property
+from typing import NamedTuple, NoReturn, TypeAlias
 
 import numpy as np
 
 from ilp.errors import InputError
 from ilp.logic.rows import Floats, Ids
 from ilp.logic.terms import Term
-from ilp.task.table import Column, Table
+from ilp.task.table import Column, Table, places_among
 
 
 @dataclass(frozen=True)
@@ -19,15 +20,13 @@ class OneHot:
     column: str
     values: tuple[Term, ...]
 
-    @property
+    @cached_property
     def names(self) -> list[str]:
         return [f"{self.column} = {value}" for value in self.values]
 
-    def encode(self, column: Column) -> tuple[Ids, Floats]:
-        """For each row, which of these inputs is on, and how much."""
-        known = {value: place for place, value in enumerate(self.values)}
-        places = np.array([*(known.get(value, -1) for value in column.values), -1], np.int32)[column.codes]
-        return np.maximum(places, 0), (places >= 0).astype(np.float64)
+    def places(self, column: Column) -> Ids:
+        """For each row, which of these inputs is on, or -1."""
+        return places_among(column.values, self.values)[column.codes]
 
 
 @dataclass(frozen=True)
@@ -42,10 +41,6 @@ class Scaled:
     def names(self) -> list[str]:
         return [self.column]
 
-    def encode(self, column: Column) -> tuple[Ids, Floats]:
-        numbers = (_finite(column) - self.centre) / self.scale
-        return np.zeros(len(numbers), np.int32), np.where(column.codes >= 0, numbers, 0.0)
-
 
 Encoder: TypeAlias = OneHot | Scaled
 
@@ -53,7 +48,9 @@ Encoder: TypeAlias = OneHot | Scaled
 def encoder(column: Column) -> Encoder:
     if not column.numeric:
         return OneHot(column.name, column.values)
-    numbers = _finite(column)[column.codes >= 0]
+    numbers = column.numbers()[column.codes >= 0]
+    if np.isinf(numbers).any():
+        _refuse_infinite(column.name)
     if ((numbers == 0) | (numbers == 1)).all():
         return Scaled(column.name, 0.0, 1.0)
     size = np.abs(numbers).max()  # Divided out first, so that squares cannot overflow.
@@ -64,11 +61,8 @@ def encoder(column: Column) -> Encoder:
     return Scaled(column.name, round(mean, digits), round(deviation, digits))
 
 
-def _finite(column: Column) -> Floats:
-    numbers = column.numbers()
-    if np.isinf(numbers).any():
-        raise InputError(f"column {column.name} holds an infinite number, which cannot be weighed")
-    return numbers
+def _refuse_infinite(name: str) -> NoReturn:
+    raise InputError(f"column {name} holds an infinite number, which cannot be weighed")
 
 
 class Inputs(NamedTuple):
@@ -85,13 +79,24 @@ class Inputs(NamedTuple):
     def of(cls, encoders: Sequence[Encoder], table: Table) -> Inputs:
         columns = {column.name: column for column in table.features}
         shape = (len(encoders) + 1, len(table))
-        places, values, width = np.empty(shape, np.int32), np.empty(shape), 0
+        places, values = np.zeros(shape, np.int32), np.ones(shape)
+        centres, scales = np.zeros((len(values), 1)), np.ones((len(values), 1))
         for slot, each in enumerate(encoders):
-            places[slot], values[slot] = each.encode(columns[each.column])
-            places[slot] += width
-            width += len(each.names)
-        places[-1], values[-1] = width, -1.0
-        return cls(places.T, values.T, width + 1)
+            if isinstance(each, OneHot):
+                places[slot] = each.places(columns[each.column])
+            else:
+                values[slot], centres[slot], scales[slot] = (
+                    columns[each.column].numbers(),
+                    each.centre,
+                    each.scale,
+                )
+        for slot in np.flatnonzero(np.isinf(values).any(axis=1)).tolist():
+            _refuse_infinite(encoders[slot].column)
+        values -= centres
+        values /= scales
+        values[np.isnan(values) | (places < 0)], values[-1] = 0, -1
+        starts = np.cumsum([0, *(len(each.names) for each in encoders)], dtype=np.int32)
+        return cls((places.clip(0) + starts[:, None]).T, values.T, int(starts[-1]) + 1)
 
     def margins(self, weights: Floats) -> Floats:
         """Net input less threshold. It adds in the emitted Prolog's order, so both round alike."""

@@ -41,12 +41,16 @@ from ilp.phrases import listing
 from ilp.program.estimate import Estimate
 from ilp.program.program import Program
 from ilp.relations.sampling import FEW_EXAMPLES
+from ilp.relations.window import LARGEST_WINDOW
 from ilp.search.features.table import FeatureTable
 from ilp.search.options import Options
 from ilp.task.bias import Bias
+from ilp.task.database import Database
 from ilp.task.table import Table, affirmative
 from ilp.task.task import Task
 from ilp.work.events import Event, Progress, Run, share_of_time, withholding
+
+Places = NDArray[np.intp]
 
 SEARCHED_FEATURES = 16
 """The best derived features, which the exact search gets beside the columns."""
@@ -84,9 +88,8 @@ def learn(task: Task, options: Options, run: Run) -> Program:
     if len(table.label.values) > 1:
         rng = np.random.default_rng(options.seed)
         flat = table_features(task, options, rows, table.label.codes, rng, run)
-        best = _Contest(flat, table, wording, _less_clauses(task.bias, 1 + len(given)), options).winner(
-            rng, run
-        )
+        bias = _less_clauses(task.bias, 1 + len(given))
+        best = _Contest(task.database, flat, table, wording, bias, options).winner(rng, run)
         notes = [*best.notes, *flat.notes(best.features)]
     else:
         best, notes = _Proposal((), (*table.label.values, *classes)[0], table.label.codes, (), 0), []
@@ -114,11 +117,17 @@ def _allowed_default(proposal: _Proposal, task: Task, table: Table, rows: NDArra
 
 class _Contest:
     def __init__(
-        self, flat: FeatureTable, table: Table, wording: RowWording, bias: Bias, options: Options
+        self,
+        database: Database,
+        flat: FeatureTable,
+        table: Table,
+        wording: RowWording,
+        bias: Bias,
+        options: Options,
     ) -> None:
         assert table.label
         self._flat, self._table, self._label, self._wording = flat, table, table.label, wording
-        self._bias, self._options = bias, options
+        self._database, self._bias, self._options = database, bias, options
         self._allowance = Allowance(LimitWatch(bias.limits), bias.negation is not False)
         self._weights = example_weights(flat, options)
 
@@ -129,7 +138,7 @@ class _Contest:
             raise InputError("--balanced does not go with --coverage prolog or --no-constants")
         is_few = len(self._table) <= FEW_EXAMPLES
         if is_steered or (is_few and not options.balanced and options.row_weights is None):
-            searched = self._searched((), 1, run, lambda *_: True)
+            searched = self._searched((), np.arange(len(self._flat)), 1, run, lambda *_: True)
             assert searched
             return searched
         with share_of_time(run, 0.7):
@@ -137,10 +146,13 @@ class _Contest:
         if run.over or (not self._errors(validated) and validated.tests <= 1):
             return validated
         is_nearly_exact = self._errors(validated) <= NEARLY_EXACT * self._errors(None)
-        patience = 1 if is_few or is_nearly_exact else SECOND_OPINION
-        searched = self._searched(
-            validated.features, patience, run, partial(self._gains, validated, optimism)
-        )
+        patience, places = 1.0, np.arange(len(self._flat))
+        if not is_few and not is_nearly_exact:
+            patience = SECOND_OPINION
+            if self._allowance.is_free:  # A limit on coverage counts all the rows.
+                places = np.sort(rng.permutation(places)[:LARGEST_WINDOW])
+        is_promising = partial(self._gains, validated, optimism, places)
+        searched = self._searched(validated.features, places, patience, run, is_promising)
         if searched is None:
             return validated
         if searched.default is None and validated.rules:  # Its rules are precise only where they were fitted.
@@ -150,20 +162,25 @@ class _Contest:
         return min(validated, searched, key=lambda each: optimism.expected(self._errors(each), each.cost))
 
     def _gains(
-        self, validated: _Proposal, optimism: Optimism, search: ListSearch, codes: Sequence[int]
+        self,
+        validated: _Proposal,
+        optimism: Optimism,
+        places: Places,
+        search: ListSearch,
+        codes: Sequence[int],
     ) -> bool:
         """Whether the search's rules for those classes should err far less than the validated ones."""
-        classes, labels = self._flat.classes, [self._label.values[code] for code in codes]
-        is_theirs = np.isin(classes, codes)
+        classes, weights = self._flat.classes[places], self._weights[places]
+        labels, is_theirs = [self._label.values[code] for code in codes], np.isin(classes, codes)
 
         def fit(rules: Sequence[Rule], answers: Ids) -> tuple[float, int]:
             is_wrong = (answers != classes) & (is_theirs | np.isin(answers, codes))
             cost = sum(1 + len(_reads(rule)) for rule in rules if rule.label in labels)
-            return float(self._weights[is_wrong].sum()) / len(classes), cost
+            return float(weights[is_wrong].sum()) / len(classes), cost
 
-        before, after = fit(validated.rules, validated.answers), fit(search.rules, search.answers)
+        before, after = fit(validated.rules, validated.answers[places]), fit(search.rules, search.answers)
         own = Optimism(optimism.gap * before[1] / max(1, validated.cost), before[1], len(classes))
-        share = float(self._weights[is_theirs].sum()) / len(classes)
+        share = float(weights[is_theirs].sum()) / len(classes)
         return own.expected(*after) < min(
             own.expected(*before) / 2, own.expected(*before) - NEARLY_EXACT * share
         )
@@ -234,17 +251,20 @@ class _Contest:
     def _searched(
         self,
         features: Sequence[Feature],
+        places: Places,
         patience: float,
         run: Run,
         is_promising: Callable[[ListSearch, Sequence[int]], bool],
     ) -> _Proposal | None:
-        """None if it was given up."""
+        """The list that the default search finds on those examples, or None if it was given up."""
         flat = self._flat
         wording = self._wording.deriving(
             flat.space, dict.fromkeys([*flat.best(SEARCHED_FEATURES), *features])
         )
-        columns = tuple(flat.columns(wording.features, np.arange(len(flat))))
-        table = replace(self._table, features=columns, others=())
+        columns = tuple(flat.columns(wording.features, places))
+        names = tuple(map(self._table.row_names.__getitem__, places.tolist()))
+        label = replace(self._label, codes=self._label.codes[places])
+        table = replace(self._table, row_names=names, features=columns, label=label, others=())
         search = ListSearch(table, self._bias, replace(self._options, patience=patience), self._allowance)
         with withholding(run) as events:
             if not search.search(run, partial(is_promising, search)):
@@ -254,7 +274,14 @@ class _Contest:
         reads = [name for rule in search.rules for name in _reads(rule)]
         used = [wording.features[name] for name in reads if name in wording.features]
         allowed = [rule for rule in rules if self._allowance.fits(rule.clause)]
-        answers = search.answers if allowed == rules else np.full_like(search.answers, search.default)
+        answers = np.full(len(flat), search.default, np.int32)
+        if allowed == rules and len(places) == len(flat):
+            answers = search.answers
+        elif allowed == rules and rules:
+            rows = flat.examples[:, 0].astype(np.intp)
+            holds = holding_rows([rule.clause for rule in rules], self._database, rows)
+            for rule, own in zip(reversed(rules), holds[::-1], strict=True):
+                answers[own] = self._label.values.index(rule.label)
         default = self._class(search.default)
         sizes, right = (
             np.bincount(flat.classes, each) for each in (np.ones(len(answers)), answers == flat.classes)

@@ -78,7 +78,7 @@ def lessons(sample: WeightedSample, rng: np.random.Generator) -> tuple[Lesson, l
             rounds, held_out = rounds + 1, 0.0
             for forest, (_, held) in zip(forests, sample.folds, strict=True):
                 forest.extend()
-                held_out += float(loss.of(forest.scores[held], held).sum())
+                held_out += float(loss.of(forest.scores.take(held, axis=0), held).sum())
             if held_out < least - trifle:
                 of_folds, least, best = [each.lesson() for each in forests], held_out, rounds
             if run.over:
@@ -101,6 +101,7 @@ class Forest:
         self._splitter, self._loss, self._rows, self._rng = sample.splitter, sample.loss, rows, rng
         self.scores = np.tile(sample.loss.constant(rows if len(rows) else sample.rows), (len(sample.rows), 1))
         self.rate = min(FASTEST_RATE, RATE * max(1, MOST_ROUNDS * self.scores.shape[1] / MOST_TREES))
+        self._places = rows.astype(np.intp)
         self._nodes: list[Node] = []
         self._earned = np.zeros(len(self._splitter.columns))
         """What the tests of each column have gained."""
@@ -112,16 +113,18 @@ class Forest:
         """By a tree for each column of the scores."""
         if not self._splitter or not len(self._rows):
             return
-        scores = self.scores[self._rows]
-        gradients, curvatures = self._loss.slopes(scores, self._rows)
-        by_chance = (gradients**2).sum(axis=0) / curvatures.sum(axis=0)
-        for column in range(scores.shape[1]):
-            ridge = min(RIDGE_ROWS, sqrt(len(self._rows))) * float(curvatures[:, column].mean())
-            slopes = self._drawn(gradients[:, column], curvatures[:, column])
+        slopes_by_row = self._loss.slopes(self.scores.take(self._rows, axis=0), self._rows)
+        gradients, curvatures = (np.ascontiguousarray(each.T) for each in slopes_by_row)
+        steps = np.zeros(self.scores.T.shape)
+        for column, (gradient, curvature) in enumerate(zip(gradients, curvatures, strict=True)):
+            total = float(curvature.sum())
+            ridge = min(RIDGE_ROWS, sqrt(len(self._rows))) * total / len(self._rows)
+            slopes = self._drawn(gradient, curvature)
             divider = Divider(self._splitter, self._some_columns(), slopes, ridge)
-            for leaf in self._leaves(divider, column, by_chance[column]):
-                step = self._loss.step(self.scores, leaf.rows[slopes[leaf.rows, 1] > 0], divider.step(leaf))
-                self.scores[leaf.rows, column] += self.rate * step
+            for leaf in self._leaves(divider, column, gradient @ gradient / total):
+                step = self._loss.step(self.scores, leaf.drawn, divider.step(leaf.sums))
+                steps[column].put(leaf.rows, self.rate * step)
+        self.scores += steps.T
 
     def _leaves(self, divider: Divider, column: int, nat: float) -> list[Region]:
         """Those of a new tree. A test that is picked blindly gains half a `nat`."""
@@ -133,7 +136,7 @@ class Forest:
                     leaves.append(region)
                     continue
                 is_sharp = division.gain > SHARP_NATS * nat
-                split = divider.sharpened(region, division.split) if is_sharp else division.split
+                split = divider.sharpened(region, division) if is_sharp else division.split
                 self._earned[division.column] += division.gain
                 sides = divider.sides(region, split)
                 self._nodes += [Node(column, side.tests, division.gain) for side in sides]
@@ -145,19 +148,20 @@ class Forest:
     def _drawn(self, gradients: Floats, curvatures: Floats) -> Floats:
         """The slopes of some rows, the likelier the more they matter, scaled to make up for the rest."""
         wanted = min(MOST_DRAWN, ROW_SHARE * len(gradients))
-        chances = np.abs(gradients) + np.abs(gradients).mean() * curvatures / curvatures.mean() + 1e-300
+        chances = np.abs(gradients)
+        chances += curvatures * (chances.sum() / curvatures.sum()) + 1e-300
         for _ in range(NORMALISING_PASSES):
-            chances = np.minimum(1, chances / chances.sum() * wanted)
-        drawn = np.flatnonzero(self._rng.random(len(chances)) < chances)
+            chances = np.minimum(1, chances * (wanted / chances.sum()))
+        scales = (self._rng.random(len(chances)) < chances) / chances
         slopes = np.zeros((len(self.scores), 2))
-        slopes[self._rows[drawn]] = (
-            np.column_stack([gradients[drawn], curvatures[drawn]]) / chances[drawn, None]
-        )
+        slopes[:, 0][self._places], slopes[:, 1][self._places] = gradients * scales, curvatures * scales
         return slopes
 
     def _some_columns(self) -> Ids:
         """Drawn at random. Those that have gained so far are likelier, since others may need them."""
         columns = self._splitter.columns
         count = max(FEWEST_COLUMNS, ceil(COLUMN_SHARE * len(columns)))
+        if count >= len(columns):
+            return columns
         chances = 1 + LOYALTY * len(columns) * self._earned / (self._earned.sum() or 1)
         return np.sort(columns[np.argsort(self._rng.exponential(size=len(columns)) / chances)[:count]])

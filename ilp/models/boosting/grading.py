@@ -74,7 +74,7 @@ def _imitation(sample: WeightedSample, lesson: Lesson, most: int) -> list[Conjun
 
 def _sides(sample: WeightedSample, divider: Divider, region: Region, division: Division) -> list[Region]:
     """The side that a rule tests for, the smaller if either can be, and the rest; or none, if refused."""
-    splitter, split = sample.splitter, divider.sharpened(region, division.split)
+    splitter, split = sample.splitter, divider.sharpened(region, division)
     inside, opposite = splitter.passes(split, region.rows), splitter.opposite(split)
     is_plain = opposite and opposite.operator not in DENIED
     if opposite and is_plain and (split.operator in DENIED or inside.mean() > 0.5):

@@ -6,7 +6,8 @@ chosen by forward selection: each most lowers the squared error, once all the we
 
 from __future__ import annotations
 
-from collections import Counter
+import itertools
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache, reduce
 from typing import NamedTuple
@@ -14,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ilp.logic.rows import Floats, Ids
-from ilp.models.boosting.forest import Lesson, Node
+from ilp.models.boosting.forest import MOST_DEPTH, Lesson, Node
 from ilp.models.weighted.covering import cost
 from ilp.models.weighted.sample import WeightedSample
 from ilp.models.weighted.splits import COST_POWER, Conjunction, Split, Splitter
@@ -50,7 +51,7 @@ def selections(sample: WeightedSample, lesson: Lesson, most: int) -> Iterator[li
     aims, nodes = lesson.scores[rows], [list[Node]() for _ in lesson.scores.T]
     for node in lesson.nodes:
         nodes[node.column].append(node)
-    candidates, chosen = list(map(_candidates, nodes)), [[0] for _ in nodes]
+    candidates, chosen = [_Candidates.of(own, sample.splitter) for own in nodes], [[0] for _ in nodes]
     scores, least = np.tile(loss.constant(rows), (len(rows), 1)), LEAST_NATS * loss.nat(aims, rows)
     first_weights, size, is_last = loss.curvatures_between(scores, aims, rows), 0, False
     while True:
@@ -78,14 +79,32 @@ def scores_of(rules: Sequence[WeightedRule], splitter: Splitter, rows: Ids) -> F
     return scores.T
 
 
-def _candidates(nodes: Sequence[Node]) -> list[Conjunction]:
+class _Candidates(NamedTuple):
+    rules: list[Conjunction]
     """Those that gained most in the trees, the shortest first, after the rule with no test."""
-    gains = Counter[Conjunction]()
-    for _, tests, gain in nodes:
-        for each in {*(tests[start:] for start in range(len(tests))), (*tests[:1], *tests[1:][-1:])} - {()}:
-            gains[each] += gain  # type: ignore[assignment]
-    ranked = sorted(gains, key=lambda each: (-gains[each], each))
-    return [(), *sorted(ranked[:MOST_CANDIDATES], key=len)]
+    tests: list[Split]
+    places: Ids
+    """For each rule, the places of its tests, padded with -1."""
+    worth: Floats
+
+    @classmethod
+    def of(cls, nodes: Sequence[Node], splitter: Splitter) -> _Candidates:
+        gains = defaultdict[Conjunction, float](float)
+        for _, tests, gain in nodes:
+            ends = (tests[start:] for start in range(len(tests)))
+            for each in {*ends, (*tests[:1], *tests[1:][-1:])} - {()}:
+                gains[each] += gain
+        ranked = sorted(gains, key=lambda each: (-gains[each], each))
+        rules = [(), *sorted(ranked[:MOST_CANDIDATES], key=len)]
+        numbers = defaultdict[Split, int](itertools.count().__next__)
+        places = [[*map(numbers.__getitem__, rule), *[-1] * (MOST_DEPTH - len(rule))] for rule in rules]
+        worth = np.array([cost(splitter, rule) for rule in rules]) ** -COST_POWER
+        return cls(rules, list(numbers), np.array(places, np.int32), worth)
+
+    def covers(self, splitter: Splitter, rows: Ids) -> Bits:
+        """For each rule, the places among the rows of which it holds."""
+        of_tests = np.vstack([splitter.covers(self.tests, rows), pack(np.ones(len(rows), np.bool_))])
+        return np.asarray(np.bitwise_and.reduce(of_tests.take(self.places.T, axis=0)))
 
 
 class _Selection:
@@ -95,27 +114,20 @@ class _Selection:
         self,
         sample: WeightedSample,
         rows: Ids,
-        rules: list[Conjunction],
+        candidates: _Candidates,
         start: list[int],
         scores: Floats,
         curvatures: Floats,
     ) -> None:
-        self._sample, self._rules, splitter = sample, rules, sample.splitter
+        self._sample, self._rules = sample, candidates.rules
         self._weight = float(curvatures.sum()) / DRAWS
         drawn = np.cumsum(curvatures).searchsorted((np.arange(DRAWS) + 0.5) * self._weight)
-        rows, scores = rows[drawn], scores[drawn]
-
-        @cache
-        def passing(split: Split) -> Bits:
-            return pack(splitter.passes(split, rows))
-
-        everything = pack(np.ones(DRAWS, np.bool_))
-        self._covers = np.array([reduce(np.bitwise_and, map(passing, rule), everything) for rule in rules])
-        self._sizes = count(self._covers, everything).astype(np.float64)
-        self._sums = _sums_over(self._covers, scores)
+        self._covers = candidates.covers(sample.splitter, rows[drawn])
+        self._sizes = count(self._covers, self._covers[0]).astype(np.float64)
+        self._sums = _sums_over(self._covers, scores[drawn])
         """Both are of what the chosen rules do not explain of each candidate."""
-        self._worth = np.array([cost(splitter, rule) ** -COST_POWER for rule in rules])
-        self._factor = np.empty((0, len(rules)))
+        self._worth = candidates.worth.copy()
+        self._factor = np.empty((0, len(self._rules)))
         self.chosen: list[int] = []
         self._explained: list[float] = []
         for place in start:

@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ilp.logic.rows import Floats, Ids
-from ilp.models.weighted.splits import COST_POWER, Conjunction, Split, Splitter
+from ilp.models.weighted.splits import Conjunction, Split, Splitter
+from ilp.relations.kernel import best_gain
 
 
 class Region(NamedTuple):
@@ -16,19 +17,24 @@ class Region(NamedTuple):
 
     tests: Conjunction
     """Those on the way that a rule can make."""
-    rows: Ids
+    drawn: Ids
+    """The rows that the tree learns from."""
+    others: Ids
     tallies: Floats
-    """Of those rows that the tree learns from."""
+    sums: tuple[float, float]
+    """The gradient and curvature of the drawn rows."""
 
     @property
-    def sums(self) -> Floats:
-        return np.asarray(self.tallies[0].sum(axis=0))
+    def rows(self) -> Ids:
+        return np.concatenate([self.drawn, self.others])
 
 
 class Division(NamedTuple):
     split: Split
     gain: float
     column: int
+    sums: tuple[float, float]
+    """The gradient and curvature of the side that passes."""
 
 
 class Divider:
@@ -38,63 +44,63 @@ class Divider:
         The `ridge` is added to each side's curvature, so that a few examples do not lead the way.
         """
         self._splitter, self._columns, self._slopes, self._ridge = splitter, columns, slopes, ridge
-        self._is_used = slopes[:, 1] > 0
         self._tests = splitter.tests[columns]
-        self._worth = np.where(self._tests >= 0, splitter.costs[self._tests] ** -COST_POWER, 0)
+        self._worth = splitter.worth.take(self._tests.ravel())
+        self._worth_at_root = self._worth * splitter.may_lead.take(self._tests.ravel())
 
     def whole(self) -> Region:
-        rows = np.arange(len(self._slopes), dtype=np.int32)
-        return Region((), rows, self._tallied(rows))
+        is_drawn = self._slopes[:, 1] > 0
+        drawn, others = (np.flatnonzero(each).astype(np.int32) for each in (is_drawn, ~is_drawn))
+        return _region((), drawn, others, self._tallied(drawn))
 
-    def step(self, region: Region) -> float:
-        """Newton's step for the region's scores."""
-        gradient, curvature = region.sums.tolist()
-        return float(gradient / (curvature + self._ridge))
+    def step(self, sums: tuple[float, float]) -> float:
+        """Newton's step for the scores of rows with that gradient and curvature."""
+        return sums[0] / (sums[1] + self._ridge)
 
     def divisions(self, regions: Sequence[Region]) -> list[Division | None]:
         """The best of each region, if any gains."""
-        tallies = np.array([region.tallies for region in regions])
-        gradient, curvature = self._splitter.by_test(tallies, self._columns)
-        all_gradient, all_curvature = tallies[:, 0].sum(axis=1).T[:, :, None, None]
-        gains = gradient**2 / (curvature + self._ridge)
-        gains += (all_gradient - gradient) ** 2 / (all_curvature + self._ridge - curvature)
-        gains -= all_gradient**2 / (all_curvature + self._ridge)
-        found: list[Division | None] = []
-        for region, own, merits in zip(regions, gains, gains * self._worth, strict=True):
-            if not region.tests:
-                merits *= self._splitter.may_lead[self._tests]
-            place = int(merits.argmax())
-            if merits.flat[place] > 1e-9 * self._ridge * self.step(region) ** 2 + 1e-12 * abs(own).max():
-                split, column = self._splitter.split(self._tests.flat[place]), place // own.shape[1]
-                found.append(Division(split, own.flat[place] / 2, self._columns[column]))
-            else:
-                found.append(None)
-        return found
+        by_test = self._splitter.by_test(np.array([region.tallies for region in regions]), self._columns)
+        gradients, curvatures = by_test.reshape(2, len(regions), -1)
+        return [self._division(*each) for each in zip(regions, gradients, curvatures, strict=True)]
 
-    def sharpened(self, region: Region, split: Split) -> Split:
-        """The split with its threshold in the best gap of all, where bins had only placed it roughly."""
-        if not split.has_threshold:
-            return split
-        rows = self._used(region.rows)
-        inside = self._slopes[rows[self._splitter.passes(split, rows)]].sum(axis=0)
-        passing, failing = (each[0] / (each[1] + self._ridge) for each in (inside, region.sums - inside))
-        worth = self._slopes @ [passing - failing, (failing**2 - passing**2) / 2]
-        return self._splitter.tuned(split, rows, worth)
+    def _division(self, region: Region, gradients: Floats, curvatures: Floats) -> Division | None:
+        worth, step = self._worth if region.tests else self._worth_at_root, self.step(region.sums)
+        place, gain = best_gain(gradients, curvatures, worth, *region.sums, self._ridge)
+        if gain * worth.item(place) <= 1e-9 * self._ridge * step**2 + 1e-12 * step * region.sums[0]:
+            return None
+        split, column = self._splitter.split(self._tests.item(place)), place // self._tests.shape[1]
+        return Division(
+            split, gain / 2, self._columns[column], (gradients.item(place), curvatures.item(place))
+        )
+
+    def sharpened(self, region: Region, division: Division) -> Split:
+        """Its split with the threshold in the best gap of all, where bins had only placed it roughly."""
+        if not division.split.has_threshold:
+            return division.split
+        others = region.sums[0] - division.sums[0], region.sums[1] - division.sums[1]
+        passing, failing = self.step(division.sums), self.step(others)
+        worth = self._slopes.dot([passing - failing, (failing**2 - passing**2) / 2])
+        return self._splitter.tuned(division.split, region.drawn, worth)
 
     def sides(self, region: Region, split: Split) -> tuple[Region, Region]:
         """The examples that pass, and the others. The larger side's tallies are what the smaller leaves."""
-        passes = self._splitter.passes(split, region.rows)
-        inside, outside = region.rows.compress(passes), region.rows.compress(~passes)
-        smaller = self._tallied(min(inside, outside, key=len))
-        tallies = [smaller, region.tallies - smaller][:: 1 if len(inside) <= len(outside) else -1]
+        drawn, others = (self._splitter.sides(split, rows) for rows in (region.drawn, region.others))
+        if len(drawn[0]) <= len(drawn[1]):
+            inside = self._tallied(drawn[0])
+            outside = region.tallies - inside
+        else:
+            outside = self._tallied(drawn[1])
+            inside = region.tallies - outside
         opposite = self._splitter.opposite(split)
         return (
-            Region((*region.tests, split), inside, tallies[0]),
-            Region((*region.tests, opposite) if opposite else region.tests, outside, tallies[1]),
+            _region((*region.tests, split), drawn[0], others[0], inside),
+            _region((*region.tests, opposite) if opposite else region.tests, drawn[1], others[1], outside),
         )
 
     def _tallied(self, rows: Ids) -> Floats:
-        return self._splitter.tallied(self._used(rows), self._columns, self._slopes)
+        return self._splitter.tallied(rows, self._columns, self._slopes)
 
-    def _used(self, rows: Ids) -> Ids:
-        return rows.compress(self._is_used.take(rows))
+
+def _region(tests: Conjunction, drawn: Ids, others: Ids, tallies: Floats) -> Region:
+    gradients, curvatures = tallies[0].T.tolist()
+    return Region(tests, drawn, others, tallies, (sum(gradients), sum(curvatures)))

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from operator import itemgetter
 
 import numpy as np
@@ -19,7 +19,7 @@ from ilp.logic.goals import is_test
 from ilp.logic.rows import Floats, Ids, Mask
 from ilp.logic.terms import variables
 from ilp.models.weighted.sample import WeightedSample
-from ilp.models.weighted.splits import COST_POWER, Conjunction, Split, Splitter
+from ilp.models.weighted.splits import Conjunction, Split, Splitter
 from ilp.objective.score import NEARLY_EXACT
 from ilp.task.bias import Limits
 
@@ -53,6 +53,10 @@ class Coverer:
     def _worth(self) -> Floats:
         return np.where(self.is_positive, self.weights, -self.weights)
 
+    @cached_property
+    def _holds(self) -> dict[Conjunction, Mask]:
+        return {}
+
     def _weights_of(self, rows: Ids) -> Floats:
         """That of the positives among them, and that of the negatives."""
         return np.asarray(np.einsum("ij->j", self._by_sign.take(rows, axis=0)))
@@ -78,10 +82,11 @@ class Coverer:
     def uncovered(self, rules: Sequence[Conjunction], rows: Ids) -> Ids:
         if not rules:
             return rows
-        is_left = np.ones(len(self.weights), np.bool_)
         for rule in rules:
-            is_left[self.splitter.passing(rule, rows)] = False
-        return rows.compress(is_left.take(rows))
+            if rule not in self._holds:
+                self._holds[rule] = self.splitter.holding(rule)
+        self.splitter.meter.arrays(steps=1, cells=len(rows))
+        return rows.compress(~reduce(np.logical_or, map(self._holds.__getitem__, rules)).take(rows))
 
     def _merit(self, rule: Conjunction, rows: Ids, unchecked: Conjunction | None = None) -> float:
         """If the rows are known to pass all its tests but some, those are the `unchecked`."""
@@ -98,28 +103,30 @@ class Coverer:
         return [best] if merit > 1e-9 else []
 
     def _grown(self, rows: Ids) -> Conjunction:
-        return max(self._growth(rows)[1], key=lambda each: self._merit(each, rows))
+        merits = self._growth(rows)[1]
+        return max(merits, key=merits.__getitem__)
 
-    def _growth(self, rows: Ids) -> tuple[Conjunction, list[Conjunction]]:
-        """The tests with most gain, one after another, and the rules that could end at each step."""
+    def _growth(self, rows: Ids) -> tuple[Conjunction, dict[Conjunction, float]]:
+        """The tests with most gain, one after another, and the merits of the rules that end on the way."""
         splitter, covered = self.splitter, rows
         rule: Conjunction = ()
-        ends = [rule]
+        ends = {rule: -np.inf}
         while len(rule) < MOST_TESTS and not (rule and splitter.meter.run.over):
             all_pos, all_neg = self._weights_of(covered)
             is_worth_going_on = all_neg > self.price or (all_neg > 0 and not self._is_free)
             if not is_worth_going_on or all_pos <= self.price * (cost(splitter, rule) + 1):
                 break
             pos, neg = splitter.sums(covered, self._by_sign)
-            ends.append((*rule, self._closing(pos, neg, covered)))
+            last = self._closing(pos, neg, covered)
+            ends[*rule, last] = self._merit((*rule, last), covered, (last,))
             prior, caution = all_pos / (all_pos + all_neg), CAUTION * (all_pos + all_neg) / len(covered)
             gains = pos * np.log2((pos + caution * prior) / (pos + neg + caution) / prior)
-            gains /= splitter.costs**COST_POWER
+            gains *= splitter.worth[:-1]
             split = self._best_test(rule, gains if rule else np.where(splitter.may_lead, gains, 0))
             if split is None:
                 break
             rule, covered = (*rule, split), splitter.passing([split], covered)
-            ends.append(rule)
+            ends[rule] = self._merit(rule, covered, ())
         return rule, ends
 
     def _closing(self, pos: Floats, neg: Floats, rows: Ids) -> Split:
@@ -217,7 +224,7 @@ class LimitedCoverer(Coverer):
 
 
 def cost(splitter: Splitter, rule: Conjunction) -> float:
-    return 1 + sum(splitter.measures[split.measure].cost for split in rule)
+    return 1 + sum([splitter.measures[split.measure].cost for split in rule])
 
 
 def is_readable(clauses: Iterable[Clause], limits: Limits) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from math import log2
 
 import numpy as np
@@ -60,7 +61,7 @@ class Allowance:
     watch: LimitWatch
     negation: bool
 
-    @property
+    @cached_property
     def is_free(self) -> bool:
         return self.negation and not self.watch.may_refuse
 
@@ -175,9 +176,7 @@ class WeightedSample:
     def is_telling(self, splits: Iterable[Split]) -> bool:
         """Whether one of them says more of the classes than it takes to name, as few examples can show."""
         screen = Screen(self.classes)
-        gains = (
-            screen.by_category(self.splitter.passes(each, self.rows).astype(np.float64)) for each in splits
-        )
+        gains = (screen.by_category(self.splitter.passes(each).astype(np.float64)) for each in splits)
         return self.independence * max(gains, default=0) > log2(1 + len(self.splitter) / 2) + TELLING_BITS
 
     def numbers(self) -> dict[Feature, Floats]:
@@ -225,7 +224,7 @@ class WeightedSample:
 
     def needed(self, rule: Conjunction) -> Conjunction:
         """The rule without the tests that later ones have made idle."""
-        passes = {split: pack(self.splitter.passes(split, self.rows)) for split in rule}
+        passes = {split: pack(self.splitter.passes(split)) for split in rule}
         whole = np.bitwise_and.reduce(list(passes.values()))
 
         def is_idle(_: Split, later_first: list[Split]) -> bool:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import pairwise
 from math import isfinite
 from typing import NamedTuple, TypeAlias
 
@@ -13,7 +12,8 @@ from numpy.typing import NDArray
 from ilp.language.calls import MOST_CATEGORIES
 from ilp.language.features.kinds import DENIED, Operator, interval, passing
 from ilp.logic.rows import Floats, Ids, Mask
-from ilp.relations.kernel import rows_within, tally
+from ilp.relations.bits import Bits, pack
+from ilp.relations.kernel import best_gap, rows_within, sums_by_test, tally
 from ilp.relations.window import spread
 from ilp.work.meter import Meter
 
@@ -26,18 +26,6 @@ COST_POWER = 0.3
 
 _FLAGS_A_COLUMN = BINS.bit_length() - 1
 _DENIALS: Mapping[Operator, Operator] = {plain: denial for denial, plain in DENIED.items()}
-
-
-def _bins_passing() -> Floats:
-    """Whether a bin passes a test: for a column of thresholds, of values and of flags, bins by tests."""
-    bins, number = np.arange(BINS)[:, None], np.arange(BINS)
-    at_most, above = np.where(number, (bins > 0) & (bins <= number), bins == 0), bins > number
-    equal, flagged = bins == number, (bins >> number & 1) == 1
-    sides = [(at_most, above), (equal, ~equal), (flagged, ~flagged)]
-    return np.array([np.hstack(both) for both in sides], np.float64)
-
-
-_PASSING = _bins_passing()
 
 
 class Measure(NamedTuple):
@@ -113,7 +101,10 @@ class Splitter:
         binned += _packed([flag.holds for flag in flags.values()])
         self._bins = np.column_stack(binned) if binned else np.zeros((0, 0), np.uint8)
         self._has_gaps = {n: bool(np.isnan(each.values).any()) for n, each in numbers.items()}
+        self._ranked: dict[int, tuple[Floats, Ids]] = {}
+        """By measure, its distinct values and the rank of each example's."""
         self.columns = np.arange(len(binned), dtype=np.int32)
+        self._kinds = (self._ends.searchsorted(self.columns, side="right") - 1).astype(np.int32)
 
         owner = np.full((len(binned), 2, BINS), -1)
         for place, column in enumerate(self._columns):
@@ -131,6 +122,8 @@ class Splitter:
         """For each column, the numbers of its tests, and -1 in the places that have none."""
         self.tests.flat[self._places] = np.arange(len(self._places))
         self.costs = np.array([each.cost for each in measures])[self.owners]
+        self.worth: Floats = np.append(self.costs**-COST_POWER, 0)
+        """What each test's gain is multiplied by, and then 0 for the number -1."""
         leads = np.array([isinstance(each, Indicator) and each.leads for each in measures], np.bool_)
         self._leading = leads if leads.any() else ~leads
         self.may_lead = self._leading[self.owners]
@@ -152,12 +145,7 @@ class Splitter:
 
     def by_test(self, tallies: Floats, columns: Ids) -> Floats:
         """The sums over the rows that pass each test: two by tallies by columns by the places in `tests`."""
-        tallies = np.ascontiguousarray(tallies.transpose(1, 3, 0, 2))
-        sums = np.empty((*tallies.shape[:-1], 2 * BINS))
-        edges = pairwise([*columns.searchsorted(self._ends).tolist(), len(columns)])
-        for passes, (start, end) in zip(_PASSING, edges, strict=True):
-            np.matmul(tallies[start:end].reshape(-1, BINS), passes, out=sums[start:end].reshape(-1, 2 * BINS))
-        return sums.transpose(1, 2, 0, 3)
+        return sums_by_test(tallies, self._kinds.take(columns))
 
     def leads(self, split: Split) -> bool:
         return bool(self._leading[split.measure])
@@ -192,37 +180,67 @@ class Splitter:
             return Split(measure, "\\=" if side else "=", low)
         return Split(measure, ">" if side else "=<", low, float(column.highs[number - 1]))
 
-    def passes(self, split: Split, rows: Ids) -> Mask:
+    def passes(self, split: Split, rows: Ids | None = None) -> Mask:
+        """Whether each of the rows does, or else each example."""
         measure = self.measures[split.measure]
         if isinstance(measure, Indicator):
-            return np.asarray(measure.holds.take(rows) == (split.operator == "known"))
-        return passing(measure.values.take(rows), split.operator, split.value)
+            holds = measure.holds if rows is None else measure.holds.take(rows)
+            return np.asarray(holds == (split.operator == "known"))
+        values = measure.values if rows is None else measure.values.take(rows)
+        return passing(values, split.operator, split.value)
+
+    def covers(self, splits: Sequence[Split], rows: Ids) -> Bits:
+        """For each test, the places among the rows that pass it, as a set."""
+        passed, values = np.empty((len(splits), len(rows)), np.bool_), dict[int, Floats]()
+        for own, split in zip(passed, splits, strict=True):
+            if isinstance(measure := self.measures[split.measure], Indicator):
+                own[:] = self.passes(split, rows)
+                continue
+            if split.measure not in values:
+                values[split.measure] = measure.values.take(rows)
+            own[:] = passing(values[split.measure], split.operator, split.value)
+        return pack(passed)
 
     def passing(self, splits: Sequence[Split], rows: Ids) -> Ids:
+        """The rows that pass all the tests."""
         self.meter.arrays(steps=len(splits) / 4, cells=len(rows))
         for split in splits:
-            measure = self.measures[split.measure]
-            if isinstance(measure, Indicator):
-                rows = rows.compress(self.passes(split, rows))
-            else:
-                rows = rows_within(measure.values, rows, *interval(split.operator, split.value))
+            rows = self.sides(split, rows)[0]
         return rows
 
+    def holding(self, splits: Sequence[Split]) -> Mask:
+        """Whether each example passes all the tests."""
+        holds = np.ones(len(self._bins), np.bool_)
+        self.meter.arrays(steps=len(splits) / 4, cells=len(holds))
+        for split in splits:
+            holds &= self.passes(split)
+        return holds
+
+    def sides(self, split: Split, rows: Ids) -> tuple[Ids, Ids]:
+        """The rows that pass the test, and those that fail it."""
+        measure = self.measures[split.measure]
+        if isinstance(measure, Indicator):
+            passes = self.passes(split, rows)
+            return rows.compress(passes), rows.compress(~passes)
+        low, high, is_denied = interval(split.operator, split.value)
+        within, others = rows_within(measure.values, rows, low, high)
+        return (others, within) if is_denied else (within, others)
+
     def tuned(self, split: Split, rows: Ids, worth: Floats) -> Split:
-        """The test with its threshold in the gap between the rows' values where passing is worth most."""
+        """The test with its threshold in the gap between the rows' values where passing is worth most.
+
+        `worth` has an entry for each example.
+        """
         measure = self.measures[split.measure]
         if isinstance(measure, Indicator) or split.operator not in ("=<", ">"):
             return split
-        values = measure.values.take(rows)
-        order = np.argsort(values)[: np.count_nonzero(~np.isnan(values))]
+        if split.measure not in self._ranked:
+            distinct, places = np.unique(measure.values, return_inverse=True)
+            self._ranked[split.measure] = distinct[~np.isnan(distinct)], places.astype(np.int32)
+        values, ranks = self._ranked[split.measure]
         self.meter.arrays(rows=len(rows))
-        values, below = values[order], np.cumsum(worth.take(rows[order]))[:-1]
-        merits = np.where(values[:-1] < values[1:], below if split.operator == "=<" else -below, -np.inf)
-        if not len(merits) or merits.max() == -np.inf:
-            return split
-        tied = np.flatnonzero(merits >= merits.max() - 1e-12 * np.abs(below).max())
-        gap = tied[len(tied) // 2]
-        return split._replace(low=float(values[gap]), high=float(values[gap + 1]))
+        low, high = best_gap(ranks, len(values), rows, worth, 1 if split.operator == "=<" else -1)
+        return split if low < 0 else Split(split.measure, split.operator, values.item(low), values.item(high))
 
 
 def _binned(number: int, measure: Measure, sample: NDArray[np.integer]) -> Iterator[_Binned]:
