@@ -82,7 +82,8 @@ def learn(
             listener(event)
 
     if task.table is None:  # A classifier's rules run beside only the facts that they read.
-        task.background.start([rows.ids for rows in (task.pos, task.neg) if rows is not None])
+        to_prove = (task.pos, task.neg) if task.background.has_text else ()  # Joins count on tuples alone.
+        task.background.start([rows.ids for rows in to_prove if rows is not None])
     asked = _interview(task, options, given, time_limit, listener) if "oracle" in given else None
     if asked:
         task, options = asked.task, asked.options

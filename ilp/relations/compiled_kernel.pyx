@@ -21,6 +21,10 @@ cdef class KeyIndex:
     cdef int shift
     cdef int32_t[::1] stored
     cdef int32_t[::1] slots
+    cdef int32_t[::1] grid
+    cdef int32_t lows[2]
+    cdef uint32_t spans[2]
+    cdef bint has_grid
 
     def __init__(self, width):
         self.width, self.size, self.capacity = width, 0, 0
@@ -61,17 +65,51 @@ cdef class KeyIndex:
         return code
 
     cdef void sift(self):
-        """Bring the sieve up to date. It has a word for each place, and in that a bit for each key."""
+        """Prepare for many lookups, with a grid if the keys lie close together, and else with a sieve.
+
+        The grid has a cell for every key in their ranges. The sieve has a bit for each key's code.
+        """
         cdef Py_ssize_t number
         cdef uint64_t bit
-        if self.sifted != self.size or not self.size:
-            self.sieve, self.sifted = np.zeros(self.capacity, np.uint64), self.size
+        if self.sifted == self.size and self.size:
+            return
+        self.sifted, self.has_grid = self.size, self.size and self.width in (1, 2) and self.measure()
+        if self.has_grid:
+            self.grid = np.full(<Py_ssize_t> self.spans[0] * self.spans[1] + 1, -1, np.int32)
             for number in range(self.size):
-                bit = KeyIndex.code(&self.stored[number * self.width], self.width) >> (self.shift - 5)
-                self.sieve[bit >> 6] |= 1ULL << (bit & 63)
+                self.grid[self.cell(&self.stored[number * self.width], self.width)] = number
+            return
+        self.sieve = np.zeros(self.capacity, np.uint64)
+        for number in range(self.size):
+            bit = KeyIndex.code(&self.stored[number * self.width], self.width) >> (self.shift - 5)
+            self.sieve[bit >> 6] |= 1ULL << (bit & 63)
+
+    cdef bint measure(self):
+        """Note the range of each place. Whether a grid over those is not much larger than the index."""
+        cdef Py_ssize_t number, place
+        cdef int32_t low, high
+        cdef double cells = 1
+        self.spans[1] = 1
+        for place in range(self.width):
+            low = high = self.stored[place]
+            for number in range(self.size):
+                low = min(low, self.stored[number * self.width + place])
+                high = max(high, self.stored[number * self.width + place])
+            self.lows[place], self.spans[place] = low, <uint32_t> high - <uint32_t> low + 1
+            cells *= <double> high - low + 1
+        return cells <= min(16 * self.size + 4096, 1 << 28)
+
+    cdef inline Py_ssize_t cell(self, const int32_t* key, Py_ssize_t width) noexcept nogil:
+        """The place of `key` in the grid: 0 for all that lie outside it."""
+        cdef uint32_t first = <uint32_t> key[0] - <uint32_t> self.lows[0], second = 0
+        if width == 2:
+            second = <uint32_t> key[1] - <uint32_t> self.lows[1]
+        return (1 + first + second * self.spans[0]) * ((first < self.spans[0]) & (second < self.spans[1]))
 
     cdef inline int32_t number(self, const int32_t* key, Py_ssize_t width) noexcept nogil:
-        """The number of `key`, or -1. Most tests fail, and the sieve says so without a probe."""
+        """The number of `key`, or -1, after `sift`. Most tests fail, and the sieve says so without a probe."""
+        if width <= 2 and self.has_grid:
+            return self.grid[self.cell(key, width)]
         cdef uint64_t bit = KeyIndex.code(key, width) >> (self.shift - 5)
         if not self.sieve[bit >> 6] >> (bit & 63) & 1:
             return -1
@@ -105,7 +143,12 @@ cdef class KeyIndex:
         result = np.empty(rows.shape[0], np.int32)
         cdef int32_t[::1] numbers = result
         cdef Py_ssize_t row
-        with nogil:
+        if rows.shape[0] >= self.size:
+            self.sift()
+        if self.sifted == self.size and self.size:
+            for row in range(rows.shape[0]):
+                numbers[row] = self.number(&rows[row, 0], self.width)
+        else:
             for row in range(rows.shape[0]):
                 numbers[row] = self.slots[self.slot(&rows[row, 0], self.width)]
         return result
@@ -176,7 +219,7 @@ def look_up_tests(
     Py_ssize_t words,
 ):
     cdef Py_ssize_t rows = owner.shape[0], last = holds.shape[0] - 1, size = 0
-    cdef Py_ssize_t choice, row, word, test, example, side
+    cdef Py_ssize_t choice, row, word, test, example, side, hits
     cdef uint64_t[:, ::1] block = np.zeros((2, 64), np.uint64)
     cdef uint64_t[:, :, ::1] covers = np.zeros((2, 64, words), np.uint64)
     cdef int32_t[::1] key = np.empty(index.width, np.int32), found = np.empty(rows, np.int32)
@@ -184,11 +227,18 @@ def look_up_tests(
     which_array, result = np.empty((0, 2), np.int32), np.empty((2, 0, words), np.uint64)
     cdef int32_t[:, ::1] which = which_array
     cdef uint64_t[:, :, ::1] kept = result
+    cdef bint has_several = False  # Else a test holds of every row of an example if it holds of some.
+    for row in range(1, rows):
+        has_several |= owner[row] == owner[row - 1]
     index.sift()
     for choice in range(tuples.shape[0]):
         look_up(index, columns, &tuples[choice, 0], &key[0], &found[0])
+        hits = 0
         for row in range(rows):
+            hits += found[row] >= 0
             found[row] = found[row] if found[row] >= 0 else last
+        if not hits:
+            continue
         for word in range(holds.shape[1]):
             if size + 64 > which.shape[0]:
                 which_array = np.concatenate([which_array[:size], np.empty((size + 128, 2), np.int32)])
@@ -203,13 +253,15 @@ def look_up_tests(
                 block[0, example & 63], block[1, example & 63] = some, every
                 if row == rows or owner[row] >> 6 != example >> 6:
                     met |= flush(&block[0, 0], &covers[0, 0, example >> 6], words)
-                    flush(&block[1, 0], &covers[1, 0, example >> 6], words)
+                    if has_several:
+                        flush(&block[1, 0], &covers[1, 0, example >> 6], words)
             while met:
                 test = lowest_bit(met)
                 met &= met - 1
                 which[size, 0], which[size, 1] = choice, 64 * word + test
                 for side in range(2):
-                    memcpy(&kept[side, size, 0], &covers[side, test, 0], 8 * words)
+                    memcpy(&kept[side, size, 0], &covers[side * has_several, test, 0], 8 * words)
+                for side in range(2):
                     memset(&covers[side, test, 0], 0, 8 * words)
                 size += 1
     return which_array[:size], result[0, :size], result[1, :size]

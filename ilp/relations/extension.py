@@ -101,7 +101,7 @@ def _can_run(goal: Goal, bound: Bound, relations: Relations, modes: Sequence[Mod
     if goal.inputs <= bound:
         return True
     if relations.is_table(predicate):
-        return not bound or not bound.isdisjoint(goal.inputs)
+        return not bound or not bound.isdisjoint(variables(goal.literal))
     if predicate == UNIFY:
         return bool(given)
     if "?" in (marker for mode in modes if mode.predicate == predicate for marker in mode.markers):

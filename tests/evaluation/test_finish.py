@@ -7,7 +7,7 @@ from itertools import product
 import pytest
 
 import ilp
-from ilp.evaluation import counting
+from ilp.evaluation import counting, joined
 from ilp.evaluation.finishing import finish
 from ilp.logic.terms import Predicate
 from ilp.program.program import Counts, Program
@@ -43,6 +43,30 @@ def test_tests_follow_their_binders(test, swipl):
     assert swipl.answers("sister(_,_)", background, theory) == goals("sister", SISTERS)
     assert "mode" not in theory.text
     assert (theory.covered, theory.examples) == (Counts(6, 0), Counts(6, theory.examples.neg))
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        "t(A,B) :- e(A,C), e(C,B).\nt(A,B) :- e(B,A), \\+ odd(A), A \\= B.\nt(A,A).",
+        "t(A,B) :- size(A,S), size(B,T), S > T, odd(B).",
+        "t(A,B) :- e(A,B), !.\nt(A,_) :- odd(A).",
+        "t(A,B) :- e(A,B).\nt(A,B) :- e(A,C), t(C,B).",
+    ],
+)
+def test_many_examples_over_tuples_are_counted_as_prolog_counts_them(rules, monkeypatch):
+    monkeypatch.setattr(joined, "FEWEST_JOINED", 10)
+    monkeypatch.setattr(joined, "CONFIRMED", 1)
+    rng = random.Random(0)
+    pairs = rng.sample(list(product(range(30), repeat=2)), 900)
+    sizes = [(each, rng.choice([1, 2.5, 7, "unknown"])) for each in range(30)]
+    facts = {"e": rng.sample(pairs, 50), "odd/1": range(1, 30, 2), "size": sizes}
+    with ilp.Background(facts) as background:
+        task = ilp.Task("t/2", background, pairs[:300], pairs[300:])
+        program = Program.of(task.target, tuple(background.engine.parse(rules)))
+        by_joins, in_prolog = (finish(task, program, Options(coverage=each)) for each in ("auto", "prolog"))
+    assert by_joins.text == in_prolog.text
+    assert by_joins.covered.pos > 0
 
 
 def test_tables_are_chained_unless_that_slows_the_examples():

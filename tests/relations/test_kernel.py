@@ -15,11 +15,12 @@ def ids(rng, high, *shape):
 
 
 @seeds
-def test_keys_are_numbered_in_order_of_arrival(seed):
+@pytest.mark.parametrize("apart", [1, 300_000_000])
+def test_keys_are_numbered_in_order_of_arrival(seed, apart):
     rng, width = np.random.default_rng(seed), seed % 6
     indexes, numbers = (compiled.KeyIndex(width), twin.KeyIndex(width)), {}
     for size in (0, 5, 700, 40):
-        keys, probes = ids(rng, 6, size, width), ids(rng, 7, 50, width)
+        keys, probes = apart * ids(rng, 6, size, width), apart * ids(rng, 7, 50, width)
         added = [numbers.setdefault(tuple(key), len(numbers)) for key in keys.tolist()]
         for index in indexes:
             assert index.add(keys).tolist() == added
@@ -31,6 +32,8 @@ def test_keys_are_numbered_in_order_of_arrival(seed):
 def test_look_up_tests_and_project(seed):
     rng, width, examples = np.random.default_rng(seed), 1 + seed % 3, 1 + 37 * seed
     owner = np.sort(rng.integers(examples, size=3 * examples)).astype(np.int32)
+    if seed % 4 == 3:
+        owner = np.unique(owner)
     columns, keys = ids(rng, 4, 5, len(owner)), ids(rng, 4, 30, width)
     tuples = rng.integers(5, size=(7, width)).astype(np.int32)
     holds = rng.random((len(np.unique(keys, axis=0)) + 1, 150)) < (0.02, 0.6)[seed % 2]

@@ -11,6 +11,7 @@ from ilp.engine.client import FAILED, PROVED, STUCK
 from ilp.evaluation.arranging import Places
 from ilp.evaluation.confusion import Confusion
 from ilp.evaluation.counting import MOST_ENUMERATED, Consulted, Proofs
+from ilp.evaluation.joined import JoinedRules
 from ilp.evaluation.kinds.scorer import Counted, Scorer, covered_counts, unsettled_note
 from ilp.evaluation.results import Evaluation, Mistake
 from ilp.evaluation.scores import tuple_scores
@@ -37,7 +38,8 @@ class RelationScorer(Scorer):
         task = self.task
         world = closed_world(task) if task.neg is None else None
         with self._arranged(options, world) as (program, needs, rules):
-            pos = rules.proofs(task.pos.ids)
+            prover = rules if options.coverage == "prolog" else JoinedRules(task, program, rules)
+            pos = prover.proofs(task.pos.ids)
             proved = pos.outcomes == PROVED
             reading: Reading = "given negatives"
             others = task.pos.ids[:0] if task.neg is None else task.neg.ids
@@ -46,7 +48,7 @@ class RelationScorer(Scorer):
                 reading = "positives only" if program.from_sample else "closed world"
                 suspects = self._suspects(world, rules, proved, options.seed, frozenset[int]().union(*needs))
                 others, negatives, sampled_from = suspects
-            theory = self._theory(program, reading, pos, rules.proofs(others), proved, negatives)
+            theory = self._theory(program, reading, pos, prover.proofs(others), proved, negatives)
             theory = self._with_computed(replace(theory, sampled_from=sampled_from), rules)
             if task.test:
                 cases = Counts(*map(len, task.test))

@@ -15,6 +15,7 @@ from ilp.task.inference.types import Types
 
 MANY = 8
 """Fewer values than this say too little about how a column is used."""
+NEGATIVES_LOOKED_AT = 10_000
 
 
 @dataclass
@@ -84,7 +85,8 @@ class Roles:
         """Whether most negatives differ from a positive at this place alone, as wrong answers do."""
         if self.negatives is None or not len(self.negatives):
             return False
-        wrong, right = (np.delete(rows, place, axis=1) for rows in (self.negatives, self.positives))
+        some = self.negatives[:: len(self.negatives) // NEGATIVES_LOOKED_AT + 1]
+        wrong, right = (np.delete(rows, place, axis=1) for rows in (some, self.positives))
         return bool(among(wrong, right).mean() > 1 / 2)
 
     def _is_output(self, place: int, usual: bool) -> bool:
