@@ -55,9 +55,11 @@ class Denials:
 
     def best(self, merit: Merit) -> list[Denied]:
         """The best few of each length."""
+        if not len(self._tests.covers):
+            return []
         found: list[Denied] = []
         beam = [Denied(0, (), self._opened.cost + NEGATION, self._tests.covers[:0])]
-        for _ in range(MOST_TESTS if len(self._tests.covers) else 0):
+        for _ in range(MOST_TESTS):
             longer = {each.cover.tobytes(): each for body in beam for each in self._longer(body, merit)}
             beam = sorted(longer.values(), key=lambda each: -each.merit)[:WIDTH]
             found += beam

@@ -44,11 +44,13 @@ class Regress:
     def needs_tabling(self, clauses: Sequence[Clause]) -> bool:
         """False if there is one argument that every recursive call moves the same way, without cycles."""
         calls = [(c, goal) for c in clauses for goal in c.body if goal.predicate == self._task.target]
-        for place in range(self._task.target.arity if calls else 0):
+        if not calls:
+            return False
+        for place in range(self._task.target.arity):
             paths = [next(self._paths(clause, call, place), None) for clause, call in calls]
             if all(paths) and self._is_acyclic(frozenset(link for path in paths if path for link in path)):
                 return False
-        return bool(calls)
+        return True
 
     def _paths(self, clause: Clause, call: Struct, place: int) -> Iterator[Path]:
         reached: dict[Term, Path] = {clause.head.args[place]: frozenset()}

@@ -45,8 +45,10 @@ class Grower:
         rows = np.arange(len(self.label.codes))
         nodes = self._nodes(counts)
         tree = Tree(nodes[0], self.label.values, tuple(self.weights.tolist()))
+        if not self.attributes:
+            return tree
         level = Level(rows, np.zeros_like(rows), self.label.codes.astype(np.int64), counts, self.weights)
-        for _ in range(max_depth if self.attributes else 0):
+        for _ in range(max_depth):
             nodes, level = self._split(nodes, level)
             if not nodes or self.run.over:
                 break

@@ -117,9 +117,11 @@ class Deducer:
 
     def _counted(self, wanted: Values, bound: int, depth: int) -> Iterator[Expression | None]:
         """A scheme on a list of the bank, and the number that it would have to be given."""
+        if not self.tools.has_loops:
+            return
         rows, seed = Expression(wanted).known, seed_of(wanted)
         lists = (each for each in self.bank.expressions if is_list(each.sort) and each.known & rows == rows)
-        for source in islice(lists, MOST_COUNTED * 10**depth if self.tools.has_loops else 0):
+        for source in islice(lists, MOST_COUNTED * 10**depth):
             if self.tools.meter.over or source.cost + 4 >= bound:
                 return
             items = source.values[seed]
