@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 from typing import NamedTuple, TypeVar
 
 from ilp.logic.clauses import Clause
@@ -45,12 +46,14 @@ class Reteller:
             target=target if self._outputs == (target.arity - 1,) else None,
             helpers={each: program.invented.get(each, "") for each in program.calls if each != target},
         )
+        # A scorecard's long clauses are each told in its table and in a comment.
+        self._named, self._adding = cache(self._with_names), cache(self._sentence_adding)
 
     def named(self, program: _Program) -> _Program:
         """The program with clauses that are equal to its own, but have names and dates."""
         return replace(program, clauses=tuple(map(self._named, program.clauses)))
 
-    def _named(self, clause: Clause) -> Clause:
+    def _with_names(self, clause: Clause) -> Clause:
         return with_names(with_dates(clause, self._glossary), self._glossary, self._outputs_of(clause))
 
     def _outputs_of(self, clause: Clause) -> tuple[int, ...]:
@@ -116,7 +119,7 @@ class Reteller:
             self._outputs,
         )
 
-    def _adding(self, weighted: WeightedClause) -> Sentence:
+    def _sentence_adding(self, weighted: WeightedClause) -> Sentence:
         sentence = self._about_subject(weighted.clause, weighted.weight)
         label = "" if weighted.label is None else f" towards {plain_text(weighted.label)}"
         unit = "" if self._program.regression else " points"

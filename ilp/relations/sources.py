@@ -145,6 +145,7 @@ class Relations:
         self.predicates: Mapping[Predicate, PredicateInfo] = task.background.predicates()
         self._relations: dict[tuple[Predicate, tuple[int, ...]], Relation] = {}
         self._existence: dict[tuple[Predicate, tuple[int, ...], tuple[int, ...]], Relation] = {}
+        self._joint: dict[object, tuple[KeyIndex, list[Ids]]] = {}
         self._numbers = np.full(1, np.nan)
         self._added = {task.target: task.pos.ids}
         self._sources: dict[Predicate, Callable[[], Relation]] = {}
@@ -182,6 +183,15 @@ class Relations:
                 relation = RuleRelation(ask, len(bound), predicate.arity - len(bound))
             self._relations[predicate, bound] = relation
         return self._relations[predicate, bound]
+
+    def joint_index(
+        self, lookups: tuple[tuple[Predicate, tuple[int, ...]], ...]
+    ) -> tuple[KeyIndex, list[Ids]]:
+        """One index of the keys that some tables have at those places, and the number of each row's key."""
+        if lookups not in self._joint:
+            index = KeyIndex(len(lookups[0][1]))
+            self._joint[lookups] = index, [index.add(self.table(each)[:, places]) for each, places in lookups]
+        return self._joint[lookups]
 
     def existence(
         self, predicate: Predicate, bound: tuple[int, ...], aliased: tuple[int, ...] = ()

@@ -38,10 +38,11 @@ class TableTests:
 
     def __init__(self, vocabulary: Vocabulary, types: tuple[str, ...], rich: bool) -> None:
         self._vocabulary, self._rich = vocabulary, rich
-        self.index = KeyIndex(len(types))
+        calls = vocabulary.table_tests[types]
+        self.index, keys = vocabulary.relations.joint_index(tuple((m.predicate, at) for m, at in calls))
         self._tests: list[tuple[Mode, Places, Places, list[int]]] = []
         entries, costs = [], list[float]()
-        for mode, inputs in vocabulary.table_tests[types]:
+        for (mode, inputs), groups in zip(calls, keys, strict=True):
             table = vocabulary.relations.table(mode.predicate)
             nameable = len(table) == table.size == 1 and types[0] in vocabulary.language.constants
             nameable = nameable and vocabulary.prices.constant(types[0]) < 1
@@ -50,7 +51,6 @@ class TableTests:
                 and listed_constants(vocabulary.language, vocabulary.relations, types[0], table[0])[0]
             ):
                 continue  # It says no more than the constant does.
-            groups = self.index.add(table[:, inputs])
             for fixed in self._constant_choices(mode, inputs):
                 rows, tests, constants = self._combinations(mode, fixed, table)
                 if not fixed or len(self.index) * word_count(len(self._tests) + len(constants)) <= MOST_CELLS:

@@ -27,9 +27,9 @@ from ilp.work.meter import SECOND
 
 FEW_CLASSES = 6
 """More share the work that so many would get."""
-TRIED_CLASSES = 3
 ON_TRUST = 1 * SECOND
-"""After so many classes and so much work, the search must show that it is worth more."""
+LAST_CLASSES = 2
+"""A search that is set to take more work than this, before its last classes, must show that it pays."""
 
 
 class ListSearch:
@@ -57,11 +57,12 @@ class ListSearch:
         self.answers = np.full(len(table), self.default, np.int32)
 
     def search(self, run: Run, is_promising: Callable[[Sequence[int]], bool]) -> bool:
-        """Whether it went through all the classes. Once it has taken long, those so far must be promising."""
-        deadline = run.work + run.effort * ON_TRUST
+        """Whether it went through all the classes. If that will take long, those so far must be promising."""
+        start, to_judge = run.work, len(self._order) - LAST_CLASSES
         with self._background, self._background.engine.until(lambda: run.over):
             for done, code in enumerate(self._order):
-                if done >= TRIED_CLASSES and run.work > deadline and not is_promising(self._order[:done]):
+                will_take_long = (run.work - start) * to_judge > done * run.effort * ON_TRUST
+                if done < to_judge and will_take_long and not is_promising(self._order[:done]):
                     return False
                 if not run.over:
                     run.emit(Progress(f"class {self._label.values[code]}"))

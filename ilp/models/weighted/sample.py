@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from math import log2
+from math import log2, sqrt
 
 import numpy as np
 
@@ -48,8 +48,10 @@ LEAST_EVIDENCE = 3.5
 """In nats, of held-out scores over none. Random labels give so much about three times in a hundred."""
 CLEARLY = 2
 """In standard errors."""
+TRIFLE = 0.01
+"""A share of the loss."""
 SIGNIFICANCE = 3.3
-"""The same for a list's held-out answers. Several prices get to try."""
+"""The standard errors for a list's held-out answers. Several prices get to try."""
 TELLING_BITS = 4.5
 """By which one test must compress the classes. Random labels pass either bar about once in a hundred."""
 
@@ -167,6 +169,12 @@ class WeightedSample:
     def is_clearly_better(self, scores: Floats, others: Floats) -> bool:
         """Whether some scores of `held_out` beat others by more than chance would explain."""
         return _exceed(self.loss.of(others, self.held_out) - self.loss.of(scores, self.held_out), CLEARLY)
+
+    def is_surely_as_good(self, scores: Floats, others: Floats) -> bool:
+        """Whether some scores of `held_out` lose at most a trifle to others, allowing for chance."""
+        own, theirs = self.loss.of(scores, self.held_out), self.loss.of(others, self.held_out)
+        most_lost = (own - theirs).sum() + CLEARLY * np.linalg.norm(own - theirs) / sqrt(self.independence)
+        return bool(most_lost < TRIFLE * theirs.sum())
 
     def errs_clearly_less(self, answers: Ids, others: Ids) -> bool:
         """The same for answers that were chosen for erring little there."""

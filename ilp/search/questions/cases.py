@@ -32,20 +32,22 @@ class Cases:
         """`known` are the tuples that are no cases. With `walks`, it follows the links between things."""
         self._problem, self._known = problem, KeyIndex(known.shape[1])
         self._known.add(known)
-        self._symbols = problem.relations.symbols
+        self._symbols, self._mentioned = problem.relations.symbols, problem.task.mentioned()
         self._rng = np.random.default_rng(problem.options.seed)
         self._random = Random(problem.options.seed)
         self._domains = [self._domain(place) for place in range(problem.task.target.arity)]
         self.made_up_places = tuple(place for place, values in enumerate(self._domains) if values is None)
         self._listed = {place: values for place, values in enumerate(self._domains) if values is not None}
         self._links = Links(problem, self._rng) if walks and len(self._listed) > 1 else None
-        examples = problem.task.mentioned()[:, list(self._listed)]
-        self._must_connect = self._links is not None and self._links.are_connected(examples).all()
+        self._must_connect = (
+            self._links is not None
+            and self._links.are_connected(self._mentioned[:, list(self._listed)]).all()
+        )
 
     def _domain(self, place: int) -> Ids | None:
         """The values of a listed argument. Plain names count as listed, since no others can be made."""
         language, relations = self._problem.language, self._problem.relations
-        kind, seen = language.head.types[place], distinct_ids(self._problem.task.mentioned()[:, place])
+        kind, seen = language.head.types[place], distinct_ids(self._mentioned[:, place])
         is_listed = np.zeros(len(seen), np.bool_)
         for mode in language.modes:
             if kind in mode.types and mode not in language.views and relations.is_table(mode.predicate):
@@ -76,7 +78,7 @@ class Cases:
         if not self.made_up_places and prod(map(len, listed)) <= count + len(self._known):
             rows = np.stack(np.meshgrid(*listed, indexing="ij"), axis=-1).reshape(-1, len(listed))
             return self.unknown(rows[self._rng.permutation(len(rows))])[:count]
-        rows = self._some(self._problem.task.mentioned(), count)
+        rows = self._some(self._mentioned, count)
         for place, domain in enumerate(self._domains):
             for _ in range(1 if domain is not None else MOST_CHANGES):
                 is_changed = self._rng.random(count) < (1 if domain is not None else 1 / 2)
@@ -122,7 +124,7 @@ class Cases:
 
     def unseen_arguments(self, rows: Ids) -> Ids:
         """For each row, how many of its arguments were made up. Such a one may not be well formed."""
-        seen = self._problem.task.mentioned()
+        seen = self._mentioned
         is_unseen = [~np.isin(rows[:, place], seen[:, place]) for place in self.made_up_places]
         return np.asarray(np.sum([np.zeros(len(rows)), *is_unseen], axis=0), np.int32)
 
@@ -134,7 +136,7 @@ class Cases:
         if (domain := self._domains[place]) is not None:
             return self._rng.choice(domain, len(values))
         changed = self._ids(tuple(self._made_up.changed(term, place) for term in self._terms(values)))
-        borrowed = self._some(self._problem.task.mentioned(), len(values))[:, place]
+        borrowed = self._some(self._mentioned, len(values))[:, place]
         return np.where(self._rng.random(len(values)) < BORROWED, borrowed, changed)
 
     def _terms(self, ids: Ids) -> Row:
@@ -145,6 +147,6 @@ class Cases:
 
     @cached_property
     def _made_up(self) -> MadeUp:
-        examples = self._problem.task.mentioned()
+        examples = self._mentioned
         models = Rows(examples[spread(len(examples), MOST_MODELS)], self._symbols)
         return MadeUp(models, range(examples.shape[1]), self._random)
