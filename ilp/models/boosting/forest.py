@@ -161,7 +161,5 @@ class Forest:
         """Drawn at random. Those that have gained so far are likelier, since others may need them."""
         columns = self._splitter.columns
         count = max(FEWEST_COLUMNS, ceil(COLUMN_SHARE * len(columns)))
-        if count >= len(columns):
-            return columns
         chances = 1 + LOYALTY * len(columns) * self._earned / (self._earned.sum() or 1)
         return np.sort(columns[np.argsort(self._rng.exponential(size=len(columns)) / chances)[:count]])

@@ -49,7 +49,7 @@ LEAST_EVIDENCE = 3.5
 CLEARLY = 2
 """In standard errors."""
 TRIFLE = 0.01
-"""A share of the loss."""
+"""A share of a model's loss, or of what it saves if that is less."""
 SIGNIFICANCE = 3.3
 """The standard errors for a list's held-out answers. Several prices get to try."""
 TELLING_BITS = 4.5
@@ -174,7 +174,8 @@ class WeightedSample:
         """Whether some scores of `held_out` lose at most a trifle to others, allowing for chance."""
         own, theirs = self.loss.of(scores, self.held_out), self.loss.of(others, self.held_out)
         most_lost = (own - theirs).sum() + CLEARLY * np.linalg.norm(own - theirs) / sqrt(self.independence)
-        return bool(most_lost < TRIFLE * theirs.sum())
+        explained = self.loss.of(self.constants(), self.held_out).sum() - theirs.sum()
+        return bool(most_lost < TRIFLE * min(theirs.sum(), explained))
 
     def errs_clearly_less(self, answers: Ids, others: Ids) -> bool:
         """The same for answers that were chosen for erring little there."""
