@@ -4,6 +4,8 @@ import math
 import random
 import re
 
+import numpy as np
+import pandas as pd
 import pytest
 from sklearn.metrics import average_precision_score, roc_auc_score
 
@@ -172,3 +174,12 @@ def test_labels_that_no_test_divides_give_nothing():
 def test_options_that_cannot_be_honoured_are_refused(task, options):
     with pytest.raises(ilp.InputError, match=r"--threshold|--min-precision"):
         ilp.learn(task, "boost", **options)
+
+
+def test_many_examples_of_one_noisy_test_get_a_few_clauses():
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.integers(10, size=(20_000, 6))).add_prefix("x")
+    frame["label"] = np.where((frame.x0 > 5) ^ (rng.random(len(frame)) < 0.05), "yes", "no")
+    theory = ilp.learn(ilp.load(frame, target="label"), "boost")
+    assert len(weighted_clauses(theory)) <= 7
+    assert theory.covered.pos > 0.94 * len(frame)

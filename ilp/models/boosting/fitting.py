@@ -53,13 +53,13 @@ def fit_classes(sample: WeightedSample, weights: Floats, most: int, rng: np.rand
 def _fitted(sample: WeightedSample, most: int, rng: np.random.Generator) -> Boosted:
     """The most rules that are not clearly worse than fewer, on the examples that are held out.
 
-    No more are added once they are surely as good as the forest, which only many examples can show.
+    Fewer do if more gain nothing and they are surely as good as the forest, which only many examples show.
     """
     whole, of_folds = lessons(sample, rng)
     stages = [selections(sample, lesson, most) for lesson in of_folds]
     latest, tried, judged = [next(each) for each in stages], list[Floats](), list[Floats]()
     taught = [lesson.scores[held] for lesson, (_, held) in zip(of_folds, sample.folds, strict=True)]
-    forest, is_learned = sample.loss.calibrated(np.concatenate(taught), sample.held_out), False
+    forest, enough = sample.loss.calibrated(np.concatenate(taught), sample.held_out), None
     while True:
         folds = zip(latest, sample.folds, strict=True)
         held_out = np.concatenate([scores_of(rules, sample.splitter, held) for rules, (_, held) in folds])
@@ -68,14 +68,15 @@ def _fitted(sample: WeightedSample, most: int, rng: np.random.Generator) -> Boos
         best = int(np.argmin([sample.loss.of(each, sample.held_out).sum() for each in judged]))
         if best < len(tried) - IDLE_STAGES and sample.is_clearly_better(judged[best], judged[-1]):
             break
-        if sample.is_surely_as_good(judged[-1], forest):
-            is_learned = True
+        if best < len(tried) - 1 and sample.is_surely_as_good(judged[best], forest):
+            enough = best
             break
         before, latest = latest, [next(each, rules) for each, rules in zip(stages, latest, strict=True)]
         if latest == before:
             break
     last = max(n for n, each in enumerate(judged) if not sample.is_clearly_better(judged[best], each))
-    is_cut = is_learned or last + 1 < len(tried)
+    last = last if enough is None else enough
+    is_cut = last + 1 < len(tried)
     *_, rules = islice(selections(sample, whole, most), last + 1 if is_cut else None)
     tested = [rule._replace(tests=sample.needed(rule.tests)) for rule in rules if rule.tests]
     bases = np.array([rule.weight for rule in rules if not rule.tests])
