@@ -3,6 +3,7 @@
             fired/3                     % +Rules, +Goal, -Clauses
           ]).
 :- set_module(base(system)).
+:- use_module(library(apply), [include/3]).
 :- use_module(library(lists), [append/3, member/2, nth1/3]).
 :- use_module(library(solution_sequences), [limit/2]).
 :- use_module(ilp_bounded, [bounded/3]).
@@ -48,7 +49,8 @@ explain(Rules, Goal, explanation(Verdict, Answer, Lines)) :-
     copy_term_nat(Call, Answer),
     (   Outcome == true
     ->  Verdict = holds,
-        phrase(holds(Rules:Goal, 0, Rules), All)
+        copy_term(Goal, Open),
+        phrase((holds(Rules:Goal, 0, Rules), passed_over(Rules:Open)), All)
     ;   ( Outcome == false -> Verdict = fails ; Verdict = stuck ),
         phrase(fails(Rules:Goal, 0, Rules, []), All)
     ),
@@ -84,6 +86,27 @@ holds(Module:Goal, Depth, Rules) -->
     ->  trees(Proof, Depth, Rules)
     ;   [line(Depth, Goal, opaque)]
     ).
+
+% A list's default holds for no reason of its own, so each rule above it shows where it stopped.
+passed_over(Rules:Goal) -->
+    { user_defined(Rules:Goal, Home),
+      Home == Rules,
+      inferences(Inferences),
+      attempts(Rules:Goal, Inferences, Attempts),
+      once(append(Earlier, [attempt(_, _-Body, proved)|_], Attempts)),
+      Body == []
+    },
+    !,
+    { include(is_failed_rule, Earlier, Failed) },
+    clauses(Failed, Rules, 0, Rules, [Goal]).
+passed_over(_) --> [].
+
+% A clause that begins with var/1 only lists the values of an unbound argument.
+is_failed_rule(attempt(_, _-[First|Literals], stopped(_, _, _, _))) :-
+    First \= var(_),
+    member(Literal, Literals),
+    Literal == !,
+    !.
 
 trees([], _, _) --> [].
 trees([Tree|Trees], Depth, Rules) --> tree(Tree, Depth, Rules), trees(Trees, Depth, Rules).

@@ -46,7 +46,7 @@ def predict(
         lambda: _opened(program, inputs, target, is_whole=True)[1],
         probabilities=probabilities,
     )
-    first, *others = (as_frame(own, predicted, given) for own, predicted in batches)
+    first, *others = (as_frame(program, own, predicted, given) for own, predicted in batches)
     return library("pandas", "pandas").concat([first, *others], ignore_index=True) if others else first
 
 

@@ -18,10 +18,11 @@ from ilp.formats.text import library
 from ilp.logic.printer import format_term, plain_text
 from ilp.logic.rows import Floats
 from ilp.logic.terms import Real, Struct, Term, Var
+from ilp.program.columns import label_type
 from ilp.program.probabilities import DIGITS, probability_heading
 from ilp.program.program import Program
 from ilp.task.database import Database
-from ilp.task.table import Column, Table
+from ilp.task.table import FALSE, TRUE, Column, Table
 
 _FORMULA = ("=", "+", "-", "@")
 
@@ -60,17 +61,24 @@ def as_csv(columns: Sequence[Column], *, with_header: bool = True) -> str:
     return out.getvalue()
 
 
-def as_frame(own: Sequence[Column], predicted: Sequence[Column], given: object = None) -> Any:
+def as_frame(program: Program, own: Sequence[Column], predicted: Sequence[Column], given: object) -> Any:
     """For pandas. If the table was `given` as such a frame, a copy of that keeps its index and its types."""
     pandas = library("pandas", "pandas")
+    answers = replace(predicted[0], type=label_type(program))
 
-    def cells(columns: Sequence[Column]) -> dict[str, list[object]]:
-        return {
-            c.name: [float(cell) if isinstance(cell, Real) else cell for cell in c.cells()] for c in columns
-        }
+    def cells(*columns: Column) -> dict[str, list[object]]:
+        return {column.name: _python_cells(column) for column in columns}
 
-    frame = given if isinstance(given, pandas.DataFrame) else pandas.DataFrame(cells(own))
-    return frame.assign(**cells(predicted))
+    frame = given if isinstance(given, pandas.DataFrame) else pandas.DataFrame(cells(*own))
+    return frame.assign(**cells(answers, *predicted[1:]))
+
+
+def _python_cells(column: Column) -> list[object]:
+    """Truth values become `bool`, since Python would take the text `false` for true."""
+    values: list[object] = [float(each) if isinstance(each, Real) else each for each in column.values]
+    if column.type and column.type.holds == "booleans":
+        values = [each == TRUE if each in (TRUE, FALSE) else each for each in values]
+    return list(map([*values, None].__getitem__, column.codes.tolist()))
 
 
 def _texts(column: Column) -> list[str]:

@@ -12,6 +12,7 @@ from ilp.logic.clauses import Clause
 from ilp.logic.printer import format_clause, format_term
 from ilp.logic.terms import Predicate, Struct
 from ilp.phrases import figure, quantity
+from ilp.program.program import Program
 from ilp.search.curves import Ranking
 
 Fault = Literal["false negative", "false positive", "wrong answer", "no answer", "stuck"]
@@ -152,7 +153,10 @@ class Evaluation:
         rows: list[tuple[str | int, ...]] = [
             ("clause", "tp", "fp", "fn", "tn", "precision", "recall", "F1", "balanced", "")
         ]
+        listing = Program((), tuple(each.clause for each in self.clauses)).listing_clauses()
         for each in self.clauses:
+            if each.clause in listing:
+                continue
             c = each.confusion
             measures = map(figure, (c.precision, c.recall, c.f1, c.balanced_accuracy))
             rows.append((each.number, c.tp, c.fp, c.fn, c.tn, *measures, one_line(each.clause)))

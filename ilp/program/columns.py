@@ -62,6 +62,12 @@ def label_heading(program: Program) -> str:
     return heading((program.learned_for or program.target).name)
 
 
+def label_type(program: Program) -> ColumnType | None:
+    """As it was in training."""
+    types, name = expected_types(program), label_heading(program)
+    return types.get(f"{program.table}.{name}") or types.get(name)
+
+
 def with_column_types(program: Program, types: Mapping[str, ColumnType]) -> Program:
     """A classifier keeps the types of its label and of the columns that it reads."""
     headings = possible_headings([label_heading(program), *(each.name for each in columns_read(program))])

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ilp.formats.names import is_reference, names_things, says_time, words_of
-from ilp.prose.english import Verb, is_person, one, singular
+from ilp.prose.english import PREPOSITIONS, Verb, is_person, one, singular
 from ilp.prose.entries import Entry, Scale, phrase, property_verb
 from ilp.task.database import Database, TableFacts
 from ilp.task.table import ROW, Column, Table, affirmative
@@ -24,13 +24,18 @@ def table_entry(facts: TableFacts, database: Database) -> Entry:
     own = row_noun(table, database)
     if first is not table.names:
         kinds = (
-            own if c.name == table.key else _parent(c, table, database) or phrase(c.name)
+            own if c.name == table.key else _parent(c, table, database) or _as_noun(phrase(c.name))
             for c in facts.columns
         )
         return Entry("plain", phrase(table.name), tuple(kinds))
     if not others:
         return Entry("kind", own, (own,), Verb("is", one(own)))
     return _column_entry(others[0], facts.part, table, database)
+
+
+def _as_noun(heading: str) -> str:
+    """Nothing for a heading such as `from`, which cannot follow `a`."""
+    return "" if heading in PREPOSITIONS else heading
 
 
 def label_entry(database: Database) -> Entry:

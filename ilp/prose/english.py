@@ -40,9 +40,9 @@ _ADJECTIVES = _words("""
 """)
 _ADJECTIVE_ENDING = re.compile(r"\w\w(?:ed|ive|ous|[ai]ble|ful|less|ic|ile|ish|bound)$")
 _PEOPLE = _words("""
-    actor applicant athlete author borrower buyer candidate child citizen client customer director doctor
-    driver employee guest manager member nurse owner passenger patient person player professor pupil seller
-    student subscriber teacher user visitor voter worker
+    actor applicant athlete author borrower buyer candidate child citizen client contractor customer director
+    doctor driver employee guest manager member nurse owner passenger patient person player professor pupil
+    seller student subscriber teacher user visitor voter worker
 """)
 _KIN = re.compile(
     r"(great |grand ?|half |step ?)*(parent|father|mother|child|son|daughter|sibling|brother|sister|uncle"
@@ -82,6 +82,11 @@ def leading_verb(words: Sequence[str]) -> Verb | None:
     if first in _VERBS and (words[-1] in PREPOSITIONS or not (rest or first in _ALSO_NOUNS)):
         return Verb(first[:-1] + "ies" if re.search("[^aeiou]y$", first) else _with_s(first), rest)
     return None
+
+
+def may_follow_it(word: str) -> bool:
+    """Whether it ends as a verb does after `it`, and is no known plural."""
+    return bool(re.search("[^siu]s$", word)) and not is_person(singular(word))
 
 
 def _with_s(verb: str) -> str:

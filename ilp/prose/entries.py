@@ -11,7 +11,17 @@ from typing import Literal, TypeAlias
 
 from ilp.formats.names import words_of
 from ilp.logic.terms import Predicate, Term
-from ilp.prose.english import PREPOSITIONS, Verb, describes, is_kin, is_person, leading_verb, one, singular
+from ilp.prose.english import (
+    PREPOSITIONS,
+    Verb,
+    describes,
+    is_kin,
+    is_person,
+    leading_verb,
+    may_follow_it,
+    one,
+    singular,
+)
 
 Scale: TypeAlias = Literal["", "date", "moment", "days", "time", "month", "weekday", "seconds"]
 """A `moment` is a date with a time of day, `days` count from 1970, and a `time` has no known unit."""
@@ -177,4 +187,6 @@ def _relating_verb(words: Sequence[str]) -> Verb | None:
         return Verb("is", name) if describes(words[:-1]) or words[0] == "left" else None
     if verb := leading_verb(words):
         return verb if verb.rest else verb.then(_TAKES.get(verb.word, ""))
-    return Verb("is", name) if words[-1] in PREPOSITIONS else None
+    if words[-1] not in PREPOSITIONS:
+        return None
+    return Verb(*words) if len(words) == 2 and may_follow_it(words[0]) else Verb("is", name)

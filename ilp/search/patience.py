@@ -1,5 +1,6 @@
 """How much more search a best program is worth."""
 
+from functools import cached_property
 from math import prod, sqrt
 
 from ilp.objective.score import Fit, Objective
@@ -57,13 +58,19 @@ class Patience:
     def patience(self) -> float:
         standings, objective = self._standings, self._standings.objective
         fit = standings.best.fit
-        if fit.exact:
+        if fit.exact or (not fit.missed and fit.wrong <= self._wrong_as_given):
             return self._scale * self._for_better
         if self.suspects_noise:
             return self._scale * (FOR_NOISE if self._is_surely_noisy else FOR_DOUBTFUL_NOISE)
         to_mend = float(objective.error_bits(fit.missed, fit.wrong)) + standings.unexplained_bits
         work = FOR_EXACT * to_mend / objective.literal_bits
         return self._scale * min(max(work, LEAST_FOR_EXACT), MOST_FOR_EXACT)
+
+    @cached_property
+    def _wrong_as_given(self) -> float:
+        """The negatives that the user's own clauses prove, which no further clause can mend."""
+        given = self._standings.judge.with_given(self._standings.empty)
+        return given.fit.wrong if given else 0
 
     @property
     def doubt(self) -> float:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+import warnings
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, Self
 
@@ -16,6 +18,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from ilp.errors import InputError
 from ilp.formats.tables.cells import value_term
+from ilp.formats.tables.column_types import spellings
 from ilp.learners import id3, perceptron
 from ilp.learners.attributes.tables import learnable
 from ilp.learners.attributes.wording import RowWording
@@ -54,8 +57,19 @@ class _Classifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         check_classification_targets(cells)
         classes, codes = np.unique(cells, return_inverse=True)
         self.classes_ = classes.astype(np.asarray(y).dtype)
+        _warn_of_look_alikes(classes.tolist())
         terms = (cell if isinstance(cell, str) else value_term(cell) for cell in classes.tolist())
         return replace(Column.of("", terms), codes=codes.astype(np.int32))
+
+
+def _warn_of_look_alikes(classes: Sequence[object]) -> None:
+    """As scikit-learn requires, the classes stay as they are given."""
+    words = [each for each in classes if isinstance(each, str)]
+    usual = set(spellings(each.strip() for each in words).values())
+    if len(usual) < len(words):
+        example = next(each for each in words if each not in usual)
+        message = f"y has classes that differ only in case or spaces, such as {example!r}: each counts apart"
+        warnings.warn(message, stacklevel=2)
 
 
 class _PlainClassifier(_Classifier):

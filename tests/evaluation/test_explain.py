@@ -47,6 +47,17 @@ def test_a_failure_shows_each_clauses_furthest_literal_and_bindings(path):
     assert outline(explanation)[-2:] == [(1, "failed", "\\+ edge(1,_)"), (2, "fact", "edge(1,2)")]
 
 
+def test_a_default_is_explained_by_the_rules_above_it(path):
+    rules = (
+        "place(X,C) :- var(X), !, edge(X,_), place(X,C).\n"
+        "place(X,C) :- edge(X,Y), Y > 5, !, C = near.\nplace(_,far)."
+    )
+    lines = outline(ilp.explain(rules, path.background, "place(1,C)"))
+    assert [kind for _, kind, _ in lines] == ["rule", "clause", "passed", "failed"]
+    assert lines[-1][2].endswith("> 5")
+    assert "clause" not in [kind for _, kind, _ in outline(ilp.explain(rules, path.background, "place(3,C)"))]
+
+
 def test_rules_may_use_the_operators_of_a_library_that_they_load():
     rules = ":- use_module(library(clpfd)).\nbig(X) :- size(X,S), S #> 3."
     with ilp.Background({"size": [("a", 5), ("b", 1)]}) as background:

@@ -100,6 +100,7 @@ def test_the_rule_for_the_clinic(kb):
     ("facts", "rule", "said"),
     [
         ("father(al,bo). father(al,cy).", "t(X,Y) :- father(X,Y)", "if X is the father of Y."),
+        ("reports_to(al,bo). reports_to(al,cy).", "t(X,Y) :- reports_to(X,Y)", "if X reports to Y."),
         ("father(bo,al). father(cy,al).", "t(X,Y) :- father(X,Y)", "if the father of X is Y."),
         ("likes(al,bo). likes(al,cy).", "t(X,Y) :- \\+ likes(X,Y)", "if X does not like Y."),
         ("zork(al,bo). zork(al,cy). zork(bo,cy).", "t(X,Y) :- zork(Y,X)", "if Y is related by zork to X."),

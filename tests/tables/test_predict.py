@@ -1,6 +1,7 @@
 import csv
 import io
 
+import pandas as pd
 import pytest
 
 import ilp
@@ -78,3 +79,14 @@ def test_columns_named_like_built_ins(tmp_path, predict):
 def test_mistakes_are_named(rules, predict, program, text, target, message):
     with pytest.raises(InputError, match=message):
         predict(program or rules, text, target)
+
+
+@pytest.mark.parametrize("name", ["left", "length"])
+@pytest.mark.parametrize("is_database", [False, True])
+def test_a_label_of_truth_values_is_predicted_as_such(tmp_path, name, is_database):
+    frame = pd.DataFrame({"id": range(60), "size": [1, 2, 3] * 20}).assign(**{name: lambda t: t["size"] > 2})
+    others = {"note": pd.DataFrame({"thing_id": range(60), "colour": ["red", "blue"] * 30})}
+    data = {"thing": frame, **others} if is_database else frame
+    ilp.learn(ilp.load(data, target=name), "id3").save(tmp_path / "rules.pl")
+    predicted = ilp.predict(tmp_path / "rules.pl", data)["prediction"]
+    assert predicted.dtype == bool and (predicted == frame[name]).all()

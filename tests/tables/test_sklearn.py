@@ -166,3 +166,9 @@ def test_boosted_probabilities_are_those_of_its_prolog(loans, swipl):
     goal = f"forall((between(1,{len(X)},R), predicted_decision(R,{model.classes_[1]},P)), writeln(P))"
     found = swipl(goal, model.to_facts(X), model.to_prolog()).split()
     assert np.allclose(np.array(found, float), model.predict_proba(X)[:, 1])
+
+
+def test_classes_that_look_alike_are_kept_apart_with_a_warning():
+    with pytest.warns(UserWarning, match="differ only in case or spaces"):
+        fitted = ID3Classifier().fit([[1], [2], [3]], ["yes", "Yes ", "no"])
+    assert len(fitted.classes_) == 3

@@ -8,6 +8,7 @@ from typing import cast
 
 import numpy as np
 
+from ilp.formats.names import says_birth
 from ilp.language.database.calls import DatabaseCalls
 from ilp.language.database.entities import Field, Route
 from ilp.language.database.routes import lead_of, many_routes, single_routes
@@ -24,6 +25,8 @@ from ilp.language.refinement.vocabulary import Vocabulary
 from ilp.logic.clauses import Clause, folded, unfolded
 from ilp.logic.rows import Ids
 from ilp.logic.terms import Predicate, Struct, Var
+from ilp.phrases import listing
+from ilp.prose.english import one
 from ilp.relations.sources import Relations
 from ilp.task.bias import Language, Limits, Mode
 from ilp.task.database import MOST_LINKS
@@ -136,9 +139,12 @@ class DatabaseSpace(Space):
             ]
             if later:
                 own, names = self._name((), root.dated_by), " or ".join(dict.fromkeys(later))
+                own_dates = [self._name((), each) for each in root.fields if each.column.is_date]
+                others = [each for each in own_dates if each != own and not says_birth(each)]
+                choice = f". If it is needed by another date, name that: {listing(others)}" if others else ""
                 yield (
-                    f"The rules read later rows: some have a {names} at or after the example's own {own}. "
-                    f"If the answer is needed by then, use --before {own}."
+                    f"The rules read later rows: some have {one(names)} at or after the example's own {own}. "
+                    f"If the answer is needed by then, use --before {own}{choice}."
                 )
 
     def _has_later(self, route: Route, date: Field, examples: Ids) -> bool:

@@ -230,6 +230,11 @@ class _Contest:
             answers[is_open & passed.all(axis=0)] = code
             is_open &= ~passed.all(axis=0)
         notes = list(self._allowance.watch.notes()) if (answers != flat.classes).any() else []
+        if chosen.is_graded and 0 < (plain := len(found.rules.conjunctions)) < len(rules):
+            notes.append(
+                "Each rule gives its rows a probability of their own. "
+                f"For a list that only gives the classes, use --max-clauses {plain + 1}."
+            )
         features = [test.feature for _, tests in tested for test in tests]
         estimate = sample.estimate(chosen.answers, softmax(by_class(chosen.scores)))
         proposal = _Proposal(
