@@ -89,6 +89,11 @@ def in_join_order(clause: Clause, examples: int, relations: Relations) -> Clause
     return next(each for each in (chain, clause, quickest) if cost(each) <= 2 * cost(quickest) + _UNNOTICED)
 
 
+def by_fan_out(clause: Clause, given: Iterable[Var], relations: Relations) -> Clause:
+    """For a body of tables and tests: the table with the fewest answers goes next."""
+    return _joined(clause, given, partial(fan_out, relations=relations))
+
+
 def _joined(clause: Clause, given: Iterable[Var], cost: Callable[[Struct, Bound], float]) -> Clause:
     """The cheapest table goes next. Only tables move forward, so a test follows all that it followed."""
 

@@ -94,6 +94,15 @@ class Solver:
         start = Bindings(np.arange(len(examples), dtype=np.int32), {})
         return self._unify(start, head.args, examples)
 
+    def instances(self, head: Struct, bindings: Bindings) -> Ids:
+        """The head's arguments in each row."""
+        rows = np.empty((len(bindings), len(head.args)), np.int32)
+        for place, arg in enumerate(head.args):
+            if (column := self._column(bindings, arg)) is None:
+                raise NeedsPrologError
+            rows[:, place] = column
+        return rows
+
     def solve(self, bindings: Bindings, body: Sequence[Struct], needed: Collection[Var]) -> Bindings:
         """The bindings of `needed` that satisfy `body`. Columns are dropped once no literal uses them."""
         for place, literal in enumerate(body):

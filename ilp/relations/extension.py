@@ -79,9 +79,7 @@ def _covered(clause: Clause, domains: list[Ids], relations: Relations, modes: Se
             bindings = bindings.take(np.isin(bindings.values[var], domain_of[var]))
     for var, domain in domain_of.items():
         bindings = bindings if var in bindings.values else _product(bindings, var, domain)
-    rows = np.empty((len(bindings), len(head)), np.int32)
-    for place, arg in enumerate(head):
-        rows[:, place] = bindings.values[arg] if isinstance(arg, Var) else relations.symbols.intern(arg)
+    rows = solver.instances(clause.head, bindings)
     inside = [np.isin(column, domain) for column, domain in zip(rows.T, domains, strict=True)]
     return rows[np.all(inside, axis=0)]
 

@@ -52,6 +52,8 @@ def test_tests_follow_their_binders(test, swipl):
         "t(A,B) :- size(A,S), size(B,T), S > T, odd(B).",
         "t(A,B) :- e(A,B), !.\nt(A,_) :- odd(A).",
         "t(A,B) :- e(A,B).\nt(A,B) :- e(A,C), t(C,B).",
+        "t(A,B) :- e(A,B).\nt(A,B) :- t(A,C), t(C,B).",
+        "t(A,B) :- h(A,C), h(B,C), \\+ h(A,B).\nh(A,B) :- e(A,B).\nh(A,B) :- e(B,A).",
     ],
 )
 def test_many_examples_over_tuples_are_counted_as_prolog_counts_them(rules, monkeypatch):
