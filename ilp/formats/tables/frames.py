@@ -16,10 +16,6 @@ from ilp.formats.tables.dates import may_hold_dates
 from ilp.task.column_type import NUMBERS, ColumnType
 from ilp.task.table import Column, number_term, number_terms
 
-_CELLS_FOR_A_COLUMN = 20
-"""So many cells of a pandas row are taken in the time that it takes to read one column."""
-_WIDEST = (np.dtypes.Float64DType, np.dtypes.Int64DType)
-
 
 def frame_sheet(name: str, frame: Any) -> Sheet:
     """The frame as a table. The named levels of a pandas index come first among its columns."""
@@ -41,7 +37,7 @@ def columns_at(frame: Any, names: Mapping[int, str], types: Mapping[str, ColumnT
     """Only the columns at those places, under those names, read by those types."""
     read: dict[int, Column] = {}
     if hasattr(frame, "iloc"):  # To list all of a pandas frame's columns takes longer than to read a few.
-        if len(frame) == 1 and len(names) * _CELLS_FOR_A_COLUMN > len(frame.columns):
+        if len(frame) == 1:
             read = dict(_usual_cells(frame, names, types))
         labels = frame.columns.tolist()
         series = {place: frame[labels[place]] for place in names if place not in read}
@@ -57,19 +53,18 @@ def _usual_cells(
     frame: Any, names: Mapping[int, str], types: Mapping[str, ColumnType]
 ) -> Iterator[tuple[int, Column]]:
     """The columns of a one-row frame whose cell needs no reading: a plain number, or a word of training."""
-    cells, codes = frame.iloc[0].tolist(), np.zeros(1, np.int32)
-    is_widest = [type(each) in _WIDEST for each in frame.dtypes.tolist()]
+    cells, codes = frame.iat, np.zeros(1, np.int32)
     for place, name in names.items():
-        cell, kind = cells[place], types.get(name)
+        cell, kind = cells[0, place], types.get(name)
         if kind and kind.holds == "words" and isinstance(cell, str) and cell in kind.details:
             yield place, Column(name, codes, (cell,), False, kind, heading=name)
-        elif kind and kind.holds == "numbers" and is_widest[place] and _is_exact(cell):
+        elif kind and kind.holds == "numbers" and _is_exact(cell):
             yield place, Column(name, codes, (number_term(float(cell)),), True, kind, heading=name)
 
 
 def _is_exact(cell: object) -> bool:
-    """Whether it is a number that pandas has not rounded, to give its row one type."""
-    return isinstance(cell, int | float) and abs(cell) < 2**53
+    """Whether it is a number that a double holds just as it was written."""
+    return isinstance(cell, np.float64 | np.int64) and abs(float(cell)) < 2**53
 
 
 def _split(frame: Any) -> tuple[Sequence[object], Sequence[Any]]:

@@ -100,7 +100,6 @@ class Inputs(NamedTuple):
 
     def margins(self, weights: Floats) -> Floats:
         """Net input less threshold. It adds in the emitted Prolog's order, so both round alike."""
-        total = np.zeros(len(self.places))
-        for places, values in zip(self.places.T, self.values.T, strict=True):
-            total += weights[places] * values
-        return total
+        terms = weights.take(self.places.T)
+        terms *= self.values.T
+        return sum(terms, np.zeros(len(self.places)))
