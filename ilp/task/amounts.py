@@ -16,9 +16,11 @@ def ends_with_amount(task: Task) -> bool:
     last = task.target.arity - 1
     if task.table or task.is_closed or len(task.pos) < FEWEST_AMOUNTS or task.outputs != (last,):
         return False
+    if not task.has_one_output_each():
+        return False
     ids, codes = np.unique(task.pos.ids[:, last], return_inverse=True)
     values = tuple(task.background.symbols.terms[each] for each in ids.tolist())
-    if not task.has_one_output_each() or not all(map(is_finite, values)):
+    if not all(map(is_finite, values)):
         return False
     if not is_measurement(Column(task.target.name, codes.astype(np.int32), values, numeric=True)):
         return False
