@@ -56,6 +56,10 @@ class Clause:
     def is_recursive(self) -> bool:
         return self.head.predicate in self.calls
 
+    def ignores(self, place: int) -> bool:
+        """Whether that argument of the head is a variable that occurs nowhere else."""
+        return sum(each == self.head.args[place] for each in variables((self.head, *self.body))) == 1
+
     def substitute(self, bindings: Mapping[Var, Term]) -> Clause:
         return Clause(rename(self.head, bindings), tuple(rename(goal, bindings) for goal in self.body))
 

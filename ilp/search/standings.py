@@ -89,7 +89,12 @@ class Standings:
         if verdict.as_function:
             return verdict.outputs
         expected = self._problem.seeming_outputs
-        return (self._explanation(verdict).outputs or expected) if expected else verdict.outputs
+        if not expected:
+            return verdict.outputs
+        if computed := self._explanation(verdict).outputs:
+            return computed
+        is_ignored = all(clause.ignores(place) for clause in verdict.clauses for place in expected)
+        return () if is_ignored and not self._problem.task.is_declared_function else expected
 
     def _crown(self, verdict: Verdict) -> None:
         self.best = verdict

@@ -99,3 +99,12 @@ def test_a_long_exact_theory_of_few_examples_is_called_doubtful(tmp_path):
     theory = learn(tmp_path, facts, cases, negation=False)
     assert (theory.covered.pos, theory.covered.neg) == (10, 0)
     assert any("may fit by chance; --effort 4" in note for note in theory.notes)
+
+
+def test_rules_that_ignore_a_guessed_output_are_not_said_to_compute_it(tmp_path):
+    rng = random.Random(0)
+    cases = [(score, rng.randrange(20)) for score in rng.sample(range(1000), 80)]
+    goals = [(f"good({score},{visits})", score > 500) for score, visits in cases]
+    theory = learn(tmp_path, [], goals, time_limit=3)
+    assert theory.covered.pos == theory.examples.pos and theory.covered.neg == 0
+    assert theory.outputs == () and "Called as" not in theory.text
