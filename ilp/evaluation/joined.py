@@ -13,7 +13,6 @@ from ilp.logic.clauses import Clause
 from ilp.logic.rows import Ids, among
 from ilp.program.program import Program
 from ilp.relations.columns import ColumnCoverage
-from ilp.relations.sources import Relations
 from ilp.relations.window import spread
 from ilp.task.task import Task
 
@@ -57,7 +56,7 @@ class JoinedRules:
     @cached_property
     def _derived(self) -> list[Ids] | None:
         examples = len(self._task.pos) + len(self._task.neg or ())
-        return derived_by_clause(self._program, Relations(self._task), CELLS_AN_EXAMPLE * examples)
+        return derived_by_clause(self._program, self._coverage.relations, CELLS_AN_EXAMPLE * examples)
 
 
 def _stands_alone(clause: Clause) -> bool:

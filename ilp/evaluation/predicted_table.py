@@ -66,19 +66,19 @@ def as_frame(program: Program, own: Sequence[Column], predicted: Sequence[Column
     pandas = library("pandas", "pandas")
     answers = replace(predicted[0], type=label_type(program))
 
-    def cells(*columns: Column) -> dict[str, list[object]]:
+    def cells(*columns: Column) -> dict[str, list[Term | None]]:
         return {column.name: _python_cells(column) for column in columns}
 
     frame = given if isinstance(given, pandas.DataFrame) else pandas.DataFrame(cells(*own))
     return frame.assign(**cells(answers, *predicted[1:]))
 
 
-def _python_cells(column: Column) -> list[object]:
+def _python_cells(column: Column) -> list[Term | None]:
     """Truth values become `bool`, since Python would take the text `false` for true."""
-    values: list[object] = [float(each) if isinstance(each, Real) else each for each in column.values]
+    values = [float(each) if isinstance(each, Real) else each for each in column.values]
     if column.type and column.type.holds == "booleans":
         values = [each == TRUE if each in (TRUE, FALSE) else each for each in values]
-    return list(map([*values, None].__getitem__, column.codes.tolist()))
+    return replace(column, values=tuple(values)).cells()
 
 
 def _texts(column: Column) -> list[str]:

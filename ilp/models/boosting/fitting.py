@@ -59,7 +59,7 @@ def _fitted(sample: WeightedSample, most: int, rng: np.random.Generator) -> Boos
     stages = [selections(sample, lesson, most) for lesson in of_folds]
     latest, tried, judged = [next(each) for each in stages], list[Floats](), list[Floats]()
     taught = [lesson.scores[held] for lesson, (_, held) in zip(of_folds, sample.folds, strict=True)]
-    forest, enough = sample.loss.calibrated(np.concatenate(taught), sample.held_out), None
+    forest, last = sample.loss.calibrated(np.concatenate(taught), sample.held_out), None
     while True:
         folds = zip(latest, sample.folds, strict=True)
         held_out = np.concatenate([scores_of(rules, sample.splitter, held) for rules, (_, held) in folds])
@@ -69,13 +69,13 @@ def _fitted(sample: WeightedSample, most: int, rng: np.random.Generator) -> Boos
         if best < len(tried) - IDLE_STAGES and sample.is_clearly_better(judged[best], judged[-1]):
             break
         if best < len(tried) - 1 and sample.is_surely_as_good(judged[best], forest):
-            enough = best
+            last = best
             break
         before, latest = latest, [next(each, rules) for each, rules in zip(stages, latest, strict=True)]
         if latest == before:
             break
-    last = max(n for n, each in enumerate(judged) if not sample.is_clearly_better(judged[best], each))
-    last = last if enough is None else enough
+    if last is None:
+        last = max(n for n, each in enumerate(judged) if not sample.is_clearly_better(judged[best], each))
     is_cut = last + 1 < len(tried)
     *_, rules = islice(selections(sample, whole, most), last + 1 if is_cut else None)
     tested = [rule._replace(tests=sample.needed(rule.tests)) for rule in rules if rule.tests]
